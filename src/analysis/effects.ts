@@ -1,0 +1,67 @@
+/** What a pass may do with one instruction. A construct's regions are for the caller to look into. */
+import { type Constant, constantIndex } from '../ir/constants.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import * as Op from '../ir/ops/index.ts';
+import { Effect } from '../ir/ops/op.ts';
+import { Flag, type Value } from '../ir/value.ts';
+import { isDeclared, isReadOnly, rootOf } from './pointers.ts';
+
+/** Whether it must run even if nothing uses its result. */
+export function hasSideEffects(inst: Instruction): boolean {
+  if (inst.op.has(Effect.Writes) || inst.has(Flag.Volatile)) return true;
+  if (inst.op === Op.Load) return isDeclared(inst.operands[0], 'Volatile');
+  return inst.op === Op.ImageRead && readsVolatileImage(inst);
+}
+
+function readsVolatileImage({ operands: [image], literals: [mask = 0] }: Instruction): boolean {
+  if (mask & Op.ImageOperand.VolatileTexel) return true;
+  return image.op !== Op.Load || isDeclared((image as Instruction).operands[0], 'Volatile');
+}
+
+/** Whether its operands alone decide its result, so that an equal instruction that dominates it can stand in. */
+export function isRepeatable(inst: Instruction): boolean {
+  const { op } = inst;
+  if (inst.has(Flag.Pinned | Flag.Volatile)) return false;
+  if (op === Op.Load) return isReadOnly(inst.operands[0]);
+  if (op.isConstruct || op.isTerminator || op === Op.Variable || op === Op.SpecConstant) return false;
+  return !op.has(Effect.Reads | Effect.Writes | Effect.SeesLanes);
+}
+
+/** Whether it may move to any place that runs only when it would have run. */
+export function isMovable(inst: Instruction): boolean {
+  return isRepeatable(inst) && !inst.op.has(Effect.Convergent);
+}
+
+/** Whether it may also run where the input did not run it. */
+export function isSpeculatable(inst: Instruction): boolean {
+  if (!isMovable(inst)) return false;
+  if (inst.op === Op.Load) return isSafeAddress(inst.operands[0]);
+  if (inst.op === Op.Access) return isSafeAddress(inst);
+  if (inst.op === Op.UDiv || inst.op === Op.UMod) return isSafeDivisor(inst.operands[1], false);
+  if (inst.op === Op.SDiv || inst.op === Op.SRem || inst.op === Op.SMod) return isSafeDivisor(inst.operands[1], true);
+  return !inst.op.has(Effect.MayFault) && inst.op !== Op.PtrAccess;
+}
+
+/** Whether a path certainly stays inside a variable that is certainly there. An element of a descriptor array need not be. */
+export function isSafeAddress(pointer: Value): boolean {
+  const root = rootOf(pointer);
+  if (root.op !== Op.Variable) return false;
+  if (pointer === root) return true;
+  const { mode, element } = root.type;
+  if (element.kind === 'array' && (mode === 'handle' || mode === 'ubo' || mode === 'ssbo')) return false;
+  const { operands } = pointer as Instruction;
+  let type = operands[0].type.element;
+  for (let i = 1; i < operands.length; i++) {
+    const index = constantIndex(operands[i]);
+    if (index === undefined || index >= type.count) return false;
+    type = type.part(index);
+  }
+  return isSafeAddress(operands[0]);
+}
+
+function isSafeDivisor(divisor: Value, signed: boolean): boolean {
+  if (divisor.op !== Op.Constant) return false;
+  const { parts, bits, type } = divisor as Constant;
+  if (type.kind === 'vector') return parts.every((lane) => isSafeDivisor(lane, signed));
+  return Number(bits) !== 0 && !(signed && BigInt.asIntN(type.width, BigInt(bits)) === -1n);
+}

@@ -1,0 +1,82 @@
+import { ConstantPool } from './constants.ts';
+import { type Decoration, NONE } from './decorations.ts';
+import type { Instruction } from './instruction.ts';
+import { Join, type Param } from './join.ts';
+import * as Op from './ops/index.ts';
+import { Region } from './region.ts';
+import type { Type } from './types.ts';
+
+export class Func {
+  name: string | undefined;
+  /** Signless, as the types of its params are. */
+  returnType: Type;
+  readonly body = new Region();
+  /** Holds the params. */
+  readonly entry: Join = new Join(undefined, this.body);
+  hint: 'inline' | 'dont_inline' | undefined = undefined;
+  /** `Flag.Relaxed`, if its result is. */
+  flags = 0;
+  decorations: readonly Decoration[] = NONE;
+
+  constructor(name: string | undefined, returnType: Type) {
+    this.name = name;
+    this.returnType = returnType.signless;
+    this.body.join = this.entry;
+  }
+
+  get params(): readonly Param[] {
+    return this.entry.params;
+  }
+}
+
+export interface EntryPoint {
+  /** SPIR-V's execution model: `Vertex`, `Fragment`, `GLCompute`, `MeshEXT`, `RayGenerationKHR`, … */
+  readonly stage: string;
+  readonly name: string;
+  func: Func;
+  /** Execution modes: `LocalSize`, `OriginUpperLeft`, … */
+  decorations: readonly Decoration[];
+  /**
+   * The globals that it declares, used or not. A writer adds those that its code uses, and skips
+   * those that have been removed. Being listed here is not a use.
+   */
+  interface: Instruction[];
+}
+
+/** What `OpSource` says of the text that a module was compiled from. */
+export interface SourceText {
+  readonly language: number;
+  readonly version: number;
+  readonly file: string | undefined;
+  readonly text: string | undefined;
+}
+
+export class Module {
+  /** The SPIR-V version that output may use, as `0x10300` for 1.3. */
+  version = 0x10000;
+  addressingModel = 'Logical';
+  memoryModel = 'GLSL450';
+  readonly capabilities = new Set<string>(['Shader']);
+  readonly extensions = new Set<string>();
+  sources: SourceText[] = [];
+  /**
+   * The scope around every function: variables, specialization constants, and ordinary
+   * instructions that compute on those. One with a decoration is observable even if unused.
+   */
+  readonly globals = new Region();
+  functions: Func[] = [];
+  entryPoints: EntryPoint[] = [];
+  readonly constants: ConstantPool;
+
+  /** Modules that share a pool can exchange constants. */
+  constructor(constants = new ConstantPool()) {
+    this.constants = constants;
+  }
+
+  /** A snapshot of the global variables. */
+  variables(): Instruction[] {
+    return this.globals.instructions().filter((inst) => inst.op === Op.Variable);
+  }
+}
+
+export const SPIRV_1_4 = 0x10400;

@@ -1,0 +1,122 @@
+/** Turns arithmetic on plain numbers into evaluators on bits, for any width and number of lanes. */
+import { type Bits, type Data, floatFormat, signedValue, wrap } from '../bits.ts';
+import type { Evaluator, Site } from './op.ts';
+
+type Lane = (a: Bits, b: Bits, c: Bits, d: Bits) => Bits | undefined;
+
+/** Applies a scalar function to each lane. A scalar operand serves every lane; an undefined lane stays so. */
+export function perLane(specialize: (site: Site) => Lane): Evaluator {
+  return (site) => {
+    const compute = specialize(site);
+    const { lanes } = site.type;
+    const lane = (args: readonly Data[], index: number): Bits | undefined => {
+      const a = laneOf(args[0], index);
+      const b = args.length > 1 ? laneOf(args[1], index) : 0;
+      const c = args.length > 2 ? laneOf(args[2], index) : 0;
+      const d = args.length > 3 ? laneOf(args[3], index) : 0;
+      return a === undefined || b === undefined || c === undefined || d === undefined ? undefined : compute(a, b, c, d);
+    };
+    if (lanes === 1) return (args) => lane(args, 0);
+    return (args) => {
+      const result = new Array<Data>(lanes);
+      for (let index = 0; index < lanes; index++) result[index] = lane(args, index);
+      return result;
+    };
+  };
+}
+
+/** Part `index` of a composite. A scalar, or a wholly undefined composite, is each of its own parts. */
+export function partOf(data: Data, index: number): Data {
+  return typeof data === 'object' ? data[index] : data;
+}
+
+function laneOf(data: Data, index: number): Bits | undefined {
+  return partOf(data, index) as Bits | undefined;
+}
+
+export function widthOf(site: Site): number {
+  return site.operands[0].type.width;
+}
+
+type Exact = (a: bigint, b: bigint, width: number) => bigint | undefined;
+type Quick = (a: number, b: number, width: number) => number | undefined;
+
+/** Arithmetic on unbounded integers, wrapped to the result. `quick` does the same up to 32 bits, where speed matters. */
+export function onUnsigned(exact: Exact, quick?: Quick): Evaluator {
+  return onIntegers((bits) => bits, exact, quick);
+}
+
+export function onSigned(exact: Exact, quick?: Quick): Evaluator {
+  return onIntegers(signedValue, exact, quick);
+}
+
+function onIntegers(read: (bits: Bits, width: number) => Bits, exact: Exact, quick: Quick | undefined): Evaluator {
+  return perLane((site) => {
+    const width = widthOf(site);
+    const secondWidth = site.operands[1]?.type.width ?? width;
+    const resultWidth = site.type.width;
+    const isQuick = quick !== undefined && width <= 32 && secondWidth <= 32;
+    return (a, b) => {
+      const x = read(a, width);
+      const y = read(b, secondWidth);
+      const result = isQuick ? quick(x as number, y as number, width) : exact(BigInt(x), BigInt(y), width);
+      return result === undefined ? undefined : wrap(result, resultWidth);
+    };
+  });
+}
+
+export type Round = (value: number) => number;
+
+/** Arithmetic on floats, rounded to the result. A formula of several steps rounds each with `round`. */
+export function onFloats(compute: (a: number, b: number, c: number, round: Round) => number | undefined): Evaluator {
+  return perLane((site) => {
+    const { decode, round } = floatFormat(widthOf(site));
+    const { encode } = floatFormat(site.type.width);
+    const arity = site.operands.length;
+    return (a, b, c) => {
+      const result = compute(decode(a), arity > 1 ? decode(b) : 0, arity > 2 ? decode(c) : 0, round);
+      return result === undefined ? undefined : encode(result);
+    };
+  });
+}
+
+/** A float, a vector of them, or a matrix as its columns. */
+export type Floats = number | readonly Floats[];
+
+/** Arithmetic on whole float vectors and matrices. One undefined lane makes the whole result undefined. */
+export function onWholeFloats<Args extends Floats[]>(
+  compute: (round: Round, ...args: Args) => Floats | undefined,
+): Evaluator {
+  return (site) => {
+    const { round, encode } = floatFormat(site.type.width);
+    const formats = site.operands.map((operand) => floatFormat(operand.type.width));
+    const decoded = (data: Data, decode: (bits: Bits) => number): Floats =>
+      typeof data === 'object' ? data.map((part) => decoded(part, decode)) : decode(data as Bits);
+    const encoded = (floats: Floats): Data => (typeof floats === 'object' ? floats.map(encoded) : encode(floats));
+    return (args) => {
+      if (!isDefined(args)) return undefined;
+      const result = compute(round, ...(args.map((arg, index) => decoded(arg, formats[index].decode)) as Args));
+      return result === undefined ? undefined : encoded(result);
+    };
+  };
+}
+
+export function isDefined(data: Data): boolean {
+  return typeof data === 'object' ? data.every(isDefined) : data !== undefined;
+}
+
+/** An op with a struct of two results, each computed lane by lane. */
+export function pairOf(first: Evaluator, second: Evaluator): Evaluator {
+  return (site) => {
+    const halves = [first, second].map((half, index) =>
+      half({ type: site.type.part(index), operands: site.operands, literals: site.literals }),
+    );
+    return (args) => halves.map((half) => half(args));
+  };
+}
+
+/** The nearest whole number, and the even one of two. */
+export function roundToEven(value: number): number {
+  const nearest = Math.round(value);
+  return nearest - value === 0.5 && nearest % 2 !== 0 ? nearest - 1 : nearest;
+}

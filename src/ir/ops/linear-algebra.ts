@@ -1,0 +1,158 @@
+/** Ops on whole float vectors and matrices. Drivers may sum their terms in any order. */
+import { matrixOf, vectorOf } from '../types.ts';
+import { type Floats, onWholeFloats, type Round } from './evaluators.ts';
+import { defineOp, type OpInfo, type OpTraits, type Signature } from './op.ts';
+import {
+  both,
+  type Constraint,
+  first,
+  firstLane,
+  float,
+  floats,
+  laneOfFirst,
+  matrix,
+  same,
+  typed,
+  uniform,
+  vector,
+} from './signatures.ts';
+
+type Vector = readonly number[];
+type Matrix = readonly Vector[];
+type VectorOrScalar = Vector | number;
+
+function formula<Args extends Floats[]>(
+  name: string,
+  signature: Signature,
+  compute: (round: Round, ...args: Args) => Floats | undefined,
+  traits?: OpTraits,
+): OpInfo {
+  return defineOp(name, signature, { approximate: true, evaluator: onWholeFloats(compute), ...traits });
+}
+
+const at = (v: VectorOrScalar, index: number): number => (typeof v === 'number' ? v : v[index]);
+const mapped = (v: VectorOrScalar, lane: (x: number, index: number) => number): VectorOrScalar =>
+  typeof v === 'number' ? lane(v, 0) : v.map(lane);
+
+function dot(r: Round, a: VectorOrScalar, b: VectorOrScalar): number {
+  if (typeof a === 'number') return r(a * at(b, 0));
+  return a.reduce((sum, x, index) => r(sum + r(x * at(b, index))), -0);
+}
+
+const length = (r: Round, v: VectorOrScalar): number =>
+  typeof v === 'number' ? Math.abs(v) : r(Math.sqrt(dot(r, v, v)));
+const transposed = (m: Matrix): Matrix => m[0].map((_, row) => m.map((column) => column[row]));
+const applied = (r: Round, m: Matrix, v: Vector): Vector => transposed(m).map((row) => dot(r, row, v));
+
+function cofactor(r: Round, m: Matrix, column: number, row: number): number {
+  const minor = m.toSpliced(column, 1).map((kept) => kept.toSpliced(row, 1));
+  return ((column + row) % 2 === 0 ? 1 : -1) * determinant(r, minor);
+}
+
+function determinant(r: Round, m: Matrix): number {
+  return m.length === 1
+    ? m[0][0]
+    : dot(
+        r,
+        m[0],
+        m[0].map((_, row) => cofactor(r, m, 0, row)),
+      );
+}
+
+const floatVector = both(floats, vector);
+const triple: Constraint = (type, site) => floats(type, site) && type.lanes === 3;
+const square: Constraint = (type) => type.kind === 'matrix' && type.count === type.element.lanes;
+const rowOfFirst: Constraint = (type, { operands: [m] }) => type === vectorOf(m.type.scalar, m.type.count);
+const expensive = { expensive: true };
+
+export const Dot = formula('dot', typed([floatVector, same], firstLane), dot, { commutative: true });
+export const Length = formula('length', typed([floats], firstLane), length, expensive);
+export const Distance = formula(
+  'distance',
+  typed([floats, same], firstLane),
+  (r, a: VectorOrScalar, b: VectorOrScalar) =>
+    length(
+      r,
+      mapped(a, (x, index) => r(x - at(b, index))),
+    ),
+  { expensive: true, commutative: true },
+);
+export const Normalize = formula(
+  'normalize',
+  uniform(floats, 1),
+  (r, v: VectorOrScalar) => mapped(v, (x) => x / length(r, v)),
+  expensive,
+);
+export const Cross = formula('cross', uniform(triple, 2), (r, a: Vector, b: Vector) =>
+  [1, 2, 0].map((i) => r(a[i] * b[(i + 1) % 3]) - r(b[i] * a[(i + 1) % 3])),
+);
+export const FaceForward = formula(
+  'faceforward',
+  uniform(floats, 3),
+  (r, n: VectorOrScalar, i: VectorOrScalar, reference: VectorOrScalar) =>
+    dot(r, reference, i) < 0 ? n : mapped(n, (x) => -x),
+);
+export const Reflection = formula('reflect', uniform(floats, 2), (r, i: VectorOrScalar, n: VectorOrScalar) =>
+  mapped(i, (x, index) => x - r(2 * dot(r, n, i) * at(n, index))),
+);
+export const Refraction = formula(
+  'refract',
+  typed([floats, same, float], first),
+  (r, i: VectorOrScalar, n: VectorOrScalar, eta: number) => {
+    const cosine = dot(r, n, i);
+    const k = r(1 - r(r(eta * eta) * r(1 - r(cosine * cosine))));
+    const along = r(r(eta * cosine) + r(Math.sqrt(k)));
+    return mapped(i, (x, index) => (k < 0 ? 0 : r(eta * x) - r(along * at(n, index))));
+  },
+  expensive,
+);
+
+export const Transpose = formula(
+  'transpose',
+  typed([matrix], ([{ type }]) => matrixOf(vectorOf(type.scalar, type.count), type.element.lanes)),
+  (_, m: Matrix) => transposed(m),
+  { approximate: false },
+);
+export const MatScale = formula(
+  'mat_scale',
+  typed([matrix, laneOfFirst], first),
+  (_, m: Matrix, k: number) => m.map((column) => column.map((x) => x * k)),
+  { approximate: false },
+);
+export const MatVec = formula(
+  'mat_vec',
+  typed([matrix, rowOfFirst], ([m]) => m.type.element),
+  applied,
+);
+export const VecMat = formula(
+  'vec_mat',
+  typed([floatVector, (type, site) => matrix(type, site) && same(type.element, site)], ([, m]) =>
+    vectorOf(m.type.scalar, m.type.count),
+  ),
+  (r, v: Vector, m: Matrix) => m.map((column) => dot(r, v, column)),
+);
+export const MatMul = formula(
+  'mat_mul',
+  typed([matrix, (type, site) => matrix(type, site) && rowOfFirst(type.element, site)], ([a, b]) =>
+    matrixOf(a.type.element, b.type.count),
+  ),
+  (r, a: Matrix, b: Matrix) => b.map((column) => applied(r, a, column)),
+);
+export const OuterProduct = formula(
+  'outer_product',
+  typed([floatVector, (type, site) => vector(type, site) && laneOfFirst(type.scalar, site)], ([a, b]) =>
+    matrixOf(a.type, b.type.lanes),
+  ),
+  (_, a: Vector, b: Vector) => b.map((y) => a.map((x) => x * y)),
+  { approximate: false },
+);
+export const Determinant = formula('determinant', typed([square], firstLane), determinant);
+export const Inverse = formula(
+  'inverse',
+  typed([square], first),
+  (r, m: Matrix) => {
+    const divisor = determinant(r, m);
+    return divisor === 0 ? undefined : m.map((column, c) => column.map((_, row) => cofactor(r, m, row, c) / divisor));
+  },
+  expensive,
+);

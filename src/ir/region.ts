@@ -1,0 +1,88 @@
+import type { Bits } from './bits.ts';
+import { NONE } from './decorations.ts';
+import type { Instruction } from './instruction.ts';
+import type { Join } from './join.ts';
+
+/**
+ * A list of instructions that ends in one terminator (a module's globals have none). A value is
+ * visible from its definition to the end of its region, nested regions included.
+ */
+export class Region {
+  /** The construct, or undefined for a function's body and for the globals. */
+  owner: Instruction | undefined;
+  /** Present if jumps lead here. */
+  join: Join | undefined = undefined;
+  first: Instruction | undefined = undefined;
+  last: Instruction | undefined = undefined;
+  /** The selector values of a switch case. */
+  labels: readonly Bits[] = NONE;
+  isDefault = false;
+
+  constructor(owner?: Instruction) {
+    this.owner = owner;
+  }
+
+  get parent(): Region | undefined {
+    return this.owner?.region;
+  }
+
+  get terminator(): Instruction {
+    return this.last as Instruction;
+  }
+
+  /** Whether it holds nothing but its terminator. */
+  get isEmpty(): boolean {
+    return this.first === this.last;
+  }
+
+  /** A snapshot, without the instructions of nested regions. */
+  instructions(): Instruction[] {
+    const list: Instruction[] = [];
+    for (let inst = this.first; inst !== undefined; inst = inst.next) list.push(inst);
+    return list;
+  }
+
+  /** Puts `inst` before `next`, or at the end, taking it from wherever it was. */
+  insert(inst: Instruction, next?: Instruction): void {
+    if (inst === next) return;
+    inst.region?.unlink(inst);
+    const previous = next === undefined ? this.last : next.previous;
+    inst.region = this;
+    inst.previous = previous;
+    inst.next = next;
+    if (previous === undefined) this.first = inst;
+    else previous.next = inst;
+    if (next === undefined) this.last = inst;
+    else next.previous = inst;
+  }
+
+  /** Moves `from` and what follows it, up to but without `until`, to before `next` or to the end of this region. */
+  insertRange(from: Instruction | undefined, until: Instruction | undefined, next?: Instruction): void {
+    for (let inst = from; inst !== undefined && inst !== until; ) {
+      const following: Instruction | undefined = inst.next;
+      this.insert(inst, next);
+      inst = following;
+    }
+  }
+
+  /** Leaves `inst.next` as it is, so that a walk may step on from an instruction that it has just removed. */
+  unlink(inst: Instruction): void {
+    if (inst.previous === undefined) this.first = inst.next;
+    else inst.previous.next = inst.next;
+    if (inst.next === undefined) this.last = inst.previous;
+    else inst.next.previous = inst.previous;
+    inst.region = undefined;
+  }
+
+  /** Removes `from` and everything after it. */
+  removeFrom(from: Instruction | undefined): void {
+    while (from?.region === this) this.terminator.remove();
+  }
+
+  /** Whether `other` is this region or lies inside it. */
+  contains(other: Region | undefined): boolean {
+    let region = other;
+    while (region !== undefined && region !== this) region = region.parent;
+    return region !== undefined;
+  }
+}

@@ -1,0 +1,103 @@
+import type { Instruction } from './instruction.ts';
+import type { OpInfo } from './ops/op.ts';
+import type { Type } from './types.ts';
+
+export const Flag = {
+  /** Only bit-preserving rewrites may touch it. */
+  Exact: 1 << 0,
+  /** The driver may not fuse it either. Always set together with `Exact`. */
+  NoContraction: 1 << 1,
+  /** Its NaNs, infinities and signed zeros can be observed. */
+  KeepSpecials: 1 << 2,
+  /** `RelaxedPrecision`: may be computed at 16 bits. */
+  Relaxed: 1 << 3,
+  /** A pointer or handle whose descriptor may differ between invocations. What derives from it does too. */
+  NonUniform: 1 << 4,
+  /**
+   * To be kept in the form it came in: not folded, merged, split, forwarded or matched by a rule,
+   * though deleted if unused. Marks what touches a storage-only type, and what carries a
+   * decoration that changes its result, such as a rounding mode.
+   */
+  Pinned: 1 << 5,
+  /** An access that stays even if its result is unused. */
+  Volatile: 1 << 6,
+  Flatten: 1 << 7,
+  DontFlatten: 1 << 8,
+  Unroll: 1 << 9,
+  DontUnroll: 1 << 10,
+} as const;
+
+/** The flags that instructions made to replace another inherit from it. */
+export const ARITHMETIC_FLAGS = Flag.Exact | Flag.NoContraction | Flag.KeepSpecials | Flag.Relaxed;
+
+/** The flags of one value that stands for two: every restriction of either, and only the freedom of both. */
+export function stricterFlags(a: number, b: number): number {
+  return ((a | b) & ~Flag.Relaxed) | (a & b & Flag.Relaxed);
+}
+
+/** One operand of one instruction, as a link in the list of its value's uses. */
+export class Use {
+  readonly user: Instruction;
+  readonly index: number;
+  next: Use | undefined = undefined;
+  previous: Use | undefined = undefined;
+  /** The next link that `user` owns. */
+  sibling: Use | undefined;
+
+  constructor(user: Instruction, index: number, sibling: Use | undefined) {
+    this.user = user;
+    this.index = index;
+    this.sibling = sibling;
+  }
+}
+
+let nextId = 0;
+let nextMark = 0;
+
+/** A number that no value's `mark` holds yet: marking values with it makes a set that needs no clearing. */
+export function freshMark(): number {
+  return ++nextMark;
+}
+
+/** An `Instruction`, a `Param` or a `Constant`. `op` tells which. */
+export abstract class Value {
+  op: OpInfo;
+  type: Type;
+  /** Unique, and ordered by creation. Only the order is reproducible, so output never depends on the number. */
+  readonly id: number = nextId++;
+  flags = 0;
+  /** Scratch for the running walk: see `freshMark`. */
+  mark = 0;
+  name: string | undefined = undefined;
+  /** Constants do not track their uses. */
+  firstUse: Use | undefined = undefined;
+
+  constructor(op: OpInfo, type: Type) {
+    this.op = op;
+    this.type = type;
+  }
+
+  has(flags: number): boolean {
+    return (this.flags & flags) !== 0;
+  }
+
+  hasUses(): boolean {
+    return this.firstUse !== undefined;
+  }
+
+  hasOneUse(): boolean {
+    return this.firstUse !== undefined && this.firstUse.next === undefined;
+  }
+
+  /** A snapshot, with an instruction once for each of its operands that is this value. */
+  users(): Instruction[] {
+    const users: Instruction[] = [];
+    for (let use = this.firstUse; use !== undefined; use = use.next) users.push(use.user);
+    return users;
+  }
+
+  replaceUsesWith(replacement: Value): void {
+    if (replacement === this) return;
+    while (this.firstUse !== undefined) this.firstUse.user.redirect(this.firstUse, replacement);
+  }
+}
