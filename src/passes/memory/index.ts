@@ -1,0 +1,3 @@
+import type { Pass } from '../pass.ts';
+
+export const memoryPasses: readonly Pass[] = [];
