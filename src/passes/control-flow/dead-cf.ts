@@ -1,0 +1,147 @@
+/**
+ * Removes the code that control cannot reach.
+ *
+ *     if true { A } else { B }     becomes A
+ *
+ * It resolves branches on constants and undef, drops what follows a construct that has no exit,
+ * and unwraps a loop or block that only ends at its last instruction. Constructs that are reached
+ * but do nothing are left to `dce`.
+ */
+import { Builder } from '../../ir/builder.ts';
+import { type Constant, isConstant } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { isParam, type Join } from '../../ir/join.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import { functionPass } from '../pass.ts';
+import { absorb, bindParams, dropCaseJoin, isBlock, replaceWithRegion, retarget, undefsFor } from './edit.ts';
+
+export const deadCf = functionPass(
+  { name: 'dead-cf', summary: 'Resolves constant branches and removes code that cannot be reached.' },
+  (func, { module }) => {
+    const pruner = new Pruner(new Builder(module));
+    pruner.prune(func.body, false);
+    return pruner.progress;
+  },
+);
+
+class Pruner {
+  progress = false;
+  private readonly builder: Builder;
+
+  constructor(builder: Builder) {
+    this.builder = builder;
+  }
+
+  prune(region: Region, inContinuing: boolean): void {
+    for (let inst = region.first; inst !== undefined; ) {
+      if (!inst.op.isConstruct) {
+        inst = inst.next;
+        continue;
+      }
+      // Outer first, so that code moves once however many constant branches are around it.
+      const taken = this.takenRegion(inst);
+      if (taken === undefined) {
+        inst = this.pruneConstruct(inst, inContinuing);
+        continue;
+      }
+      const { previous } = inst;
+      replaceWithRegion(inst, taken);
+      this.progress = true;
+      inst = previous === undefined ? region.first : previous.next;
+    }
+  }
+
+  /** The region that can stand in the construct's place, if there is one. */
+  private takenRegion(construct: Instruction): Region | undefined {
+    const [selector] = construct.operands;
+    if (construct.op === Op.Loop) return undefined;
+    if (construct.op === Op.If) return isConstant(selector) ? construct.regions[selector.bits ? 0 : 1] : undefined;
+    if (isConstant(selector) && !isBlock(construct)) this.keepSelectedCases(construct, selector);
+    return isBlock(construct) && hasNoEarlyExit(construct) ? this.enteredRegion(construct) : undefined;
+  }
+
+  /** Returns the instruction to go on with. */
+  private pruneConstruct(construct: Instruction, inContinuing: boolean): Instruction | undefined {
+    const region = construct.region as Region;
+    const isLoop = construct.op === Op.Loop;
+    const [body, continuing] = construct.regions;
+    for (const nested of construct.regions) this.prune(nested, inContinuing || (isLoop && nested === continuing));
+    if (isLoop) this.resolveBackEdge(construct);
+    const next = construct.next as Instruction;
+    const runsOnce = isLoop ? (continuing.join as Join).jumps.length === 0 : isBlock(construct);
+    if (runsOnce && hasNoEarlyExit(construct)) {
+      replaceWithRegion(construct, isLoop ? body : this.enteredRegion(construct));
+      this.progress = true;
+      return next.isRemoved ? undefined : next;
+    }
+    if (construct.exits.length > 0 || inContinuing || next.op === Op.Unreachable) return next;
+    region.removeFrom(next);
+    this.builder.atEnd(region).emit(Op.Unreachable, NONE);
+    this.progress = true;
+    return undefined;
+  }
+
+  private enteredRegion({ regions: [region] }: Instruction): Region {
+    if (region.join !== undefined) dropCaseJoin(region);
+    return region;
+  }
+
+  /** Makes a block of the selected case and those that it falls into. */
+  private keepSelectedCases(construct: Instruction, selector: Constant): void {
+    const { regions } = construct;
+    const selected = (regions.find(({ labels }) => selector.op === Op.Constant && labels.includes(selector.bits)) ??
+      regions.find(({ isDefault }) => isDefault)) as Region;
+    const enter = construct.edges.find((edge) => edge.target === selected.join);
+    if (enter !== undefined) bindParams(enter.target, enter.operands);
+    while (selected.terminator.op === Op.Fallthrough) absorb(selected, selected.terminator.target.region as Region);
+    for (const region of regions.toReversed()) if (region !== selected) region.removeFrom(region.first);
+    for (const edge of construct.edges) edge.remove();
+    selected.join = undefined;
+    selected.labels = NONE;
+    selected.isDefault = true;
+    construct.edges = NONE;
+    construct.regions = [selected];
+    this.progress = true;
+  }
+
+  private resolveBackEdge(loop: Instruction): void {
+    const [body, continuing] = loop.regions;
+    const header = body.join as Join;
+    const latch = continuing.join as Join;
+    const end = continuing.terminator;
+    if (end.op === Op.RepeatIf && isConstant(end.operands[0])) {
+      if (end.operands[0].bits) this.repeatAlways(end, header);
+      else if (continuing.isEmpty) this.breakInsteadOfContinuing(latch, end.edges[1]);
+    }
+    if (latch.jumps.length > 0) return;
+    const isBare = continuing.isEmpty && continuing.terminator.op === Op.Repeat;
+    if (isBare && header.params.length + latch.params.length === 0) return;
+    bindParams(header, loop.edges[0].operands);
+    continuing.removeFrom(continuing.first);
+    this.builder.atEnd(continuing).jump(header, undefsFor(this.builder, header));
+    header.removeParams(() => true);
+    latch.removeParams(() => true);
+    this.progress = true;
+  }
+
+  private repeatAlways(test: Instruction, header: Join): void {
+    this.builder.replacing(test).jump(header, [...test.edges[0].operands]);
+    test.remove();
+    this.progress = true;
+  }
+
+  private breakInsteadOfContinuing(latch: Join, exit: Instruction): void {
+    for (const jump of latch.jumps.toReversed()) {
+      const results = exit.operands.map((value) =>
+        isParam(value) && value.join === latch ? jump.operands[value.index] : value,
+      );
+      retarget(jump, exit.target, results);
+    }
+  }
+}
+
+function hasNoEarlyExit({ exits, regions }: Instruction): boolean {
+  return exits.length === 0 || (exits.length === 1 && exits[0] === regions[0].terminator);
+}

@@ -1,0 +1,27 @@
+import { hasDecoration } from '../../ir/decorations.ts';
+import type { Func, Module } from '../../ir/module.ts';
+import { calleesFirst } from '../../ir/walk.ts';
+
+/** The functions that are run from outside: entry points and exports. */
+export function externalFunctions({ entryPoints, functions }: Module): Func[] {
+  const exported = functions.filter((func) => hasDecoration(func, 'LinkageAttributes'));
+  return [...entryPoints.map(({ func }) => func), ...exported];
+}
+
+/** Those that may run, each after its callees. In a module with no entry point, any may. */
+export function reachableFunctions(module: Module): Func[] {
+  return calleesFirst(module.entryPoints.length === 0 ? module.functions : externalFunctions(module));
+}
+
+export function removeFunctions(module: Module, isRemoved: (func: Func) => boolean): boolean {
+  const removed = new Set(module.functions.filter(isRemoved));
+  for (const { body } of removed) body.removeFrom(body.first);
+  module.functions = module.functions.filter((func) => !removed.has(func));
+  return removed.size > 0;
+}
+
+export function removeUnreachableFunctions(module: Module): boolean {
+  if (module.functions.length <= 1) return false;
+  const reachable = new Set(reachableFunctions(module));
+  return removeFunctions(module, (func) => !reachable.has(func));
+}
