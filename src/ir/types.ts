@@ -181,7 +181,7 @@ export function vectorOf(scalar: Type, lanes: number): Type {
 
 export function matrixOf(column: Type, columns: number): Type {
   const { scalar, width } = column;
-  return column.derived(columns) ?? column.derive(columns, 'matrix', { scalar, width, count: columns });
+  return column.derived(-columns) ?? column.derive(-columns, 'matrix', { scalar, width, count: columns });
 }
 
 /** `length` is a literal, a specialization constant, or 0 for a run-time array. */

@@ -1,0 +1,61 @@
+import { type EntryPoint, type Func, Module, type SourceText } from '../../ir/module.ts';
+import { CodePrinter } from './print-code.ts';
+import { TermPrinter } from './print-terms.ts';
+import { DEFAULT_VERSION, FORMAT_VERSION, HEADER } from './vocabulary.ts';
+
+export interface PrintOptions {
+  /** False numbers every value, so that texts can be compared up to the names of values. */
+  readonly valueNames?: boolean;
+  /** False leaves out source locations. */
+  readonly locations?: boolean;
+}
+
+export function printModule(module: Module, { valueNames = true, locations = true }: PrintOptions = {}): string {
+  const terms = new TermPrinter(valueNames);
+  const code = new CodePrinter(terms, locations);
+  const globals = module.globals.instructions();
+  // Labelled in order of definition, whatever mentions them first.
+  for (const global of globals) terms.value(global);
+  for (const func of module.functions) terms.func(func);
+
+  for (const global of globals) code.instruction(global);
+  for (const entry of module.entryPoints) code.lines.push(entryLine(entry, terms));
+  for (const func of module.functions) {
+    code.lines.push('');
+    code.function(func);
+  }
+  return [...preamble(module), ...terms.typeDeclarations(), ...code.lines, ''].join('\n');
+}
+
+/** One function, without the types and globals that it mentions. */
+export function printFunction(func: Func, { valueNames = true, locations = true }: PrintOptions = {}): string {
+  const code = new CodePrinter(new TermPrinter(valueNames), locations);
+  code.function(func);
+  return [...code.lines, ''].join('\n');
+}
+
+function preamble({ version, addressingModel, memoryModel, capabilities, extensions, sources }: Module): string[] {
+  const usual = new Module();
+  const lines = [`${HEADER} ${FORMAT_VERSION}`];
+  if (version !== DEFAULT_VERSION) lines.push(`version ${version >> 16}.${(version >> 8) & 0xff}`);
+  if (addressingModel !== usual.addressingModel || memoryModel !== usual.memoryModel) {
+    lines.push(`memory_model ${addressingModel} ${memoryModel}`);
+  }
+  const [first, ...others] = capabilities;
+  if (first !== 'Shader') lines.push(`capability only(${[...capabilities].join(', ')})`);
+  else if (others.length > 0) lines.push(`capability ${others.join(', ')}`);
+  for (const extension of extensions) lines.push(`extension ${JSON.stringify(extension)}`);
+  return [...lines, ...sources.map(sourceLine)];
+}
+
+function sourceLine({ language, version, file, text }: SourceText): string {
+  const field = (key: string, value: string | undefined): string =>
+    value === undefined ? '' : ` ${key} ${JSON.stringify(value)}`;
+  return `source ${language} ${version}${field('file', file)}${field('text', text)}`;
+}
+
+function entryLine(entry: EntryPoint, terms: TermPrinter): string {
+  const declared = entry.interface.filter((global) => !global.isRemoved);
+  const list = declared.length === 0 ? '' : ` interface(${terms.list(declared)})`;
+  return `entry ${entry.stage} ${JSON.stringify(entry.name)} ${terms.func(entry.func)}${list}${terms.decorations(entry)}`;
+}

@@ -1,0 +1,15 @@
+/** What a type names directly. Structs can reach themselves through pointers, so a walk needs a visited set. */
+import { Type } from './types.ts';
+import { Value } from './value.ts';
+
+export function typesNamedBy(type: Type): Type[] {
+  if (type.opaque !== undefined) return type.opaque.args.filter((arg) => arg instanceof Type);
+  return type.element === type ? type.members.map((field) => field.type) : [type.element];
+}
+
+/** Constants and globals: an array's length, an opaque type's operands, and arguments of decorations. */
+export function valuesNamedBy(type: Type): Value[] {
+  const decorations = [type, ...type.members].flatMap((holder) => holder.decorations);
+  const named = [type.specLength, ...(type.opaque?.args ?? []), ...decorations.flatMap(({ args }) => args)];
+  return named.filter((arg) => arg instanceof Value);
+}
