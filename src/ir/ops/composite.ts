@@ -111,7 +111,7 @@ export const InsertDynamic = defineOp('insert_dynamic', typed([vector, laneOfFir
       Number(index) < type.lanes ? inserted(whole, type, [Number(index)], lane) : undefined,
 });
 
-function differOnlyInLayout(a: Type, b: Type): boolean {
+export function differOnlyInLayout(a: Type, b: Type): boolean {
   if (a === b) return true;
   if (!a.isAggregate || a.kind !== b.kind || a.count !== b.count || a.specLength !== b.specLength) return false;
   if (a.kind === 'array') return differOnlyInLayout(a.element, b.element);

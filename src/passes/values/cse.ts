@@ -1,0 +1,42 @@
+/**
+ * Reuses an earlier instruction that computes the same value.
+ *
+ *     %x = fadd %a, %b
+ *     %y = fadd %b, %a      uses of %y become %x
+ *
+ * Dominance is lexical scope, so one walk with a scoped table finds every pair. The survivor takes
+ * the stricter flags of the two. Loads count only from memory that nothing can write.
+ */
+import { isRepeatable } from '../../analysis/effects.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Region } from '../../ir/region.ts';
+import { stricterFlags } from '../../ir/value.ts';
+import { functionPass } from '../pass.ts';
+import { ValueTable } from './value-table.ts';
+
+export const cse = functionPass(
+  { name: 'cse', summary: 'Reuses an earlier instruction that computes the same value.' },
+  (func) => mergeWithin(func.body, new ValueTable()),
+);
+
+function mergeWithin(region: Region, visible: ValueTable): boolean {
+  const outer = visible.size;
+  let progress = false;
+  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    for (let i = 0; i < inst.regions.length; i++) if (mergeWithin(inst.regions[i], visible)) progress = true;
+    if (!isRepeatable(inst)) continue;
+    const earlier = visible.intern(inst);
+    if (earlier === inst) continue;
+    mergeInto(earlier, inst);
+    progress = true;
+  }
+  visible.truncate(outer);
+  return progress;
+}
+
+/** Lets `survivor` stand for an equal instruction as well. */
+export function mergeInto(survivor: Instruction, twin: Instruction): void {
+  survivor.flags = stricterFlags(survivor.flags, twin.flags);
+  survivor.name ??= twin.name;
+  twin.replaceWith(survivor);
+}

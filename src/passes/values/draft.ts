@@ -1,0 +1,144 @@
+/** Code that is costed before it is built, for rewrites that pay only if enough of the old code dies. */
+import { hasSideEffects } from '../../analysis/effects.ts';
+import { Builder } from '../../ir/builder.ts';
+import { NONE } from '../../ir/decorations.ts';
+import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
+import type { Type } from '../../ir/types.ts';
+import { ARITHMETIC_FLAGS, freshMark, type Value } from '../../ir/value.ts';
+
+/** An instruction that does not exist yet. One that several drafts share is counted and built once. */
+export class Draft {
+  readonly op: OpInfo;
+  readonly type: Type;
+  readonly operands: readonly Plan[];
+  readonly literals: readonly number[];
+  /** Undefined to inherit those of the instruction that the plan replaces. */
+  flags: number | undefined = undefined;
+  mark = 0;
+  built: Instruction | undefined = undefined;
+
+  constructor(op: OpInfo, type: Type, operands: readonly Plan[], literals: readonly number[] = NONE) {
+    this.op = op;
+    this.type = type.signless;
+    this.operands = operands;
+    this.literals = literals;
+  }
+
+  withFlags(flags: number): this {
+    this.flags = flags & ARITHMETIC_FLAGS;
+    return this;
+  }
+}
+
+/** A way to get a value: it exists, or it can be built. */
+export type Plan = Value | Draft;
+
+/** Counts the drafts of a plan, and marks them and the values that they use. */
+export function markPlan(plan: Plan, mark: number): number {
+  if (plan.mark === mark) return 0;
+  plan.mark = mark;
+  if (!(plan instanceof Draft)) return 0;
+  let drafts = 1;
+  for (const operand of plan.operands) drafts += markPlan(operand, mark);
+  return drafts;
+}
+
+/** Larger savings are not told apart, which bounds the search for what dies. */
+const AMPLE_SAVINGS = 16;
+
+export class Rewriter {
+  readonly module: Module;
+  /** Whether it has changed anything. */
+  progress = false;
+  private readonly builder: Builder;
+
+  constructor(module: Module) {
+    this.module = module;
+    this.builder = new Builder(module);
+  }
+
+  /** By how many instructions the code would shrink if `plan` replaced `root`. */
+  savings(root: Instruction, plan: Plan): number {
+    const kept = freshMark();
+    const cost = markPlan(plan, kept);
+    if (root.mark === kept) return -cost;
+    const dead = freshMark();
+    root.mark = dead;
+    const dying = [root];
+    for (let i = 0; i < dying.length && dying.length < cost + AMPLE_SAVINGS; i++) {
+      for (const operand of dying[i].operands) {
+        if (operand.mark === kept || operand.mark === dead || !this.isDisposable(operand)) continue;
+        if (!isUsedOnlyBy(operand, dead)) continue;
+        operand.mark = dead;
+        dying.push(operand);
+      }
+    }
+    return dying.length - cost;
+  }
+
+  /** Replaces `root` with the plan that saves most, if any saves at all. */
+  improve(root: Instruction, plans: readonly (Plan | undefined)[]): Value | undefined {
+    let best: Plan | undefined;
+    let most = 0;
+    for (const plan of plans) {
+      const savings = plan === undefined ? 0 : this.savings(root, plan);
+      if (savings <= most) continue;
+      best = plan;
+      most = savings;
+    }
+    return best === undefined ? undefined : this.replace(root, best);
+  }
+
+  /** Also deletes what only `root` used, so that use counts stay true for the next decision. */
+  replace(root: Instruction, plan: Plan): Value {
+    const value = this.buildBefore(root, plan);
+    if (plan instanceof Draft) value.name ??= root.name;
+    root.replaceUsesWith(value);
+    this.erase(root);
+    return value;
+  }
+
+  buildBefore(next: Instruction, plan: Plan): Value {
+    if (!(plan instanceof Draft)) return plan;
+    if (plan.built !== undefined) return plan.built;
+    const operands = plan.operands.map((operand) => this.buildBefore(next, operand));
+    this.builder.replacing(next).flags = plan.flags ?? next.flags & ARITHMETIC_FLAGS;
+    plan.built = this.builder.emitAs(plan.type, plan.op, operands, plan.literals);
+    this.progress = true;
+    return plan.built;
+  }
+
+  /** Deletes an instruction, and in turn whatever that leaves unused. */
+  erase(root: Instruction): void {
+    const unused = [root];
+    for (let inst = unused.pop(); inst !== undefined; inst = unused.pop()) {
+      const { operands } = inst;
+      inst.remove();
+      for (const operand of operands) if (!operand.hasUses() && this.isDisposable(operand)) unused.push(operand);
+    }
+    this.progress = true;
+  }
+
+  eraseIfUnused(value: Value): void {
+    if (!value.hasUses() && this.isDisposable(value)) this.erase(value);
+  }
+
+  private isDisposable(value: Value): value is Instruction {
+    if (!isInstruction(value) || value.op === Op.Variable) return false;
+    return value.region !== undefined && value.region !== this.module.globals && !hasSideEffects(value);
+  }
+}
+
+export function isUsedOnlyBy(value: Value, mark: number): boolean {
+  for (let use = value.firstUse; use !== undefined; use = use.next) if (use.user.mark !== mark) return false;
+  return true;
+}
+
+/** Whether one instruction holds all of a value's uses. */
+export function hasOneUser({ firstUse }: Value): boolean {
+  for (let use = firstUse; use !== undefined; use = use.next) if (use.user !== firstUse?.user) return false;
+  return firstUse !== undefined;
+}
