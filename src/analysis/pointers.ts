@@ -1,9 +1,10 @@
-/** What can be told of a pointer from its root alone. */
-import { builtInOf, type Decorated } from '../ir/decorations.ts';
+/** What can be told of one pointer, or of one access through it, without looking at the code around. */
+import { constantIndex } from '../ir/constants.ts';
+import { builtInOf, type Decorated, NONE } from '../ir/decorations.ts';
 import { type Instruction, producedBy } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
-import type { Value } from '../ir/value.ts';
+import { Flag, type Value } from '../ir/value.ts';
 
 /** Where a path starts: a variable, or a pointer of unknown origin such as a parameter or an address. */
 export function rootOf(pointer: Value): Value {
@@ -16,13 +17,92 @@ export function variableOf(pointer: Value): Instruction | undefined {
   return producedBy(rootOf(pointer), Op.Variable);
 }
 
+/** The indices that lead from the root to the pointer. */
+export function stepsOf(pointer: Value): readonly Value[] {
+  if (pointer.op !== Op.Access) return NONE;
+  const { operands } = pointer as Instruction;
+  return operands[0].op === Op.Access ? [...stepsOf(operands[0]), ...operands.slice(1)] : operands.slice(1);
+}
+
+/** The numbers that `steps` into `type` stand for, up to the first that is not a constant within range. */
+export function constantPrefix(type: Type, steps: readonly Value[]): number[] {
+  const indices: number[] = [];
+  let part = type;
+  for (const step of steps) {
+    const index = constantIndex(step);
+    if (index === undefined || index >= part.count) break;
+    indices.push(index);
+    part = part.part(index);
+  }
+  return indices;
+}
+
+/** The vector that the pointer selects one lane of, if it does. */
+export function vectorAround(pointer: Value): Type | undefined {
+  if (pointer.op !== Op.Access || !pointer.type.element.isScalar) return undefined;
+  const { operands } = pointer as Instruction;
+  let type = operands[0].type.element;
+  for (let i = 1; i < operands.length - 1; i++) type = type.part(constantIndex(operands[i]) ?? 0);
+  return type.kind === 'vector' ? type : undefined;
+}
+
+/** The lane that the pointer selects, if that is a constant within the vector. */
+export function laneOf(pointer: Value): number | undefined {
+  const vector = vectorAround(pointer);
+  if (vector === undefined) return undefined;
+  const { operands } = pointer as Instruction;
+  const lane = constantIndex(operands[operands.length - 1]);
+  return lane !== undefined && lane < vector.lanes ? lane : undefined;
+}
+
+/** A mask with a bit for each lane. What is not a vector has one. */
+export function allLanes(type: Type): number {
+  return (1 << type.lanes) - 1;
+}
+
+/** The lanes of its destination that a store or copy writes. */
+export function writeMask(write: Instruction): number {
+  return write.literals.length > 0 ? write.literals[0] : allLanes(write.operands[0].type.element);
+}
+
+/**
+ * The paths into a variable, each before its users, and the loads, stores and copies through them.
+ * Undefined if the address escapes to anything else, or an access must stay as it is.
+ */
+export function accessesOf(variable: Value): Instruction[] | undefined {
+  const found: Instruction[] = [];
+  return collectAccesses(variable, found) ? found : undefined;
+}
+
+function collectAccesses(pointer: Value, found: Instruction[]): boolean {
+  for (let use = pointer.firstUse; use !== undefined; use = use.next) {
+    const { user } = use;
+    const isAddress = use.index === 0 && (user.op === Op.Load || user.op === Op.Store || user.op === Op.Access);
+    if (!(isAddress || user.op === Op.Copy) || user.has(Flag.Pinned | Flag.Volatile)) return false;
+    found.push(user);
+    if (user.op === Op.Access && !collectAccesses(user, found)) return false;
+  }
+  return true;
+}
+
+/** Whether a load, store or copy may be merged with another or dropped: nobody else is promised to see it. */
+export function isPlainAccess(access: Instruction): boolean {
+  if (access.has(Flag.Pinned | Flag.Volatile)) return false;
+  for (const { kind } of access.decorations) if (kind !== 'Aligned' && kind !== 'Nontemporal') return false;
+  return isPlainMemory(access.operands[0]) && (access.op !== Op.Copy || isPlainMemory(access.operands[1]));
+}
+
+function isPlainMemory(pointer: Value): boolean {
+  return pointer.type.mode === 'function' || !(isDeclared(pointer, 'Volatile') || isDeclared(pointer, 'Coherent'));
+}
+
 /** Built-in inputs that a demote, a reported intersection or a ray call can change. */
 const CHANGING_INPUTS = /^(HelperInvocation|RayTmax|Subgroup(Size|LocalInvocationId|..Mask)|SMID|WarpID)/;
 
 /** Whether the memory holds one value for as long as an invocation runs. */
 export function isReadOnly(pointer: Value): boolean {
   const { mode } = pointer.type;
-  if (mode === 'handle' || mode === 'push') return true;
+  if (mode === 'handle' || mode === 'push' || mode.startsWith('ShaderRecordBuffer')) return true;
   if (mode !== 'in' && mode !== 'ubo') return false;
   const variable = variableOf(pointer);
   if (variable === undefined || isDeclared(variable, 'Volatile')) return false;

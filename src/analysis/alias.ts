@@ -1,0 +1,113 @@
+/** Whether two pointers overlap, and which memory an instruction can touch without naming it. */
+import { constantIndex } from '../ir/constants.ts';
+import { type Decorated, hasDecoration, NONE } from '../ir/decorations.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import * as Op from '../ir/ops/index.ts';
+import { Effect } from '../ir/ops/op.ts';
+import type { Mode } from '../ir/types.ts';
+import type { Value } from '../ir/value.ts';
+import { rootOf } from './pointers.ts';
+
+/** How a first pointer relates to a second: it `contains` a part of itself, which is `within` it. */
+export type Alias = 'no' | 'may' | 'must' | 'contains' | 'within';
+
+/** An index that both paths use is taken to have one value, so the answer holds within one iteration of a loop. */
+export function alias(a: Value, b: Value): Alias {
+  if (a === b) return 'must';
+  const pathA = a.op === Op.Access ? (a as Instruction).operands : NONE;
+  const pathB = b.op === Op.Access ? (b as Instruction).operands : NONE;
+  const base = pathA.length > 0 ? pathA[0] : a;
+  if (base !== (pathB.length > 0 ? pathB[0] : b)) return mayShareMemory(rootOf(a), rootOf(b)) ? 'may' : 'no';
+
+  const stepsA = Math.max(pathA.length - 1, 0);
+  const stepsB = Math.max(pathB.length - 1, 0);
+  let isCertain = true;
+  for (let i = 1; i <= stepsA && i <= stepsB; i++) {
+    if (pathA[i] === pathB[i]) continue;
+    if (i === 1 && isDescriptorArray(base) && !isRestrict(base)) return 'may';
+    if (areDistinct(pathA[i], pathB[i])) return 'no';
+    isCertain = false;
+  }
+  if (!isCertain) return 'may';
+  return stepsA === stepsB ? 'must' : stepsA < stepsB ? 'contains' : 'within';
+}
+
+/** Pointers overlap only if their modes are in one space. Descriptors and addresses can all lead to the same buffer. */
+export function spaceOf(mode: Mode): Mode {
+  return mode === 'global' || mode === 'texel' ? 'ssbo' : mode;
+}
+
+function mayShareMemory(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  const space = spaceOf(a.type.mode);
+  if (space !== spaceOf(b.type.mode)) return false;
+  if (a.op !== Op.Variable || b.op !== Op.Variable) return true;
+  if (space === 'ssbo') return !isRestrict(a) && !isRestrict(b);
+  return isSharedBlock(a) && isSharedBlock(b);
+}
+
+/** Shared variables with an explicit layout all start at the same address. */
+export function isSharedBlock(variable: Value): boolean {
+  return variable.type.mode === 'shared' && hasDecoration(variable.type.element, 'Block');
+}
+
+/** Two of its elements may be bound to the same buffer, at any offsets. */
+function isDescriptorArray({ type }: Value): boolean {
+  if (type.mode !== 'ssbo' || type.element.kind !== 'array') return false;
+  return type.element.stride === 0;
+}
+
+function isRestrict(root: Value): boolean {
+  if (root.op !== Op.Variable) return false;
+  const says = (holder: Decorated): boolean => hasDecoration(holder, 'Restrict');
+  const { members } = root.type.element;
+  return says(root as Instruction) || (members.length > 0 && members.every(says));
+}
+
+/** Whether two indices certainly differ: as `1` and `2` do, or `i` and `i + 1`. */
+function areDistinct(a: Value, b: Value): boolean {
+  if (a.op === Op.Constant && b.op === Op.Constant) return constantIndex(a) !== constantIndex(b);
+  const offsetA = constantAddend(a);
+  const offsetB = constantAddend(b);
+  return (
+    offsetA !== offsetB && otherAddend(a, offsetA) === otherAddend(b, offsetB) && !(isZero(offsetA) && isZero(offsetB))
+  );
+}
+
+function constantAddend(index: Value): Value | undefined {
+  if (index.op !== Op.IAdd) return undefined;
+  const [left, right] = (index as Instruction).operands;
+  return right.op === Op.Constant ? right : left.op === Op.Constant ? left : undefined;
+}
+
+function otherAddend(index: Value, addend: Value | undefined): Value {
+  if (addend === undefined) return index;
+  const [left, right] = (index as Instruction).operands;
+  return right === addend ? left : right;
+}
+
+function isZero(addend: Value | undefined): boolean {
+  return addend === undefined || constantIndex(addend) === 0;
+}
+
+/**
+ * Whether an instruction other than a load, store or copy may read or order memory in this space.
+ * Of function memory that means only variables whose address escapes.
+ */
+export function mayObserve(inst: Instruction, space: Mode): boolean {
+  const { op } = inst;
+  if (op === Op.Call || op.isOpaque) return op.has(Effect.Reads);
+  // A texel buffer can be a view of a storage buffer.
+  if (op === Op.ImageRead || op === Op.ImageWrite) return space === 'ssbo';
+  if (!op.has(Effect.Fence)) return false;
+  if (op === Op.EmitVertex || op === Op.EndPrimitive) return space === 'out';
+  if (op.has(Effect.Kills)) return space === 'ssbo';
+  if (space !== 'function' && space !== 'private') return true;
+  // What is left is a barrier, or an atomic, which reaches an invocation's own memory only by its pointer.
+  return inst.operands[0].type.mode === space;
+}
+
+/** Whether memory in this space may hold something else after an instruction other than a load, store or copy. */
+export function mayChange(inst: Instruction, space: Mode): boolean {
+  return inst.op.has(Effect.Writes) && mayObserve(inst, space);
+}

@@ -1,0 +1,64 @@
+/**
+ * Makes each address one path from its root, without steps and casts that go nowhere.
+ *
+ *     %a = access %s, 1
+ *     %b = access %a, %i              %b = access %s, 1, %i
+ *
+ * Only then can the alias query compare two paths. A cast that changes the pointee, the stride or
+ * the mode stays.
+ */
+import { constantIndex } from '../../ir/constants.ts';
+import { type Instruction, producedBy } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Flag, type Value } from '../../ir/value.ts';
+import { walk } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+
+export const deref = functionPass(
+  { name: 'deref', summary: 'Makes each address one path from its root, without steps and casts that go nowhere.' },
+  (func) => walk(func.body, simplify),
+);
+
+function simplify(inst: Instruction): boolean {
+  if (inst.type.kind !== 'pointer' || !isBare(inst)) return false;
+  if (inst.op === Op.Bitcast || inst.op === Op.IntToPointer) return bypass(inst, beforeCasts(inst));
+  let progress = false;
+  if (inst.op === Op.PtrAccess && constantIndex(inst.operands[1]) === 0) {
+    inst.op = Op.Access;
+    inst.setOperands(inst.operands.toSpliced(1, 1));
+    progress = true;
+  }
+  if (inst.op !== Op.Access) return progress;
+  return (inst.operands.length === 1 && bypass(inst, inst.operands[0])) || joinPaths(inst) || progress;
+}
+
+function isBare(inst: Instruction): boolean {
+  return !inst.has(Flag.Pinned) && inst.decorations.length === 0;
+}
+
+/** What a cast, or a round trip through another pointer type or a whole address, started from. */
+function beforeCasts(cast: Instruction): Value {
+  const [source] = cast.operands;
+  if (source.type === cast.type) return source;
+  const inner = producedBy(source, Op.Bitcast) ?? producedBy(source, Op.PointerToInt);
+  const keepsAllBits = inner?.op === Op.Bitcast || source.type.width === 64;
+  return inner !== undefined && keepsAllBits && isBare(inner) ? inner.operands[0] : source;
+}
+
+function bypass(inst: Instruction, pointer: Value): boolean {
+  if (pointer.type !== inst.type || (inst.has(Flag.NonUniform) && !pointer.has(Flag.NonUniform))) return false;
+  inst.replaceWith(pointer);
+  return true;
+}
+
+function joinPaths(outer: Instruction): boolean {
+  const inner = outer.operands[0] as Instruction;
+  // A pointer that several paths start from is the root by which they can be told apart.
+  const isPath = inner.op === Op.Access || (inner.op === Op.PtrAccess && inner.hasOneUse());
+  if (!isPath || !isBare(inner)) return false;
+  outer.op = inner.op;
+  outer.flags |= inner.flags & Flag.NonUniform;
+  outer.setOperands([...inner.operands, ...outer.operands.slice(1)]);
+  if (!inner.hasUses()) inner.remove();
+  return true;
+}

@@ -1,0 +1,154 @@
+/**
+ * Finds the joins at which a variable needs a param: those of the constructs that store to it, as
+ * far as they lie in its live range.
+ *
+ * Instructions are numbered in program order. A load sees nothing older than the last store that
+ * dominates it, so the range runs from the earliest such store to the last load, and on to the end
+ * of any loop that can bring control back to that load. Front ends declare every temporary at the
+ * top of the function; without ranges, each would get a param at every construct around it.
+ */
+import { allLanes, laneOf, rootOf, writeMask } from '../../analysis/pointers.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Join } from '../../ir/join.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import type { Value } from '../../ir/value.ts';
+
+/** The joins that each variable needs a param at. The variables are only loaded and stored. */
+export function joinsNeeded(body: Region, variables: readonly Instruction[]): Map<Instruction, Join[]> {
+  const finder = new RangeFinder(variables);
+  finder.visitRegion(body, undefined);
+  return new Map(variables.map((variable) => [variable, joinsIn(finder.ranges.get(variable) as Range)]));
+}
+
+interface Scope {
+  readonly construct: Instruction;
+  readonly parent: Scope | undefined;
+  readonly start: number;
+  end: number;
+  /** Its joins, by position. */
+  readonly joins: { readonly join: Join; readonly position: number }[];
+  readonly trailStart: number;
+  /** The lanes that have been stored since `start` at each exit seen so far. */
+  assigned: Lane[] | undefined;
+  lastVisitor: Range | undefined;
+}
+
+/** A lane of a vector, or the whole of anything else. */
+interface Lane {
+  /** Where the store that dominates the current position is. */
+  storedAt: number;
+}
+
+interface Range {
+  readonly lanes: Lane[];
+  start: number;
+  lastLoad: number;
+  lastLoadScope: Scope | undefined;
+  readonly storeScopes: Scope[];
+}
+
+function joinsIn(range: Range): Join[] {
+  let end = range.lastLoad;
+  for (let scope = range.lastLoadScope; scope !== undefined && scope.start >= range.start; scope = scope.parent) {
+    if (scope.construct.op === Op.Loop) end = scope.end;
+  }
+  const joins: Join[] = [];
+  for (const innermost of range.storeScopes) {
+    let scope: Scope | undefined = innermost;
+    for (; scope !== undefined && scope.start >= range.start && scope.lastVisitor !== range; scope = scope.parent) {
+      scope.lastVisitor = range;
+      for (const { join, position } of scope.joins) if (position <= end) joins.push(join);
+    }
+  }
+  return joins;
+}
+
+class RangeFinder {
+  readonly ranges = new Map<Value, Range>();
+  private readonly scopes = new Map<Join, Scope>();
+  /** The lanes stored in the open regions, and where each had been stored before. */
+  private readonly trail: Lane[] = [];
+  private readonly trailPositions: number[] = [];
+  private position = 0;
+
+  constructor(variables: readonly Instruction[]) {
+    for (const variable of variables) {
+      const lanes: Lane[] = [];
+      for (let i = variable.type.element.lanes; i > 0; i--) lanes.push({ storedAt: 0 });
+      this.ranges.set(variable, { lanes, start: Infinity, lastLoad: 0, lastLoadScope: undefined, storeScopes: [] });
+    }
+  }
+
+  visitRegion(region: Region, scope: Scope | undefined): void {
+    const trailStart = this.trail.length;
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      this.position++;
+      if (inst.op === Op.Load || inst.op === Op.Store) this.visitAccess(inst, scope);
+      else if (inst.op === Op.Variable) this.visitDeclaration(inst);
+      else if (inst.op.isConstruct) this.visitConstruct(inst, scope);
+      else if (inst.op.isJump) this.visitJump(inst);
+      else if (inst.op === Op.RepeatIf) this.visitJump(inst.edges[1]);
+    }
+    while (this.trail.length > trailStart) (this.trail.pop() as Lane).storedAt = this.trailPositions.pop() as number;
+  }
+
+  private visitDeclaration(variable: Instruction): void {
+    for (const lane of this.ranges.get(variable)?.lanes ?? []) lane.storedAt = this.position;
+  }
+
+  private visitAccess(access: Instruction, scope: Scope | undefined): void {
+    const pointer = access.operands[0];
+    const root = rootOf(pointer);
+    const range = this.ranges.get(root);
+    if (range === undefined) return;
+    const { lanes } = range;
+    const lane = lanes.length > 1 ? laneOf(pointer) : undefined;
+    if (access.op === Op.Load) {
+      const mask = lane === undefined ? allLanes(root.type.element) : 1 << lane;
+      for (let i = 0; i < lanes.length; i++)
+        if (mask & (1 << i)) range.start = Math.min(range.start, lanes[i].storedAt);
+      range.lastLoad = this.position;
+      range.lastLoadScope = scope;
+    } else {
+      const mask = pointer === root ? writeMask(access) : lane === undefined ? 0 : 1 << lane;
+      for (let i = 0; i < lanes.length; i++) if (mask & (1 << i)) this.assign(lanes[i], this.position);
+      if (scope !== undefined) range.storeScopes.push(scope);
+    }
+  }
+
+  private visitConstruct(construct: Instruction, parent: Scope | undefined): void {
+    const scope: Scope = {
+      construct,
+      parent,
+      start: this.position,
+      end: 0,
+      joins: [],
+      trailStart: this.trail.length,
+      assigned: undefined,
+      lastVisitor: undefined,
+    };
+    this.scopes.set(construct.target, scope);
+    for (const region of construct.regions) {
+      if (region.join !== undefined) scope.joins.push({ join: region.join, position: this.position });
+      this.visitRegion(region, scope);
+    }
+    scope.end = this.position++;
+    scope.joins.push({ join: construct.target, position: this.position });
+    // A construct that stores on every way out acts as one store, at its start.
+    for (const lane of scope.assigned ?? []) this.assign(lane, scope.start);
+  }
+
+  private visitJump(jump: Instruction): void {
+    const scope = this.scopes.get(jump.target);
+    if (scope === undefined) return;
+    if (scope.assigned === undefined) scope.assigned = [...new Set(this.trail.slice(scope.trailStart))];
+    else if (scope.assigned.length > 0) scope.assigned = scope.assigned.filter((lane) => lane.storedAt > scope.start);
+  }
+
+  private assign(lane: Lane, position: number): void {
+    this.trail.push(lane);
+    this.trailPositions.push(lane.storedAt);
+    lane.storedAt = position;
+  }
+}

@@ -1,0 +1,79 @@
+/** What the passes over whole variables have in common. */
+import { rootOf } from '../../analysis/pointers.ts';
+import type { Builder } from '../../ir/builder.ts';
+import { decoration, NONE } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import type { Mode, Type } from '../../ir/types.ts';
+import { Flag, type Value } from '../../ir/value.ts';
+import { calleesOf } from '../../ir/walk.ts';
+
+/** A snapshot of the variables declared in a region, at any depth. */
+export function variablesIn(region: Region, found: Instruction[] = []): Instruction[] {
+  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    if (inst.op === Op.Variable) found.push(inst);
+    else for (let i = 0; i < inst.regions.length; i++) variablesIn(inst.regions[i], found);
+  }
+  return found;
+}
+
+/** A snapshot of a module's variables in these modes, where `all` stands for any. */
+export function variablesOf(module: Module, modes: readonly string[]): Instruction[] {
+  const found = variablesIn(module.globals).filter((variable) => hasMode(modes, variable.type.mode));
+  if (hasMode(modes, 'function')) for (const func of module.functions) variablesIn(func.body, found);
+  return found;
+}
+
+export function hasMode(modes: readonly string[], mode: Mode): boolean {
+  return modes.includes(mode) || modes.includes('all');
+}
+
+/** Those of `modes` that no other invocation, and not the application, can see. */
+export function ownModes(modes: readonly string[]): string[] {
+  return ['function', 'private'].filter((mode) => hasMode(modes, mode));
+}
+
+/** Declares, at the cursor, a variable that takes over from `original` or from a part of it. */
+export function declareLike(builder: Builder, original: Instruction, mode: Mode, type: Type): Instruction {
+  const variable = builder.variable(mode, type, original.name);
+  variable.flags = original.flags & Flag.Relaxed;
+  variable.location = original.location;
+  let held = type;
+  while (held.kind === 'array') held = held.element;
+  // SPIR-V wants a variable that holds a device address to say whether that may alias.
+  variable.decorations = held.mode === 'global' ? [decoration('AliasedPointer')] : NONE;
+  return variable;
+}
+
+/** Removes a variable with the paths into it, which must have no other users left. */
+export function removeWithPaths(pointer: Instruction): void {
+  while (pointer.firstUse !== undefined) removeWithPaths(pointer.firstUse.user);
+  pointer.remove();
+}
+
+/** Whether one of `accessesOf(variable)` writes it. A copy may be there only for reading it. */
+export function writes(access: Instruction, variable: Value): boolean {
+  return access.op === Op.Store || (access.op === Op.Copy && rootOf(access.operands[0]) === variable);
+}
+
+/** Whether one of `accessesOf(variable)` reads it. */
+export function reads(access: Instruction, variable: Value): boolean {
+  return access.op === Op.Load || (access.op === Op.Copy && rootOf(access.operands[1]) === variable);
+}
+
+/** The outermost region around an instruction: a function's body, or the globals. */
+export function bodyOf(inst: Instruction): Region {
+  let region = inst.host.region as Region;
+  while (region.parent !== undefined) region = region.parent;
+  return region;
+}
+
+/** The bodies of the entry points that nothing calls. */
+export function bodiesRunOnce(module: Module): Set<Region> {
+  const bodies = new Set(module.entryPoints.map(({ func }) => func.body));
+  if (module.functions.length === 1) return bodies;
+  for (const func of module.functions) for (const callee of calleesOf(func)) bodies.delete(callee.body);
+  return bodies;
+}

@@ -1,0 +1,154 @@
+/**
+ * Turns function variables into values, with params where control flow merges.
+ *
+ *     store %v, %a
+ *     if %c { store %v, %b }          %r = if %c { yield %b } else { yield %a }
+ *     %r = load %v
+ *
+ * A variable stays in memory if its address escapes, or a run-time index picks anything but a
+ * vector's lane. Each variable becomes one value, whose parts are reached by `extract` and
+ * `insert`: the splitting passes, run first, are what makes it one value a member.
+ */
+import { accessesOf, constantPrefix, rootOf, stepsOf, vectorAround, writeMask } from '../../analysis/pointers.ts';
+import { Builder } from '../../ir/builder.ts';
+import { NONE } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Join, Param } from '../../ir/join.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import { isMergeable } from '../../ir/types.ts';
+import { Flag, type Value } from '../../ir/value.ts';
+import { blend, expandCopy, forwardLoad, partOf } from '../memory/rewrites.ts';
+import { functionPass } from '../pass.ts';
+import { joinsNeeded } from './live-ranges.ts';
+import { removeWithPaths, variablesIn } from './variables.ts';
+
+export const varsToSsa = functionPass(
+  { name: 'vars-to-ssa', summary: 'Turns function variables into values, with params where control flow merges.' },
+  (func, { module }) => {
+    const builder = new Builder(module);
+    const candidates: Instruction[] = [];
+    let progress = false;
+    for (const variable of variablesIn(func.body)) {
+      const accesses = accessesOf(variable);
+      if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
+      candidates.push(variable);
+      for (const access of accesses) {
+        if (access.op !== Op.Copy || access.isRemoved) continue;
+        expandCopy(builder, access);
+        progress = true;
+      }
+    }
+    if (candidates.length === 0) return false;
+
+    const renamer = new Renamer(builder);
+    for (const [variable, joins] of joinsNeeded(func.body, candidates)) {
+      if (joins.length === 0 || isMergeable(variable.type.element)) renamer.add(variable, joins);
+    }
+    return renamer.promote(func.body) || progress;
+  },
+);
+
+/** Whether an access can be done on a value. */
+function isStatic(access: Instruction): boolean {
+  if (access.op !== Op.Access) return true;
+  const steps = stepsOf(access);
+  const known = constantPrefix(rootOf(access).type.element, steps).length;
+  if (known === steps.length) return true;
+  return known === steps.length - 1 && !steps[known].op.isConstant && vectorAround(access) !== undefined;
+}
+
+interface Slot {
+  readonly variable: Instruction;
+  /** What the variable holds at the current position. */
+  value: Value;
+}
+
+class Renamer {
+  private readonly builder: Builder;
+  private readonly slots = new Map<Value, Slot>();
+  /** The new params of each join, in order. */
+  private readonly merges = new Map<Join, { readonly slot: Slot; readonly param: Param }[]>();
+  /** The slots assigned in the open regions, and what each held before. */
+  private readonly trail: Slot[] = [];
+  private readonly trailValues: Value[] = [];
+
+  constructor(builder: Builder) {
+    this.builder = builder;
+  }
+
+  add(variable: Instruction, joins: readonly Join[]): void {
+    const slot = { variable, value: this.builder.constants.undef(variable.type.element) };
+    this.slots.set(variable, slot);
+    for (const join of joins) {
+      const param = join.addParam(variable.type.element);
+      param.name = variable.name;
+      param.flags = variable.flags & Flag.Relaxed;
+      const merges = this.merges.get(join);
+      if (merges === undefined) this.merges.set(join, [{ slot, param }]);
+      else merges.push({ slot, param });
+    }
+  }
+
+  promote(body: Region): boolean {
+    if (this.slots.size === 0) return false;
+    this.visitRegion(body);
+    for (const { variable } of this.slots.values()) removeWithPaths(variable);
+    return true;
+  }
+
+  private visitRegion(region: Region): void {
+    const trailStart = this.trail.length;
+    // A loop's continuing region also sees the params of its body.
+    if (region.owner?.op === Op.Loop && region !== region.owner.regions[0]) this.arriveAt(region.owner.regions[0].join);
+    this.arriveAt(region.join);
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      if (inst.op === Op.Load || inst.op === Op.Store) this.visitAccess(inst);
+      else if (inst.op.isJump) this.feed(inst);
+      else if (inst.op.isConstruct || inst.op === Op.RepeatIf) {
+        for (const edge of inst.edges) this.feed(edge);
+        for (const nested of inst.regions) this.visitRegion(nested);
+        this.arriveAt(inst.join);
+      }
+    }
+    while (this.trail.length > trailStart) (this.trail.pop() as Slot).value = this.trailValues.pop() as Value;
+  }
+
+  private feed(jump: Instruction): void {
+    for (const { slot } of this.merges.get(jump.target) ?? NONE) jump.appendOperand(slot.value);
+  }
+
+  private arriveAt(join: Join | undefined): void {
+    if (join !== undefined) for (const { slot, param } of this.merges.get(join) ?? NONE) this.assign(slot, param);
+  }
+
+  private visitAccess(access: Instruction): void {
+    const pointer = access.operands[0];
+    const slot = this.slots.get(rootOf(pointer));
+    if (slot === undefined) return;
+    const builder = this.builder.replacing(access);
+    const steps = stepsOf(pointer);
+    const indices = steps.length === 0 ? NONE : constantPrefix(slot.variable.type.element, steps);
+    const lane = indices.length < steps.length ? steps[indices.length] : undefined;
+
+    if (access.op === Op.Load) {
+      const part = partOf(builder, slot.value, indices);
+      forwardLoad(access, lane === undefined ? part : builder.emit(Op.ExtractDynamic, [part, lane]));
+      return;
+    }
+    builder.flags = slot.variable.flags & Flag.Relaxed;
+    let part = access.operands[1];
+    if (lane !== undefined) part = builder.emit(Op.InsertDynamic, [partOf(builder, slot.value, indices), part, lane]);
+    else if (access.literals.length > 0) {
+      part = blend(builder, partOf(builder, slot.value, indices), part, writeMask(access));
+    }
+    this.assign(slot, indices.length === 0 ? part : builder.emit(Op.Insert, [slot.value, part], indices));
+    access.remove();
+  }
+
+  private assign(slot: Slot, value: Value): void {
+    this.trail.push(slot);
+    this.trailValues.push(slot.value);
+    slot.value = value;
+  }
+}
