@@ -16,7 +16,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
-import type { Value } from '../../ir/value.ts';
+import { stricterFlags, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 import {
   AccessLog,
@@ -95,6 +95,7 @@ class Forwarder {
     if (history === undefined || !isPlainAccess(load)) return;
     const value = this.valueAt(history, pointer, load);
     if (value !== undefined) {
+      if (value.op === Op.Load) value.flags = stricterFlags(value.flags, load.flags);
       forwardLoad(load, value);
       this.progress = true;
       return;

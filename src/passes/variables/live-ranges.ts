@@ -88,7 +88,7 @@ class RangeFinder {
       else if (inst.op === Op.Variable) this.visitDeclaration(inst);
       else if (inst.op.isConstruct) this.visitConstruct(inst, scope);
       else if (inst.op.isJump) this.visitJump(inst);
-      else if (inst.op === Op.RepeatIf) this.visitJump(inst.edges[1]);
+      else if (inst.op === Op.RepeatIf) for (const edge of inst.edges) this.visitJump(edge);
     }
     while (this.trail.length > trailStart) (this.trail.pop() as Lane).storedAt = this.trailPositions.pop() as number;
   }
