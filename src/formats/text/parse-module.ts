@@ -1,3 +1,4 @@
+import { BurnishError } from '../../ir/error.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { Func, Module } from '../../ir/module.ts';
 import { type Member, member, opaqueType, setMembers, structOf, type Type, VOID } from '../../ir/types.ts';
@@ -15,8 +16,9 @@ export function parseModule(text: string): Module {
   try {
     return new ModuleParser(tokens).parse();
   } catch (error) {
-    if (error instanceof RangeError) fail('the text nests too deeply', tokens.peek());
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
+    const { line, column } = tokens.peek();
+    throw Object.assign(new BurnishError('the text nests too deeply', { line, column }), { cause: error });
   }
 }
 

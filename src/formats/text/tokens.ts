@@ -12,8 +12,8 @@ export interface Token {
 
 const STRING = String.raw`"[^"\\\x00-\x1f]*(?:\\(?:["\\/bfnrt]|u[\da-fA-F]{4})[^"\\\x00-\x1f]*)*"`;
 const PATTERNS: readonly (readonly [TokenKind | 'newline' | 'blank', string])[] = [
-  ['blank', String.raw`[ \t\r]+|//[^\n]*`],
-  ['newline', String.raw`\n`],
+  ['blank', String.raw`[^\S\r\n]+|//[^\r\n]*`],
+  ['newline', String.raw`\r\n?|\n`],
   ['value', String.raw`%(?:[\w.]+|${STRING})(?:#\d+)?`],
   ['word', String.raw`burnish-ir|[A-Za-z_][\w.]*(?:#\d+)?|#\d+`],
   ['string', String.raw`${STRING}(?:#\d+)?`],
@@ -34,11 +34,12 @@ function tokenize(text: string): Token[] {
     pattern.lastIndex = offset;
     const match = pattern.exec(text);
     if (match === null) {
-      const reason = text[offset] === '"' ? 'malformed string' : `unexpected character ${JSON.stringify(text[offset])}`;
+      const [character] = text.slice(offset, offset + 2);
+      const reason = character === '"' ? 'malformed string' : `unexpected character ${JSON.stringify(character)}`;
       throw new BurnishError(reason, { line, column });
     }
     const [kind] = PATTERNS[match.indexOf(match[0], 1) - 1];
-    if (kind === 'newline') [line, lineStart] = [line + 1, offset + 1];
+    if (kind === 'newline') [line, lineStart] = [line + 1, pattern.lastIndex];
     else if (kind !== 'blank') tokens.push({ kind, text: match[0], line, column });
   }
   tokens.push({ kind: 'end', text: '', line, column: text.length - lineStart + 1 });
