@@ -2,8 +2,10 @@ import { addEdge, joinAt } from './builder.ts';
 import { NONE } from './decorations.ts';
 import { Instruction } from './instruction.ts';
 import { Join } from './join.ts';
+import { Func, Module } from './module.ts';
 import * as Op from './ops/index.ts';
 import { Region } from './region.ts';
+import { Relinker } from './relink.ts';
 import type { Value } from './value.ts';
 
 /**
@@ -22,7 +24,10 @@ export class Cloner {
     return original.operands.length === 0 ? NONE : original.operands.map(this.valueFor, this);
   }
 
-  /** Copies `from` and what follows it, up to but without `until`, to before `next` or to the end of `destination`. */
+  /**
+   * Copies `from` and what follows it, up to but without `until`, to before `next` or to the end of
+   * `destination`. That place must lie outside the range, or the copies would be copied in turn.
+   */
   range(from: Instruction | undefined, until: Instruction | undefined, destination: Region, next?: Instruction): void {
     for (let inst = from; inst !== undefined && inst !== until; inst = inst.next) {
       destination.insert(this.instruction(inst), next);
@@ -76,4 +81,39 @@ export class Cloner {
   private copyEdges(original: Instruction, copy: Instruction): void {
     for (const edge of original.edges) addEdge(copy, edge.op, this.joinFor(edge.target), this.operandsFor(edge));
   }
+}
+
+/** A copy that can be changed freely. It shares only what never changes: constants, and types that name no global. */
+export function cloneModule(module: Module): Module {
+  const copy = new Module(module.constants);
+  copy.version = module.version;
+  copy.addressingModel = module.addressingModel;
+  copy.memoryModel = module.memoryModel;
+  copy.capabilities.clear();
+  for (const capability of module.capabilities) copy.capabilities.add(capability);
+  for (const extension of module.extensions) copy.extensions.add(extension);
+  copy.sources = [...module.sources];
+
+  const cloner = new Cloner();
+  const globals = new Map<Value, Instruction>();
+  for (const global of module.globals.instructions()) {
+    const twin = cloner.instruction(global);
+    copy.globals.insert(twin);
+    globals.set(global, twin);
+  }
+  const functions = new Map(module.functions.map((func) => [func, cloneFunction(func, cloner)]));
+  copy.functions = [...functions.values()];
+  copy.entryPoints = module.entryPoints.map((entry) => ({ ...entry }));
+  new Relinker(copy, globals, functions).run();
+  return copy;
+}
+
+function cloneFunction(func: Func, cloner: Cloner): Func {
+  const copy = new Func(func.name, func.returnType);
+  copy.hint = func.hint;
+  copy.flags = func.flags;
+  copy.decorations = func.decorations;
+  cloner.copyJoin(func.entry, copy.entry);
+  cloner.range(func.body.first, undefined, copy.body);
+  return copy;
 }
