@@ -3,11 +3,12 @@ import { hasSideEffects } from '../../analysis/effects.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import { isParam } from '../../ir/join.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Type } from '../../ir/types.ts';
-import { ARITHMETIC_FLAGS, freshMark, type Value } from '../../ir/value.ts';
+import { ARITHMETIC_FLAGS, freshMark, stricterFlags, type Use, type Value } from '../../ir/value.ts';
 
 /** An instruction that does not exist yet. One that several drafts share is counted and built once. */
 export class Draft {
@@ -53,6 +54,7 @@ export class Rewriter {
   readonly module: Module;
   /** Whether it has changed anything. */
   progress = false;
+  onBuild: ((inst: Instruction) => unknown) | undefined = undefined;
   private readonly builder: Builder;
 
   constructor(module: Module) {
@@ -64,11 +66,15 @@ export class Rewriter {
   savings(root: Instruction, plan: Plan): number {
     const kept = freshMark();
     const cost = markPlan(plan, kept);
-    if (root.mark === kept) return -cost;
+    return root.mark === kept ? -cost : this.dyingWith(root, kept, cost + AMPLE_SAVINGS).length - cost;
+  }
+
+  /** `root` and, up to about `limit`, the instructions that serve nothing else. Those marked `kept` stay. */
+  dyingWith(root: Instruction, kept: number, limit: number): Instruction[] {
     const dead = freshMark();
     root.mark = dead;
     const dying = [root];
-    for (let i = 0; i < dying.length && dying.length < cost + AMPLE_SAVINGS; i++) {
+    for (let i = 0; i < dying.length && dying.length < limit; i++) {
       for (const operand of dying[i].operands) {
         if (operand.mark === kept || operand.mark === dead || !this.isDisposable(operand)) continue;
         if (!isUsedOnlyBy(operand, dead)) continue;
@@ -76,7 +82,7 @@ export class Rewriter {
         dying.push(operand);
       }
     }
-    return dying.length - cost;
+    return dying;
   }
 
   /** Replaces `root` with the plan that saves most, if any saves at all. */
@@ -101,12 +107,15 @@ export class Rewriter {
     return value;
   }
 
-  buildBefore(next: Instruction, plan: Plan): Value {
+  buildBefore(next: Instruction, plan: Plan, flags: number = next.flags & ARITHMETIC_FLAGS): Value {
     if (!(plan instanceof Draft)) return plan;
     if (plan.built !== undefined) return plan.built;
-    const operands = plan.operands.map((operand) => this.buildBefore(next, operand));
-    this.builder.replacing(next).flags = plan.flags ?? next.flags & ARITHMETIC_FLAGS;
+    const operands = plan.operands.map((operand) =>
+      this.buildBefore(next, operand, stricterFlags(plan.flags ?? flags, flags)),
+    );
+    this.builder.replacing(next).flags = plan.flags ?? flags;
     plan.built = this.builder.emitAs(plan.type, plan.op, operands, plan.literals);
+    this.onBuild?.(plan.built);
     this.progress = true;
     return plan.built;
   }
@@ -126,13 +135,30 @@ export class Rewriter {
     if (!value.hasUses() && this.isDisposable(value)) this.erase(value);
   }
 
+  /** Points some uses of `value` at something made from it, built once where one place serves them all. */
+  redirect(uses: readonly Use[], value: Value, plan: () => Plan): void {
+    if (uses.length === 0) return;
+    const place = this.placeAfter(value);
+    const flags = value.flags & ARITHMETIC_FLAGS;
+    const shared = place && this.buildBefore(place, plan(), flags);
+    for (const use of uses) use.user.redirect(use, shared ?? this.buildBefore(use.user, plan(), flags));
+  }
+
+  /** A loop's own param starts two regions, and a global none. */
+  private placeAfter(value: Value): Instruction | undefined {
+    if (!isParam(value)) return isInstruction(value) && value.region !== this.module.globals ? value.next : undefined;
+    const { owner, region } = value.join;
+    if (region === undefined) return owner?.next;
+    return owner?.op === Op.Loop && region === owner.regions[0] ? undefined : region.first;
+  }
+
   private isDisposable(value: Value): value is Instruction {
     if (!isInstruction(value) || value.op === Op.Variable) return false;
     return value.region !== undefined && value.region !== this.module.globals && !hasSideEffects(value);
   }
 }
 
-export function isUsedOnlyBy(value: Value, mark: number): boolean {
+function isUsedOnlyBy(value: Value, mark: number): boolean {
   for (let use = value.firstUse; use !== undefined; use = use.next) if (use.user.mark !== mark) return false;
   return true;
 }
@@ -141,4 +167,11 @@ export function isUsedOnlyBy(value: Value, mark: number): boolean {
 export function hasOneUser({ firstUse }: Value): boolean {
   for (let use = firstUse; use !== undefined; use = use.next) if (use.user !== firstUse?.user) return false;
   return firstUse !== undefined;
+}
+
+/** A snapshot. */
+export function usesOf(value: Value): Use[] {
+  const uses: Use[] = [];
+  for (let use = value.firstUse; use !== undefined; use = use.next) uses.push(use);
+  return uses;
 }

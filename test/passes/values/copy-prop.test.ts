@@ -134,7 +134,7 @@ describe('aggregates', () => {
 
   test('changes layout in one instruction from SPIR-V 1.4 on', () => {
     modern.rewrites('S', relayout, '%t: S = copy_logical %l; return %t');
-    keeps('S', relayout);
+    bodiesOf(copyProp, params, `version 1.3\n${types}`).keeps('S', relayout);
   });
 
   test('looks through a change of layout', () => {

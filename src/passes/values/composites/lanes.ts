@@ -64,6 +64,26 @@ export function isGather(value: Value): value is Gather {
   return type.kind === 'vector' && type.lanes <= MAX_LANES && isTransparent(value);
 }
 
+/** Whether a value is the result of an op that can be done on any number of lanes, in any order. */
+export function isLanewise(value: Value): boolean {
+  const { op, type } = value;
+  if (!(op.lanewise || op === Op.Bitcast) || !type.isScalarOrVector || type.lanes > MAX_LANES) return false;
+  const { operands, decorations } = value as Instruction;
+  if (!isTransparent(value) || decorations.length > 0) return false;
+  if (op === Op.Bitcast) return operands[0].type.width === type.width;
+  // The offset and the count of a bit field are shared by all lanes.
+  return op !== Op.UBitfieldExtract && op !== Op.SBitfieldExtract && op !== Op.BitfieldInsert;
+}
+
+/** The lanes that a value names itself: for a gather those of its operands, and for an extract the one that it takes. */
+export function immediateLanes(value: Value, constants: ConstantPool): Lane[] {
+  const lanes: Lane[] = [];
+  for (let i = 0; i < value.type.lanes; i++) {
+    lanes.push(isGather(value) ? laneBehind(value, i, constants) : laneOf(value, i, constants));
+  }
+  return lanes;
+}
+
 /** The lane that a scalar was extracted from, or else the scalar. */
 export function laneHeldBy(scalar: Value): Lane {
   if (scalar.op !== Op.Extract || !isTransparent(scalar)) return scalarLane(scalar);

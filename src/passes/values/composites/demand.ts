@@ -1,0 +1,78 @@
+/** Which lanes of each vector can reach an effect. */
+import { allLanes } from '../../../analysis/pointers.ts';
+import type { ConstantPool } from '../../../ir/constants.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { isParam } from '../../../ir/join.ts';
+import type { Func } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { Effect } from '../../../ir/ops/op.ts';
+import type { Use, Value } from '../../../ir/value.ts';
+import { joinsOf, walk } from '../../../ir/walk.ts';
+import { isGather, isLanewise, isTransparent, laneBehind, MAX_LANES, WHOLE } from './lanes.ts';
+
+export function lanesIn(mask: number): number[] {
+  const lanes: number[] = [];
+  for (let lane = 0; mask >> lane !== 0; lane++) if (mask & (1 << lane)) lanes.push(lane);
+  return lanes;
+}
+
+/** Whether a value is a vector that could as well be computed with fewer lanes. */
+export function isShrinkable(value: Value): boolean {
+  if (value.type.kind !== 'vector' || value.type.lanes > MAX_LANES) return false;
+  if (isParam(value)) return value.join.owner !== undefined && isTransparent(value);
+  // A division needs a sound divisor even in a lane that nothing reads.
+  return isLanewise(value) && !value.op.has(Effect.MayFault);
+}
+
+/** The values whose lanes become those of a shrinkable one. */
+export function inputsOf(value: Value): readonly Value[] {
+  if (isParam(value)) return value.join.jumps.map((jump) => jump.operands[value.index]);
+  return (value as Instruction).operands.filter((operand) => operand.type.kind === 'vector');
+}
+
+/** The value that a use feeds: for a jump's operand a param, else the user. */
+export function consumerOf({ user, index }: Use): Value {
+  return user.op.isJump ? user.target.params[index] : user;
+}
+
+/**
+ * A mask for each gather and each shrinkable value, in program order. It starts from nothing and
+ * grows, so a lane that only feeds itself round a loop is not demanded.
+ */
+export function demandedLanes(func: Func, constants: ConstantPool): Map<Value, number> {
+  const masks = new Map<Value, number>();
+  walk(func.body, (inst) => {
+    if (isGather(inst) || isShrinkable(inst)) masks.set(inst, 0);
+    if (!inst.op.isConstruct) return;
+    for (const join of joinsOf(inst)) for (const param of join.params) if (isShrinkable(param)) masks.set(param, 0);
+  });
+
+  const grown: Value[] = [];
+  const demand = (value: Value, lanes: number): void => {
+    const mask = masks.get(value);
+    if (mask === undefined || (mask | lanes) === mask) return;
+    masks.set(value, mask | lanes);
+    grown.push(value);
+  };
+  for (const value of masks.keys()) {
+    for (let use = value.firstUse; use !== undefined; use = use.next) {
+      if (!masks.has(consumerOf(use))) demand(value, lanesRead(use.user, value));
+    }
+  }
+  for (let value = grown.pop(); value !== undefined; value = grown.pop()) {
+    const mask = masks.get(value) as number;
+    if (!isGather(value)) for (const input of inputsOf(value)) demand(input, mask);
+    else {
+      for (const index of lanesIn(mask)) {
+        const lane = laneBehind(value, index, constants);
+        if (lane.index !== WHOLE) demand(lane.source, 1 << lane.index);
+      }
+    }
+  }
+  return masks;
+}
+
+function lanesRead(user: Instruction, vector: Value): number {
+  if (user.op === Op.Extract) return 1 << user.literals[0];
+  return user.op === Op.Store ? (user.literals[0] ?? allLanes(vector.type)) : allLanes(vector.type);
+}

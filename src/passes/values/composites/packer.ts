@@ -1,0 +1,179 @@
+/** Plans a vector whose lanes are computed one by one, as vector ops on vectors of their operands. */
+import type { ConstantPool } from '../../../ir/constants.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { SPIRV_1_4 } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { Effect, type OpInfo } from '../../../ir/ops/op.ts';
+import { matrixOf, vectorOf } from '../../../ir/types.ts';
+import { ARITHMETIC_FLAGS, Flag, freshMark, stricterFlags, type Value } from '../../../ir/value.ts';
+import { Draft, type Plan, type Rewriter } from '../draft.ts';
+import { gather } from './gather.ts';
+import {
+  isGather,
+  isLanewise,
+  isSameLane,
+  isUndefined,
+  type Lane,
+  laneBehind,
+  laneOf,
+  scalarLane,
+  vectorLane,
+} from './lanes.ts';
+
+/** Bounds on the instructions that one plan replaces, and on the groups of lanes that it considers. */
+const MAX_CONE = 96;
+const MAX_GROUPS = 128;
+
+/**
+ * Only the *cone* of the root is rebuilt: what serves the root alone, in its region. So no work is
+ * done twice, and none moves into a loop. The cost of a plan is its drafts and what it leaves of the cone.
+ */
+export class Packer {
+  private readonly constants: ConstantPool;
+  private readonly hasScalarSelect: boolean;
+  private readonly mayRegroupSums: boolean;
+  private readonly cone: ReadonlySet<Plan>;
+  private readonly packed: { lanes: readonly Lane[]; plan: Plan }[] = [];
+  private groups = 0;
+
+  constructor(root: Instruction, rewriter: Rewriter, mayRegroupSums: boolean) {
+    this.constants = rewriter.module.constants;
+    this.hasScalarSelect = rewriter.module.version >= SPIRV_1_4;
+    this.mayRegroupSums = mayRegroupSums;
+    this.cone = new Set(rewriter.dyingWith(root, freshMark(), MAX_CONE).filter((inst) => inst.region === root.region));
+  }
+
+  pack(wanted: readonly Lane[]): Plan {
+    const lanes = wanted.map((lane) => this.trace(lane));
+    const known = this.packed.find((other) => isSameVector(other.lanes, lanes));
+    if (known !== undefined) return known.plan;
+    const gathered = gather(lanes, this.constants);
+    const computed = this.groups++ < MAX_GROUPS ? this.computeSome(lanes) : undefined;
+    const plan = computed !== undefined && this.costsLess(computed, gathered) ? computed : gathered;
+    this.packed.push({ lanes, plan });
+    return plan;
+  }
+
+  private trace(start: Lane): Lane {
+    let lane = start;
+    while (isGather(lane.source) && this.cone.has(lane.source)) {
+      lane = laneBehind(lane.source, lane.index, this.constants);
+    }
+    return lane;
+  }
+
+  private costsLess(a: Plan, b: Plan): boolean {
+    return this.costOf(a, freshMark()) < this.costOf(b, freshMark());
+  }
+
+  private costOf(plan: Plan, counted: number): number {
+    if (plan.mark === counted || !(plan instanceof Draft || this.cone.has(plan))) return 0;
+    plan.mark = counted;
+    let cost = 1;
+    for (const operand of (plan as Draft | Instruction).operands) cost += this.costOf(operand, counted);
+    return cost;
+  }
+
+  /** Computes the largest group of like lanes at once, and gathers it with the others. */
+  private computeSome(lanes: readonly Lane[]): Plan | undefined {
+    const group = this.largestGroup(lanes);
+    const defined = lanes.filter((lane) => !isUndefined(lane)).length;
+    if (group.length === 0 || (group.length === 1 && producerOf(group[0]).type.lanes === 1)) return undefined;
+    const { op } = producerOf(group[0]);
+    if (op === Op.Dot && sharedOperand(group.map(producerOf)) === undefined) return undefined;
+    const mayPad = op !== Op.Dot && !op.expensive && !op.has(Effect.MayFault);
+    if (group.length === lanes.length || (group.length === defined && mayPad)) return this.compute(lanes, group);
+    const plan = this.compute(group, group);
+    const sources = lanes.map((lane) => {
+      const index = group.findIndex((member) => isSameLane(member, lane));
+      return index < 0 ? lane : group.length === 1 ? scalarLane(plan) : vectorLane(plan, index);
+    });
+    return gather(sources, this.constants);
+  }
+
+  private largestGroup(lanes: readonly Lane[]): Lane[] {
+    const candidates = lanes.filter(
+      (lane, index) => this.isComputable(lane) && lanes.findIndex((other) => isSameLane(other, lane)) === index,
+    );
+    let largest: Lane[] = [];
+    for (const leader of candidates) {
+      const group = candidates.filter((lane) => areAlike(producerOf(leader), producerOf(lane)));
+      if (group.length > largest.length) largest = group;
+    }
+    return largest;
+  }
+
+  private isComputable({ source, path }: Lane): boolean {
+    if (path.length > 0 || !this.cone.has(source)) return false;
+    if (source.op === Op.Dot) return this.mayRegroupSums && !source.has(Flag.Exact | Flag.Pinned);
+    return isLanewise(source) && !source.op.has(Effect.Convergent);
+  }
+
+  /** Each of `lanes` is a member of `group`, or undefined. */
+  private compute(lanes: readonly Lane[], group: readonly Lane[]): Plan {
+    const leader = producerOf(group[0]);
+    const op = laneOp(leader);
+    const type = vectorOf(leader.type.scalar, lanes.length);
+    const flags = group.reduce((merged, lane) => stricterFlags(merged, lane.source.flags), leader.flags);
+    if (op === Op.Dot) return new Draft(Op.VecMat, type, vectorAndMatrix(group.map(producerOf))).withFlags(flags);
+
+    const model = this.operandLanes(group[0]);
+    const rows = lanes.map((lane) => (isUndefined(lane) ? undefined : aligned(op, this.operandLanes(lane), model)));
+    const columns = model.map((_, index) =>
+      rows.map((row) => row?.[index] ?? scalarLane(this.constants.undef(leader.operands[index].type.scalar))),
+    );
+    const scalar = lanes.length === 1 ? -1 : this.scalarOperand(op, columns, model);
+    const operands = columns.map((column, index) => this.pack(index === scalar ? [model[index]] : column));
+    if (op !== Op.FMul || scalar < 0) return new Draft(op, type, operands).withFlags(flags);
+    return new Draft(Op.FScale, type, [operands[1 - scalar], operands[scalar]]).withFlags(flags);
+  }
+
+  private operandLanes(lane: Lane): Lane[] {
+    return producerOf(lane).operands.map((operand) => this.trace(laneOf(operand, lane.index, this.constants)));
+  }
+
+  /** The operand that is the same in all lanes and may be given as a scalar, or -1. */
+  private scalarOperand(op: OpInfo, columns: readonly Lane[][], model: readonly Lane[]): number {
+    const isSplat = (index: number): boolean =>
+      columns[index].every((lane) => isUndefined(lane) || isSameLane(lane, model[index]));
+    if (op === Op.Select) return this.hasScalarSelect && isSplat(0) ? 0 : -1;
+    return op === Op.FMul ? ([1, 0].find(isSplat) ?? -1) : -1;
+  }
+}
+
+const producerOf = (lane: Lane): Instruction => lane.source as Instruction;
+const laneOp = ({ op }: Value): OpInfo => (op === Op.FScale ? Op.FMul : op);
+
+function isSameVector(a: readonly Lane[], b: readonly Lane[]): boolean {
+  return a.length === b.length && a.every((lane, index) => isSameLane(lane, b[index]));
+}
+
+function areAlike(a: Instruction, b: Instruction): boolean {
+  if (laneOp(a) !== laneOp(b) || a.type.scalar !== b.type.scalar) return false;
+  if ((a.flags ^ b.flags) & ARITHMETIC_FLAGS & ~Flag.KeepSpecials) return false;
+  if (a.op === Op.Dot) return a.operands.some((operand) => b.operands.includes(operand));
+  return a.operands.every((operand, index) => operand.type.scalar === b.operands[index].type.scalar);
+}
+
+/** Swaps the operands of a commutative op if they then look more like those of the first lane. */
+function aligned(op: OpInfo, row: readonly Lane[], model: readonly Lane[]): readonly Lane[] {
+  if (!op.commutative) return row;
+  const straight = likeness(row[0], model[0]) + likeness(row[1], model[1]);
+  const swapped = likeness(row[1], model[0]) + likeness(row[0], model[1]);
+  return swapped > straight ? [row[1], row[0], ...row.slice(2)] : row;
+}
+
+function likeness({ source: a }: Lane, { source: b }: Lane): number {
+  return a === b ? 2 : laneOp(a) === laneOp(b) ? 1 : 0;
+}
+
+/** The operands of the `vec_mat` that gives these dot products, which all share one vector. */
+function vectorAndMatrix(dots: readonly Instruction[]): Plan[] {
+  const shared = sharedOperand(dots) as Value;
+  const columns = dots.map(({ operands }) => operands[operands[0] === shared ? 1 : 0]);
+  return [shared, new Draft(Op.Construct, matrixOf(shared.type, columns.length), columns)];
+}
+
+function sharedOperand(dots: readonly Instruction[]): Value | undefined {
+  return dots[0].operands.find((operand) => dots.every((dot) => dot.operands.includes(operand)));
+}

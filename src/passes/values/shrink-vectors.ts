@@ -1,0 +1,193 @@
+/**
+ * Narrows vectors to the lanes that are read.
+ *
+ *     %s = fadd %a, %b          %ax = extract<0> %a
+ *     %x = extract<0> %s        %bx = extract<0> %b
+ *                               %x = fadd %ax, %bx
+ *
+ * Ops and params that feed one another, and of which the same lanes are read, form a *web* and are
+ * narrowed together. The shuffles at its edges are left for `copy-prop`. Without `mayGrow`, a web is
+ * narrowed only if the code is then no longer.
+ */
+import { allLanes } from '../../analysis/pointers.ts';
+import { type ConstantPool, isConstant } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { isParam } from '../../ir/join.ts';
+import type { Func, Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { type Type, vectorOf } from '../../ir/types.ts';
+import { freshMark, type Value } from '../../ir/value.ts';
+import { walk } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { consumerOf, demandedLanes, inputsOf, lanesIn } from './composites/demand.ts';
+import { gather } from './composites/gather.ts';
+import {
+  immediateLanes,
+  isGather,
+  isTransparent,
+  laneOf,
+  type PlannedLane,
+  scalarLane,
+  vectorLane,
+} from './composites/lanes.ts';
+import { Draft, markPlan, type Plan, Rewriter, usesOf } from './draft.ts';
+
+export const shrinkVectors = functionPass(
+  {
+    name: 'shrink-vectors',
+    summary: 'Narrows vector ops and params to the lanes that are read, and on request texels to their format.',
+    defaults: { imageStores: false as boolean, mayGrow: true as boolean },
+  },
+  (func, { module }, { imageStores, mayGrow }) => {
+    const shrinker = new Shrinker(module);
+    if (imageStores) walk(func.body, (inst) => inst.op === Op.ImageWrite && shrinker.trimTexel(inst));
+    return shrinker.run(func, mayGrow);
+  },
+);
+
+class Shrinker {
+  private readonly constants: ConstantPool;
+  private readonly rewriter: Rewriter;
+  private masks = new Map<Value, number>();
+
+  constructor(module: Module) {
+    this.constants = module.constants;
+    this.rewriter = new Rewriter(module);
+  }
+
+  /** A format's name starts with its channels: `Rg16f`, `Rgb10A2`, `R11fG11fB10f`. */
+  trimTexel(write: Instruction): void {
+    const [image, , texel] = write.operands;
+    const format = image.type.image?.format ?? 'Unknown';
+    const channels = format.replace(/Snorm$/, '').match(/[rgba]/gi)?.length ?? texel.type.lanes;
+    if (channels >= texel.type.lanes || !isTransparent(write)) return;
+    write.setOperand(2, this.rewriter.buildBefore(write, this.subset(texel, lanesIn((1 << channels) - 1))));
+    this.rewriter.eraseIfUnused(texel);
+  }
+
+  run(func: Func, mayGrow: boolean): boolean {
+    this.masks = demandedLanes(func, this.constants);
+    const partlyRead = [...this.masks.keys()].filter((value) => this.masks.get(value) !== allLanes(value.type));
+    for (const value of partlyRead) if (isGather(value) && !value.isRemoved) this.dropUnreadLanes(value);
+    // Last first, so that narrowed users no longer ask for the wide value.
+    for (const value of partlyRead.reverse()) {
+      const mask = this.masks.get(value);
+      if (!mask || isGather(value) || !value.hasUses()) continue;
+      const web = this.takeWeb(value, mask);
+      if (mayGrow || this.growth(web, lanesIn(mask)) <= 0) this.narrow(web, lanesIn(mask));
+    }
+    return this.rewriter.progress;
+  }
+
+  /** A gather need not keep an operand alive for lanes that nothing reads. */
+  private dropUnreadLanes(inst: Instruction): void {
+    const mask = this.masks.get(inst) as number;
+    const unread = scalarLane(this.constants.undef(inst.type.scalar));
+    const lanes = immediateLanes(inst, this.constants).map((lane, index) => (mask & (1 << index) ? lane : unread));
+    const plan = gather(lanes, this.constants);
+    const used = freshMark();
+    const cost = markPlan(plan, used);
+    const freesOperand = inst.operands.some((operand) => operand.mark !== used && !operand.op.isConstant);
+    if (cost === 0 || (cost === 1 && freesOperand)) this.rewriter.replace(inst, plan);
+  }
+
+  /** The members leave `masks`, so that each web is judged once. */
+  private takeWeb(start: Value, mask: number): Set<Value> {
+    const web = new Set([start]);
+    const include = (value: Value): void => {
+      if (this.masks.get(value) === mask && !isGather(value) && value.hasUses()) web.add(value);
+    };
+    for (const member of web) {
+      this.masks.delete(member);
+      for (const input of inputsOf(member)) include(input);
+      for (let use = member.firstUse; use !== undefined; use = use.next) include(consumerOf(use));
+    }
+    return web;
+  }
+
+  /** How many instructions narrowing would add, once `copy-prop` has run. */
+  private growth(web: ReadonlySet<Value>, kept: readonly number[]): number {
+    const gathers = new Set<Instruction>();
+    let growth = 0;
+    for (const member of web) {
+      let staysWide = false;
+      for (let use = member.firstUse; use !== undefined; use = use.next) {
+        if (web.has(consumerOf(use))) continue;
+        if (isGather(use.user)) gathers.add(use.user);
+        else if (use.user.op !== Op.Extract) staysWide = true;
+        else if (kept.length === 1) growth--;
+      }
+      if (staysWide) growth++;
+    }
+    // Only the type of a narrowed member matters here, and that it is not another.
+    const narrowed = new Map([...web].map((member) => [member, new Draft(Op.Param, narrowType(member, kept), [])]));
+    const costOf = (lanes: readonly PlannedLane[]): number => {
+      const moved = lanes.map((lane) => {
+        const source = narrowed.get(lane.source as Value);
+        return source === undefined ? lane : this.laneOfNarrowed(source, kept, lane.index);
+      });
+      const mark = freshMark();
+      for (const { source } of moved) source.mark = mark;
+      return markPlan(gather(moved, this.constants), mark);
+    };
+    for (const input of inputsOfWeb(web)) {
+      const lanes = immediateLanes(input, this.constants);
+      const cost = costOf(kept.map((index) => lanes[index]));
+      growth += Math.min(cost, 2);
+      if (cost > 1 || !isGather(input) || !usesOf(input).every((use) => web.has(consumerOf(use)))) continue;
+      growth--;
+      gathers.delete(input);
+    }
+    for (const user of gathers) growth += Math.min(costOf(immediateLanes(user, this.constants)), 3) - 1;
+    return growth;
+  }
+
+  private narrow(web: ReadonlySet<Value>, kept: readonly number[]): void {
+    const inputs = inputsOfWeb(web);
+    for (const member of web) {
+      const outside = usesOf(member).filter((use) => !web.has(consumerOf(use)));
+      const all = lanesIn(allLanes(member.type));
+      member.type = narrowType(member, kept);
+      const lanes = all.map((index) => this.laneOfNarrowed(member, kept, index));
+      this.rewriter.redirect(outside, member, () => gather(lanes, this.constants));
+    }
+    for (const input of inputs) {
+      const inside = isConstant(input) ? [] : usesOf(input).filter((use) => web.has(consumerOf(use)));
+      this.rewriter.redirect(inside, input, () => this.subset(input, kept));
+    }
+    for (const member of web) {
+      if (member.op === Op.FScale && kept.length === 1) member.op = Op.FMul;
+      if (isParam(member)) for (const jump of member.join.jumps) this.narrowConstant(jump, member.index, kept);
+      else
+        for (const index of (member as Instruction).operands.keys())
+          this.narrowConstant(member as Instruction, index, kept);
+    }
+    this.rewriter.progress = true;
+  }
+
+  /** Constants have no list of uses to redirect. */
+  private narrowConstant(user: Instruction, index: number, kept: readonly number[]): void {
+    const operand = user.operands[index];
+    if (isConstant(operand) && operand.type.kind === 'vector')
+      user.setOperand(index, this.subset(operand, kept) as Value);
+  }
+
+  private subset(vector: Value, kept: readonly number[]): Plan {
+    const lanes = kept.map((index) => laneOf(vector, index, this.constants));
+    return gather(lanes, this.constants);
+  }
+
+  private laneOfNarrowed(narrow: Plan, kept: readonly number[], index: number): PlannedLane {
+    const position = kept.indexOf(index);
+    if (position < 0) return scalarLane(this.constants.undef(narrow.type.scalar));
+    return kept.length === 1 ? scalarLane(narrow) : vectorLane(narrow, position);
+  }
+}
+
+function narrowType({ type }: Value, kept: readonly number[]): Type {
+  return vectorOf(type.scalar, kept.length);
+}
+
+function inputsOfWeb(web: ReadonlySet<Value>): Set<Value> {
+  return new Set([...web].flatMap(inputsOf).filter((input) => !web.has(input)));
+}

@@ -1,0 +1,95 @@
+/**
+ * Finds matrices that are transposed element by element, and takes transposes into the products that use them.
+ *
+ *     mat2(p.x, q.x, p.y, q.y)        transpose(mat2(p, q))
+ *     vec3(m[0].y, m[1].y, m[2].y)    transpose(m)[1]
+ *     v * transpose(m)                m * v
+ *
+ * Slang reads and writes every matrix in a buffer in the first two ways.
+ */
+import type { ConstantPool } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { matrixOf, partAt, type Type, vectorOf } from '../../ir/types.ts';
+import { Flag, type Value } from '../../ir/value.ts';
+import { walk } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { planPart } from './composites/aggregates.ts';
+import { gather } from './composites/gather.ts';
+import { immediateLanes, isGather, isSameSource, isTransparent, type Lane, WHOLE } from './composites/lanes.ts';
+import { Draft, type Plan, Rewriter } from './draft.ts';
+import { sameItems } from './value-table.ts';
+
+export const transposes = functionPass(
+  { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
+  (func, { module, floatMode }) => {
+    const rewriter = new Rewriter(module);
+    const gathers: Instruction[] = [];
+    walk(func.body, (inst) => {
+      if (!isTransparent(inst)) return;
+      if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, rewriter);
+      else if (inst.op === Op.Construct && isGather(inst)) gathers.push(inst);
+      else if (inst.operands.some(isTranspose)) {
+        const plan = withoutTranspose(inst, floatMode !== 'exact' && !inst.has(Flag.Exact));
+        if (plan !== undefined) rewriter.replace(inst, plan);
+      }
+    });
+    for (const inst of gathers) if (!inst.isRemoved) rewriter.improve(inst, [asRow(inst, module.constants)]);
+    return rewriter.progress;
+  },
+);
+
+function isTranspose(value: Value): boolean {
+  return value.op === Op.Transpose && isTransparent(value);
+}
+
+function transposedType({ scalar, count, element }: Type): Type {
+  return matrixOf(vectorOf(scalar, count), element.lanes);
+}
+
+function transposed(matrix: Plan): Plan {
+  return new Draft(Op.Transpose, transposedType(matrix.type), [matrix]);
+}
+
+function rebuildByRows(matrix: Instruction, rewriter: Rewriter): void {
+  if (!matrix.operands.every(isGather)) return;
+  const { constants } = rewriter.module;
+  const columns = matrix.operands.map((column) => immediateLanes(column, constants));
+  const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
+  const operands = rows.map((row) => gather(row, constants));
+  const plan = transposed(new Draft(Op.Construct, transposedType(matrix.type), operands));
+  // Matrices that share their elements each see no saving, though together they would have one.
+  if (rows.every(isOfOneVector) && !columns.some(isOfOneVector) && rows.length > 2) rewriter.replace(matrix, plan);
+  else rewriter.improve(matrix, [plan]);
+}
+
+function isOfOneVector(lanes: readonly Lane[]): boolean {
+  return lanes.every((lane) => lane.index !== WHOLE && isSameSource(lane, lanes[0]));
+}
+
+/** A vector as a column of the transpose, if it is one row of a matrix. */
+function asRow(vector: Instruction, constants: ConstantPool): Plan | undefined {
+  const lanes = immediateLanes(vector, constants);
+  const { source, path, index } = lanes[0];
+  const parent = path.slice(0, -1);
+  const type = path.length === 0 ? undefined : partAt(source.type, parent);
+  if (type?.kind !== 'matrix' || type.count !== lanes.length) return undefined;
+  const isRow = lanes.every(
+    (lane, column) => lane.source === source && lane.index === index && sameItems(lane.path, [...parent, column]),
+  );
+  if (!isRow) return undefined;
+  return new Draft(Op.Extract, vector.type, [transposed(planPart({ whole: source, path: parent }))], [index]);
+}
+
+/** An instruction that has a transpose among its operands, with fewer of them. */
+function withoutTranspose({ op, type, operands, literals }: Instruction, maySwapProducts: boolean): Plan | undefined {
+  const [a, b] = operands.map((operand) => (isTranspose(operand) ? (operand as Instruction).operands[0] : operand));
+  if (op === Op.Transpose) return a;
+  if (op === Op.Extract && literals.length === 2) return new Draft(op, type, [a], literals.toReversed());
+  if (!maySwapProducts) return undefined;
+  if (op === Op.MatVec) return new Draft(Op.VecMat, type, [b, a]);
+  if (op === Op.VecMat) return new Draft(Op.MatVec, type, [b, a]);
+  if (op !== Op.MatMul || !operands.every(isTranspose)) return undefined;
+  // The new transpose is paid for by an old one that dies, or by the product that takes it in.
+  return transposed(new Draft(op, transposedType(type), [b, a]));
+}
