@@ -1,0 +1,73 @@
+import type { EntryPoint, Func, Module } from '../ir/module.ts';
+import type { Region } from '../ir/region.ts';
+import { calleesFirst, calleesOf } from '../ir/walk.ts';
+import { vocabularyOf } from './inputs/vocabulary.ts';
+import { entryName, interfaceDifference } from './interface.ts';
+import { cooperationOf } from './interpreter/launch.ts';
+import { Program } from './interpreter/program.ts';
+import { type CompareOptions, type Findings, Search } from './search.ts';
+import type { Pair } from './trial.ts';
+import type { Verdict } from './verdict.ts';
+
+/**
+ * Runs both modules on the same generated inputs, and says whether `after` did anything that
+ * `before` could not have. Neither is changed.
+ */
+export function compareModules(before: Module, after: Module, options: CompareOptions = {}): Verdict {
+  const difference = interfaceDifference(before, after);
+  if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
+
+  const program = new Program(before);
+  const pairs = pairsOf(program, new Program(after));
+  if (pairs.length === 0) return { kind: 'inconclusive', reason: 'there is no entry point or function to run' };
+
+  const vocabulary = vocabularyOf([before, after]);
+  const findings: Findings = { unreached: regionsUnder(pairs, program), notes: new Set() };
+  const total = findings.unreached.size;
+  let runs = 0;
+  let reason: string | undefined;
+  for (const pair of pairs) {
+    const search = new Search(pair, vocabulary, options, findings);
+    const found = search.findDifference();
+    if (found !== undefined) return found;
+    runs += search.compared;
+    if (search.compared === 0) reason ??= `on every input, ${pair.name} ${[...search.wasted.keys()].join(', or ')}`;
+  }
+  if (reason !== undefined) return { kind: 'inconclusive', reason };
+  const coverage = { reached: total - findings.unreached.size, total };
+  return { kind: 'same', runs, coverage, notes: [...findings.notes] };
+}
+
+/** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
+function pairsOf(before: Program, after: Program): Pair[] {
+  const cooperation = cooperationOf([before, after]);
+  const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
+    name,
+    before: { program: before, func, entry, cooperation },
+    after: { program: after, func: newFunc, entry: newEntry, cooperation },
+  });
+  const { entryPoints, functions } = before.module;
+  if (entryPoints.length > 0) {
+    return entryPoints.map((entry) => {
+      const twin = after.module.entryPoints.find((other) => entryName(other) === entryName(entry)) as EntryPoint;
+      return pair(entryName(entry), [entry.func, twin.func], [entry, twin]);
+    });
+  }
+  const called = new Set(functions.flatMap(calleesOf));
+  return functions.flatMap((func) => {
+    const twin = after.module.functions.find(({ name }) => name === func.name);
+    const isComparable = !called.has(func) && twin?.params.length === func.params.length;
+    return isComparable ? [pair(func.name ?? 'a function', [func, twin], [])] : [];
+  });
+}
+
+/** The numbers of the regions in the functions that the pairs can call. */
+function regionsUnder(pairs: readonly Pair[], program: Program): Set<number> {
+  const numbers = new Set<number>();
+  const add = (region: Region): void => {
+    numbers.add(program.labelOf(region).region);
+    for (let inst = region.first; inst !== undefined; inst = inst.next) inst.regions.forEach(add);
+  };
+  for (const func of calleesFirst(pairs.map(({ before }) => before.func))) add(func.body);
+  return numbers;
+}

@@ -1,0 +1,38 @@
+import { signedValue } from '../../ir/bits.ts';
+import { type Constant, isConstant } from '../../ir/constants.ts';
+import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { walkModule } from '../../ir/walk.ts';
+import type { Vocabulary } from './profiles.ts';
+
+/** The constants of the modules. Those that decide a branch are listed twice, to be drawn more often. */
+export function vocabularyOf(modules: readonly Module[]): Vocabulary {
+  const ints: (number | bigint)[] = [0];
+  const floats = [1];
+  const all = new Set<Constant>();
+  const deciding = new Set<Constant>();
+  let castsIntsToFloats = false;
+
+  const add = (constant: Constant, seen: Set<Constant>): void => {
+    if (constant.op !== Op.Constant || seen.has(constant)) return;
+    seen.add(constant);
+    const { kind, width } = constant.type;
+    if (kind === 'int') ints.push(signedValue(constant.bits, width));
+    else if (kind === 'float') floats.push(constant.number);
+    else for (const part of constant.parts) add(part, seen);
+  };
+
+  for (const module of modules) {
+    walkModule(module, ({ op, type, operands, regions }) => {
+      if (op === Op.Bitcast && type.scalar.kind === 'float') castsIntsToFloats = true;
+      if (op === Op.Switch) for (const { labels } of regions) for (const label of labels) ints.push(label, label);
+      if (op === Op.Access) return;
+      for (const operand of operands) {
+        if (!isConstant(operand)) continue;
+        add(operand, all);
+        if (type.scalar.kind === 'bool') add(operand, deciding);
+      }
+    });
+  }
+  return { ints, floats, castsIntsToFloats };
+}

@@ -1,0 +1,60 @@
+/** Compares what two modules promise the application, where running them would not show it. */
+import { isConstant } from '../ir/constants.ts';
+import { builtInOf, type Decorated, type DecorationArgument, decorationNumber } from '../ir/decorations.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { EntryPoint, Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
+import { describeSlot, slotAddress } from './interpreter/slots.ts';
+import { type Difference, formatScalar } from './verdict.ts';
+
+/** The decorations of an input or output that change what the next stage, or the application, gets. */
+const QUALIFIERS = /^(Flat|NoPerspective|Centroid|Sample|Patch|Invariant|Stream|Xfb.*|Offset|Per(Primitive|Vertex).*)$/;
+
+export function entryName({ stage, name }: EntryPoint): string {
+  return `${stage} "${name}"`;
+}
+
+export function interfaceDifference(before: Module, after: Module): Difference | undefined {
+  const [names, newNames] = [before, after].map(({ entryPoints }) => list(entryPoints.map(entryName)));
+  if (names !== newNames) return { output: 'entry points', before: names, after: newNames };
+  const promised = promisesOf(before);
+  // What is unused may go. If it was used, running shows it.
+  for (const [output, promise] of promisesOf(after)) {
+    const original = promised.get(output);
+    if (original !== undefined && original !== promise) return { output, before: original, after: promise };
+  }
+  return undefined;
+}
+
+function promisesOf(module: Module): Map<string, string> {
+  const promises = new Map<string, string>();
+  for (const entry of module.entryPoints) {
+    promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize)/));
+    for (const variable of entry.interface) {
+      const address = variable.isRemoved ? undefined : slotAddress(variable);
+      if (address === undefined || builtInOf(variable) !== undefined) continue;
+      const name = `qualifiers of ${variable.type.mode}${describeSlot(address)} of ${entryName(entry)}`;
+      promises.set(name, describe(variable, QUALIFIERS));
+    }
+  }
+  for (const inst of module.globals.instructions()) {
+    const id = inst.op === Op.SpecConstant ? decorationNumber(inst, 'SpecId') : undefined;
+    if (id !== undefined) promises.set(`default of specialization constant ${id}`, describeArgument(inst));
+  }
+  return promises;
+}
+
+function describe({ decorations }: Decorated, kinds: RegExp): string {
+  const chosen = decorations.filter(({ kind }) => kinds.test(kind));
+  return list(chosen.map(({ kind, args }) => [kind, ...args.map(describeArgument)].join(' ')));
+}
+
+function describeArgument(arg: DecorationArgument): string {
+  if (typeof arg !== 'object') return String(arg);
+  if (isConstant(arg)) return formatScalar(arg.bits, arg.type);
+  return (arg as Instruction).operands.map(describeArgument).join(' ');
+}
+
+function list(items: readonly string[]): string {
+  return [...new Set(items)].sort().join(', ') || 'none';
+}

@@ -1,0 +1,67 @@
+import type { Data } from '../../ir/bits.ts';
+import type { CellMemory } from './memory.ts';
+import type { Run } from './run.ts';
+
+/** One compiled instruction. `pc` has already moved past it. */
+export type Step = (invocation: Invocation) => void;
+
+/** An op that invocations run together. It is given all that reached it together, in order. */
+export type Collective = (group: readonly Invocation[]) => void;
+
+/** The state of one thread. Shaders do not recurse, so each value of the module has one register. */
+export class Invocation {
+  readonly run: Run;
+  /** Its place in the workgroup, patch or quad. */
+  readonly index: number;
+  readonly registers: Data[];
+  pc = 0;
+  /**
+   * The open calls, each as the address to return to and the register for the result, and the open
+   * loops, each as its address and iteration. Invocations are converged if these and `pc` are equal.
+   */
+  readonly path: number[] = [];
+  isRunning = false;
+  waitingFor: Collective | undefined = undefined;
+  /** It writes no outputs and no external memory. */
+  isHelper = false;
+  /** What the last `return` gave. */
+  returned: Data = undefined;
+  /** How many effects it has put in the trace. */
+  effects = 0;
+  /** Its inputs, outputs and ray data, by name. */
+  readonly memories = new Map<string, CellMemory>();
+
+  constructor(run: Run, index: number, registers: Data[]) {
+    this.run = run;
+    this.index = index;
+    this.registers = registers;
+  }
+
+  /** Tells what it owns from what other invocations do. */
+  label(name: string): string {
+    return this.run.launch.isAlone ? name : `invocation ${this.index} ${name}`;
+  }
+
+  kill(): void {
+    this.isHelper = true;
+    this.isRunning = false;
+  }
+
+  /** Negative if this one is behind `other` in the program, 0 if they are converged. */
+  compareTo(other: Invocation): number {
+    for (let i = 0; ; i++) {
+      const order = (this.path[i] ?? this.pc) - (other.path[i] ?? other.pc);
+      if (order !== 0 || (i >= this.path.length && i >= other.path.length)) return order;
+    }
+  }
+}
+
+/** Thrown when a run can tell nothing more: it did something undefined, or took too long. Not an `Error`, whose stack costs. */
+export class Abandoned {
+  /** Continues "the shader …". */
+  readonly reason: string;
+
+  constructor(reason: string) {
+    this.reason = reason;
+  }
+}

@@ -1,0 +1,93 @@
+/**
+ * Makes one run take, at random, the freedom that the float mode gives an optimizer. How far that
+ * moves an output is how far a valid rewrite may move it.
+ *
+ * Operands are disturbed as well as results. That scales the noise to the terms of a sum rather
+ * than to what is left when they cancel, which is the error that reassociation can bring.
+ */
+import { type Data, floatFormat } from '../../ir/bits.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Evaluate, OpInfo } from '../../ir/ops/op.ts';
+import type { Type } from '../../ir/types.ts';
+import { Flag } from '../../ir/value.ts';
+import { fraction, mix } from '../inputs/hash.ts';
+
+const SUMS = new Set([Op.FAdd, Op.FSub]);
+const PRODUCTS = new Set([Op.FMul, Op.FScale, Op.MatScale, Op.OuterProduct]);
+const KEEPS_NAN_RULE = new Set([Op.NMin, Op.NMax, Op.NClamp]);
+/** They pass floats on, or look at their bits, without computing on them. */
+const MOVES = new Set<OpInfo>([
+  ...[Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.ExtractDynamic, Op.InsertDynamic, Op.Transpose],
+  ...[Op.Select, Op.Bitcast, Op.IsNan, Op.IsInf, Op.PackDouble2x32, Op.UnpackDouble2x32],
+]);
+
+const EPSILON: Readonly<Record<number, number>> = { 16: 2 ** -10, 32: 2 ** -23, 64: 2 ** -52 };
+/** Past this magnitude, or below its inverse, another order of the same products may overflow or underflow. */
+const SAFE_RANGE: Readonly<Record<number, number>> = { 16: 2 ** 13, 32: 2 ** 100, 64: 2 ** 900 };
+
+/** Whether the float mode has a say in the instruction's result. */
+export function isFloatArithmetic({ op, type, operands }: Instruction): boolean {
+  return !MOVES.has(op) && (type.scalar.kind === 'float' || operands[0]?.type.scalar.kind === 'float');
+}
+
+export class Noise {
+  /** Whether the run had any instruction that the float mode leaves free. */
+  wasUsed = false;
+  private state: number;
+  private readonly ulps: number;
+  private readonly lowersPrecision: boolean;
+
+  /** `lowersPrecision` lets relaxed operations have only 16 bits. */
+  constructor(seed: number, ulps: number, lowersPrecision: boolean) {
+    this.state = seed;
+    this.ulps = ulps;
+    this.lowersPrecision = lowersPrecision;
+  }
+
+  evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
+    if (inst.has(Flag.Exact)) return evaluate(args);
+    this.wasUsed = true;
+    const isRelaxed = this.lowersPrecision && inst.has(Flag.Relaxed);
+    const rounds = isRelaxed || mayRound(inst, args);
+    const isSelfComparison = inst.type.scalar.kind === 'bool' && inst.operands[0] === inst.operands[1];
+    const keepsSpecials = inst.has(Flag.KeepSpecials) || isSelfComparison || KEEPS_NAN_RULE.has(inst.op);
+    const disturb = (data: Data, { scalar }: Type): Data => {
+      if (data === undefined || scalar.kind !== 'float') return data;
+      if (typeof data === 'object') return data.map((part) => disturb(part, scalar));
+      const precision = isRelaxed ? 16 : scalar.width;
+      const { decode, encode } = floatFormat(scalar.width);
+      const value = decode(data);
+      if (value === 0) return keepsSpecials ? data : encode(this.next() < 0 ? -0 : 0);
+      if (!Number.isFinite(value)) return keepsSpecials ? data : undefined;
+      if (!rounds) return data;
+      if (Math.abs(value) > SAFE_RANGE[precision] && !keepsSpecials) return undefined;
+      return encode(this.moved(value, precision));
+    };
+    const disturbed = args.map((arg, index) => disturb(arg, inst.operands[index].type));
+    return disturb(evaluate(isSelfComparison ? args : disturbed), inst.type);
+  }
+
+  private moved(value: number, precision: number): number {
+    const isTiny = Math.abs(value) < 1 / SAFE_RANGE[precision];
+    return value * (1 + this.next() * (isTiny ? 1 : this.ulps * EPSILON[precision]));
+  }
+
+  /** In (-1, 1). */
+  private next(): number {
+    this.state = mix(this.state, 1);
+    return 2 * fraction(this.state) - 1;
+  }
+}
+
+/** Adding zero and scaling by a power of two are exact in any order, and noise there would hide the faults of precise code. */
+function mayRound({ op, type, operands }: Instruction, args: readonly Data[]): boolean {
+  const someOperandIs = (test: (value: number) => boolean): boolean => {
+    const { decode } = floatFormat(type.width);
+    const holds = (data: Data): boolean => (typeof data === 'object' ? data.every(holds) : data !== undefined && test(decode(data)));
+    return args.some(holds);
+  };
+  if (SUMS.has(op)) return !someOperandIs((value) => value === 0);
+  if (PRODUCTS.has(op)) return !someOperandIs((value) => Number.isInteger(Math.log2(Math.abs(value))));
+  return op.approximate || (op === Op.F2F && type.width < operands[0].type.width);
+}

@@ -1,0 +1,108 @@
+/** Compiles a module to one list of steps, in program order, over dense registers. */
+import type { Data } from '../../ir/bits.ts';
+import { type Constant, isConstant } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Join } from '../../ir/join.ts';
+import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
+import type { Region } from '../../ir/region.ts';
+import type { Type } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import type { Step } from './invocation.ts';
+import { Layouts } from './layout.ts';
+import { compileInstruction } from './semantics/index.ts';
+
+/** An address in the code, which a step may name before it is known. */
+export interface Label {
+  pc: number;
+  /** The number of the region that starts here, or -1. */
+  region: number;
+}
+
+export class Program {
+  readonly module: Module;
+  readonly code: Step[] = [];
+  /** The registers before anything has run: constants hold their values. */
+  readonly registers: Data[] = [];
+  /** The globals that have one value for all invocations, and those that each makes for itself. */
+  readonly commonGlobals: Step[] = [];
+  readonly ownGlobals: Step[] = [];
+  readonly regions: Region[] = [];
+  readonly ops = new Set<OpInfo>();
+  readonly layouts = new Layouts();
+  /** While compiling: the loops around the instruction at hand, within its function. */
+  loopDepth = 0;
+  private readonly slots = new Map<Value, number>();
+  private readonly labels = new Map<Region | Join, Label>();
+
+  constructor(module: Module) {
+    this.module = module;
+    const own = new Set<Value>();
+    for (const inst of module.globals.instructions()) {
+      if (inst.op === Op.Variable || inst.operands.some((operand) => own.has(operand))) own.add(inst);
+      (own.has(inst) ? this.ownGlobals : this.commonGlobals).push(compileInstruction(inst, this));
+    }
+    for (const func of module.functions) this.compileRegion(func.body);
+  }
+
+  slotOf(value: Value): number {
+    let slot = this.slots.get(value);
+    if (slot === undefined) {
+      slot = this.registers.push(isConstant(value) ? dataOf(value) : undefined) - 1;
+      this.slots.set(value, slot);
+    }
+    return slot;
+  }
+
+  slotsOf(values: readonly Value[]): number[] {
+    return values.map(this.slotOf, this);
+  }
+
+  /** What a value holds in some registers. A constant that no instruction uses has no register. */
+  valueIn(registers: readonly Data[], value: Value): Data {
+    return isConstant(value) ? dataOf(value) : registers[this.slotOf(value)];
+  }
+
+  /** The start of a region, or the end of a construct. */
+  labelOf(place: Region | Join): Label {
+    let label = this.labels.get(place);
+    if (label === undefined) {
+      label = { pc: -1, region: -1 };
+      this.labels.set(place, label);
+    }
+    return label;
+  }
+
+  private compileRegion(region: Region): void {
+    const label = this.labelOf(region);
+    label.pc = this.code.length;
+    label.region = this.regions.push(region) - 1;
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      this.ops.add(inst.op);
+      this.code.push(compileInstruction(inst, this));
+      if (inst.op.isConstruct) this.compileConstruct(inst);
+    }
+  }
+
+  private compileConstruct(construct: Instruction): void {
+    const depth = this.loopDepth;
+    if (construct.op === Op.Loop) this.loopDepth++;
+    for (const region of construct.regions) this.compileRegion(region);
+    this.loopDepth = depth;
+    this.labelOf(construct.target).pc = this.code.length;
+  }
+}
+
+function dataOf(constant: Constant): Data {
+  if (constant.op === Op.Undef) return undefined;
+  if (constant.op === Op.Null) return zeroOf(constant.type);
+  return constant.type.isScalar ? constant.bits : constant.parts.map(dataOf);
+}
+
+/** A scalar stands for all the parts of an array whose length is not known yet. */
+function zeroOf(type: Type): Data {
+  if (type.kind === 'struct') return type.members.map((field) => zeroOf(field.type));
+  if (type.count > 0) return new Array<Data>(type.count).fill(zeroOf(type.element));
+  return type.width === 64 || type.kind === 'pointer' ? 0n : 0;
+}

@@ -1,0 +1,141 @@
+/**
+ * One execution of a program on one input.
+ *
+ * Invocations take turns, each running until it ends or needs the others. That order is one that
+ * a GPU may choose, and no valid rewrite of a single invocation's code can change its outcome, so
+ * even a shader with data races compares equal to its optimized form.
+ */
+import type { Data } from '../../ir/bits.ts';
+import type { Func } from '../../ir/module.ts';
+import { BOOL, I32 } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import type { Inputs } from '../inputs/inputs.ts';
+import { Abandoned, Invocation } from './invocation.ts';
+import { Launch, type Subject } from './launch.ts';
+import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
+import type { Noise } from './noise.ts';
+import type { Program } from './program.ts';
+import { Storage } from './storage.ts';
+
+const MAX_SPECIALIZED_LENGTH = 2 ** 20;
+const STATUS = ['discarded', 'number of effects'];
+
+export class Run {
+  readonly program: Program;
+  readonly inputs: Inputs;
+  readonly noise: Noise | undefined;
+  readonly launch: Launch;
+  readonly storage: Storage;
+  /** All that can be seen of the run, by names that are the same for every module. */
+  readonly observed = new Map<string, ObservedMemory>();
+  /** For each region of the program, 1 once it has been entered. */
+  readonly reached: Uint8Array;
+  /** A hash of the branches taken. */
+  route = 0;
+  steps = 0;
+  /** Why it stopped early, if it did. */
+  abandoned: string | undefined = undefined;
+  /** The first undefined behaviour that it went on from, with an undefined result. */
+  fault: string | undefined = undefined;
+  /** Whether it had a fault, or would have for some choice of its undefined values. */
+  mayHaveFaulted = false;
+  /** The variables that it read before writing them. */
+  readonly uninitialized = new Set<Value>();
+  private readonly stepLimit: number;
+
+  constructor(subject: Subject, inputs: Inputs, stepLimit: number, noise?: Noise) {
+    this.program = subject.program;
+    this.inputs = inputs;
+    this.noise = noise;
+    this.stepLimit = stepLimit;
+    this.reached = new Uint8Array(this.program.regions.length);
+    this.launch = new Launch(subject, inputs);
+    this.storage = new Storage(this);
+    try {
+      this.execute(subject.func);
+    } catch (thrown) {
+      if (!(thrown instanceof Abandoned)) throw thrown;
+      this.abandoned = thrown.reason;
+    }
+  }
+
+  noteFault(what: string, isCertain: boolean): void {
+    this.mayHaveFaulted = true;
+    if (isCertain) this.fault ??= what;
+  }
+
+  /** Adds an effect, such as an emitted vertex, to an invocation's trace. Gives its name there. */
+  record(invocation: Invocation, effect: string, contents: ObservedMemory): string {
+    const name = invocation.label(`effect ${invocation.effects++} (${effect})`);
+    this.observed.set(name, contents);
+    return name;
+  }
+
+  private execute(func: Func): void {
+    const { program, launch } = this;
+    const common = new Invocation(this, 0, program.registers.slice());
+    program.layouts.specialize((length) => arrayLength(program.valueIn(common.registers, length)));
+    for (const step of program.commonGlobals) step(common);
+    const invocations = launch.plan(common.registers).map((index) => this.start(func, index, common));
+    for (let group = invocations; group.length > 0; group = convergedAtEarliest(invocations)) {
+      group[0].waitingFor?.(group);
+      for (const invocation of group) this.resume(invocation);
+    }
+    for (const invocation of invocations) this.finish(func, invocation);
+  }
+
+  private start(func: Func, index: number, common: Invocation): Invocation {
+    const { program } = this;
+    const invocation = new Invocation(this, index, common.registers.slice());
+    for (const step of program.ownGlobals) step(invocation);
+    for (const param of func.params) {
+      invocation.registers[program.slotOf(param)] = this.storage.argument(invocation, param);
+    }
+    const { pc, region } = program.labelOf(func.body);
+    invocation.pc = pc;
+    invocation.isHelper = this.launch.startsAsHelper(index);
+    this.reached[region] = 1;
+    return invocation;
+  }
+
+  private resume(invocation: Invocation): void {
+    const { code } = this.program;
+    invocation.waitingFor = undefined;
+    invocation.isRunning = true;
+    while (invocation.isRunning) {
+      if (++this.steps > this.stepLimit) throw new Abandoned('does not end within the step limit');
+      code[invocation.pc++](invocation);
+    }
+  }
+
+  private finish(func: Func, invocation: Invocation): void {
+    const status = new CellMemory((address) => `: ${STATUS[address]}`);
+    status.write(0, BOOL, Number(invocation.isHelper));
+    status.write(1, I32, invocation.effects);
+    this.observed.set(invocation.label('status'), status);
+    if (invocation.isHelper) return;
+    this.storage.publish(invocation);
+    if (func.returnType.kind === 'void' || invocation.returned instanceof Pointer) return;
+    const result = new CellMemory(func.returnType.isComposite ? describeCell : () => '');
+    new Pointer(result, 0, this.program.layouts.packed(func.returnType)).store(invocation.returned);
+    this.observed.set(invocation.label('result'), result);
+  }
+}
+
+/** Those that wait at the earliest point. No other invocation can still arrive there. */
+function convergedAtEarliest(invocations: readonly Invocation[]): Invocation[] {
+  let group: Invocation[] = [];
+  for (const invocation of invocations) {
+    if (invocation.waitingFor === undefined) continue;
+    const order = group.length === 0 ? 0 : invocation.compareTo(group[0]);
+    if (order < 0) group = [];
+    if (order <= 0) group.push(invocation);
+  }
+  return group;
+}
+
+function arrayLength(data: Data): number {
+  const length = Number(data);
+  if (length > 0 && length <= MAX_SPECIALIZED_LENGTH) return length;
+  throw new Abandoned('is specialized to an array length out of range');
+}

@@ -1,0 +1,93 @@
+/** The values of a stage's input variables. Built-ins agree with each other and stay in their ranges. */
+import { type Bits, floatFormat, wrap } from '../../ir/bits.ts';
+import type { Type } from '../../ir/types.ts';
+import { fraction, hashText, mix } from '../inputs/hash.ts';
+import type { Invocation } from './invocation.ts';
+import { QUAD_SIZE, SUBGROUP_SIZE } from './launch.ts';
+import { describeSlot, slotAt } from './slots.ts';
+
+type BuiltIn = (invocation: Invocation, component: number) => number;
+
+const FRAG_COORD = hashText('FragCoord');
+const WORKGROUP = hashText('WorkgroupId');
+const INVOCATION = hashText('InvocationId');
+/** The largest step in a smooth input from one fragment to the next. */
+const SLOPE = 1 / 64;
+
+/** Often 0, since that is where special cases are. */
+function coordinate({ run: { inputs } }: Invocation, key: number): number {
+  const hash = inputs.hash(key);
+  return (hash >>> 8) % [1, 2, 4, 16][hash % 4];
+}
+
+const workgroupId: BuiltIn = (invocation, axis) => coordinate(invocation, mix(WORKGROUP, axis));
+
+const localId: BuiltIn = ({ index, run }, axis) => {
+  const [x, y] = run.launch.size;
+  return axis === 0 ? index % x : axis === 1 ? Math.floor(index / x) % y : Math.floor(index / (x * y));
+};
+
+function laneMask(holds: (lane: number, own: number) => boolean): BuiltIn {
+  return ({ index }, word) => {
+    let mask = 0;
+    for (let lane = 0; lane < SUBGROUP_SIZE; lane++) if (holds(lane, index % SUBGROUP_SIZE)) mask |= 1 << lane;
+    return word === 0 ? mask : 0;
+  };
+}
+
+const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
+  WorkgroupId: workgroupId,
+  NumWorkgroups: (invocation, axis) =>
+    workgroupId(invocation, axis) + 1 + coordinate(invocation, mix(WORKGROUP, axis + 3)),
+  WorkgroupSize: ({ run }, axis) => run.launch.size[axis],
+  LocalInvocationId: localId,
+  LocalInvocationIndex: ({ index }) => index,
+  GlobalInvocationId: (invocation, axis) =>
+    workgroupId(invocation, axis) * invocation.run.launch.size[axis] + localId(invocation, axis),
+  SubgroupSize: () => SUBGROUP_SIZE,
+  SubgroupLocalInvocationId: ({ index }) => index % SUBGROUP_SIZE,
+  SubgroupId: ({ index }) => Math.floor(index / SUBGROUP_SIZE),
+  NumSubgroups: ({ run }) => Math.ceil(run.launch.invocationsPerWorkgroup / SUBGROUP_SIZE),
+  SubgroupEqMask: laneMask((lane, own) => lane === own),
+  SubgroupGeMask: laneMask((lane, own) => lane >= own),
+  SubgroupGtMask: laneMask((lane, own) => lane > own),
+  SubgroupLeMask: laneMask((lane, own) => lane <= own),
+  SubgroupLtMask: laneMask((lane, own) => lane < own),
+  InvocationId: ({ index, run: { launch, inputs } }) =>
+    launch.sharesOutputs ? index : inputs.hash(INVOCATION) % (launch.mode('Invocations') ?? 1),
+  HelperInvocation: ({ isHelper }) => Number(isHelper),
+  FragCoord: (invocation, axis) => {
+    const key = mix(FRAG_COORD, axis);
+    if (axis < 2) return 2 * coordinate(invocation, key) + ((invocation.index >> axis) & 1) + 0.5;
+    return (1 - 2 * SLOPE) * fraction(invocation.run.inputs.hash(key)) + Math.abs(slope(invocation, key));
+  },
+};
+
+/** `isFlat` says that all the fragments of a quad have the same value. */
+export function stageInput(invocation: Invocation, address: number, type: Type, isFlat: boolean): Bits {
+  const { inputs, launch } = invocation.run;
+  const { vertex, name, component } = slotAt(address);
+  const source = inputs.source(invocation.label('input'), describeSlot);
+  const keep = (value: number): Bits =>
+    source.keep(address, type, type.kind === 'float' ? floatFormat(type.width).encode(value) : wrap(value, type.width));
+
+  const builtIn = name === undefined ? undefined : BUILT_INS[name];
+  if (builtIn !== undefined) return keep(builtIn(invocation, component));
+  const known = source.values.get(address);
+  if (known?.type.width === type.width) return known.bits;
+
+  const isFragment = launch.stage === 'Fragment';
+  const varies = isFragment ? type.kind === 'float' && !isFlat : !launch.sharesOutputs;
+  const isSmooth = isFragment && varies && inputs.recipe.isSmooth;
+  const owner = varies && !isSmooth ? invocation.index : isFragment ? Math.floor(invocation.index / QUAD_SIZE) : 0;
+  const key = mix(mix(mix(hashText(name ?? ''), vertex), component), owner);
+  if (isSmooth) return keep(inputs.float(key) * (1 + slope(invocation, key)));
+  const bits = inputs.draw(key, type);
+  // The remaining integer built-ins are indices and counts.
+  return name !== undefined && type.kind === 'int' ? keep(Number(wrap(bits, 8))) : source.keep(address, type, bits);
+}
+
+function slope({ index, run: { inputs } }: Invocation, key: number): number {
+  const along = (axis: number): number => ((index >> axis) & 1) * (2 * fraction(inputs.hash(mix(key, axis))) - 1);
+  return SLOPE * (along(0) + along(1));
+}

@@ -1,0 +1,200 @@
+/** Gives each variable its memory. A resource is known by its place in the interface, never by its variable. */
+import { isDeclared } from '../../analysis/pointers.ts';
+import type { Data } from '../../ir/bits.ts';
+import { type Decorated, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Param } from '../../ir/join.ts';
+import { hashText, mixWide } from '../inputs/hash.ts';
+import type { Describe } from '../inputs/inputs.ts';
+import { BufferMemory, describeByte } from './buffer.ts';
+import type { Invocation } from './invocation.ts';
+import { hasExplicitLayout, type Layout, partLayout, partOffset, repeated } from './layout.ts';
+import { CellMemory, describeCell, generate, type Initial, LocalMemory, Pointer } from './memory.ts';
+import type { Run } from './run.ts';
+import { describeSlot, namedAddress, slotAddress, VERTEX_STRIDE } from './slots.ts';
+import { stageInput } from './stage-inputs.ts';
+
+/** Ray data that only a call made by this shader can see. */
+export const OUTGOING_DATA = /^(RayPayload|CallableData)/;
+
+export function resourceName(variable: Instruction): string {
+  const binding = decorationNumber(variable, 'Binding');
+  if (binding !== undefined) return bindingName(decorationNumber(variable, 'DescriptorSet') ?? 0, binding);
+  const { mode } = variable.type;
+  if (mode === 'push') return 'push constants';
+  const isOnePerShader = /^(Incoming|HitAttribute|ShaderRecord|TaskPayload)/.test(mode);
+  return isOnePerShader ? mode : `${mode} ${decorationNumber(variable, 'Location') ?? variable.name ?? ''}`.trim();
+}
+
+export function bindingName(set: number, binding: number): string {
+  return `set ${set} binding ${binding}`;
+}
+
+export class Storage {
+  private readonly run: Run;
+  /** The variables that all invocations share. */
+  private readonly common = new Map<Instruction, Pointer>();
+  private readonly handleNames = new Map<Data, string>();
+  private readonly flatInputs = new Set<number>();
+
+  constructor(run: Run) {
+    this.run = run;
+  }
+
+  /** Where a global variable points. */
+  variable(invocation: Invocation, variable: Instruction): Pointer {
+    const { mode, element } = variable.type;
+    const { layouts } = this.run.program;
+    if (mode === 'private') return new Pointer(new LocalMemory(), 0, layouts.packed(element));
+    if (mode === 'in' || mode === 'out') return this.stageVariable(invocation, variable);
+    if (/Payload(KHR|NV)|CallableData|HitAttribute/.test(mode)) {
+      const name = resourceName(variable);
+      const isGiven = !OUTGOING_DATA.test(mode) && !this.run.launch.stage.startsWith('Intersection');
+      const initial = isGiven ? this.generated(invocation.label(name)) : undefined;
+      return new Pointer(this.owned(invocation, name, describeCell, initial), 0, layouts.packed(element));
+    }
+    let pointer = this.common.get(variable);
+    if (pointer === undefined) {
+      pointer = this.commonVariable(variable);
+      this.common.set(variable, pointer);
+    }
+    return pointer;
+  }
+
+  /** A value for a parameter of a function that is called from outside. */
+  argument(invocation: Invocation, { type, index }: Param): Data {
+    const { layouts } = this.run.program;
+    const name = `argument ${index}`;
+    if (type.kind !== 'pointer' || type.mode === 'global') {
+      const describe = type.isComposite ? describeCell : (): string => '';
+      return generate(layouts.packed(type), this.generated(invocation.label(name), describe));
+    }
+    if (hasExplicitLayout(type.mode)) return new Pointer(this.buffer(name), 0, layouts.explicit(type.element)).asData;
+    const memory = this.owned(invocation, name, describeCell, this.generated(invocation.label(name)));
+    return new Pointer(memory, 0, layouts.packed(type.element)).asData;
+  }
+
+  buffer(name: string, describe = describeByte): BufferMemory {
+    const { inputs, observed } = this.run;
+    if (!observed.has(name)) observed.set(name, new BufferMemory(inputs, inputs.source(name, describe)));
+    return observed.get(name) as BufferMemory;
+  }
+
+  /** All that device addresses reach. */
+  get device(): BufferMemory {
+    return this.buffer('device memory', (address) => ` at 0x${address.toString(16)}`);
+  }
+
+  handleName(handle: Data): string {
+    return this.handleNames.get(handle) ?? `handle ${handle}`;
+  }
+
+  outputsOf(invocation: Invocation): CellMemory {
+    return this.run.launch.sharesOutputs
+      ? this.observe('output', describeSlot)
+      : this.owned(invocation, 'output', describeSlot);
+  }
+
+  /** Makes what an invocation leaves behind part of the outcome. */
+  publish(invocation: Invocation): void {
+    const { observed, launch } = this.run;
+    for (const [name, memory] of invocation.memories) {
+      const isLost = name === 'output' ? launch.stage === 'Geometry' : name === 'input' || OUTGOING_DATA.test(name);
+      if (!isLost) observed.set(invocation.label(name), memory);
+    }
+  }
+
+  /** A memory that all invocations share, and that is part of the outcome. */
+  observe(name: string, describe: Describe, initial?: Initial, externalKey?: number): CellMemory {
+    const { observed } = this.run;
+    if (!observed.has(name)) observed.set(name, new CellMemory(describe, initial, externalKey));
+    return observed.get(name) as CellMemory;
+  }
+
+  private commonVariable(variable: Instruction): Pointer {
+    const { mode, element } = variable.type;
+    const { program, inputs, launch } = this.run;
+    const { layouts } = program;
+    if (mode === 'shared') return new Pointer(new LocalMemory(), 0, layouts.packed(element));
+    const name = resourceName(variable);
+    if (hasExplicitLayout(mode)) {
+      const isAliased = inputs.recipe.aliases && mode === 'ssbo' && !isDeclared(variable, 'Restrict');
+      return new Pointer(this.buffer(isAliased ? 'aliased storage buffers' : name), 0, layouts.buffer(element));
+    }
+    const layout = layouts.packed(element);
+    if (mode === 'handle') return new Pointer(this.handles(name), 0, layout);
+    const initial = launch.stage.startsWith('Task') ? undefined : this.generated(name);
+    return new Pointer(this.observe(name, describeCell, initial), 0, layout);
+  }
+
+  private handles(name: string): CellMemory {
+    const key = hashText(name);
+    return new CellMemory(describeCell, (address, type) => {
+      if (!type.isHandle) return this.generated(name)(address, type);
+      const handle = mixWide(key, address);
+      if (!this.handleNames.has(handle)) this.handleNames.set(handle, address === 0 ? name : `${name}[${address}]`);
+      return handle;
+    });
+  }
+
+  private stageVariable(invocation: Invocation, variable: Instruction): Pointer {
+    let place = this.common.get(variable);
+    if (place === undefined) {
+      place = this.placeInStage(variable);
+      this.common.set(variable, place);
+    }
+    const memory =
+      variable.type.mode === 'out'
+        ? this.outputsOf(invocation)
+        : this.owned(invocation, 'input', describeSlot, (address, type) =>
+            stageInput(invocation, address, type, this.flatInputs.has(address)),
+          );
+    return new Pointer(memory, place.address, place.layout);
+  }
+
+  /** The address and layout of an input or output, in no memory yet. */
+  private placeInStage(variable: Instruction): Pointer {
+    const { layouts } = this.run.program;
+    const whole = variable.type.element;
+    const isArrayed = whole.kind === 'array' && isPerVertex(variable, this.run.launch.stage);
+    const type = isArrayed ? whole.element : whole;
+    const address = slotAddress(variable) ?? namedAddress(type.kind === 'struct' ? 'block' : (variable.name ?? ''));
+    const single = hasDecoration(variable, 'BuiltIn') ? layouts.packed(type) : layouts.inLocations(type, address);
+    if (variable.type.mode === 'in') this.markFlat(variable, address, single, false);
+    const layout = isArrayed ? repeated(whole, single, layouts.countOf(whole), VERTEX_STRIDE) : single;
+    return new Pointer(new LocalMemory(), address, layout);
+  }
+
+  private markFlat(holder: Decorated, address: number, layout: Layout, isInherited: boolean): void {
+    const isFlat = isInherited || hasDecoration(holder, 'Flat') || hasDecoration(holder, 'PerPrimitiveEXT');
+    if (!isFlat && !layout.type.isAggregate) return;
+    if (layout.count === 0) this.flatInputs.add(address);
+    for (let i = 0; i < layout.count; i++) {
+      this.markFlat(layout.type.members[i] ?? holder, address + partOffset(layout, i), partLayout(layout, i), isFlat);
+    }
+  }
+
+  private owned(invocation: Invocation, name: string, describe: Describe, initial?: Initial): CellMemory {
+    let memory = invocation.memories.get(name);
+    if (memory === undefined) {
+      memory = new CellMemory(describe, initial);
+      invocation.memories.set(name, memory);
+    }
+    return memory;
+  }
+
+  private generated(name: string, describe = describeCell): Initial {
+    const { inputs } = this.run;
+    const source = inputs.source(name, describe);
+    return (address, type) => inputs.cell(source, address, type);
+  }
+}
+
+/** Whether the variable's outermost array counts vertices or primitives, and takes no locations. */
+function isPerVertex(variable: Instruction, stage: string): boolean {
+  const { mode, element } = variable.type;
+  if (stage === 'Fragment') return hasDecoration(variable, 'PerVertexKHR');
+  if ([variable, ...element.element.members].some((holder) => hasDecoration(holder, 'Patch'))) return false;
+  if (stage === 'TessellationControl') return true;
+  return mode === 'in' ? stage === 'Geometry' || stage === 'TessellationEvaluation' : stage.startsWith('Mesh');
+}

@@ -1,0 +1,138 @@
+/**
+ * Compares two shaders on one input. Where their bits differ, the first is run again under
+ * `Noise`, and the difference is real only if it is well beyond what that does to the output.
+ */
+import { type Bits, floatFormat, signedValue } from '../ir/bits.ts';
+import * as Op from '../ir/ops/index.ts';
+import type { Type } from '../ir/types.ts';
+import type { FloatMode } from '../passes/pass.ts';
+import { mix } from './inputs/hash.ts';
+import type { Inputs } from './inputs/inputs.ts';
+import type { Subject } from './interpreter/launch.ts';
+import { Noise } from './interpreter/noise.ts';
+import { Run } from './interpreter/run.ts';
+import { findMismatches, type Mismatch, type Place, placeName, valueAt } from './mismatches.ts';
+import { type Difference, formatScalar } from './verdict.ts';
+
+export interface Pair {
+  readonly name: string;
+  readonly before: Subject;
+  readonly after: Subject;
+}
+
+/** The size of the noise in each noisy run. Most rounding differences are explained by the first few. */
+const NOISE_ULPS = [2, 4, 8].flatMap((ulps) => new Array<number>(12).fill(ulps));
+/** A few runs do not find the extremes, so an output may be this many times further off than they moved it. */
+const MARGIN = 4;
+const EQUALITIES = [Op.FEq, Op.FNe, Op.FEqU, Op.FNeU];
+
+export class Trial {
+  readonly before: Run;
+  /** The steps of all its runs. */
+  steps = 0;
+  /** Why the input tells nothing, if it does not. Continues "the shader …". */
+  wasted: string | undefined = undefined;
+  difference: Difference | undefined = undefined;
+  /** The first output that was given an undefined value. */
+  undefinedOutput: Place | undefined = undefined;
+  private readonly pair: Pair;
+  private readonly inputs: Inputs;
+  private readonly floatMode: FloatMode;
+
+  constructor(pair: Pair, inputs: Inputs, floatMode: FloatMode, stepLimit: number) {
+    this.pair = pair;
+    this.inputs = inputs;
+    this.floatMode = floatMode;
+    this.before = this.run(pair.before, stepLimit);
+    this.wasted = this.before.abandoned;
+    if (this.wasted === undefined) this.difference = this.compare(this.run(pair.after, this.generousLimit));
+  }
+
+  /** No rewrite makes a shader this much slower, short of an endless loop. */
+  private get generousLimit(): number {
+    return 50 * this.before.steps + 100_000;
+  }
+
+  private run(subject: Subject, stepLimit: number, noise?: Noise): Run {
+    const run = new Run(subject, this.inputs, stepLimit, noise);
+    this.steps += run.steps;
+    return run;
+  }
+
+  private compare(after: Run): Difference | undefined {
+    const { before } = this;
+    const failure = after.abandoned ?? (before.mayHaveFaulted ? undefined : after.fault);
+    if (failure !== undefined) {
+      if (!this.isRouteUnstable()) return { output: 'behaviour', before: 'is defined and ends', after: failure };
+      this.wasted = 'takes branches that depend on rounding';
+      return undefined;
+    }
+    const [size, newSize] = [before, after].map(({ launch }) => launch.size.join(' × '));
+    if (size !== newSize) return { output: 'workgroup size', before: size, after: newSize };
+    const mismatches = findMismatches(before, after, (place) => {
+      this.undefinedOutput ??= place;
+    });
+    const [first] = mismatches.length === 0 ? mismatches : this.beyondNoise(mismatches);
+    if (first === undefined) return undefined;
+    const { type } = first;
+    return { output: placeName(first), before: formatScalar(first.before, type), after: formatScalar(first.after, type) };
+  }
+
+  private *noisyRuns(subject: Subject): Generator<Run> {
+    if (this.floatMode === 'exact') return;
+    for (const [index, ulps] of NOISE_ULPS.entries()) {
+      const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.floatMode === 'fast');
+      yield this.run(subject, this.generousLimit, noise);
+      if (!noise.wasUsed) return;
+    }
+  }
+
+  private isRouteUnstable(): boolean {
+    const { route, mayHaveFaulted } = this.before;
+    for (const noisy of this.noisyRuns(this.pair.before)) {
+      if (noisy.abandoned !== undefined || noisy.route !== route || noisy.mayHaveFaulted !== mayHaveFaulted) return true;
+    }
+    return false;
+  }
+
+  private beyondNoise(mismatches: readonly Mismatch[]): Mismatch[] {
+    let open = mismatches.map((mismatch) => ({ mismatch, tolerance: -1 }));
+    for (const noisy of this.noisyRuns(this.pair.before)) {
+      if (noisy.abandoned !== undefined) {
+        this.wasted = `${noisy.abandoned}, if floats are rounded otherwise or are not finite`;
+        return [];
+      }
+      open = open.filter((entry) => {
+        const { before, after, type } = entry.mismatch;
+        const value = valueAt(noisy, entry.mismatch);
+        if (value === undefined || value === after) return false;
+        if (value !== before) entry.tolerance = Math.max(entry.tolerance, MARGIN * distance(before, value, type));
+        return !isWithin(entry.tolerance, before, after, type);
+      });
+      if (open.length === 0) return [];
+    }
+    // Noise breaks an equality far more often than it makes one, so one that holds only afterwards is found from that side.
+    if (EQUALITIES.some((op) => this.pair.before.program.ops.has(op))) {
+      for (const noisy of this.noisyRuns(this.pair.after)) {
+        open = open.filter(({ mismatch, tolerance }) => {
+          const { before, after, type } = mismatch;
+          const value = noisy.abandoned === undefined ? valueAt(noisy, mismatch) : after;
+          return value !== before && !isWithin(tolerance, before, value, type);
+        });
+        if (open.length === 0) break;
+      }
+    }
+    return open.map(({ mismatch }) => mismatch);
+  }
+}
+
+function isWithin(tolerance: number, expected: Bits, actual: Bits | undefined, type: Type): boolean {
+  return actual !== undefined && distance(expected, actual, type) <= tolerance;
+}
+
+function distance(a: Bits, b: Bits, { kind, width }: Type): number {
+  const numberOf = (bits: Bits): number =>
+    kind === 'float' ? floatFormat(width).decode(bits) : Number(kind === 'int' ? signedValue(bits, width) : bits);
+  const gap = Math.abs(numberOf(a) - numberOf(b));
+  return Number.isNaN(gap) ? Infinity : gap;
+}
