@@ -21,7 +21,7 @@ export function compareModules(before: Module, after: Module, options: CompareOp
   const pairs = pairsOf(program, new Program(after));
   if (pairs.length === 0) return { kind: 'inconclusive', reason: 'there is no entry point or function to run' };
 
-  const vocabulary = vocabularyOf([before, after]);
+  const vocabulary = vocabularyOf(before);
   const findings: Findings = { unreached: regionsUnder(pairs, program), notes: new Set() };
   const total = findings.unreached.size;
   let runs = 0;

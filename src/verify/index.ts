@@ -1,3 +1,5 @@
+export { bisect, type Culprit } from './bisect.ts';
 export { compareModules } from './compare.ts';
+export { type BufferContents, type DispatchOptions, dispatch } from './dispatch.ts';
 export type { CompareOptions } from './search.ts';
 export type { Differs, Inconclusive, NamedValue, Same, Verdict } from './verdict.ts';

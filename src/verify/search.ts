@@ -75,7 +75,13 @@ export class Search {
       const parent = pick(this.fruitful, seed);
       return { ...parent, ...own, parent };
     }
-    return { ...own, parent: undefined, specializes: index % 3 !== 0, aliases: index % 5 === 2, isSmooth: index % 4 !== 1 };
+    return {
+      ...own,
+      parent: undefined,
+      specializes: index % 3 !== 0,
+      aliases: index % 5 === 2,
+      isSmooth: index % 4 !== 1,
+    };
   }
 
   private learn({ before, steps, wasted, undefinedOutput }: Trial, recipe: Recipe, index: number): void {

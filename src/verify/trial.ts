@@ -75,7 +75,11 @@ export class Trial {
     const [first] = mismatches.length === 0 ? mismatches : this.beyondNoise(mismatches);
     if (first === undefined) return undefined;
     const { type } = first;
-    return { output: placeName(first), before: formatScalar(first.before, type), after: formatScalar(first.after, type) };
+    return {
+      output: placeName(first),
+      before: formatScalar(first.before, type),
+      after: formatScalar(first.after, type),
+    };
   }
 
   private *noisyRuns(subject: Subject): Generator<Run> {
@@ -90,7 +94,8 @@ export class Trial {
   private isRouteUnstable(): boolean {
     const { route, mayHaveFaulted } = this.before;
     for (const noisy of this.noisyRuns(this.pair.before)) {
-      if (noisy.abandoned !== undefined || noisy.route !== route || noisy.mayHaveFaulted !== mayHaveFaulted) return true;
+      if (noisy.abandoned !== undefined || noisy.route !== route || noisy.mayHaveFaulted !== mayHaveFaulted)
+        return true;
     }
     return false;
   }

@@ -6,6 +6,7 @@ import { validate } from '../../src/ir/validate.ts';
 import { DEFAULT_SETTINGS, type Pass, type Settings } from '../../src/passes/pass.ts';
 import { type Step, sequence } from '../../src/pipelines/pipeline.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
+import { compareModules } from '../../src/verify/index.ts';
 
 export { using } from '../../src/pipelines/pipeline.ts';
 
@@ -31,11 +32,18 @@ export function expectRewrite(subject: Pass | Step, { before, after, settings }:
   const progress = run(subject, module, settings);
   expect(canonical(module)).toBe(expected);
   expect(progress, 'the first run must report progress').toBe(true);
+  expectSameBehaviour(parse(before), module, settings);
   expectSettled(subject, module, settings, 'a second run');
 }
 
 export function expectUnchanged(subject: Pass | Step, text: string, settings?: Partial<Settings>): void {
   expectSettled(subject, parse(text), settings, 'the run');
+}
+
+/** Code that is undefined or endless on every input cannot be compared, and passes. */
+function expectSameBehaviour(before: Module, after: Module, settings: Rewrite['settings']): void {
+  const verdict = compareModules(before, after, { floatMode: settings?.floatMode });
+  expect(verdict.kind, `both versions must behave alike: ${JSON.stringify(verdict)}`).not.toBe('differs');
 }
 
 function expectSettled(subject: Pass | Step, module: Module, settings: Rewrite['settings'], which: string): void {

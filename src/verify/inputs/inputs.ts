@@ -48,6 +48,7 @@ export interface Recipe {
 
 /** One in this many values differs from the parent's. */
 const MUTATION_RATE = 6;
+const MAX_ARRAY_LENGTH = 300;
 
 export class Inputs {
   readonly recipe: Recipe;
@@ -115,6 +116,11 @@ export class Inputs {
     return source.keep(id, type, isCount ? wrap(1 + ((hash >>> 8) % 4), type.width) : this.draw(key, type));
   }
 
+  /** Of the run-time array that starts at an offset of the buffer with that key. */
+  arrayLength(buffer: number, offset: number, stride: number): number {
+    return 1 + ((this.draw(mix(mixWide(buffer, offset), stride), I32) as number) % MAX_ARRAY_LENGTH);
+  }
+
   private drawWord(key: number, offset: number, type: Type): number {
     if (type.width === 64 || type.kind === 'pointer') {
       const whole = this.draw(mixWide(key, offset - (offset % 8)), type) as bigint;
@@ -122,7 +128,8 @@ export class Inputs {
     }
     const width = type.width < 8 ? 32 : type.width;
     let word = 0;
-    for (let bit = 0; bit < 32; bit += width) word |= (this.draw(mixWide(key, offset + bit / 8), type) as number) << bit;
+    for (let bit = 0; bit < 32; bit += width)
+      word |= (this.draw(mixWide(key, offset + bit / 8), type) as number) << bit;
     return word >>> 0;
   }
 

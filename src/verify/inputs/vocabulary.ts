@@ -5,8 +5,8 @@ import * as Op from '../../ir/ops/index.ts';
 import { walkModule } from '../../ir/walk.ts';
 import type { Vocabulary } from './profiles.ts';
 
-/** The constants of the modules. Those that decide a branch are listed twice, to be drawn more often. */
-export function vocabularyOf(modules: readonly Module[]): Vocabulary {
+/** The constants of a module. Those that decide a branch are listed twice, to be drawn more often. */
+export function vocabularyOf(module: Module): Vocabulary {
   const ints: (number | bigint)[] = [0];
   const floats = [1];
   const all = new Set<Constant>();
@@ -22,17 +22,15 @@ export function vocabularyOf(modules: readonly Module[]): Vocabulary {
     else for (const part of constant.parts) add(part, seen);
   };
 
-  for (const module of modules) {
-    walkModule(module, ({ op, type, operands, regions }) => {
-      if (op === Op.Bitcast && type.scalar.kind === 'float') castsIntsToFloats = true;
-      if (op === Op.Switch) for (const { labels } of regions) for (const label of labels) ints.push(label, label);
-      if (op === Op.Access) return;
-      for (const operand of operands) {
-        if (!isConstant(operand)) continue;
-        add(operand, all);
-        if (type.scalar.kind === 'bool') add(operand, deciding);
-      }
-    });
-  }
+  walkModule(module, ({ op, type, operands, regions }) => {
+    if (op === Op.Bitcast && type.scalar.kind === 'float') castsIntsToFloats = true;
+    if (op === Op.Switch) for (const { labels } of regions) for (const label of labels) ints.push(label, label);
+    if (op === Op.Access) return;
+    for (const operand of operands) {
+      if (!isConstant(operand)) continue;
+      add(operand, all);
+      if (type.scalar.kind === 'bool') add(operand, deciding);
+    }
+  });
   return { ints, floats, castsIntsToFloats };
 }

@@ -1,6 +1,6 @@
 /** Where the scalars of a type lie in memory. */
 import { type Decorated, decorationNumber, hasDecoration, NONE } from '../../ir/decorations.ts';
-import { type Mode, type Type } from '../../ir/types.ts';
+import type { Mode, Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { slotAddress } from './slots.ts';
 
@@ -116,7 +116,9 @@ export class Layouts {
     }
     const stride = type.width === 64 ? 2 : 1;
     const size = Math.ceil((type.lanes * stride) / COMPONENTS_PER_LOCATION) * COMPONENTS_PER_LOCATION;
-    return type.kind === 'vector' ? repeated(type, leaf(type.scalar, stride), type.lanes, stride, size) : leaf(type, size);
+    return type.kind === 'vector'
+      ? repeated(type, leaf(type.scalar, stride), type.lanes, stride, size)
+      : leaf(type, size);
   }
 
   countOf(type: Type, unbounded = MAX_DESCRIPTORS): number {

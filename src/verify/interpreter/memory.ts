@@ -126,7 +126,8 @@ export class Pointer {
 function load(memory: Memory, address: number, layout: Layout): Data {
   if (layout.count === 0) return memory.read(address, layout.type);
   const parts = new Array<Data>(layout.count);
-  for (let i = 0; i < layout.count; i++) parts[i] = load(memory, address + partOffset(layout, i), partLayout(layout, i));
+  for (let i = 0; i < layout.count; i++)
+    parts[i] = load(memory, address + partOffset(layout, i), partLayout(layout, i));
   return parts;
 }
 

@@ -84,7 +84,8 @@ export class Noise {
 function mayRound({ op, type, operands }: Instruction, args: readonly Data[]): boolean {
   const someOperandIs = (test: (value: number) => boolean): boolean => {
     const { decode } = floatFormat(type.width);
-    const holds = (data: Data): boolean => (typeof data === 'object' ? data.every(holds) : data !== undefined && test(decode(data)));
+    const holds = (data: Data): boolean =>
+      typeof data === 'object' ? data.every(holds) : data !== undefined && test(decode(data));
     return args.some(holds);
   };
   if (SUMS.has(op)) return !someOperandIs((value) => value === 0);

@@ -104,7 +104,8 @@ export class Texture {
         }
         if (weight === 0) continue;
         const key = this.texelKey(place, level);
-        for (let channel = 0; channel < CHANNELS; channel++) sum[channel] += weight * read(this.channelOf(key, channel));
+        for (let channel = 0; channel < CHANNELS; channel++)
+          sum[channel] += weight * read(this.channelOf(key, channel));
       }
     }
     return sum;

@@ -1,8 +1,8 @@
 import { isDefined } from '../../../ir/ops/evaluators.ts';
 import { Effect, type Evaluate, type Evaluator, type OpInfo, type Site } from '../../../ir/ops/op.ts';
 import type { Type } from '../../../ir/types.ts';
-import { isFloatArithmetic } from '../noise.ts';
 import type { Value } from '../../../ir/value.ts';
+import { isFloatArithmetic } from '../noise.ts';
 import { type Meaning, single } from './define.ts';
 
 /** Any op that has an evaluator. */

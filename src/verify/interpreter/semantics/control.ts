@@ -56,7 +56,11 @@ function branch(condition: number, ifTrue: Step, ifFalse: Step): Step {
 }
 
 const ifElse: Meaning = (inst, program) =>
-  branch(program.slotOf(inst.operands[0]), entry(inst, inst.regions[0], program), entry(inst, inst.regions[1], program));
+  branch(
+    program.slotOf(inst.operands[0]),
+    entry(inst, inst.regions[0], program),
+    entry(inst, inst.regions[1], program),
+  );
 
 const repeatIf: Meaning = ({ operands, edges }, program) =>
   branch(program.slotOf(operands[0]), jump(edges[0], program), jump(edges[1], program));

@@ -3,7 +3,7 @@ import { type Bits, type Data, floatFormat, signedValue, wrap } from '../../../i
 import type { Instruction } from '../../../ir/instruction.ts';
 import { isDefined, partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import type { Type } from '../../../ir/types.ts';
+import { type Type, vectorOf } from '../../../ir/types.ts';
 import { fraction } from '../../inputs/hash.ts';
 import { Abandoned, type Invocation } from '../invocation.ts';
 import { QUAD_SIZE } from '../launch.ts';
@@ -137,7 +137,8 @@ const queryLod = together(QUAD_SIZE, (inst) => ({ args, invocation }, quad, lane
 
 function onImage(compute: (access: Access, inst: Instruction) => Data): Meaning {
   return single(
-    (inst) => (args, invocation) => (isDefined(args[0]) ? compute(new Access(inst, args, invocation), inst) : undefined),
+    (inst) => (args, invocation) =>
+      isDefined(args[0]) ? compute(new Access(inst, args, invocation), inst) : undefined,
   );
 }
 
@@ -209,11 +210,19 @@ function storageTexel(inst: Instruction, args: readonly Data[], type: Type, invo
   return texelAt(args[0], inst.operands[0].type, access.operand(COORDINATE), sample, type, invocation);
 }
 
-const read = single((inst) => (args, invocation) => loadFrom(storageTexel(inst, args, inst.type, invocation), invocation));
+const read = single(
+  (inst) => (args, invocation) => loadFrom(storageTexel(inst, args, inst.type, invocation), invocation),
+);
 
-const write = single((inst) => (args, invocation) => {
-  storeTo(storageTexel(inst, args, inst.operands[EXTRA].type, invocation), args[EXTRA], invocation);
-  return undefined;
+/** The channels that the image's format lacks are dropped. */
+const write = single((inst) => {
+  const [{ type: image }, , { type }] = inst.operands;
+  const channels = Math.min(image.image?.format.match(/[rgba]/gi)?.length ?? CHANNELS, type.lanes);
+  return (args, invocation) => {
+    const texel = channels === 1 ? partOf(args[EXTRA], 0) : args[EXTRA];
+    storeTo(storageTexel(inst, args, vectorOf(type.scalar, channels), invocation), texel, invocation);
+    return undefined;
+  };
 });
 
 const texelPointer = single(({ type, operands }) => (args, invocation) => {
@@ -224,7 +233,9 @@ const texelPointer = single(({ type, operands }) => (args, invocation) => {
 
 export const IMAGES: Semantics = [
   ...[Op.Sample, Op.SampleDref, Op.SampleProj, Op.SampleProjDref].map((op) => [op, sampleImplicit] as const),
-  ...[Op.SampleLod, Op.SampleDrefLod, Op.SampleProjLod, Op.SampleProjDrefLod].map((op) => [op, sampleExplicit] as const),
+  ...[Op.SampleLod, Op.SampleDrefLod, Op.SampleProjLod, Op.SampleProjDrefLod].map(
+    (op) => [op, sampleExplicit] as const,
+  ),
   [Op.Gather, gather],
   [Op.GatherDref, gather],
   [Op.Fetch, fetch],

@@ -3,8 +3,7 @@ import { type Bits, type Data, signedValue, wrap } from '../../../ir/bits.ts';
 import { decorationNumber } from '../../../ir/decorations.ts';
 import { partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { I32, type Type } from '../../../ir/types.ts';
-import { mixWide } from '../../inputs/hash.ts';
+import type { Type } from '../../../ir/types.ts';
 import { Abandoned, type Invocation } from '../invocation.ts';
 import { partLayout, partOffset } from '../layout.ts';
 import { LocalMemory, Pointer } from '../memory.ts';
@@ -12,7 +11,6 @@ import { evaluatorOn } from './arithmetic.ts';
 import { type Meaning, type Semantics, single } from './define.ts';
 
 const ADDRESS_BITS = 48;
-const MAX_ARRAY_LENGTH = 300;
 
 /** A device address is a plain integer until something is reached through it. */
 export function pointerFrom(data: Data, type: Type, { run }: Invocation): Pointer {
@@ -58,7 +56,8 @@ const variable: Meaning = single((inst, { layouts }) => {
 
 const specConstant: Meaning = single((inst) => {
   const id = decorationNumber(inst, 'SpecId');
-  return ([initial], { run }) => (id === undefined ? initial : run.inputs.specialization(id, inst.type, initial as Bits));
+  return ([initial], { run }) =>
+    id === undefined ? initial : run.inputs.specialization(id, inst.type, initial as Bits);
 });
 
 const access: Meaning = single(({ op, operands }) => {
@@ -110,10 +109,9 @@ const copy: Meaning = single(({ operands }) => (args, invocation) => {
 });
 
 /** Indices are not checked against it: a buffer has whatever the shader asks of it. */
-const arrayLength: Meaning = single(({ operands: [{ type }] }) => (args, invocation) => {
-  const { memory, address, isValid } = pointerFrom(args[0], type, invocation);
-  const drawn = invocation.run.inputs.draw(mixWide(memory.key + 1, address), I32) as number;
-  return isValid ? 1 + (drawn % MAX_ARRAY_LENGTH) : undefined;
+const arrayLength: Meaning = single(({ operands: [{ type }], literals: [member] }) => (args, invocation) => {
+  const { memory, address, layout, isValid } = pointerFrom(args[0], type, invocation).part(member);
+  return isValid ? invocation.run.inputs.arrayLength(memory.key, address, layout.stride) : undefined;
 });
 
 const resizeAddress: Meaning = single(({ type }) => ([source]) => {

@@ -26,7 +26,9 @@ const IMPLIED_DATA: readonly (readonly [instruction: RegExp, data: RegExp])[] = 
 /** What tells the instruction from others, apart from its operands. */
 function titleOf(inst: Instruction): string {
   const { name, args } = inst.opaque;
-  const words = args.flatMap((arg) => (arg.kind === 'literal' ? [arg.word] : arg.kind === 'string' ? [arg.text] : []));
+  const words = args.flatMap((arg) =>
+    arg.kind === 'literal' ? [`${arg.word}`] : arg.kind === 'string' ? [arg.text] : [],
+  );
   const places = inst.decorations.filter(({ kind }) => /^(DescriptorSet|Binding|BuiltIn)$/.test(kind));
   return [name, ...words, ...places.map((place) => place.args[0])].join(' ');
 }

@@ -18,7 +18,12 @@ export const Y = 2;
  * The operand at the far and the near end of a lane's row or column, or of the first one for a
  * coarse derivative. Both are undefined unless the whole quad is there.
  */
-export function acrossQuad(quad: readonly (Participant | undefined)[], lane: number, axis: number, operand: number): Data[] {
+export function acrossQuad(
+  quad: readonly (Participant | undefined)[],
+  lane: number,
+  axis: number,
+  operand: number,
+): Data[] {
   const isWhole = quad[0] && quad[1] && quad[2] && quad[3];
   return isWhole ? [quad[lane | axis]?.args[operand], quad[lane & ~axis]?.args[operand]] : [undefined, undefined];
 }
@@ -101,7 +106,14 @@ export const STAGE: Semantics = [
   [Op.TerminateIf, terminate],
   [Op.Demote, demote],
   [Op.DemoteIf, demote],
-  [Op.IsHelper, single(() => (_, { isHelper }) => Number(isHelper))],
+  [
+    Op.IsHelper,
+    single(
+      () =>
+        (_, { isHelper }) =>
+          Number(isHelper),
+    ),
+  ],
   [Op.EmitVertex, emit(takeOutputs)],
   [Op.EndPrimitive, emit(() => new CellMemory(describeCell))],
 ];

@@ -96,7 +96,10 @@ export const SUBGROUP: Semantics = [
   [Op.SubgroupShuffleXor, exchange((lane, mask) => lane ^ mask)],
   [Op.SubgroupShuffleUp, exchange((lane, distance) => lane - distance)],
   [Op.SubgroupShuffleDown, exchange((lane, distance) => lane + distance)],
-  [Op.SubgroupQuadBroadcast, exchange((lane, source) => (source < QUAD_SIZE ? lane - (lane % QUAD_SIZE) + source : -1))],
+  [
+    Op.SubgroupQuadBroadcast,
+    exchange((lane, source) => (source < QUAD_SIZE ? lane - (lane % QUAD_SIZE) + source : -1)),
+  ],
   [Op.SubgroupQuadSwap, exchange((lane, direction) => lane ^ (direction + 1))],
   [Op.SubgroupIAdd, reduction(Op.IAdd, () => 0)],
   [Op.SubgroupIMul, reduction(Op.IMul, () => 1)],
