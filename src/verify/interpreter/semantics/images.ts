@@ -217,7 +217,7 @@ const read = single(
 /** The channels that the image's format lacks are dropped. */
 const write = single((inst) => {
   const [{ type: image }, , { type }] = inst.operands;
-  const channels = Math.min(image.image?.format.match(/[rgba]/gi)?.length ?? CHANNELS, type.lanes);
+  const channels = Math.min(image.image?.format.match(/[rgba](?!m$)/gi)?.length ?? CHANNELS, type.lanes);
   return (args, invocation) => {
     const texel = channels === 1 ? partOf(args[EXTRA], 0) : args[EXTRA];
     storeTo(storageTexel(inst, args, vectorOf(type.scalar, channels), invocation), texel, invocation);
