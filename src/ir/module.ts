@@ -59,6 +59,9 @@ export class Module {
   readonly capabilities = new Set<string>(['Shader']);
   readonly extensions = new Set<string>();
   sources: SourceText[] = [];
+  /** The extensions of the source language, and the tools that have processed the module. Debug information. */
+  sourceExtensions: string[] = [];
+  processes: string[] = [];
   /**
    * The scope around every function: variables, specialization constants, and ordinary
    * instructions that compute on those. One with a decoration is observable even if unused.

@@ -29,6 +29,8 @@ export const Variable = defineOp(
 
 /** A value that the application may set. The operand is its default; a `SpecId` decoration names it. */
 export const SpecConstant = defineOp('spec_constant', typed([scalarOrVector], first));
+/** The literals of a `spec_constant` that the application sees as a signed integer. */
+export const SIGNED_SPEC_CONSTANT: readonly number[] = [1];
 
 /** The pointer reached from `operands[0]` by the steps from `operands[from]` on. */
 function follow(operands: readonly Value[], from: number): Type | undefined {

@@ -1,0 +1,285 @@
+import { constantIndex, isConstant } from '../../../ir/constants.ts';
+import { type Decoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
+import { type Instruction, producedBy } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { OpInfo } from '../../../ir/ops/op.ts';
+import { member, pointerTo, structOf, type Type, VOID } from '../../../ir/types.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
+import { GLSL_STD_450 } from '../binary.ts';
+import { coreEncoding, type Encoding, extendedEncoding } from '../encodings.ts';
+import * as Spv from '../opcodes.generated.ts';
+import { opaqueOpFor, readOpaque } from './opaque.ts';
+import { checkTypes, involvesOpaqueType, type Operation, readOperation } from './operations.ts';
+import { defineResult, restrict } from './results.ts';
+import type { Scopes } from './scopes.ts';
+import type { Source } from './source.ts';
+
+/** The GLSL.std.450 instructions that give their second result through a pointer. */
+const WITH_OUT_POINTER = new Map([
+  [35, Op.Modf],
+  [51, Op.Frexp],
+]);
+
+/** Reads the instructions of a block that are not control flow. */
+export class InstructionReader {
+  private readonly source: Source;
+  private readonly scopes: Scopes;
+  /** The values that the input calls `NonUniform`, though they are neither pointers nor handles. */
+  private readonly nonUniformIndices = new Set<Value>();
+  private type = VOID;
+  private id = 0;
+
+  constructor(source: Source, scopes: Scopes) {
+    this.source = source;
+    this.scopes = scopes;
+  }
+
+  read(): void {
+    const { cursor, module } = this.source;
+    this.readResult();
+    const { opcode } = cursor;
+    const encoding = coreEncoding(opcode);
+    if (encoding !== undefined) this.operation(encoding);
+    else if (opcode === Spv.OpLoad) this.load();
+    else if (opcode === Spv.OpStore) this.store();
+    else if (opcode === Spv.OpCopyMemory) this.copy();
+    else if (opcode === Spv.OpVariable) this.variable();
+    else if (opcode === Spv.OpFunctionCall) this.call();
+    else if (opcode === Spv.OpExtInst) this.extended();
+    else if (opcode === Spv.OpCopyObject) this.alias(this.operand());
+    else if (opcode === Spv.OpUndef) this.alias(module.constants.undef(this.type));
+    else this.opaque(opaqueOpFor(cursor.row.name));
+  }
+
+  /** Reads a terminator that is not a branch or a return. */
+  readExit(): void {
+    this.readResult();
+    const encoding = coreEncoding(this.source.cursor.opcode);
+    if (encoding === undefined) this.opaque(Op.OpaqueExit);
+    else this.operation(encoding);
+  }
+
+  private readResult(): void {
+    const { source } = this;
+    const { cursor } = source;
+    const { operands, name } = cursor.row;
+    if (operands[0] === 'result') cursor.fail(`${name} is not allowed in a function`);
+    const hasResult = operands[0] === 'type';
+    this.type = hasResult ? source.type(cursor.word()) : VOID;
+    this.id = hasResult ? cursor.word() : -1;
+  }
+
+  private operation(encoding: Encoding): void {
+    const { op } = encoding;
+    const operation = readOperation(this.source.cursor, encoding, this.type, this.scopes);
+    const { type, operands, literals } = operation;
+    const isPartitioned =
+      encoding.hasOneLiteral && encoding.literalsAt === 1 && literals[0] > Op.GroupOperation.Clustered;
+    if (isPartitioned || involvesOpaqueType(operation))
+      this.opaque(type === VOID || op.effects !== 0 ? Op.Opaque : Op.OpaqueRead);
+    else if (op === Op.Access || op === Op.PtrAccess) this.access(op, operation);
+    else if ((op === Op.Bitcast || op === Op.CopyLogical) && operands[0]?.type === type) this.alias(operands[0]);
+    else this.finish(this.emit(type, op, operands, literals));
+  }
+
+  private access(op: OpInfo, { type, operands }: Operation): void {
+    const base = operands[0] ?? this.source.cursor.fail('an access chain has no base');
+    const result = type.kind === 'pointer' ? pointerTo(base.type.mode, type.element, type.stride) : type;
+    if (op === Op.Access && operands.length === 1 && result === base.type) {
+      this.alias(base);
+    } else if (
+      op.signature.infer(operands, NONE) === undefined &&
+      base.type.kind === 'pointer' &&
+      holdsOpaqueType(base.type.element)
+    ) {
+      this.opaque(Op.OpaquePure);
+    } else {
+      const inner = op === Op.Access ? producedBy(base, Op.Access) : undefined;
+      const access = this.emit(result, op, inner === undefined ? operands : [...inner.operands, ...operands.slice(1)]);
+      if (base.has(Flag.NonUniform) || (this.nonUniformIndices.has(access.operands[1]) && picksDescriptor(access))) {
+        access.flags |= Flag.NonUniform;
+      }
+      this.finish(access);
+    }
+  }
+
+  private load(): void {
+    const { cursor } = this.source;
+    const pointer = this.operand();
+    if (pointer.type.kind === 'opaque') {
+      this.opaque(this.type.isHandle && !cursor.hasMore ? Op.OpaquePure : Op.Opaque);
+      return;
+    }
+    const load = this.emit(this.type, Op.Load, [pointer]);
+    if (cursor.hasMore) setMemoryOperands(load, this.memoryOperands());
+    this.finish(load);
+  }
+
+  private store(): void {
+    const pointer = this.operand();
+    if (pointer.type.kind === 'opaque') {
+      this.opaque(Op.Opaque);
+      return;
+    }
+    const store = this.emit(VOID, Op.Store, [pointer, this.operand()]);
+    if (this.source.cursor.hasMore) setMemoryOperands(store, this.memoryOperands());
+  }
+
+  private copy(): void {
+    const { cursor } = this.source;
+    const [destination, origin] = [this.operand(), this.operand()];
+    if (destination.type.kind === 'opaque' || origin.type.kind === 'opaque') this.opaque(Op.Opaque);
+    else if (!cursor.hasMore) this.emit(VOID, Op.Copy, [destination, origin]);
+    else {
+      const writing = this.memoryOperands();
+      const reading = cursor.hasMore ? this.memoryOperands() : writing;
+      const load = this.emit(origin.type.element, Op.Load, [origin]);
+      setMemoryOperands(
+        load,
+        reading.filter(({ kind }) => kind !== 'MakePointerAvailable'),
+      );
+      setMemoryOperands(
+        this.emit(VOID, Op.Store, [destination, load]),
+        writing.filter(({ kind }) => kind !== 'MakePointerVisible'),
+      );
+    }
+  }
+
+  private memoryOperands(): Decoration[] {
+    const { cursor } = this.source;
+    return cursor.maskBits('MemoryAccess', cursor.word()).map(({ name, operands }) => ({
+      kind: name,
+      args: operands.map((kind) => (kind === 'id' ? this.scope() : cursor.word())),
+    }));
+  }
+
+  private scope(): Value {
+    const { cursor, module } = this.source;
+    const scope = this.operand();
+    return isConstant(scope) || (scope as Instruction).region === module.globals
+      ? scope
+      : cursor.fail('a memory scope is not a constant');
+  }
+
+  private variable(): void {
+    const { cursor } = this.source;
+    if (cursor.enumerant('StorageClass').name !== 'Function' || this.type.mode !== 'function') {
+      cursor.fail('a variable in a function must have the storage class Function');
+    }
+    const variable = this.emit(this.type, Op.Variable, NONE);
+    this.finish(variable);
+    if (cursor.hasMore) this.emit(VOID, Op.Store, [variable, this.operand()]);
+  }
+
+  private call(): void {
+    const { cursor, builder } = this.source;
+    const callee = this.source.func(cursor.word());
+    const args: Value[] = [];
+    while (cursor.hasMore) args.push(this.operand());
+    const { params, returnType } = callee;
+    if (
+      returnType !== this.type.signless ||
+      args.length !== params.length ||
+      args.some((arg, i) => arg.type !== params[i].type)
+    ) {
+      cursor.fail('OpFunctionCall: the arguments or the result type do not match the function');
+    }
+    this.finish(builder.call(callee, args));
+  }
+
+  private extended(): void {
+    const { source } = this;
+    const { cursor } = source;
+    const setId = cursor.word();
+    const set = source.instructionSets.get(setId) ?? cursor.fail(`OpExtInst: id ${setId} is not an instruction set`);
+    if (set !== GLSL_STD_450) {
+      this.opaque(opaqueOpFor(set));
+      return;
+    }
+    const instruction = cursor.word();
+    const paired = WITH_OUT_POINTER.get(instruction);
+    if (paired !== undefined) this.pairWithOutPointer(paired);
+    else
+      this.operation(
+        extendedEncoding(instruction) ?? cursor.fail(`unknown ${GLSL_STD_450} instruction ${instruction}`),
+      );
+  }
+
+  private pairWithOutPointer(op: OpInfo): void {
+    const [value, pointer] = [this.operand(), this.operand()];
+    const pair = this.emit(structOf([member(this.type), member(pointer.type.element)]), op, [value]);
+    this.emit(VOID, Op.Store, [pointer, this.emit(pointer.type.element, Op.Extract, [pair], [1])]);
+    this.finish(this.emit(this.type, Op.Extract, [pair], [0]));
+  }
+
+  /** Reads the instruction again, from its start. */
+  private opaque(op: OpInfo): void {
+    const { source } = this;
+    const { cursor } = source;
+    cursor.seek(cursor.at);
+    this.readResult();
+    const type = this.id < 0 ? undefined : this.type;
+    const shape =
+      cursor.opcode === Spv.OpExtInst
+        ? { name: source.instructionSets.get(cursor.word()) as string, type, kinds: ['word', 'id*'] }
+        : { name: cursor.row.name, type, kinds: cursor.row.operands.slice(type === undefined ? 0 : 2) };
+    const inst = readOpaque(source, op, shape, (id) => this.scopes.operand(id));
+    restrict(source, inst);
+    this.finish(inst);
+  }
+
+  private operand(): Value {
+    return this.scopes.operand(this.source.cursor.word());
+  }
+
+  private emit(type: Type, op: OpInfo, operands: readonly Value[], literals?: readonly number[]): Instruction {
+    const { source } = this;
+    const inst = source.builder.emitAs(type, op, operands, literals);
+    checkTypes(source.cursor, op, inst);
+    restrict(source, inst);
+    return inst;
+  }
+
+  private finish(inst: Instruction): void {
+    if (this.id < 0) return;
+    defineResult(this.source, this.id, inst, this.type);
+    if (inst.has(Flag.NonUniform)) this.placeNonUniform(inst);
+  }
+
+  private alias(value: Value): void {
+    const { source } = this;
+    if (value.type !== this.type.signless && value.type.kind !== 'pointer')
+      source.cursor.fail(`${source.cursor.row.name} changes its operand's type`);
+    source.defineValue(this.id, value, this.type);
+    if (!isConstant(value) && hasDecoration(source.annotations.of(this.id), 'NonUniform')) this.placeNonUniform(value);
+  }
+
+  /** Moves the decoration to the access that picks the descriptor, from an index before it or from a use after it. */
+  private placeNonUniform(value: Value): void {
+    if (value.type.kind === 'pointer' || value.type.isHandle) value.flags |= Flag.NonUniform;
+    else {
+      value.flags &= ~Flag.NonUniform;
+      this.nonUniformIndices.add(value);
+    }
+    for (const operand of producedBy(value, value.op)?.operands ?? NONE) {
+      const isResource = operand.type.isHandle || (operand.op === Op.Access && picksDescriptor(operand as Instruction));
+      if (isResource && !isConstant(operand) && !operand.has(Flag.NonUniform)) this.placeNonUniform(operand);
+    }
+  }
+}
+
+function setMemoryOperands(access: Instruction, operands: readonly Decoration[]): void {
+  access.decorations = operands.filter(({ kind }) => kind !== 'Volatile');
+  if (access.decorations.length < operands.length) access.flags |= Flag.Volatile;
+}
+
+function picksDescriptor({ type, operands: [root, index] }: Instruction): boolean {
+  const isResource = type.mode === 'handle' || type.mode === 'ubo' || type.mode === 'ssbo';
+  return isResource && root.type.element.kind === 'array' && index !== undefined && constantIndex(index) === undefined;
+}
+
+function holdsOpaqueType(type: Type): boolean {
+  return type.kind === 'array'
+    ? holdsOpaqueType(type.element)
+    : type.kind === 'opaque' || type.members.some((field) => holdsOpaqueType(field.type));
+}

@@ -1,0 +1,192 @@
+import type { Decoration } from '../../../ir/decorations.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import type { Func, Module } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { pointerTo, Type, VOID } from '../../../ir/types.ts';
+import { calleesFirst, calleesOf } from '../../../ir/walk.ts';
+import { isBufferBlock } from '../binary.ts';
+import { modeOf } from '../grammar.ts';
+import * as Spv from '../opcodes.generated.ts';
+import { ANYWHERE, type FunctionBody, scanFunction } from './blocks.ts';
+import { ConstantReader } from './constants.ts';
+import { ControlFlowReader } from './control-flow.ts';
+import { Cursor } from './cursor.ts';
+import { DebugInfoReader } from './debug-info.ts';
+import { checkTypes } from './operations.ts';
+import { defineResult } from './results.ts';
+import { type ReadOptions, Source } from './source.ts';
+import { TypeReader } from './types.ts';
+
+const NEWEST_VERSION = 0x10600;
+const FLOAT_CONTROLS = /^(Denorm|SignedZeroInfNanPreserve|RoundingMode|FPFastMathDefault|ContractionOff)/;
+const REFLECTION_ONLY = new Set(['UserSemantic', 'UserTypeGOOGLE', 'CounterBuffer']);
+/** The globals with a result type that the grammar does not call constants. */
+const OTHER_GLOBALS = new Set([Spv.OpUndef, Spv.OpUntypedVariableKHR, Spv.OpPoisonKHR]);
+
+export function readSpirv(bytes: Uint8Array, options: ReadOptions = {}): Module {
+  return new ModuleReader(new Source(new Cursor(bytes), options)).read();
+}
+
+class ModuleReader {
+  private readonly source: Source;
+  private readonly debugInfo: DebugInfoReader;
+  private readonly types: TypeReader;
+  private readonly constants: ConstantReader;
+  private readonly entryPointOffsets: number[] = [];
+  private readonly executionModes = new Map<number, Decoration[]>();
+  private readonly bodies: FunctionBody[] = [];
+  private hasMemoryModel = false;
+
+  constructor(source: Source) {
+    this.source = source;
+    this.debugInfo = new DebugInfoReader(source);
+    this.types = new TypeReader(source);
+    this.constants = new ConstantReader(source);
+  }
+
+  read(): Module {
+    const { source } = this;
+    const { cursor, module, annotations } = source;
+    this.readVersion();
+    module.capabilities.clear();
+    while (cursor.advance()) {
+      if (cursor.opcode === Spv.OpFunction) this.bodies.push(scanFunction(source));
+      else if (this.bodies.length > 0 && !ANYWHERE.has(cursor.opcode))
+        cursor.fail(`${cursor.row.name} stands after the first function`);
+      else if (!annotations.read(this.isWanted) && !this.debugInfo.read()) this.readGlobal();
+    }
+    if (!this.hasMemoryModel) cursor.failAt(cursor.end, 'truncated or ill-formed: there is no OpMemoryModel');
+    if (this.entryPointOffsets.length === 0) cursor.failAt(cursor.end, 'the module has no entry point');
+    if (this.bodies.length === 0) cursor.failAt(cursor.end, 'truncated: the file ends before its first function');
+    this.types.finish();
+    // `FPFastMathDefault` names a float type, which the IR gives as its width.
+    annotations.resolveIds((id) => (source.entity(id) instanceof Type ? source.type(id).width : source.value(id)));
+    for (const at of this.entryPointOffsets) this.readEntryPoint(at);
+    for (const body of this.bodies) {
+      new ControlFlowReader(source, body, this.debugInfo).read();
+      module.functions.push(body.func);
+    }
+    this.refuseRecursion();
+    this.debugInfo.finish();
+    return module;
+  }
+
+  private readVersion(): void {
+    const { cursor, module } = this.source;
+    module.version = cursor.words[1];
+    if (module.version < 0x10000 || module.version > NEWEST_VERSION || module.version & 0xff) {
+      cursor.failAt(
+        1,
+        `SPIR-V ${module.version >>> 16}.${(module.version >>> 8) & 0xff} is not supported, only 1.0 to 1.6`,
+      );
+    }
+  }
+
+  private readonly isWanted = ({ kind }: Decoration): boolean => {
+    if (kind === 'LinkageAttributes') this.source.cursor.fail('the module imports or exports symbols: link it first');
+    return !(this.source.options.stripNonSemantic && REFLECTION_ONLY.has(kind));
+  };
+
+  private readGlobal(): void {
+    const { source } = this;
+    const { cursor, module } = source;
+    switch (cursor.opcode) {
+      case Spv.OpCapability: {
+        const { name } = cursor.enumerant('Capability');
+        if (name === 'Kernel' || name === 'Addresses')
+          cursor.fail('this is an OpenCL kernel; Burnish takes only Vulkan shaders');
+        module.capabilities.add(name);
+        return;
+      }
+      case Spv.OpExtension:
+        module.extensions.add(cursor.string());
+        return;
+      case Spv.OpExtInstImport:
+        source.instructionSets.set(cursor.word(), cursor.string());
+        return;
+      case Spv.OpMemoryModel:
+        module.addressingModel = cursor.enumerant('AddressingModel').name;
+        module.memoryModel = cursor.enumerant('MemoryModel').name;
+        this.hasMemoryModel = true;
+        return;
+      case Spv.OpEntryPoint:
+        this.entryPointOffsets.push(cursor.at);
+        return;
+      case Spv.OpExecutionMode:
+      case Spv.OpExecutionModeId:
+        this.readExecutionMode();
+        return;
+      case Spv.OpVariable:
+        this.readVariable();
+        return;
+    }
+    const { name, operands } = cursor.row;
+    if (name.startsWith('OpType')) this.types.read();
+    else if (operands[0] === 'type' && (name.includes('Constant') || OTHER_GLOBALS.has(cursor.opcode)))
+      this.constants.read();
+    else cursor.fail(`${name} is not allowed outside a function`);
+  }
+
+  private readExecutionMode(): void {
+    const { source } = this;
+    const id = source.cursor.word();
+    const mode = source.annotations.decoration(source.cursor.enumerant('ExecutionMode'));
+    if (FLOAT_CONTROLS.test(mode.kind)) source.hasFloatControls = true;
+    this.executionModes.set(id, [...(this.executionModes.get(id) ?? []), mode]);
+  }
+
+  private readVariable(): void {
+    const { source } = this;
+    const { cursor } = source;
+    const declared = source.type(cursor.word());
+    const id = cursor.word();
+    if (declared.mode !== modeOf(cursor.enumerant('StorageClass').name) || declared.mode === 'function') {
+      cursor.fail("a global variable's storage class is Function, or differs from its type's");
+    }
+    const type =
+      declared.mode === 'ubo' && isBufferBlock(declared.element) ? pointerTo('ssbo', declared.element) : declared;
+    const variable = source.builder.emitAs(type, Op.Variable, cursor.hasMore ? [source.value(cursor.word())] : []);
+    checkTypes(cursor, Op.Variable, variable);
+    defineResult(source, id, variable, type);
+  }
+
+  private readEntryPoint(at: number): void {
+    const { source } = this;
+    const { cursor } = source;
+    cursor.seek(at);
+    const stage = cursor.enumerant('ExecutionModel').name;
+    const id = cursor.word();
+    const func = source.func(id);
+    if (func.returnType !== VOID || func.params.length > 0)
+      cursor.fail('an entry point takes parameters or returns a value');
+    const name = cursor.string();
+    const variables = new Set<Instruction>();
+    while (cursor.hasMore) {
+      const variable = source.value(cursor.word());
+      if (variable.op !== Op.Variable && variable.op !== Op.OpaquePure)
+        cursor.fail("an entry point's interface lists something that is not a variable");
+      variables.add(variable as Instruction);
+    }
+    source.module.entryPoints.push({
+      stage,
+      name,
+      func,
+      decorations: this.executionModes.get(id) ?? [],
+      interface: [...variables],
+    });
+  }
+
+  private refuseRecursion(): void {
+    const done = new Set<Func>();
+    for (const func of calleesFirst(this.source.module.functions)) {
+      if (calleesOf(func).some((callee) => !done.has(callee))) {
+        const { at } = this.bodies.find((body) => body.func === func) as FunctionBody;
+        this.source.cursor.failAt(
+          at,
+          `${func.name === undefined ? 'a function' : `the function ${func.name}`} is recursive, which Vulkan forbids`,
+        );
+      }
+      done.add(func);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+/** Gives a new instruction its id, its name, and the flags that the input's decorations and types imply. */
+import { NONE } from '../../../ir/decorations.ts';
+import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { Type } from '../../../ir/types.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
+import type { Source } from './source.ts';
+
+const FLAGS = new Map<string, number>([
+  ['RelaxedPrecision', Flag.Relaxed],
+  ['NoContraction', Flag.NoContraction | Flag.Exact],
+  ['NonUniform', Flag.NonUniform],
+  // Promises that a rewrite could break, and that are always safe to forget.
+  ['NoSignedWrap', 0],
+  ['NoUnsignedWrap', 0],
+  ['Uniform', 0],
+  ['UniformId', 0],
+]);
+
+/** Decorations that leave an instruction's result as it is. */
+const HARMLESS = new Set(['Restrict', 'Aliased', 'RestrictPointer', 'AliasedPointer', 'Alignment']);
+
+export function defineResult(source: Source, id: number, value: Value, declared: Type): void {
+  source.defineValue(id, value, declared);
+  annotate(source, id, value);
+}
+
+export function annotate(source: Source, id: number, value: Value): void {
+  const { name, decorations } = source.annotations.of(id);
+  value.name = name;
+  if (decorations === NONE) return;
+  for (const decoration of decorations) {
+    const flags = FLAGS.get(decoration.kind);
+    if (flags !== undefined) value.flags |= flags;
+    else if (isInstruction(value)) {
+      value.decorations = [...value.decorations, decoration];
+      const isDeclaration = value.op === Op.Variable || value.region === source.module.globals;
+      if (!isDeclaration && !HARMLESS.has(decoration.kind)) value.flags |= Flag.Pinned | Flag.Exact;
+    }
+  }
+}
+
+/** Applies the limits that hold for the whole module. */
+export function restrict(source: Source, inst: Instruction): void {
+  const { storageOnly } = source;
+  if (source.hasFloatControls && (isFloat(inst) || inst.operands.some(isFloat))) inst.flags |= Flag.Exact;
+  if (storageOnly.size === 0) return;
+  const copied = inst.op === Op.Copy ? inst.operands[0].type.element : inst.type;
+  if (storageOnly.has(copied) || inst.operands.some(({ type }) => storageOnly.has(type))) inst.flags |= Flag.Pinned;
+}
+
+function isFloat({ type }: Value): boolean {
+  return type.scalar.kind === 'float';
+}

@@ -1,0 +1,113 @@
+import { isReadOnly } from '../../../analysis/pointers.ts';
+import { Cloner } from '../../../ir/clone.ts';
+import { type Instruction, isInstruction, regionOf } from '../../../ir/instruction.ts';
+import { isParam, type Join } from '../../../ir/join.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { Region } from '../../../ir/region.ts';
+import { isMergeable } from '../../../ir/types.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
+import type { Source } from './source.ts';
+
+/**
+ * Turns dominance into lexical scope. SPIR-V may use a value after the construct that defines it,
+ * wherever every way out passes the definition. Such a value is carried out as a result, or made
+ * again at its use if it is a pointer or a handle.
+ */
+export class Scopes {
+  private readonly source: Source;
+  /** The regions being read, outermost first. */
+  private readonly stack: Region[] = [];
+  private readonly open = new Set<Region>();
+  private readonly carried = new Map<Join, Map<Value, Value>>();
+  /** Jumps that can never run, and are there only because a region has to end. */
+  readonly fillers = new Set<Instruction>();
+
+  constructor(source: Source) {
+    this.source = source;
+    this.open.add(source.module.globals);
+  }
+
+  get current(): Region {
+    return this.stack[this.stack.length - 1];
+  }
+
+  enter(region: Region): void {
+    this.stack.push(region);
+    this.open.add(region);
+    this.source.builder.atEnd(region);
+  }
+
+  leave(): void {
+    this.open.delete(this.stack.pop() as Region);
+    if (this.stack.length > 0) this.source.builder.atEnd(this.current);
+  }
+
+  /** The value of an id at the end of the current region. */
+  operand(id: number): Value {
+    return this.visible(this.source.value(id));
+  }
+
+  private visible(value: Value): Value {
+    if (value.op.isConstant) return value;
+    const home = regionOf(value) as Region;
+    if (home === this.current || this.open.has(home)) return value;
+    if (!isMergeable(value.type) && isInstruction(value) && canRecreate(value)) return this.recreate(value);
+    return this.seenFrom(this.current, value);
+  }
+
+  private recreate(inst: Instruction): Value {
+    const cloner = new Cloner();
+    for (const operand of inst.operands) cloner.values.set(operand, this.visible(operand));
+    return this.source.builder.insert(cloner.instruction(inst));
+  }
+
+  private seenFrom(place: Region, value: Value): Value {
+    // The regions around `place`, each with the one inside it on the way there.
+    const around = new Map<Region, Region | undefined>();
+    for (
+      let region: Region | undefined = place, inner: Region | undefined;
+      region !== undefined;
+      inner = region, region = region.parent
+    ) {
+      around.set(region, inner);
+    }
+    let home = regionOf(value) as Region;
+    if (around.has(home)) return value;
+    while (home.parent !== undefined && !around.has(home.parent)) home = home.parent;
+    const construct = home.owner ?? this.undominated();
+    const sibling = around.get(home.parent as Region);
+    if (sibling?.owner !== construct) return this.carry(value, construct.target);
+    if (construct.op !== Op.Loop || sibling !== construct.regions[1]) this.undominated();
+    return isParam(value) && value.join === home.join ? value : this.carry(value, sibling.join as Join);
+  }
+
+  private carry(value: Value, join: Join): Value {
+    let known = this.carried.get(join);
+    if (known === undefined) {
+      known = new Map();
+      this.carried.set(join, known);
+    }
+    let param = known.get(value);
+    if (param !== undefined) return param;
+    for (const jump of join.jumps) {
+      if (this.fillers.has(jump)) jump.appendOperand(this.source.module.constants.undef(value.type));
+      // Ids follow the order of reading, so an older jump lies before the definition.
+      else
+        jump.appendOperand(jump.id < value.id ? this.undominated() : this.seenFrom(jump.host.region as Region, value));
+    }
+    param = join.addParam(value.type);
+    param.flags = value.flags & Flag.Relaxed;
+    known.set(value, param);
+    return param;
+  }
+
+  private undominated(): never {
+    const { cursor } = this.source;
+    return cursor.fail(`${cursor.row.name} uses a value whose definition does not dominate it`);
+  }
+}
+
+function canRecreate(inst: Instruction): boolean {
+  if (inst.op === Op.Load) return isReadOnly(inst.operands[0]);
+  return [Op.Access, Op.SampledImage, Op.ImageOf, Op.TexelPointer, Op.OpaquePure].includes(inst.op);
+}

@@ -1,0 +1,42 @@
+import type { Instruction } from '../../../ir/instruction.ts';
+import type { Func } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { Flag } from '../../../ir/value.ts';
+import { walk } from '../../../ir/walk.ts';
+import { FunctionControl } from '../binary.ts';
+import * as Spv from '../opcodes.generated.ts';
+import { ControlFlowWriter } from './control-flow.ts';
+import { InstructionWriter } from './instructions.ts';
+import type { ValueIds, Writing } from './values.ts';
+
+/** Gives the globals that the function uses. */
+export function writeFunction(writing: Writing, values: ValueIds, func: Func): ReadonlySet<Instruction> {
+  const { output, blocks } = writing;
+  const instructions = new InstructionWriter(writing, values);
+  values.usedGlobals = new Set();
+  writeSignature(writing, values, func);
+  blocks.start(output.newId(), false);
+  walk(func.body, (inst) => {
+    if (inst.op !== Op.Variable) return;
+    blocks.location = inst.location;
+    instructions.write(inst);
+  });
+  for (const param of func.params) values.writeCast(param);
+  new ControlFlowWriter(writing, values, instructions, func).region(func.body);
+  output.code.add(Spv.OpFunctionEnd, []);
+  return values.usedGlobals;
+}
+
+function writeSignature({ output, globals, signs }: Writing, values: ValueIds, func: Func): void {
+  const id = output.functionId(func);
+  const returnType = globals.types.withSign(func.returnType, signs.ofResult(func));
+  const paramTypes = func.params.map((param) => values.typeId(param));
+  const control =
+    func.hint === 'dont_inline' ? FunctionControl.DontInline : func.hint === 'inline' ? FunctionControl.Inline : 0;
+  output.code.add(Spv.OpFunction, [returnType, id, control, globals.types.functionType(returnType, paramTypes)]);
+  output.name(id, func.name);
+  if (func.flags & Flag.Relaxed) output.decorate(id, 'RelaxedPrecision', []);
+  globals.decorate(id, func.decorations);
+  for (const param of func.params)
+    output.code.add(Spv.OpFunctionParameter, [paramTypes[param.index], values.newId(param)]);
+}

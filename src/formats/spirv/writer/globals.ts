@@ -1,0 +1,145 @@
+import { type Constant, isConstant } from '../../../ir/constants.ts';
+import type { Decoration } from '../../../ir/decorations.ts';
+import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
+import type { Module } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
+import { storageClassOf } from '../grammar.ts';
+import * as Spv from '../opcodes.generated.ts';
+import { encodeArguments, enumerant, type Output } from './output.ts';
+import { FREE, hasSign, operandSign, resultSign, SIGNED, type Sign, signOfType, TIED, UNSIGNED } from './sign-rules.ts';
+import { literalWords, type Spelling, spell, writtenType } from './spelling.ts';
+import { TypeWriter } from './types.ts';
+
+/** Declares constants, specialization constants and global variables, each when it is first needed and with the sign asked for. */
+export class GlobalWriter {
+  readonly types: TypeWriter;
+  private readonly module: Module;
+  private readonly output: Output;
+  private readonly usualSign: Sign;
+  /** By sign. What has no sign counts as unsigned. */
+  private readonly ids = [new Map<Value, number>(), new Map<Value, number>()];
+  private readonly ownSigns = new Map<Value, Sign>();
+
+  constructor(module: Module, output: Output, usualSign: Sign) {
+    this.module = module;
+    this.output = output;
+    this.usualSign = usualSign;
+    this.types = new TypeWriter(output, module.constants, this.unsignedId);
+  }
+
+  /** For an operand outside any function, where a number is a size or a count. */
+  readonly unsignedId = (value: Value): number => {
+    const isSmall = !isConstant(value) || value.number < 2 ** 31;
+    return this.id(value, isSmall ? FREE : UNSIGNED);
+  };
+
+  id(value: Value, demand: Sign | typeof FREE): number {
+    if (!isConstant(value) && !this.ownSigns.has(value)) this.declareWithOperands(value as Instruction);
+    const sign = !hasSign(value) ? UNSIGNED : demand === FREE ? this.handySign(value) : demand;
+    let id = this.ids[sign].get(value);
+    if (id === undefined) {
+      id = isConstant(value) ? this.declareConstant(value, sign) : this.declareCast(value, sign);
+      this.ids[sign].set(value, id);
+    }
+    return id;
+  }
+
+  /** The sign that needs no further declaration, if there is one. */
+  handySign(value: Value): Sign {
+    if (!isConstant(value)) {
+      if (!this.ownSigns.has(value)) this.declareWithOperands(value as Instruction);
+      return this.ownSigns.get(value) as Sign;
+    }
+    const other = this.usualSign === SIGNED ? UNSIGNED : SIGNED;
+    return this.ids[other].has(value) ? other : this.usualSign;
+  }
+
+  /** A decoration that names a variable which has been removed goes with it. */
+  decorate(id: number, decorations: readonly Decoration[]): void {
+    for (const decoration of decorations) {
+      if (decoration.args.some((arg) => typeof arg === 'object' && isInstruction(arg) && arg.isRemoved)) continue;
+      this.output.decorate(id, decoration.kind, encodeArguments('Decoration', decoration, this.unsignedId));
+    }
+  }
+
+  private declareConstant(constant: Constant, sign: Sign): number {
+    const { op, type, bits, parts } = constant;
+    let opcode = op === Op.Undef ? Spv.OpUndef : Spv.OpConstantNull;
+    let words: number[] = [];
+    if (op === Op.Constant && type.kind === 'bool') opcode = bits ? Spv.OpConstantTrue : Spv.OpConstantFalse;
+    else if (op === Op.Constant && type.isScalar) {
+      opcode = Spv.OpConstant;
+      words = literalWords(bits, type.width, sign === SIGNED);
+    } else if (op === Op.Constant) {
+      opcode = Spv.OpConstantComposite;
+      words = parts.map((part, index) => this.id(part, type.isAggregate ? signOfType(type.part(index)) : sign));
+    }
+    return this.declare(this.types.withSign(type, sign), { opcode, words });
+  }
+
+  /** `OpBitcast` is not allowed among a shader's specialization constants, but adding zero is. */
+  private declareCast(value: Value, sign: Sign): number {
+    const words = [Spv.OpIAdd, this.id(value, FREE), this.id(this.module.constants.zero(value.type), FREE)];
+    return this.declare(this.types.withSign(value.type, sign), { opcode: Spv.OpSpecConstantOp, words });
+  }
+
+  private declareWithOperands(global: Instruction): void {
+    const stack = [global];
+    while (stack.length > 0) {
+      const inst = stack[stack.length - 1];
+      const missing = inst.operands.filter((operand) => !isConstant(operand) && !this.ownSigns.has(operand));
+      if (missing.length > 0) stack.push(...(missing as Instruction[]));
+      else if (!this.ownSigns.has(stack.pop() as Instruction)) this.declareGlobal(inst);
+    }
+  }
+
+  private declareGlobal(inst: Instruction): void {
+    const sign = this.signFor(inst);
+    const ids =
+      inst.op === Op.SpecConstant
+        ? []
+        : inst.operands.map((operand, index) => {
+            const demand = hasSign(operand) ? operandSign(inst, index) : FREE;
+            return this.id(operand, demand === TIED ? sign : demand);
+          });
+    const id = this.declare(this.types.withSign(writtenType(inst), sign), this.spellGlobal(inst, ids, sign));
+    this.ownSigns.set(inst, sign);
+    this.ids[sign].set(inst, id);
+    this.output.name(id, inst.name);
+    if (inst.has(Flag.Relaxed)) this.output.decorate(id, 'RelaxedPrecision', []);
+    this.decorate(id, inst.decorations);
+  }
+
+  private signFor(inst: Instruction): Sign {
+    const sign = hasSign(inst) ? resultSign(inst) : UNSIGNED;
+    if (sign !== FREE) return sign;
+    const model = inst.operands.find((operand) => hasSign(operand) && !isConstant(operand));
+    return model === undefined ? UNSIGNED : this.handySign(model);
+  }
+
+  private spellGlobal(inst: Instruction, ids: number[], sign: Sign): Spelling {
+    const { op, type, operands } = inst;
+    if (op === Op.Variable) {
+      return {
+        opcode: Spv.OpVariable,
+        words: [enumerant('StorageClass', storageClassOf(writtenType(inst).mode)).value, ...ids],
+      };
+    }
+    if (op === Op.SpecConstant) {
+      const { bits } = operands[0] as Constant;
+      if (type.kind === 'bool') return { opcode: bits ? Spv.OpSpecConstantTrue : Spv.OpSpecConstantFalse, words: [] };
+      return { opcode: Spv.OpSpecConstant, words: literalWords(bits, type.width, sign === SIGNED) };
+    }
+    if (op === Op.Construct)
+      return { opcode: operands.every(isConstant) ? Spv.OpConstantComposite : Spv.OpSpecConstantComposite, words: ids };
+    const { opcode, words } = spell(inst, ids, this.output, this.types);
+    return op.isOpaque ? { opcode, words } : { opcode: Spv.OpSpecConstantOp, words: [opcode, ...words] };
+  }
+
+  private declare(typeId: number, { opcode, words }: Spelling): number {
+    const id = this.output.newId();
+    this.output.declarations.begin(opcode).word(typeId).word(id).all(words).end();
+    return id;
+  }
+}

@@ -1,0 +1,83 @@
+/** Leaves out the capabilities and extensions that the written module is known not to need. Any other stays. */
+import type { Module } from '../../../ir/module.ts';
+import { floatType, intType } from '../../../ir/types.ts';
+import { instructions } from '../grammar.ts';
+import type { Output } from './output.ts';
+import type { TypeWriter } from './types.ts';
+
+/** A capability or extension, and what needs it: names of instructions, decorations, built-ins and instruction sets. */
+const NEEDED_BY = new Map<string, RegExp>([
+  ['ImageQuery', /^OpImageQuery/],
+  ['DerivativeControl', /^Op(DPd.|Fwidth)(Fine|Coarse)$/],
+  ['SparseResidency', /^OpImageSparse/],
+  ['StorageImageReadWithoutFormat', /^OpImage(Sparse)?Read$/],
+  ['StorageImageWriteWithoutFormat', /^OpImageWrite$/],
+  ['DemoteToHelperInvocation', /^Op(DemoteTo|Is)HelperInvocation/],
+  ['SPV_EXT_demote_to_helper_invocation', /^Op(DemoteTo|Is)HelperInvocation/],
+  ['DrawParameters', /^(BaseVertex|BaseInstance|DrawIndex)$/],
+  ['SPV_KHR_shader_draw_parameters', /^(BaseVertex|BaseInstance|DrawIndex)$/],
+  ['SPV_KHR_non_semantic_info', /^NonSemantic\./],
+  ['SPV_KHR_relaxed_extended_instruction', /^OpExtInstWithForwardRefs/],
+  ['SPV_GOOGLE_hlsl_functionality1', /^(UserSemantic|CounterBuffer|UserTypeGOOGLE)$/],
+  ['SPV_GOOGLE_user_type', /^UserTypeGOOGLE$/],
+]);
+
+/** The version of SPIR-V from which an extension is part of the core. */
+const CORE_SINCE = new Map<string, number>([
+  ...[
+    'KHR_storage_buffer_storage_class',
+    'KHR_16bit_storage',
+    'KHR_multiview',
+    'KHR_shader_draw_parameters',
+    'KHR_variable_pointers',
+    'KHR_device_group',
+  ].map((name) => [`SPV_${name}`, 0x10300] as const),
+  ...['KHR_float_controls', 'KHR_no_integer_wrap_decoration', 'GOOGLE_decorate_string'].map(
+    (name) => [`SPV_${name}`, 0x10400] as const,
+  ),
+  ...['KHR_8bit_storage', 'EXT_descriptor_indexing', 'KHR_physical_storage_buffer', 'KHR_vulkan_memory_model'].map(
+    (name) => [`SPV_${name}`, 0x10500] as const,
+  ),
+  ...[
+    'KHR_non_semantic_info',
+    'KHR_terminate_invocation',
+    'EXT_demote_to_helper_invocation',
+    'KHR_integer_dot_product',
+  ].map((name) => [`SPV_${name}`, 0x10600] as const),
+]);
+
+export function requirements(
+  module: Module,
+  output: Output,
+  types: TypeWriter,
+): { capabilities: string[]; extensions: string[] } {
+  let written: string[] | undefined;
+  const isNeeded = (name: string): boolean => {
+    const [, family, width] = /^(Int|Float)(8|16|64)$/.exec(name) ?? [];
+    if (family === 'Float') return types.has(floatType(Number(width)));
+    if (family === 'Int') return types.has(intType(Number(width))) || types.has(intType(Number(width), true));
+    const pattern = NEEDED_BY.get(name);
+    if (pattern === undefined) return true;
+    written ??= namesWritten(output);
+    return written.some((item) => pattern.test(item));
+  };
+  const capabilities = [...module.capabilities].filter(isNeeded);
+  // A capability that has gone may have been the one that implied this.
+  if (capabilities.length < module.capabilities.size && !module.capabilities.has('Shader'))
+    capabilities.unshift('Shader');
+  const extensions = [...module.extensions].filter(
+    (name) => module.version < (CORE_SINCE.get(name) ?? Infinity) && isNeeded(name),
+  );
+  return { capabilities, extensions };
+}
+
+function namesWritten(output: Output): string[] {
+  const opcodes = new Set<number>();
+  const code = output.code.contents;
+  for (let at = 0; at < code.length; at += code[at] >>> 16) opcodes.add(code[at] & 0xffff);
+  return [
+    ...[...opcodes].map((opcode) => instructions().withValue(opcode)?.name ?? ''),
+    ...output.mentioned,
+    ...output.importIds.keys(),
+  ];
+}

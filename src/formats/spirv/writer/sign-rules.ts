@@ -1,0 +1,102 @@
+/** What SPIR-V demands of the signedness of each op's integer operands and result. */
+import type { Instruction } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { OpInfo } from '../../../ir/ops/op.ts';
+import { partAt, type Type } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+
+export const UNSIGNED = 0;
+export const SIGNED = 1;
+/** Either sign will do. */
+export const FREE = 2;
+/** An operand that has to have the result's sign. */
+export const TIED = 3;
+
+export type Sign = typeof UNSIGNED | typeof SIGNED;
+export type Demand = Sign | typeof FREE | typeof TIED;
+
+/** For the result, then each operand, the last repeating: `u` unsigned, `=` as the result, `*` free. */
+const RULES = new Map<OpInfo, readonly Demand[]>();
+
+function rule(pattern: string, ...ops: OpInfo[]): void {
+  const demands = [...pattern].map((letter) => (letter === 'u' ? UNSIGNED : letter === '=' ? TIED : FREE));
+  for (const op of ops) RULES.set(op, demands);
+}
+
+rule('uu', Op.UDiv, Op.UMod, Op.UMulHigh, Op.SMulHigh, Op.UnpackDouble2x32, Op.PackDouble2x32);
+rule('u*', Op.U2U, Op.F2U, Op.ArrayLength, Op.PointerToInt);
+rule('u*u', Op.SubgroupBallot, Op.SubgroupInverseBallot, Op.SubgroupBallotBit, Op.SubgroupBallotCount);
+rule('u*u', Op.SubgroupBallotLsb, Op.SubgroupBallotMsb, Op.SubgroupUMin, Op.SubgroupUMax);
+rule('*=', Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.BitReverse);
+rule('*=*', Op.ExtractDynamic, Op.UBitfieldExtract, Op.SBitfieldExtract);
+rule('*==*', Op.InsertDynamic, Op.BitfieldInsert);
+rule('**=', Op.Select);
+rule('**=u', Op.SubgroupBroadcastFirst, Op.SubgroupBroadcast, Op.SubgroupQuadBroadcast, Op.SubgroupQuadSwap);
+rule('**=u', Op.SubgroupShuffle, Op.SubgroupShuffleXor, Op.SubgroupShuffleUp, Op.SubgroupShuffleDown);
+rule('**=u', Op.SubgroupIAdd, Op.SubgroupIMul, Op.SubgroupSMin, Op.SubgroupSMax);
+rule('**=u', Op.SubgroupIAnd, Op.SubgroupIOr, Op.SubgroupIXor);
+rule(
+  '***u',
+  Op.SubgroupFAdd,
+  Op.SubgroupFMul,
+  Op.SubgroupFMin,
+  Op.SubgroupFMax,
+  Op.SubgroupAnd,
+  Op.SubgroupOr,
+  Op.SubgroupXor,
+);
+
+export function hasSign({ type }: Value): boolean {
+  return type.scalar.kind === 'int';
+}
+
+export function signOfType(type: Type): Sign {
+  return type.signed ? SIGNED : UNSIGNED;
+}
+
+/** For an instruction with an integer result. */
+export function resultSign(inst: Instruction): Sign | typeof FREE {
+  const { op, operands } = inst;
+  if (op.isOpaque) return signOfType(inst.opaque.type as Type);
+  if (op === Op.SpecConstant) return inst.literals.length > 0 ? SIGNED : UNSIGNED;
+  if (op === Op.Extract && operands[0].type.isAggregate)
+    return signOfType(partAt(operands[0].type, inst.literals) as Type);
+  if (Op.fixedImageOperands(op) !== undefined) return texelSign(inst);
+  const demand = RULES.get(op)?.[0];
+  if (demand !== undefined) return demand === UNSIGNED ? UNSIGNED : FREE;
+  return accessesMemory(inst) ? signOfType(operands[0].type.element) : FREE;
+}
+
+/** For an integer operand of anything but a jump, a call or a return. */
+export function operandSign(inst: Instruction, index: number): Demand {
+  const { op, type, operands } = inst;
+  if (op.isOpaque) return opaqueOperandSign(inst, index);
+  if (type.isAggregate)
+    return signOfType(
+      op === Op.Insert ? (partAt(type, inst.literals) as Type) : type.part(op === Op.Construct ? index : 0),
+    );
+  if (op === Op.Variable) return signOfType(type.element);
+  const demands = RULES.get(op);
+  if (demands !== undefined) return demands[Math.min(index + 1, demands.length - 1)];
+  if (Op.fixedImageOperands(op) !== undefined) {
+    if (op === Op.ImageWrite && index === 2) return texelSign(inst);
+    // Offsets can be negative, and some translators go by the type.
+    return index === Op.imageOperandIndex(inst, Op.ImageOperand.ConstOffset) ? SIGNED : FREE;
+  }
+  const firstValue = op === Op.Store ? 1 : op === Op.AtomicCompareExchange ? 4 : 3;
+  return index >= firstValue && accessesMemory(inst) ? signOfType(operands[0].type.element) : FREE;
+}
+
+function accessesMemory({ op, type, operands }: Instruction): boolean {
+  return op.effects !== 0 && op !== Op.Call && operands[0]?.type.kind === 'pointer' && type.kind !== 'pointer';
+}
+
+function texelSign({ operands: [{ type }] }: Instruction): Sign {
+  return signOfType((type.kind === 'image' ? type : type.element).element);
+}
+
+function opaqueOperandSign(inst: Instruction, index: number): Sign {
+  let seen = 0;
+  for (const arg of inst.opaque.args) if (arg.kind === 'operand' && seen++ === index) return signOfType(arg.type);
+  return UNSIGNED;
+}

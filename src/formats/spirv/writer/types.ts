@@ -1,0 +1,200 @@
+import type { ConstantPool } from '../../../ir/constants.ts';
+import type { Decoration } from '../../../ir/decorations.ts';
+import { BurnishError } from '../../../ir/error.ts';
+import { type ImageShape, intType, type OpaqueShape, Type, withScalar } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { instructions, storageClassOf } from '../grammar.ts';
+import * as Spv from '../opcodes.generated.ts';
+import { encodeArguments, enumerant, type Output } from './output.ts';
+import { SIGNED, type Sign } from './sign-rules.ts';
+
+/** Declares each type when it is first needed. Types that would be written alike, names included, share an id. */
+export class TypeWriter {
+  private readonly output: Output;
+  private readonly constants: ConstantPool;
+  private readonly idOfGlobal: (value: Value) => number;
+  private readonly ids = new Map<Type, number>();
+  private readonly idsByText = new Map<string, number>();
+  /** Pointers that have been declared forward, to be completed once no struct is under way. */
+  private readonly forwardPointers: Type[] = [];
+  private openStructs = 0;
+
+  constructor(output: Output, constants: ConstantPool, idOfGlobal: (value: Value) => number) {
+    this.output = output;
+    this.constants = constants;
+    this.idOfGlobal = idOfGlobal;
+  }
+
+  has(type: Type): boolean {
+    return this.ids.has(type);
+  }
+
+  id(type: Type): number {
+    let id = this.ids.get(type);
+    if (id === undefined) {
+      id = this.declare(type);
+      this.ids.set(type, id);
+      if (this.openStructs === 0) this.completeForwardPointers();
+    }
+    return id;
+  }
+
+  /** The id of a value's type, with the given sign if it is an integer. */
+  withSign(type: Type, sign: Sign): number {
+    return this.id(sign === SIGNED && type.scalar.kind === 'int' ? withScalar(type, intType(type.width, true)) : type);
+  }
+
+  functionType(returnTypeId: number, paramTypeIds: readonly number[]): number {
+    return this.unique(Spv.OpTypeFunction, [returnTypeId, ...paramTypeIds]);
+  }
+
+  private declare(type: Type): number {
+    switch (type.kind) {
+      case 'void':
+        return this.plain(Spv.OpTypeVoid, []);
+      case 'bool':
+        return this.plain(Spv.OpTypeBool, []);
+      case 'sampler':
+        return this.plain(Spv.OpTypeSampler, []);
+      case 'int':
+        return this.plain(Spv.OpTypeInt, [type.width, Number(type.signed)]);
+      case 'float':
+        return this.plain(Spv.OpTypeFloat, [type.width]);
+      case 'vector':
+      case 'matrix':
+        return this.plain(type.kind === 'vector' ? Spv.OpTypeVector : Spv.OpTypeMatrix, [
+          this.id(type.element),
+          type.count,
+        ]);
+      case 'image':
+        return this.plain(Spv.OpTypeImage, [this.id(type.element), ...imageOperands(type.image as ImageShape)]);
+      case 'sampled_image':
+        return this.plain(Spv.OpTypeSampledImage, [this.id(type.element)]);
+      case 'array':
+        return this.array(type);
+      case 'pointer':
+        return this.pointer(type);
+      case 'struct':
+        return this.struct(type);
+      case 'opaque':
+        return this.opaque(type);
+    }
+  }
+
+  private array(type: Type): number {
+    const element = this.id(type.element);
+    if (type.isRuntimeArray) return this.strided(type, Spv.OpTypeRuntimeArray, [element]);
+    return this.strided(type, Spv.OpTypeArray, [
+      element,
+      this.idOfGlobal(type.specLength ?? this.constants.i32(type.count)),
+    ]);
+  }
+
+  private pointer(type: Type): number {
+    const storageClass = enumerant('StorageClass', storageClassOf(type.mode)).value;
+    if (this.openStructs > 0 && type.element.kind === 'struct' && !this.ids.has(type.element)) {
+      const id = this.output.newId();
+      this.output.declarations.add(Spv.OpTypeForwardPointer, [id, storageClass]);
+      this.forwardPointers.push(type);
+      return id;
+    }
+    return this.strided(type, Spv.OpTypePointer, [storageClass, this.id(type.element)]);
+  }
+
+  private completeForwardPointers(): void {
+    for (let type = this.forwardPointers.pop(); type !== undefined; type = this.forwardPointers.pop()) {
+      const id = this.id(type);
+      this.output.declarations.add(Spv.OpTypePointer, [
+        id,
+        enumerant('StorageClass', storageClassOf(type.mode)).value,
+        this.id(type.element),
+      ]);
+      if (type.stride !== 0) this.output.decorate(id, 'ArrayStride', [type.stride]);
+    }
+  }
+
+  /** Declaring the parts of a recursive type can declare the type itself. */
+  private strided(type: Type, opcode: number, operands: readonly number[]): number {
+    return (
+      this.ids.get(type) ??
+      this.unique(opcode, operands, `${type.stride}`, (id) => {
+        if (type.stride !== 0) this.output.decorate(id, 'ArrayStride', [type.stride]);
+      })
+    );
+  }
+
+  private struct(type: Type): number {
+    const { output } = this;
+    this.openStructs++;
+    const memberIds = type.members.map((field) => this.id(field.type));
+    this.openStructs--;
+    const holders = [type, ...type.members].map(({ name, decorations }) => ({
+      name: output.keepsDebugInfo ? name : undefined,
+      decorations: this.encoded(decorations),
+    }));
+    return this.unique(Spv.OpTypeStruct, memberIds, JSON.stringify(holders), (id) => {
+      for (const [index, { name, decorations }] of holders.entries()) {
+        const member = index === 0 ? undefined : index - 1;
+        output.name(id, name, member);
+        for (const [kind, args] of decorations) output.decorate(id, kind, args, member);
+      }
+    });
+  }
+
+  private opaque(type: Type): number {
+    const { name, args } = type.opaque as OpaqueShape;
+    const operands = args.map((arg) =>
+      typeof arg === 'number' ? arg : arg instanceof Type ? this.id(arg) : this.idOfGlobal(arg),
+    );
+    const decorations = this.encoded(type.decorations);
+    return this.unique(opcodeNamed(name), operands, JSON.stringify(decorations), (id) => {
+      for (const [kind, words] of decorations) this.output.decorate(id, kind, words);
+    });
+  }
+
+  private encoded(decorations: readonly Decoration[]): [kind: string, args: number[]][] {
+    return decorations.map((decoration) => [
+      decoration.kind,
+      encodeArguments('Decoration', decoration, this.idOfGlobal),
+    ]);
+  }
+
+  private unique(
+    opcode: number,
+    operands: readonly number[],
+    annotations = '',
+    annotate?: (id: number) => void,
+  ): number {
+    const text = `${opcode} ${operands} ${annotations}`;
+    let id = this.idsByText.get(text);
+    if (id === undefined) {
+      id = this.plain(opcode, operands);
+      this.idsByText.set(text, id);
+      annotate?.(id);
+    }
+    return id;
+  }
+
+  private plain(opcode: number, operands: readonly number[]): number {
+    const id = this.output.newId();
+    this.output.declarations.begin(opcode).word(id).all(operands).end();
+    return id;
+  }
+}
+
+function imageOperands({ dim, depth, arrayed, multisampled, sampled, format }: ImageShape): number[] {
+  return [
+    enumerant('Dim', dim).value,
+    depth,
+    Number(arrayed),
+    Number(multisampled),
+    sampled,
+    enumerant('ImageFormat', format).value,
+  ];
+}
+
+export function opcodeNamed(name: string): number {
+  const row = instructions().named(name);
+  if (row === undefined) throw new BurnishError(`SPIR-V has no instruction called ${name}`);
+  return row.value;
+}

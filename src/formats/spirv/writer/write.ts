@@ -1,0 +1,145 @@
+import type { Decoration } from '../../../ir/decorations.ts';
+import { BurnishError } from '../../../ir/error.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { type EntryPoint, type Func, type Module, SPIRV_1_4 } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { floatType } from '../../../ir/types.ts';
+import { calleesFirst } from '../../../ir/walk.ts';
+import { HEADER_WORDS, MAGIC, MAX_ID_BOUND, MAX_INSTRUCTION_WORDS } from '../binary.ts';
+import * as Spv from '../opcodes.generated.ts';
+import { BlockWriter } from './blocks.ts';
+import { writeFunction } from './functions.ts';
+import { GlobalWriter } from './globals.ts';
+import { encodeArguments, enumerant, Output } from './output.ts';
+import { requirements } from './requirements.ts';
+import { Section, stringWords, textPieces } from './section.ts';
+import { FREE } from './sign-rules.ts';
+import { Signs } from './signs.ts';
+import { ValueIds, type Writing } from './values.ts';
+
+export interface WriteOptions {
+  /** Leaves out names, lines and source text. */
+  readonly stripDebug?: boolean;
+}
+
+type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
+
+/** Always little-endian. */
+export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Array {
+  if (module.entryPoints.length === 0) throw new BurnishError('SPIR-V needs an entry point, and the module has none');
+  const output = new Output(!options.stripDebug);
+  const signs = new Signs(module);
+  const globals = new GlobalWriter(module, output, signs.usual);
+  const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output) };
+
+  for (const inst of module.globals.instructions())
+    if (inst.op === Op.Variable || inst.decorations.length > 0) globals.id(inst, FREE);
+  const values = new ValueIds(writing);
+  const uses = new Map(module.functions.map((func) => [func, writeFunction(writing, values, func)]));
+  const entryPoints = entryPointSection(writing, uses);
+  const sources = sourceSection(writing);
+  const processes = new Section();
+  if (output.keepsDebugInfo)
+    for (const text of module.processes) processes.add(Spv.OpModuleProcessed, stringWords(text));
+
+  const { imports, strings, names, annotations, declarations, code } = output;
+  const sections = [
+    requirementSection(writing),
+    imports,
+    entryPoints,
+    strings,
+    sources,
+    names,
+    processes,
+    annotations,
+    declarations,
+    code,
+  ];
+  return assemble(module.version, output.bound, sections);
+}
+
+function requirementSection({ module, output, globals }: Writing): Section {
+  const section = new Section();
+  const { capabilities, extensions } = requirements(module, output, globals.types);
+  for (const name of capabilities) section.add(Spv.OpCapability, [enumerant('Capability', name).value]);
+  for (const name of extensions) section.add(Spv.OpExtension, stringWords(name));
+  return section;
+}
+
+function entryPointSection(writing: Writing, uses: GlobalUses): Section {
+  const { module, output, globals } = writing;
+  const section = new Section();
+  section.add(Spv.OpMemoryModel, [
+    enumerant('AddressingModel', module.addressingModel).value,
+    enumerant('MemoryModel', module.memoryModel).value,
+  ]);
+  for (const entry of module.entryPoints) {
+    section
+      .begin(Spv.OpEntryPoint)
+      .word(enumerant('ExecutionModel', entry.stage).value)
+      .word(output.functionId(entry.func));
+    section
+      .all(stringWords(entry.name))
+      .all(interfaceOf(module, entry, uses).map((variable) => globals.id(variable, FREE)))
+      .end();
+  }
+  // Modes belong to the function, which entry points may share.
+  for (const { func, decorations } of new Map(module.entryPoints.map((entry) => [entry.func, entry])).values()) {
+    for (const mode of decorations) writeExecutionMode(writing, section, func, mode);
+  }
+  return section;
+}
+
+function interfaceOf(module: Module, entry: EntryPoint, uses: GlobalUses): Instruction[] {
+  const reached = uses.size === 1 ? [entry.func] : calleesFirst([entry.func]);
+  const candidates = new Set([...entry.interface, ...reached.flatMap((func) => [...(uses.get(func) ?? [])])]);
+  return [...candidates].filter((global) => {
+    if (global.isRemoved) return false;
+    if (global.op.isOpaque)
+      return (
+        global.opaque.name === 'OpUntypedVariableKHR' &&
+        (module.version >= SPIRV_1_4 || entry.interface.includes(global))
+      );
+    return (
+      global.op === Op.Variable &&
+      (module.version >= SPIRV_1_4 || global.type.mode === 'in' || global.type.mode === 'out')
+    );
+  });
+}
+
+function writeExecutionMode({ output, globals }: Writing, section: Section, func: Func, mode: Decoration): void {
+  const { value, operands } = enumerant('ExecutionMode', mode.kind);
+  const args = encodeArguments('ExecutionMode', mode, globals.unsignedId);
+  if (mode.kind === 'FPFastMathDefault') args[0] = globals.types.id(floatType(args[0]));
+  section.add(operands[0] === 'id' ? Spv.OpExecutionModeId : Spv.OpExecutionMode, [
+    output.functionId(func),
+    value,
+    ...args,
+  ]);
+}
+
+function sourceSection({ module, output }: Writing): Section {
+  const section = new Section();
+  if (!output.keepsDebugInfo) return section;
+  for (const { language, version, file, text } of module.sources) {
+    section.begin(Spv.OpSource).word(language).word(version);
+    if (file !== undefined || text !== undefined) section.word(output.stringId(file ?? ''));
+    const [first, ...rest] = text === undefined ? [] : textPieces(text, 4 * (MAX_INSTRUCTION_WORDS - 5));
+    section.all(first === undefined ? [] : stringWords(first)).end();
+    for (const piece of rest) section.add(Spv.OpSourceContinued, stringWords(piece));
+  }
+  for (const name of module.sourceExtensions) section.add(Spv.OpSourceExtension, stringWords(name));
+  return section;
+}
+
+function assemble(version: number, bound: number, sections: readonly Section[]): Uint8Array {
+  if (bound > MAX_ID_BOUND)
+    throw new BurnishError(`the output needs ${bound} ids, past SPIR-V's limit of ${MAX_ID_BOUND}`);
+  const bytes = new Uint8Array(4 * sections.reduce((sum, { length }) => sum + length, HEADER_WORDS));
+  const view = new DataView(bytes.buffer);
+  let offset = 0;
+  for (const words of [Uint32Array.of(MAGIC, version, 0, bound, 0), ...sections.map(({ contents }) => contents)]) {
+    for (let i = 0; i < words.length; i++, offset += 4) view.setUint32(offset, words[i], true);
+  }
+  return bytes;
+}
