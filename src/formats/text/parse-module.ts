@@ -13,6 +13,11 @@ import { DEFAULT_VERSION, FORMAT_VERSION, HEADER, HINTS, isReserved } from './vo
 /** Gives a valid module, or throws a `BurnishError` with a line and column. */
 export function parseModule(text: string): Module {
   const tokens = new Tokens(text);
+  // First, since a newer format may have characters that this one lacks.
+  readHeader(tokens);
+  const stray = tokens.all.find(({ kind }) => kind === 'stray');
+  if (stray?.text === '"') fail('malformed string', stray);
+  if (stray !== undefined) fail(`unexpected character ${JSON.stringify(stray.text)}`, stray);
   try {
     return new ModuleParser(tokens).parse();
   } catch (error) {
@@ -20,6 +25,18 @@ export function parseModule(text: string): Module {
     const { line, column } = tokens.peek();
     throw Object.assign(new BurnishError('the text nests too deeply', { line, column }), { cause: error });
   }
+}
+
+function readHeader(tokens: Tokens): void {
+  if (!tokens.accept(HEADER)) tokens.expected(`'${HEADER} ${FORMAT_VERSION}'`);
+  const token = tokens.take('the number of the format', 'number');
+  if (Number(token.text) > FORMAT_VERSION) {
+    fail(
+      `this text is in format ${token.text}, which needs a newer Burnish: this one reads format ${FORMAT_VERSION}`,
+      token,
+    );
+  }
+  if (token.text !== `${FORMAT_VERSION}`) fail(`there is no format ${token.text}`, token);
 }
 
 type Namespace = 'global' | 'type' | 'function';
@@ -56,7 +73,6 @@ class ModuleParser implements Resolver {
 
   parse(): Module {
     const { tokens, module } = this;
-    this.header();
     module.version = DEFAULT_VERSION;
     this.findDefinitions();
     const definitions = [...this.definitions.values()];
@@ -86,19 +102,6 @@ class ModuleParser implements Resolver {
 
   func(label: Token): Func {
     return this.lookUp('function', label) as Func;
-  }
-
-  private header(): void {
-    if (!this.tokens.accept(HEADER)) this.tokens.expected(`'${HEADER} ${FORMAT_VERSION}'`);
-    const place = this.tokens.peek();
-    const version = this.terms.literal();
-    if (version > FORMAT_VERSION) {
-      fail(
-        `this text is in format ${version}, which needs a newer Burnish: this one reads format ${FORMAT_VERSION}`,
-        place,
-      );
-    }
-    if (version < 1) fail(`there is no format ${version}`, place);
   }
 
   private findDefinitions(): void {

@@ -1,7 +1,7 @@
 import { BurnishError } from '../../ir/error.ts';
 
 /** Words, strings and values may end in the `#2` that tells equal names apart. */
-export type TokenKind = 'value' | 'word' | 'string' | 'number' | 'flag' | 'decoration' | 'symbol' | 'end';
+export type TokenKind = 'value' | 'word' | 'string' | 'number' | 'flag' | 'decoration' | 'symbol' | 'stray' | 'end';
 
 export interface Token {
   readonly kind: TokenKind;
@@ -21,6 +21,7 @@ const PATTERNS: readonly (readonly [TokenKind | 'newline' | 'blank', string])[] 
   ['flag', String.raw`!\w+`],
   ['decoration', String.raw`@\w+`],
   ['symbol', '->|[{}()<>,:;=?]'],
+  ['stray', String.raw`[\ud800-\udbff]?[^]`],
 ];
 const TOKEN = PATTERNS.map(([, pattern]) => `(${pattern})`).join('|');
 
@@ -32,15 +33,11 @@ function tokenize(text: string): Token[] {
   for (let offset = lineStart; offset < text.length; offset = pattern.lastIndex) {
     const column = offset - lineStart + 1;
     pattern.lastIndex = offset;
-    const match = pattern.exec(text);
-    if (match === null) {
-      const [character] = text.slice(offset, offset + 2);
-      const reason = character === '"' ? 'malformed string' : `unexpected character ${JSON.stringify(character)}`;
-      throw new BurnishError(reason, { line, column });
-    }
+    const match = pattern.exec(text) as RegExpExecArray;
     const [kind] = PATTERNS[match.indexOf(match[0], 1) - 1];
     if (kind === 'newline') [line, lineStart] = [line + 1, pattern.lastIndex];
     else if (kind !== 'blank') tokens.push({ kind, text: match[0], line, column });
+    if (kind === 'stray') break;
   }
   tokens.push({ kind: 'end', text: '', line, column: text.length - lineStart + 1 });
   return tokens;

@@ -1,7 +1,8 @@
 /** Ops on whole float vectors and matrices. Drivers may sum their terms in any order. */
+import type { Data } from '../bits.ts';
 import { matrixOf, vectorOf } from '../types.ts';
-import { type Floats, onWholeFloats, type Round } from './evaluators.ts';
-import { defineOp, type OpInfo, type OpTraits, type Signature } from './op.ts';
+import { type Floats, onFloats, onWholeFloats, partOf, type Round } from './evaluators.ts';
+import { defineOp, type Evaluate, type Evaluator, type OpInfo, type OpTraits, type Signature } from './op.ts';
 import {
   both,
   type Constraint,
@@ -107,18 +108,25 @@ export const Refraction = formula(
   expensive,
 );
 
-export const Transpose = formula(
+/** Fills a matrix cell by cell, so that an undefined lane spoils only the cells that it reaches. */
+function perCell(cell: (args: readonly Data[], column: number, row: number, times: Evaluate) => Data): Evaluator {
+  return ({ type, operands, literals }) => {
+    const times = onFloats((a, b) => a * b)({ type: type.scalar, operands, literals });
+    return (args) =>
+      Array.from({ length: type.count }, (_, column) =>
+        Array.from({ length: type.element.lanes }, (_, row) => cell(args, column, row, times)),
+      );
+  };
+}
+
+export const Transpose = defineOp(
   'transpose',
   typed([matrix], ([{ type }]) => matrixOf(vectorOf(type.scalar, type.count), type.element.lanes)),
-  (_, m: Matrix) => transposed(m),
-  { approximate: false },
+  { evaluator: perCell(([m], column, row) => partOf(partOf(m, row), column)) },
 );
-export const MatScale = formula(
-  'mat_scale',
-  typed([matrix, laneOfFirst], first),
-  (_, m: Matrix, k: number) => m.map((column) => column.map((x) => x * k)),
-  { approximate: false },
-);
+export const MatScale = defineOp('mat_scale', typed([matrix, laneOfFirst], first), {
+  evaluator: perCell(([m, k], column, row, times) => times([partOf(partOf(m, column), row), k])),
+});
 export const MatVec = formula(
   'mat_vec',
   typed([matrix, rowOfFirst], ([m]) => m.type.element),
@@ -138,13 +146,12 @@ export const MatMul = formula(
   ),
   (r, a: Matrix, b: Matrix) => b.map((column) => applied(r, a, column)),
 );
-export const OuterProduct = formula(
+export const OuterProduct = defineOp(
   'outer_product',
   typed([floatVector, (type, site) => vector(type, site) && laneOfFirst(type.scalar, site)], ([a, b]) =>
     matrixOf(a.type, b.type.lanes),
   ),
-  (_, a: Vector, b: Vector) => b.map((y) => a.map((x) => x * y)),
-  { approximate: false },
+  { evaluator: perCell(([a, b], column, row, times) => times([partOf(a, row), partOf(b, column)])) },
 );
 export const Determinant = formula('determinant', typed([square], firstLane), determinant);
 export const Inverse = formula(
