@@ -6,7 +6,7 @@ import * as Op from '../ir/ops/index.ts';
 import { Effect } from '../ir/ops/op.ts';
 import type { Mode } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { rootOf } from './pointers.ts';
+import { isReadOnly, rootOf } from './pointers.ts';
 
 /** How a first pointer relates to a second: it `contains` a part of itself, which is `within` it. */
 export type Alias = 'no' | 'may' | 'must' | 'contains' | 'within';
@@ -110,4 +110,24 @@ export function mayObserve(inst: Instruction, space: Mode): boolean {
 /** Whether memory in this space may hold something else after an instruction other than a load, store or copy. */
 export function mayChange(inst: Instruction, space: Mode): boolean {
   return inst.op.has(Effect.Writes) && mayObserve(inst, space);
+}
+
+/** Whether an instruction may change what `pointer` leads to. A construct may. */
+export function mayWrite(inst: Instruction, pointer: Value): boolean {
+  if (inst.op === Op.Store || inst.op === Op.Copy) return alias(inst.operands[0], pointer) !== 'no';
+  return inst.op.isConstruct || mayChange(inst, spaceOf(pointer.type.mode));
+}
+
+/** Whether an instruction may depend on what `pointer` leads to. A construct may. */
+export function mayRead(inst: Instruction, pointer: Value): boolean {
+  if (inst.op === Op.Load || inst.op === Op.Copy) return alias(inst.operands[inst.op === Op.Load ? 0 : 1], pointer) !== 'no';
+  return inst.op.isConstruct || mayObserve(inst, spaceOf(pointer.type.mode));
+}
+
+/** Whether the memory is sure to stay the same from one instruction to a later one, looking at no more than `limit`. */
+export function isUnchangedBetween(pointer: Value, from: Instruction, to: Instruction, limit: number): boolean {
+  if (isReadOnly(pointer)) return true;
+  let inst = from.next;
+  for (let seen = 0; inst !== undefined && inst !== to && seen < limit && !mayWrite(inst, pointer); seen++) inst = inst.next;
+  return inst === to;
 }

@@ -37,13 +37,25 @@ export function constantPrefix(type: Type, steps: readonly Value[]): number[] {
   return indices;
 }
 
-/** The vector that the pointer selects one lane of, if it does. */
-export function vectorAround(pointer: Value): Type | undefined {
-  if (pointer.op !== Op.Access || !pointer.type.element.isScalar) return undefined;
+/** The declared type that `steps` into `type` lead to. */
+export function typeAt(type: Type, steps: readonly Value[]): Type {
+  return steps.reduce((whole, step) => whole.part(constantIndex(step) ?? 0), type);
+}
+
+/** The composite that the pointer's last step goes into. */
+export function parentType(pointer: Value): Type | undefined {
+  if (pointer.op !== Op.Access) return undefined;
   const { operands } = pointer as Instruction;
+  if (operands.length === 1) return parentType(operands[0]);
   let type = operands[0].type.element;
   for (let i = 1; i < operands.length - 1; i++) type = type.part(constantIndex(operands[i]) ?? 0);
-  return type.kind === 'vector' ? type : undefined;
+  return type;
+}
+
+/** The vector that the pointer selects one lane of, if it does. */
+export function vectorAround(pointer: Value): Type | undefined {
+  const parent = pointer.type.element.isScalar ? parentType(pointer) : undefined;
+  return parent?.kind === 'vector' ? parent : undefined;
 }
 
 /** The lane that the pointer selects, if that is a constant within the vector. */
@@ -51,6 +63,7 @@ export function laneOf(pointer: Value): number | undefined {
   const vector = vectorAround(pointer);
   if (vector === undefined) return undefined;
   const { operands } = pointer as Instruction;
+  if (operands.length === 1) return laneOf(operands[0]);
   const lane = constantIndex(operands[operands.length - 1]);
   return lane !== undefined && lane < vector.lanes ? lane : undefined;
 }
@@ -63,6 +76,12 @@ export function allLanes(type: Type): number {
 /** The lanes of its destination that a store or copy writes. */
 export function writeMask(write: Instruction): number {
   return write.literals.length > 0 ? write.literals[0] : allLanes(write.operands[0].type.element);
+}
+
+/** The lanes of a vector that a store writes, whether its pointer leads to the vector or to one lane. */
+export function lanesWritten(store: Instruction): number {
+  const lane = laneOf(store.operands[0]);
+  return lane === undefined ? writeMask(store) : 1 << lane;
 }
 
 /**

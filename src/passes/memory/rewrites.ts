@@ -1,5 +1,5 @@
 /** Small rewrites of loads, stores and copies that several passes make. */
-import { allLanes } from '../../analysis/pointers.ts';
+import { allLanes, rootOf, stepsOf } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { type Decoration, NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -49,4 +49,21 @@ export function partOf(builder: Builder, whole: Value, indices: readonly number[
 
 export function setWriteMask(store: Instruction, mask: number): void {
   store.literals = mask === allLanes(store.operands[1].type) ? NONE : [mask];
+}
+
+/** The pointer that the first `length` steps of a path lead to, followed by `further` ones. */
+export function pathAlong(builder: Builder, pointer: Value, length: number, further: readonly Value[] = NONE): Value {
+  const path = builder.access(rootOf(pointer), [...stepsOf(pointer).slice(0, length), ...further]);
+  if (path.op !== Op.Access) return path;
+  for (let link = pointer; link.op === Op.Access; link = (link as Instruction).operands[0]) {
+    path.flags |= link.flags & Flag.NonUniform;
+  }
+  return path;
+}
+
+/** Removes a load whose users are gone, and its path if that has no other. */
+export function removeLoad(load: Instruction): void {
+  const [pointer] = load.operands;
+  load.remove();
+  if (pointer.op === Op.Access && !pointer.hasUses()) (pointer as Instruction).remove();
 }

@@ -10,11 +10,9 @@
 import { accessesOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
-import { pointerTo } from '../../ir/types.ts';
 import { modulePass } from '../pass.ts';
-import { bodiesRunOnce, bodyOf, declareLike, variablesOf, writes } from './variables.ts';
+import { bodiesRunOnce, bodyOf, declareLike, retypePaths, variablesOf, writes } from './variables.ts';
 
 export const globalVarsToLocal = modulePass(
   { name: 'global-vars-to-local', summary: 'Moves a private variable into the entry point that uses it.' },
@@ -30,7 +28,6 @@ export const globalVarsToLocal = modulePass(
       runOnce ??= bodiesRunOnce(module);
       if (!accesses.every((access) => runOnce?.has(bodyOf(access)))) continue;
       localize(builder, variable);
-      for (const path of accesses) if (path.op === Op.Access) path.type = pointerTo('function', path.type.element);
       progress = true;
     }
     return progress;
@@ -50,5 +47,6 @@ function localize(builder: Builder, variable: Instruction): void {
     }
     use.user.redirect(use, local);
   }
+  for (const local of locals.values()) retypePaths(local);
   variable.remove();
 }

@@ -6,7 +6,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
-import type { Mode, Type } from '../../ir/types.ts';
+import { type Mode, pointerTo, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { calleesOf } from '../../ir/walk.ts';
 
@@ -76,4 +76,22 @@ export function bodiesRunOnce(module: Module): Set<Region> {
   if (module.functions.length === 1) return bodies;
   for (const func of module.functions) for (const callee of calleesOf(func)) bodies.delete(callee.body);
   return bodies;
+}
+
+/** Replaces a variable whose address does not escape with one of the same type, in any mode. */
+export function moveTo(variable: Instruction, replacement: Instruction): void {
+  if (variable.type !== replacement.type) {
+    variable.type = replacement.type;
+    retypePaths(variable);
+  }
+  variable.replaceWith(replacement);
+}
+
+/** Gives the paths from a pointer its mode. */
+export function retypePaths(pointer: Value): void {
+  for (let use = pointer.firstUse; use !== undefined; use = use.next) {
+    if (use.user.op !== Op.Access) continue;
+    use.user.type = pointerTo(pointer.type.mode, use.user.type.element);
+    retypePaths(use.user);
+  }
 }

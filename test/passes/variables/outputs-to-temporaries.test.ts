@@ -1,0 +1,31 @@
+import { test } from 'vitest';
+import { outputsToTemporaries } from '../../../src/passes/variables/outputs-to-temporaries.ts';
+import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
+
+const shader = (code, stage = 'Vertex', callee = '') => `
+  %in = var in f32 @Location(0)
+  %out = var out f32x2 @Location(0)
+  entry ${stage} "main" main
+  ${callee}
+  fn main() {
+    ${code}
+    return
+  }`;
+const arms = (variable) =>
+  `%a = load %in\n %c = flt %a, 0.5\n if %c { store ${variable}, f32x2(1.0) } else { store ${variable}, f32x2(2.0) }`;
+
+test('stores once, at the end, an output that both arms write', () => {
+  expectRewrite(outputsToTemporaries, {
+    before: shader(arms('%out')),
+    after: shader(`%t = var function f32x2\n ${arms('%t')}\n %x = load %t\n store %out, %x`),
+  });
+});
+
+test('keeps outputs that are seen before the end', () => {
+  expectUnchanged(outputsToTemporaries, shader(`${arms('%out')}\n emit_vertex`, 'Geometry'));
+  expectUnchanged(outputsToTemporaries, shader(`${arms('%out')}\n call g()`, 'Vertex', 'fn g() { %x = load %out\n return }'));
+});
+
+test('adds no store to a lane that has none', () => {
+  expectUnchanged(outputsToTemporaries, shader('%p = access %out, 0\n store %p, 1.0\n store %p, 2.0'));
+});

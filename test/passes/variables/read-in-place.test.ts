@@ -1,0 +1,37 @@
+import { test } from 'vitest';
+import { readInPlace } from '../../../src/passes/variables/read-in-place.ts';
+import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
+
+const shader = (code, mode = 'ubo') => `
+  struct Data @Block { items: array<f32, 2, stride 16> @Offset(0) }
+  %data = var ${mode} Data @DescriptorSet(0) @Binding(0)
+  fn f(%c: bool, %n: i32) -> f32 {
+    %i = iand %n, 1
+    %items = access %data, 0
+    %all = load %items
+    ${code}
+    return %x
+  }`;
+const copying = (store) => `%t = var function array<f32, 2>\n ${store}\n %p = access %t, %i\n %x = load %p`;
+const IN_PLACE = '%p = access %data, 0, %i\n %x = load %p';
+const RELAID = '%v: array<f32, 2> = copy_logical %all';
+const rebuilt = (order) => `%a = extract<0> %all\n %b = extract<1> %all\n %v: array<f32, 2> = construct ${order}`;
+
+test.each([
+  ['in another layout', RELAID],
+  ['element by element', rebuilt('%a, %b')],
+])('reads the original of an array copied %s', (_, value) => {
+  expectRewrite(readInPlace, {
+    before: shader(`${value}\n ${copying('store %t, %v')}`),
+    after: shader(`${value}\n ${IN_PLACE}`),
+  });
+});
+
+test.each([
+  ['in another order', rebuilt('%b, %a'), 'store %t, %v', 'ubo'],
+  ['that is then changed', RELAID, 'store %t, %v\n %q = access %t, 0\n store %q, 1.0', 'ubo'],
+  ['that is not always made', RELAID, 'if %c { store %t, %v }', 'ubo'],
+  ['of writable memory', RELAID, 'store %t, %v', 'ssbo'],
+])('keeps a copy %s', (_, value, store, mode) => {
+  expectUnchanged(readInPlace, shader(`${value}\n ${copying(store)}`, mode));
+});
