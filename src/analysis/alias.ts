@@ -120,7 +120,8 @@ export function mayWrite(inst: Instruction, pointer: Value): boolean {
 
 /** Whether an instruction may depend on what `pointer` leads to. A construct may. */
 export function mayRead(inst: Instruction, pointer: Value): boolean {
-  if (inst.op === Op.Load || inst.op === Op.Copy) return alias(inst.operands[inst.op === Op.Load ? 0 : 1], pointer) !== 'no';
+  if (inst.op === Op.Load || inst.op === Op.Copy)
+    return alias(inst.operands[inst.op === Op.Load ? 0 : 1], pointer) !== 'no';
   return inst.op.isConstruct || mayObserve(inst, spaceOf(pointer.type.mode));
 }
 
@@ -128,6 +129,7 @@ export function mayRead(inst: Instruction, pointer: Value): boolean {
 export function isUnchangedBetween(pointer: Value, from: Instruction, to: Instruction, limit: number): boolean {
   if (isReadOnly(pointer)) return true;
   let inst = from.next;
-  for (let seen = 0; inst !== undefined && inst !== to && seen < limit && !mayWrite(inst, pointer); seen++) inst = inst.next;
+  for (let seen = 0; inst !== undefined && inst !== to && seen < limit && !mayWrite(inst, pointer); seen++)
+    inst = inst.next;
   return inst === to;
 }

@@ -29,7 +29,8 @@ function occupyAs(holder: Decorated, type: Type, next: number, masks: ComponentM
 
 /** Returns the location after those that it took, which is NaN if that cannot be told. */
 function occupy(type: Type, location: number, component: number, masks: ComponentMasks): number {
-  if (type.kind === 'struct') return type.members.reduce((next, field) => occupyAs(field, field.type, next, masks), location);
+  if (type.kind === 'struct')
+    return type.members.reduce((next, field) => occupyAs(field, field.type, next, masks), location);
   let next = location;
   if (type.isScalarOrVector) {
     const components = type.lanes * (type.width === 64 ? 2 : 1);

@@ -9,7 +9,16 @@
  * another invocation may own them.
  */
 import { mayRead, mayWrite } from '../../analysis/alias.ts';
-import { allLanes, isPlainAccess, laneOf, lanesWritten, rootOf, stepsOf, vectorAround, writeMask } from '../../analysis/pointers.ts';
+import {
+  allLanes,
+  isPlainAccess,
+  laneOf,
+  lanesWritten,
+  rootOf,
+  stepsOf,
+  vectorAround,
+  writeMask,
+} from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';

@@ -75,11 +75,14 @@ function runOfOne(write: Instruction): Run | undefined {
   const { mode } = destination.type;
   const load = write.op === Op.Store ? producedBy(operand, Op.Load) : undefined;
   const source = write.op === Op.Copy ? operand : load?.operands[0];
-  if (source === undefined || (mode !== 'function' && mode !== 'private') || source.type.mode === 'global') return undefined;
+  if (source === undefined || (mode !== 'function' && mode !== 'private') || source.type.mode === 'global')
+    return undefined;
   const to = elementAt(destination);
   const from = to && elementAt(source);
-  if (to === undefined || from?.array !== to.array || from.index !== to.index || !isPlainAccess(write)) return undefined;
-  if (load !== undefined && !(isPlainAccess(load) && isUnchangedBetween(source, load, write, MAX_DISTANCE))) return undefined;
+  if (to === undefined || from?.array !== to.array || from.index !== to.index || !isPlainAccess(write))
+    return undefined;
+  if (load !== undefined && !(isPlainAccess(load) && isUnchangedBetween(source, load, write, MAX_DISTANCE)))
+    return undefined;
   return alias(rootOf(destination), rootOf(source)) === 'no' ? { to, from, writes: [write] } : undefined;
 }
 
@@ -107,7 +110,9 @@ function isBrokenBy({ to, from, writes }: Run, inst: Instruction): boolean {
   if (inst.op !== Op.Store && inst.op !== Op.Copy) return true;
   const [steps, written] = [stepsOf(to.pointer), stepsOf(inst.operands[0])];
   if (rootOf(inst.operands[0]) !== destination || written.length <= steps.length) return true;
-  return !steps.every((step, i) => (i < steps.length - 1 ? step === written[i] : (constantIndex(written[i]) ?? 0) >= writes.length));
+  return !steps.every((step, i) =>
+    i < steps.length - 1 ? step === written[i] : (constantIndex(written[i]) ?? 0) >= writes.length,
+  );
 }
 
 function replaceRun(builder: Builder, { to, from, writes }: Run): Instruction {

@@ -86,7 +86,8 @@ function partsUsed(load: Instruction, lanes: boolean): Part[] {
     const { literals } = extract;
     let type = load.type;
     let depth = 0;
-    while (depth < literals.length && (type.isAggregate || (lanes && load.hasOneUse()))) type = type.part(literals[depth++]);
+    while (depth < literals.length && (type.isAggregate || (lanes && load.hasOneUse())))
+      type = type.part(literals[depth++]);
     const indices = literals.slice(0, depth);
     const part = parts.get(indices.join()) ?? { indices, type, extracts: [] };
     part.extracts.push(extract);

@@ -106,7 +106,12 @@ function foldAccesses(builder: Builder, variable: Instruction, constant: Constan
   return progress;
 }
 
-function shareTable(builder: Builder, variable: Instruction, constant: Constant, tables: Map<Value, Instruction>): boolean {
+function shareTable(
+  builder: Builder,
+  variable: Instruction,
+  constant: Constant,
+  tables: Map<Value, Instruction>,
+): boolean {
   if (!variable.hasUses()) {
     variable.remove();
     return true;

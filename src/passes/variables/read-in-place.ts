@@ -32,7 +32,10 @@ export const readInPlace = functionPass(
     const safe = copies.filter(({ write, loads }) => loads.every((load) => dominates(write, load)));
     for (const { variable, origin, loads } of safe) {
       for (const load of loads) {
-        load.setOperand(0, builder.replacing(load).access(origin.root, [...origin.steps, ...stepsOf(load.operands[0])]));
+        load.setOperand(
+          0,
+          builder.replacing(load).access(origin.root, [...origin.steps, ...stepsOf(load.operands[0])]),
+        );
       }
       removeWithPaths(variable);
     }
@@ -57,7 +60,8 @@ function copyHeldBy(pool: ConstantPool, variable: Instruction): Copy | undefined
   const others = accessesOf(variable)?.filter(({ op }) => op !== Op.Access) ?? [];
   const loads = others.filter(({ op }) => op === Op.Load);
   const write = others.find((access) => writes(access, variable));
-  if (write?.operands[0] !== variable || write.literals.length > 0 || loads.length !== others.length - 1) return undefined;
+  if (write?.operands[0] !== variable || write.literals.length > 0 || loads.length !== others.length - 1)
+    return undefined;
   const origin = write.op === Op.Copy ? placeRead(write, write.operands[1]) : originOf(pool, write.operands[1]);
   if (origin === undefined) return undefined;
   const type = typeAt(origin.root.type.element, origin.steps);
@@ -76,10 +80,12 @@ function originOf(pool: ConstantPool, value: Value, budget = MAX_DEPTH): Origin 
   if (!isInstruction(value) || value.has(Flag.Pinned) || budget === 0) return undefined;
   const { op, operands, literals, type } = value;
   if (op === Op.Load) return placeRead(value, operands[0]);
-  if (op !== Op.Extract && op !== Op.CopyLogical && (op !== Op.Construct || operands.length !== type.count)) return undefined;
+  if (op !== Op.Extract && op !== Op.CopyLogical && (op !== Op.Construct || operands.length !== type.count))
+    return undefined;
   const first = originOf(pool, operands[0], budget - 1);
   if (first === undefined || op === Op.CopyLogical) return first;
-  if (op === Op.Extract) return { root: first.root, steps: [...first.steps, ...literals.map((index) => pool.i32(index))] };
+  if (op === Op.Extract)
+    return { root: first.root, steps: [...first.steps, ...literals.map((index) => pool.i32(index))] };
 
   const whole = { root: first.root, steps: first.steps.slice(0, -1) };
   const { kind, count } = typeAt(whole.root.type.element, whole.steps);

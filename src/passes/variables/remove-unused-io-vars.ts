@@ -26,7 +26,9 @@ export const removeUnusedIoVars = modulePass(
     const stages = module.entryPoints.map(({ stage }) => stage);
     if ((mode !== 'in' && mode !== 'out') || stages.length === 0) return false;
     const builder = new Builder(module);
-    const unused = variablesOf(module, [mode]).filter((variable) => stages.every((stage) => isUnused(variable, stage, used)));
+    const unused = variablesOf(module, [mode]).filter((variable) =>
+      stages.every((stage) => isUnused(variable, stage, used)),
+    );
     for (const variable of unused) {
       const replacement = declareLike(builder.before(variable), variable, 'private', variable.type.element);
       replacement.setOperands([...variable.operands]);

@@ -56,10 +56,14 @@ function shrink(builder: Builder, variable: Instruction): boolean {
     const reached = [loads, stores].map((group) => lengthReached(group, level));
     return reached.includes(Infinity) ? length : Math.max(Math.min(length, ...reached), 1);
   });
-  if (kept === 0 || (kept === allLanes(vector) && lengths.every((length, level) => length === declared[level]))) return false;
+  if (kept === 0 || (kept === allLanes(vector) && lengths.every((length, level) => length === declared[level])))
+    return false;
 
   const lanes = Array.from({ length: vector.lanes }, (_, lane) => lane).filter((lane) => kept & (1 << lane));
-  const type = lengths.reduceRight((element, length) => arrayOf(element, length), vectorOf(vector.scalar, lanes.length));
+  const type = lengths.reduceRight(
+    (element, length) => arrayOf(element, length),
+    vectorOf(vector.scalar, lanes.length),
+  );
   const smaller = declareLike(builder.before(variable), variable, variable.type.mode, type);
   for (const access of accesses) redirect(builder.replacing(access), access, smaller, { lengths, lanes, vector });
   removeWithPaths(variable);
@@ -81,7 +85,8 @@ function lanesRead(load: Instruction): number {
     const { op, operands, literals, flags } = use.user;
     if ((op !== Op.Extract && op !== Op.Shuffle) || flags & Flag.Pinned) return allLanes(load.type);
     const offset = use.index === 0 ? 0 : operands[0].type.lanes;
-    for (const index of literals) if (index >= offset && index - offset < load.type.lanes) mask |= 1 << (index - offset);
+    for (const index of literals)
+      if (index >= offset && index - offset < load.type.lanes) mask |= 1 << (index - offset);
   }
   return mask;
 }
@@ -92,7 +97,12 @@ function lengthReached(accesses: readonly Instruction[], level: number): number 
 }
 
 /** Repeats an access on the smaller variable. What falls outside that is undefined to read and pointless to write. */
-function redirect(builder: Builder, access: Instruction, smaller: Instruction, { lengths, lanes, vector }: Shape): void {
+function redirect(
+  builder: Builder,
+  access: Instruction,
+  smaller: Instruction,
+  { lengths, lanes, vector }: Shape,
+): void {
   const [pointer, value] = access.operands;
   const steps = stepsOf(pointer).slice(0, lengths.length);
   const lane = laneOf(pointer);
@@ -117,6 +127,8 @@ function redirect(builder: Builder, access: Instruction, smaller: Instruction, {
 /** A vector of the old size, with the kept lanes back in their places. */
 function spread(builder: Builder, packed: Value, lanes: readonly number[], vector: Type): Value {
   if (lanes.length === 1) return builder.emit(Op.Insert, [builder.constants.undef(vector), packed], lanes);
-  const sources = Array.from({ length: vector.lanes }, (_, lane) => (lanes.includes(lane) ? lanes.indexOf(lane) : Op.UNDEFINED_LANE));
+  const sources = Array.from({ length: vector.lanes }, (_, lane) =>
+    lanes.includes(lane) ? lanes.indexOf(lane) : Op.UNDEFINED_LANE,
+  );
   return builder.emit(Op.Shuffle, [packed, packed], sources);
 }

@@ -37,7 +37,10 @@ test('masks out the lanes that were not written, if partial stores are wanted', 
       return
     }`;
   const before = code('store %x, %a\n store %y, %b');
-  expectRewrite(combineStores, { before, after: code('%w = construct %a, %b, undef(f32), undef(f32)\n store<3> %v, %w') });
+  expectRewrite(combineStores, {
+    before,
+    after: code('%w = construct %a, %b, undef(f32), undef(f32)\n store<3> %v, %w'),
+  });
   expectUnchanged(using(combineStores, { partial: false }), before);
   expectUnchanged(using(combineStores, { modes: ['ssbo'] }), before);
 });

@@ -46,5 +46,8 @@ test('folds up an array of arrays', () => {
       return
     }`;
   const rows = '%p = access %a, 0\n %q = access %b, 0\n %r = access %a, 1\n %s = access %b, 1';
-  expectRewrite(findArrayCopies, { before: code('copy %a0, %b0\n copy %a1, %b1'), after: code(`${rows}\n copy %a, %b`) });
+  expectRewrite(findArrayCopies, {
+    before: code('copy %a0, %b0\n copy %a1, %b1'),
+    after: code(`${rows}\n copy %a, %b`),
+  });
 });

@@ -16,7 +16,10 @@ test.each([
   ['is stored after a barrier', `%x = load %p\n ${BARRIER}\n store %q, %x`],
   ['is volatile', '%x = load %p !volatile\n store %q, %x'],
   ['is stored in part', '%x = load %v\n %r = access %other, 0\n store<1> %r, %x'],
-  ['differs in sign from its destination', '%s = var function s32\n %r = access %data, 2\n %x = load %r\n store %s, %x'],
+  [
+    'differs in sign from its destination',
+    '%s = var function s32\n %r = access %data, 2\n %x = load %r\n store %s, %x',
+  ],
 ])('keeps a load that %s', (_, code) => {
   expectUnchanged(formCopies, shader(code));
 });

@@ -23,7 +23,10 @@ test('stores once, at the end, an output that both arms write', () => {
 
 test('keeps outputs that are seen before the end', () => {
   expectUnchanged(outputsToTemporaries, shader(`${arms('%out')}\n emit_vertex`, 'Geometry'));
-  expectUnchanged(outputsToTemporaries, shader(`${arms('%out')}\n call g()`, 'Vertex', 'fn g() { %x = load %out\n return }'));
+  expectUnchanged(
+    outputsToTemporaries,
+    shader(`${arms('%out')}\n call g()`, 'Vertex', 'fn g() { %x = load %out\n return }'),
+  );
 });
 
 test('adds no store to a lane that has none', () => {

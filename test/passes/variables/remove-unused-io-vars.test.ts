@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { componentsOf } from '../../../src/analysis/locations.ts';
+import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
 import { removeUnusedIoVars } from '../../../src/passes/variables/remove-unused-io-vars.ts';
-import { expectRewrite, expectUnchanged, parse, using } from '../../support/rewrite.ts';
+import { canonical, expectUnchanged, parse, using } from '../../support/rewrite.ts';
 
 const shader = (variable, stage = 'Vertex', code = '') => `
   %c = var ${variable}
@@ -16,7 +17,10 @@ const reading = (...used) => using(removeUnusedIoVars, { mode: 'out', used });
 
 test('makes an output private unless the next stage reads one of its components', () => {
   const before = shader('out f32x2 @Location(1) @Component(2)');
-  expectRewrite(reading(0b1111, 0b0011), { before, after: shader('private f32x2') });
+  // Not compared by execution, which would miss the output.
+  const module = parse(before);
+  expect(removeUnusedIoVars.run({ ...DEFAULT_SETTINGS, module }, { mode: 'out', used: [0b1111, 0b0011] })).toBe(true);
+  expect(canonical(module)).toBe(canonical(parse(shader('private f32x2'))));
   expectUnchanged(reading(0, 0b0100), before);
 });
 
