@@ -93,6 +93,8 @@ export function cloneModule(module: Module): Module {
   for (const capability of module.capabilities) copy.capabilities.add(capability);
   for (const extension of module.extensions) copy.extensions.add(extension);
   copy.sources = [...module.sources];
+  copy.sourceExtensions = [...module.sourceExtensions];
+  copy.processes = [...module.processes];
 
   const cloner = new Cloner();
   const globals = new Map<Value, Instruction>();

@@ -59,6 +59,9 @@ export interface OpaqueShape {
   readonly args: readonly (number | Type | Value)[];
 }
 
+/** The opaque types whose values are plain data, which a phi may merge. */
+const OPAQUE_DATA = /^OpType(Float|Vector|CooperativeMatrix|Tensor(Layout|View))/;
+
 /**
  * Structs and opaque types are nominal. All others are interned, layout included, so types are
  * compared with `===`. One class serves every kind, to keep property access monomorphic.
@@ -120,7 +123,8 @@ export class Type {
 
   /** An image, a sampler, or an opaque object such as an acceleration structure. */
   get isHandle(): boolean {
-    return this.kind === 'image' || this.kind === 'sampler' || this.kind === 'sampled_image' || this.kind === 'opaque';
+    if (this.opaque !== undefined) return !OPAQUE_DATA.test(this.opaque.name);
+    return this.kind === 'image' || this.kind === 'sampler' || this.kind === 'sampled_image';
   }
 
   /** The declared type of a composite's part. */

@@ -203,6 +203,8 @@ class ModuleParser implements Resolver {
     else if (tokens.accept('capability')) this.capabilities();
     else if (tokens.accept('extension')) module.extensions.add(terms.name('an extension'));
     else if (tokens.accept('source')) this.source();
+    else if (tokens.accept('source_extension')) module.sourceExtensions.push(terms.name('an extension'));
+    else if (tokens.accept('processed')) module.processes.push(terms.name('a description'));
     else if (tokens.accept('entry')) this.entryPoint();
     else if (tokens.accept('memory_model')) {
       module.addressingModel = terms.word('an addressing model');

@@ -34,7 +34,8 @@ export function printFunction(func: Func, { valueNames = true, locations = true 
   return [...code.lines, ''].join('\n');
 }
 
-function preamble({ version, addressingModel, memoryModel, capabilities, extensions, sources }: Module): string[] {
+function preamble(module: Module): string[] {
+  const { version, addressingModel, memoryModel, capabilities, extensions } = module;
   const usual = new Module();
   const lines = [`${HEADER} ${FORMAT_VERSION}`];
   if (version !== DEFAULT_VERSION) lines.push(`version ${version >> 16}.${(version >> 8) & 0xff}`);
@@ -45,7 +46,12 @@ function preamble({ version, addressingModel, memoryModel, capabilities, extensi
   if (first !== 'Shader') lines.push(`capability only(${[...capabilities].join(', ')})`);
   else if (others.length > 0) lines.push(`capability ${others.join(', ')}`);
   for (const extension of extensions) lines.push(`extension ${JSON.stringify(extension)}`);
-  return [...lines, ...sources.map(sourceLine)];
+  return [
+    ...lines,
+    ...module.sources.map(sourceLine),
+    ...module.sourceExtensions.map((name) => `source_extension ${JSON.stringify(name)}`),
+    ...module.processes.map((process) => `processed ${JSON.stringify(process)}`),
+  ];
 }
 
 function sourceLine({ language, version, file, text }: SourceText): string {
