@@ -14,6 +14,8 @@ export interface Rewrite {
   readonly before: string;
   readonly after: string;
   readonly settings?: Partial<Settings>;
+  /** Why no input can tell whether the two behave alike, as when `before` never ends. */
+  readonly inconclusive?: string;
 }
 
 /** Parses IR text that may lack its header. Line numbers stay as they are. */
@@ -26,24 +28,19 @@ export function canonical(module: Module): string {
   return printModule(module, { valueNames: false });
 }
 
-export function expectRewrite(subject: Pass | Step, { before, after, settings }: Rewrite): void {
+export function expectRewrite(subject: Pass | Step, { before, after, settings, inconclusive }: Rewrite): void {
   const module = parse(before);
   const expected = canonical(parse(after));
   const progress = run(subject, module, settings);
   expect(canonical(module)).toBe(expected);
   expect(progress, 'the first run must report progress').toBe(true);
-  expectSameBehaviour(parse(before), module, settings);
+  const verdict = compareModules(parse(before), module, { floatMode: settings?.floatMode });
+  expect(verdict.kind, JSON.stringify(verdict)).toBe(inconclusive === undefined ? 'same' : 'inconclusive');
   expectSettled(subject, module, settings, 'a second run');
 }
 
 export function expectUnchanged(subject: Pass | Step, text: string, settings?: Partial<Settings>): void {
   expectSettled(subject, parse(text), settings, 'the run');
-}
-
-/** Code that is undefined or endless on every input cannot be compared, and passes. */
-function expectSameBehaviour(before: Module, after: Module, settings: Rewrite['settings']): void {
-  const verdict = compareModules(before, after, { floatMode: settings?.floatMode });
-  expect(verdict.kind, `both versions must behave alike: ${JSON.stringify(verdict)}`).not.toBe('differs');
 }
 
 function expectSettled(subject: Pass | Step, module: Module, settings: Rewrite['settings'], which: string): void {
