@@ -7,15 +7,25 @@
  * and unwraps a loop or block that only ends at its last instruction. Constructs that are reached
  * but do nothing are left to `dce`.
  */
+import { takenRegion } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
 import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { isParam, type Join } from '../../ir/join.ts';
+import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { functionPass } from '../pass.ts';
-import { absorb, bindParams, dropCaseJoin, isBlock, replaceWithRegion, retarget, undefsFor } from './edit.ts';
+import {
+  absorb,
+  afterJump,
+  bindParams,
+  hasNoEarlyExit,
+  isBlock,
+  replaceWithRegion,
+  retarget,
+  undefsFor,
+} from './edit.ts';
 
 export const deadCf = functionPass(
   { name: 'dead-cf', summary: 'Resolves constant branches and removes code that cannot be reached.' },
@@ -41,7 +51,7 @@ class Pruner {
         continue;
       }
       // Outer first, so that code moves once however many constant branches are around it.
-      const taken = this.takenRegion(inst);
+      const taken = this.replacementFor(inst);
       if (taken === undefined) {
         inst = this.pruneConstruct(inst, inContinuing);
         continue;
@@ -54,12 +64,12 @@ class Pruner {
   }
 
   /** The region that can stand in the construct's place, if there is one. */
-  private takenRegion(construct: Instruction): Region | undefined {
+  private replacementFor(construct: Instruction): Region | undefined {
     const [selector] = construct.operands;
     if (construct.op === Op.Loop) return undefined;
-    if (construct.op === Op.If) return isConstant(selector) ? construct.regions[selector.bits ? 0 : 1] : undefined;
+    if (construct.op === Op.If) return isConstant(selector) ? takenRegion(construct, selector) : undefined;
     if (isConstant(selector) && !isBlock(construct)) this.keepSelectedCases(construct, selector);
-    return isBlock(construct) && hasNoEarlyExit(construct) ? this.enteredRegion(construct) : undefined;
+    return isBlock(construct) && hasNoEarlyExit(construct) ? construct.regions[0] : undefined;
   }
 
   /** Returns the instruction to go on with. */
@@ -72,7 +82,7 @@ class Pruner {
     const next = construct.next as Instruction;
     const runsOnce = isLoop ? (continuing.join as Join).jumps.length === 0 : isBlock(construct);
     if (runsOnce && hasNoEarlyExit(construct)) {
-      replaceWithRegion(construct, isLoop ? body : this.enteredRegion(construct));
+      replaceWithRegion(construct, body);
       this.progress = true;
       return next.isRemoved ? undefined : next;
     }
@@ -83,16 +93,10 @@ class Pruner {
     return undefined;
   }
 
-  private enteredRegion({ regions: [region] }: Instruction): Region {
-    if (region.join !== undefined) dropCaseJoin(region);
-    return region;
-  }
-
   /** Makes a block of the selected case and those that it falls into. */
   private keepSelectedCases(construct: Instruction, selector: Constant): void {
     const { regions } = construct;
-    const selected = (regions.find(({ labels }) => selector.op === Op.Constant && labels.includes(selector.bits)) ??
-      regions.find(({ isDefault }) => isDefault)) as Region;
+    const selected = takenRegion(construct, selector);
     const enter = construct.edges.find((edge) => edge.target === selected.join);
     if (enter !== undefined) bindParams(enter.target, enter.operands);
     while (selected.terminator.op === Op.Fallthrough) absorb(selected, selected.terminator.target.region as Region);
@@ -133,15 +137,6 @@ class Pruner {
   }
 
   private breakInsteadOfContinuing(latch: Join, exit: Instruction): void {
-    for (const jump of latch.jumps.toReversed()) {
-      const results = exit.operands.map((value) =>
-        isParam(value) && value.join === latch ? jump.operands[value.index] : value,
-      );
-      retarget(jump, exit.target, results);
-    }
+    for (const jump of latch.jumps.toReversed()) retarget(jump, exit.target, afterJump(jump, exit.operands));
   }
-}
-
-function hasNoEarlyExit({ exits, regions }: Instruction): boolean {
-  return exits.length === 0 || (exits.length === 1 && exits[0] === regions[0].terminator);
 }

@@ -1,89 +1,86 @@
 /**
- * Flattens an `if` whose arms only compute, and compute little.
+ * Flattens an `if` whose two ways on only compute, and compute little.
  *
  *     %x = if %c { yield %a } else { yield %b }     becomes %x = select %c, %a, %b
+ *     if %c { leave %a }; leave %b                  becomes leave (select %c, %a, %b)
  *
- * Both arms then always run, so nothing in them may fault, have an effect or be convergent.
+ * Both ways then always run, so nothing in them may fault, have an effect or be convergent.
  */
-import { isSafeAddress, isSpeculatable } from '../../analysis/effects.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { Param } from '../../ir/join.ts';
-import { type Module, SPIRV_1_4 } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
-import { isMergeable } from '../../ir/types.ts';
-import { Flag } from '../../ir/value.ts';
-import { constructsInnerFirst } from '../../ir/walk.ts';
+import { Flag, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
-import { choice, yields } from './edit.ts';
+import { choice, goesToSamePlace, isThenArm, onlyArm, yields } from './edit.ts';
+import { DEFAULT_LIMITS, isSelectable, type SpeculationLimits, speculationCost } from './speculation.ts';
 
-type Options = {
-  /** The most operations that both arms may hold together. Moves are free. */
-  readonly limit: number;
-  /** Admit loads at a run-time index that is known to be in range. */
-  readonly indirectLoads: boolean;
-  /** Admit divisions and transcendental functions. */
-  readonly expensiveAlu: boolean;
-};
-
-export const peepholeSelect = functionPass<Options>(
+export const peepholeSelect = functionPass<SpeculationLimits>(
   {
     name: 'peephole-select',
     summary: 'Replaces an if whose arms only compute a little with selects.',
-    defaults: { limit: 8, indirectLoads: false, expensiveAlu: false },
+    defaults: DEFAULT_LIMITS,
   },
-  (func, { module }, options) => {
-    let progress = false;
-    for (const construct of constructsInnerFirst(func.body)) {
-      if (construct.op !== Op.If || !canFlatten(construct, module, options)) continue;
-      flatten(construct, new Builder(module));
-      progress = true;
-    }
-    return progress;
-  },
+  (func, { module }, limits) => flattenIn(func.body, new Builder(module), limits),
 );
 
-const MOVES: ReadonlySet<OpInfo> = new Set([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Bitcast, Op.Access]);
+const UNLIMITED: SpeculationLimits = { limit: Number.MAX_SAFE_INTEGER, indirectLoads: true, expensiveAlu: true };
 
-function canFlatten(branch: Instruction, module: Module, options: Options): boolean {
-  if (branch.has(Flag.DontFlatten) || branch.exits.length < 2) return false;
-  const limit = branch.has(Flag.Flatten) ? Number.MAX_SAFE_INTEGER : options.limit;
-  let cost = 0;
-  for (const arm of branch.regions) {
-    for (let inst = arm.first as Instruction; inst !== arm.last; inst = inst.next as Instruction) {
-      if (!MOVES.has(inst.op) && ++cost > limit) return false;
-      if (inst.op.expensive && !options.expensiveAlu && !branch.has(Flag.Flatten)) return false;
-      if (!isSpeculatable(inst) && !isLocalLoad(inst)) return false;
+/** Backwards and inner first, so that each `if` is judged by what is left of the code that it guards. */
+function flattenIn(region: Region, builder: Builder, defaults: SpeculationLimits): boolean {
+  let progress = false;
+  for (let inst = region.last; inst !== undefined; ) {
+    const { previous } = inst;
+    for (let i = 0; i < inst.regions.length; i++) if (flattenIn(inst.regions[i], builder, defaults)) progress = true;
+    if (inst.op === Op.If && !inst.has(Flag.DontFlatten)) {
+      const limits = inst.has(Flag.Flatten) ? UNLIMITED : defaults;
+      if (flattenDiamond(inst, builder, limits) || flattenEarlyExit(inst, builder, limits)) progress = true;
     }
+    inst = previous;
   }
-  return branch.regions.every(yields) && branch.results.every((result) => isSelectable(result, module));
+  return progress;
 }
 
-/** The arms write nothing, so such a load finds the same value before the `if`. */
-function isLocalLoad(inst: Instruction): boolean {
-  if (inst.op !== Op.Load || inst.has(Flag.Volatile | Flag.Pinned)) return false;
-  const [pointer] = inst.operands;
-  return (pointer.type.mode === 'function' || pointer.type.mode === 'private') && isSafeAddress(pointer);
-}
-
-function isSelectable(result: Param, module: Module): boolean {
-  const { type } = result;
-  if (result.has(Flag.Pinned)) return false;
-  return type.isScalarOrVector || (isMergeable(type) && (type.kind === 'pointer' || module.version >= SPIRV_1_4));
-}
-
-function flatten(branch: Instruction, builder: Builder): void {
-  const [whenTrue, whenFalse] = branch.regions.map((arm) => arm.terminator.operands);
+function flattenDiamond(branch: Instruction, builder: Builder, limits: SpeculationLimits): boolean {
+  const [whenTrue, whenFalse] = branch.regions;
+  if (!yields(whenTrue) || !yields(whenFalse)) return false;
+  if (speculationCost(whenTrue.first, limits) + speculationCost(whenFalse.first, limits) > limits.limit) return false;
+  if (!canChoose(whenTrue.terminator, whenFalse.terminator, builder)) return false;
   for (const arm of branch.regions) (branch.region as Region).insertRange(arm.first, arm.last, branch);
-  builder.replacing(branch);
-  for (const result of branch.results) {
-    if (!result.hasUses()) continue;
-    builder.flags = result.flags;
-    const value = choice(builder, branch.operands[0], whenTrue[result.index], whenFalse[result.index]);
-    if (value === branch.previous) value.name ??= result.name;
-    result.replaceUsesWith(value);
-  }
+  const values = choices(builder.replacing(branch), branch, whenTrue.terminator, whenFalse.terminator);
+  for (const result of branch.results) result.replaceUsesWith(values[result.index]);
   branch.remove();
+  return true;
+}
+
+function flattenEarlyExit(branch: Instruction, builder: Builder, limits: SpeculationLimits): boolean {
+  const arm = onlyArm(branch);
+  const region = branch.region as Region;
+  const end = region.terminator;
+  if (arm === undefined || branch.results.length > 0 || !goesToSamePlace(arm.terminator, end)) return false;
+  if (speculationCost(arm.first, limits) + speculationCost(branch.next, limits) > limits.limit) return false;
+  if (!canChoose(arm.terminator, end, builder)) return false;
+  region.insertRange(arm.first, arm.last, branch);
+  const [whenTrue, whenFalse] = isThenArm(arm) ? [arm.terminator, end] : [end, arm.terminator];
+  end.setOperands(choices(builder.replacing(end), branch, whenTrue, whenFalse));
+  branch.remove();
+  return true;
+}
+
+function canChoose(a: Instruction, b: Instruction, { module }: Builder): boolean {
+  return a.operands.every((value, index) => {
+    const other = b.operands[index];
+    return value === other || (isSelectable(value.type, module) && !value.has(Flag.Pinned) && !other.has(Flag.Pinned));
+  });
+}
+
+/** What one of two terminators carries, as the branch's condition picks it. */
+function choices(builder: Builder, branch: Instruction, whenTrue: Instruction, whenFalse: Instruction): Value[] {
+  return whenTrue.operands.map((value, index) => {
+    const param = whenTrue.join?.params[index];
+    builder.flags = param?.flags ?? 0;
+    const chosen = choice(builder, branch.operands[0], value, whenFalse.operands[index]);
+    if (chosen.op === Op.Select) chosen.name ??= param?.name;
+    return chosen;
+  });
 }

@@ -15,6 +15,7 @@ import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { freshMark, stricterFlags, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
+import { mix } from '../values/value-table.ts';
 
 export const removePhis = functionPass(
   { name: 'remove-phis', summary: 'Removes params that have one source, or that repeat another param.' },
@@ -82,7 +83,7 @@ function isVisibleAt(join: Join, value: Value): boolean {
 function earlierTwin(param: Param, byHash: Map<number, Param>): Param | undefined {
   const { jumps } = param.join;
   let hash = 0;
-  for (const jump of jumps) hash = (Math.imul(hash, 0x01000193) + jump.operands[param.index].id) | 0;
+  for (const jump of jumps) hash = mix(hash, jump.operands[param.index].id);
   // Colliding params take the next free key, so the result does not depend on the ids.
   for (let twin = byHash.get(hash); twin !== undefined; twin = byHash.get(++hash)) {
     const { index } = twin;

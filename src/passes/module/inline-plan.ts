@@ -1,10 +1,10 @@
 /** Chooses the functions to inline, from sizes alone, before anything is copied. */
 import { BurnishError } from '../../ir/error.ts';
-import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { isMergeable } from '../../ir/types.ts';
 import { calleesFirst, walk } from '../../ir/walk.ts';
+import { isKill } from '../control-flow/edit.ts';
 import { nestingOf } from '../control-flow/nesting.ts';
 import { externalFunctions } from './call-graph.ts';
 import { hasSingleExit } from './single-exit.ts';
@@ -87,13 +87,6 @@ function addCall(caller: Candidate, callee: Candidate): void {
   callee.references++;
   // Callees are surveyed first, so one that has no size yet closes a cycle.
   if (callee.size === 0) callee.isInlined = false;
-}
-
-/** What may not stand in a continuing region. */
-function isKill({ op }: Instruction): boolean {
-  return (
-    op === Op.Discard || op === Op.Terminate || op === Op.DiscardIf || op === Op.TerminateIf || op === Op.OpaqueExit
-  );
 }
 
 /** Keeps the candidates that `accept` takes, given their size once their own callees are inlined. Sums what they add. */

@@ -4,8 +4,7 @@
  * The body goes in a block that each return leaves. No jump gets out of a loop or a switch and the
  * block at once, so a return inside one takes a flag and its value out through new results.
  */
-import { addCase, type Builder } from '../../ir/builder.ts';
-import { NONE } from '../../ir/decorations.ts';
+import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
 import type { Func } from '../../ir/module.ts';
@@ -14,7 +13,7 @@ import type { Region } from '../../ir/region.ts';
 import { BOOL, VOID } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { someInstruction } from '../../ir/walk.ts';
-import { undefsFor } from '../control-flow/edit.ts';
+import { undefsFor, wrapInBlock } from '../control-flow/edit.ts';
 
 export function hasSingleExit({ body }: Func): boolean {
   if (body.terminator.op !== Op.Return) return false;
@@ -22,12 +21,10 @@ export function hasSingleExit({ body }: Func): boolean {
 }
 
 export function makeSingleExit(func: Func, builder: Builder): void {
-  const block = builder.atStart(func.body).switch(builder.constants.i32(0));
-  const region = addCase(block, NONE, true);
-  region.insertRange(block.next, undefined);
+  const block = wrapInBlock(builder, func.body);
   if (func.returnType !== VOID) block.target.addParam(func.returnType).flags = func.flags & Flag.Relaxed;
   builder.atEnd(func.body).emit(Op.Return, [...block.results]);
-  new ReturnLowering(block, builder).lower(region, block);
+  new ReturnLowering(block, builder).lower(block.regions[0], block);
 }
 
 class ReturnLowering {

@@ -51,7 +51,7 @@ export class ValueTable {
   }
 }
 
-function mix(hash: number, word: number): number {
+export function mix(hash: number, word: number): number {
   const product = Math.imul(hash ^ word, 0x9e3779b1);
   return product ^ (product >>> 15);
 }
@@ -65,10 +65,15 @@ function hashOf({ op, operands, literals }: Instruction): number {
 }
 
 function computesSame(a: Instruction, b: Instruction): boolean {
+  return isSameOperation(a, b) && hasSameOperands(a, b);
+}
+
+/** Whether the two do the same, given the same operands. */
+export function isSameOperation(a: Instruction, b: Instruction): boolean {
   return (
     a.op === b.op &&
     a.type === b.type &&
-    hasSameOperands(a, b) &&
+    a.operands.length === b.operands.length &&
     sameItems(a.literals, b.literals) &&
     sameItems(a.decorations, b.decorations, isSameDecoration) &&
     (!a.op.isOpaque || isSameOpaque(a.opaque, b.opaque))
@@ -76,7 +81,6 @@ function computesSame(a: Instruction, b: Instruction): boolean {
 }
 
 function hasSameOperands({ op, operands: a }: Instruction, { operands: b }: Instruction): boolean {
-  if (a.length !== b.length) return false;
   const isSwapped = op.commutative && a[0] === b[1] && a[1] === b[0];
   for (let i = isSwapped ? 2 : 0; i < a.length; i++) if (a[i] !== b[i]) return false;
   return true;

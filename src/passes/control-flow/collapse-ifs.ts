@@ -1,0 +1,83 @@
+/**
+ * Makes one test of two that guard the same thing.
+ *
+ *     if %a { if %b { X } }                  becomes if (and %a, %b) { X }
+ *     if %a { discard }; if %b { discard }     becomes if (or %a, %b) { discard }
+ *
+ * What computes `%b` then always runs, so it must be safe and cheap.
+ */
+import { Builder } from '../../ir/builder.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import { Flag, type Value } from '../../ir/value.ts';
+import { constructsInnerFirst } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { sameItems } from '../values/value-table.ts';
+import { afterJump, goesToSamePlace, invert, isThenArm, onlyArm, otherArm, replaceWithRegion, yields } from './edit.ts';
+import { DEFAULT_LIMITS, type SpeculationLimits, speculationCost } from './speculation.ts';
+
+export const collapseIfs = functionPass<SpeculationLimits>(
+  {
+    name: 'collapse-ifs',
+    summary: 'Makes one condition of nested ifs, and of consecutive ifs that exit the same way.',
+    defaults: DEFAULT_LIMITS,
+  },
+  (func, { module }, limits) => {
+    const builder = new Builder(module);
+    let progress = false;
+    for (const construct of constructsInnerFirst(func.body)) {
+      const arm = guardedArm(construct);
+      if (arm === undefined) continue;
+      if (collapseNested(arm, builder, limits) || collapseExits(arm, builder, limits)) progress = true;
+    }
+    return progress;
+  },
+);
+
+function guardedArm(inst: Instruction | undefined): Region | undefined {
+  return inst?.op === Op.If && !inst.has(Flag.DontFlatten) ? onlyArm(inst) : undefined;
+}
+
+function collapseNested(outerArm: Region, builder: Builder, limits: SpeculationLimits): boolean {
+  const innerArm = guardedArm(outerArm.terminator.previous);
+  if (innerArm === undefined || !yields(outerArm)) return false;
+  const outer = outerArm.owner as Instruction;
+  const inner = innerArm.owner as Instruction;
+  const whenInnerSkips = afterJump(otherArm(innerArm).terminator, outerArm.terminator.operands);
+  if (!agree(whenInnerSkips, otherArm(outerArm).terminator.operands)) return false;
+  if (speculationCost(outerArm.first, limits, inner) > limits.limit) return false;
+  combine(builder, outerArm, innerArm, true);
+  replaceWithRegion(outer, outerArm);
+  return true;
+}
+
+/** Whether `kept` can stand for `dropped`. */
+function agree(kept: readonly Value[], dropped: readonly Value[]): boolean {
+  return sameItems(kept, dropped, (a, b) => a === b || b.op === Op.Undef);
+}
+
+function collapseExits(secondArm: Region, builder: Builder, limits: SpeculationLimits): boolean {
+  const second = secondArm.owner as Instruction;
+  // A loop's tests stay apart, since each may give its trip count.
+  if (!secondArm.isEmpty || secondArm.terminator.op === Op.Break) return false;
+  let first = second.previous;
+  while (first !== undefined && !first.op.isConstruct) first = first.previous;
+  const firstArm = guardedArm(first);
+  if (first === undefined || !firstArm?.isEmpty || first.results.length > 0) return false;
+  const exit = secondArm.terminator;
+  if (!goesToSamePlace(exit, firstArm.terminator) || !agree(exit.operands, firstArm.terminator.operands)) return false;
+  if (speculationCost(first.next, limits, second) > limits.limit) return false;
+  combine(builder, firstArm, secondArm, false);
+  first.remove();
+  return true;
+}
+
+/** Makes `kept` run when both arms would be taken, or else when either would. */
+function combine(builder: Builder, dropped: Region, kept: Region, needsBoth: boolean): void {
+  const branch = kept.owner as Instruction;
+  if (isThenArm(dropped) !== isThenArm(kept)) invert(builder, branch);
+  const op = needsBoth === isThenArm(kept) ? Op.And : Op.Or;
+  const conditions = [(dropped.owner as Instruction).operands[0], branch.operands[0]];
+  branch.setOperand(0, builder.replacing(branch).emit(op, conditions));
+}

@@ -1,0 +1,98 @@
+/**
+ * Writes out the iterations of a loop whose trip count has a known bound.
+ *
+ *     loop (%i = 0) { if (ule 2, %i) { break }; call f(%i); … }     becomes call f(0); call f(1)
+ *
+ * What is constant in an iteration is not copied. If the loop has other exits, it stays around
+ * the copies as a loop that never repeats, for them to break from.
+ */
+import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
+import { Builder } from '../../ir/builder.ts';
+import { isConstant } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Join } from '../../ir/join.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Flag } from '../../ir/value.ts';
+import { constructsInnerFirst, countInstructions, someInstruction } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { crossesOnlyIfs } from './edit.ts';
+import { continuesOnlyAtEnd } from './loop-form.ts';
+import { depthOf, MAX_NESTING, nestingOf } from './nesting.ts';
+import { unroll } from './unrolling.ts';
+
+type Options = {
+  readonly maxIterations: number;
+  /** The most instructions that one loop may become. */
+  readonly maxSize: number;
+  /**
+   * `always`: whatever fits the limits. `gain`: what gets no larger, frees a local array at little
+   * cost, or is marked `unroll`. `size`: only what gets no larger.
+   */
+  readonly when: 'always' | 'gain' | 'size';
+};
+
+/** The limits for a loop marked `unroll`. */
+const HINTED = { maxIterations: 1024, maxSize: 20_000 };
+/** No loop is unrolled to make a function larger than this many instructions. */
+export const MAX_UNROLLED_FUNCTION = 250_000;
+/** How much larger a loop may get for the sake of a local array. */
+const ARRAY_ALLOWANCE = 1.25;
+
+export const loopUnroll = functionPass<Options>(
+  {
+    name: 'loop-unroll',
+    summary: 'Writes out the iterations of loops with a known trip count.',
+    defaults: { maxIterations: 32, maxSize: 1000, when: 'always' },
+  },
+  (func, { module }, options) => {
+    const builder = new Builder(module);
+    let functionSize: number | undefined;
+    let progress = false;
+    for (const loop of constructsInnerFirst(func.body)) {
+      const plan = loop.op === Op.Loop ? planFor(loop, builder, options) : undefined;
+      if (plan === undefined) continue;
+      functionSize ??= countInstructions(func.body);
+      if (plan.growth > 0 && functionSize + plan.growth > MAX_UNROLLED_FUNCTION) continue;
+      functionSize += plan.growth;
+      unroll(loop, plan.trace.iterations, builder);
+      progress = true;
+    }
+    return progress;
+  },
+);
+
+interface Plan {
+  readonly trace: LoopTrace;
+  readonly growth: number;
+}
+
+function planFor(loop: Instruction, { constants }: Builder, options: Options): Plan | undefined {
+  const { jumps } = loop.regions[1].join as Join;
+  if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
+  const isHinted = loop.has(Flag.Unroll) && options.when !== 'size';
+  const isFree = isHinted || options.when === 'always';
+  const limits = isHinted ? HINTED : options;
+  const size = sizeOf(loop, limits.maxSize);
+  if (size > limits.maxSize) return undefined;
+  const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * ARRAY_ALLOWANCE);
+  const trace = traceLoop(loop, constants, { maxIterations: limits.maxIterations, maxSize });
+  if (trace === undefined) return undefined;
+  if (!isFree && trace.size > size && (options.when === 'size' || trace.freedVariables.size === 0)) return undefined;
+  if (!continuesOnlyAtEnd(loop) && !canWrapBody(loop, jumps)) return undefined;
+  return { trace, growth: trace.size - size };
+}
+
+/** Counts no further than it must to pass `limit`. */
+function sizeOf(loop: Instruction, limit: number): number {
+  let size = weightOf(loop);
+  const isOver = (inst: Instruction): boolean => {
+    size += weightOf(inst);
+    return size > limit;
+  };
+  for (const region of loop.regions) someInstruction(region, isOver);
+  return size;
+}
+
+function canWrapBody(loop: Instruction, continues: readonly Instruction[]): boolean {
+  return continues.every(crossesOnlyIfs) && depthOf(loop) + nestingOf(loop.regions[0]) < MAX_NESTING;
+}

@@ -1,0 +1,154 @@
+/**
+ * Keeps one copy of what every way through an `if` or `switch` does.
+ *
+ *     if %c { %t = fmul %a, %b; … } else { %u = fmul %a, %b; … }     computes the product first
+ *     if %c { store %p, %a } else { store %p, %b }                   stores a result afterwards
+ *     %r = if %c { yield (fneg %a) } else { yield (fneg %b) }         negates a result afterwards
+ *
+ * Convergent ops stay, since each arm's invocations run them apart from the others.
+ */
+import { hasSideEffects, isMovable, isRepeatable, isSpeculatable } from '../../analysis/effects.ts';
+import { isDeclared } from '../../analysis/pointers.ts';
+import type { ConstantPool } from '../../ir/constants.ts';
+import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import type { Param } from '../../ir/join.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import type { Region } from '../../ir/region.ts';
+import { Flag, stricterFlags } from '../../ir/value.ts';
+import { constructsInnerFirst } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { isSameOperation, ValueTable } from '../values/value-table.ts';
+
+export const mergeArms = functionPass(
+  { name: 'merge-arms', summary: 'Moves code that all arms of an if or switch share to before or after it.' },
+  (func, { module }) => {
+    const table = new ValueTable();
+    let progress = false;
+    for (const construct of constructsInnerFirst(func.body)) {
+      if (construct.op === Op.If && hoistShared(construct, table)) progress = true;
+      if (construct.op === Op.Loop || construct.exits.length < 2) continue;
+      if (sinkStores(construct)) progress = true;
+      // The iteration takes in the results that it adds.
+      for (const result of construct.results) if (sinkSources(construct, result, module.constants)) progress = true;
+    }
+    return progress;
+  },
+);
+
+/** Twins have the same operands, which therefore come from before the `if`. */
+function hoistShared(branch: Instruction, table: ValueTable): boolean {
+  const [whenTrue, whenFalse] = branch.regions;
+  if (whenTrue.isEmpty || whenFalse.isEmpty) return false;
+  let progress = false;
+  for (const inst of hoistable(whenTrue)) table.intern(inst);
+  for (const inst of hoistable(whenFalse)) {
+    const twin = table.intern(inst);
+    if (twin.region === whenFalse) continue;
+    twin.flags = stricterFlags(twin.flags, inst.flags);
+    if (twin.region === whenTrue) twin.moveBefore(branch);
+    inst.replaceWith(twin);
+    progress = true;
+  }
+  table.truncate(0);
+  return progress;
+}
+
+/** The instructions that would do the same at the start of their arm. */
+function hoistable(arm: Region): Instruction[] {
+  const found: Instruction[] = [];
+  let mayHaveLeft = false;
+  let mayHaveWritten = false;
+  for (let inst = arm.first; inst !== undefined; inst = inst.next) {
+    if (mayHaveLeft ? isSpeculatable(inst) : isMovable(inst) || (!mayHaveWritten && isPlain(inst, Op.Load))) {
+      found.push(inst);
+    }
+    mayHaveLeft ||= inst.op.isConstruct || inst.op.has(Effect.Kills);
+    mayHaveWritten ||= hasSideEffects(inst);
+  }
+  return found;
+}
+
+function isPlain(inst: Instruction, op: OpInfo): boolean {
+  if (inst.op !== op || inst.has(Flag.Pinned | Flag.Volatile)) return false;
+  return !isDeclared(inst.operands[0], 'Volatile');
+}
+
+/** From the last store before each exit backwards, for as long as they match. */
+function sinkStores(construct: Instruction): boolean {
+  const { exits } = construct;
+  const cursors = [...exits];
+  for (let progress = false; ; progress = true) {
+    const stores: Instruction[] = [];
+    for (const [index, cursor] of cursors.entries()) {
+      let inst = cursor.previous;
+      while (inst !== undefined && isRepeatable(inst)) inst = inst.previous;
+      if (inst === undefined || !isPlain(inst, Op.Store)) return progress;
+      stores.push(inst);
+      cursors[index] = inst.next as Instruction;
+    }
+    if (!sink(construct, stores)) return progress;
+  }
+}
+
+function sinkSources(construct: Instruction, result: Param, constants: ConstantPool): boolean {
+  if (!result.hasUses()) return false;
+  const sources: Instruction[] = [];
+  for (const exit of construct.exits) {
+    const source = exit.operands[result.index];
+    if (!isInstruction(source) || source.region !== exit.region || !source.hasOneUse()) return false;
+    if (source.op.evaluator === undefined || !isMovable(source)) return false;
+    sources.push(source);
+  }
+  if (!sink(construct, sources)) return false;
+  for (const source of sources) source.replaceUsesWith(constants.undef(result.type));
+  result.replaceUsesWith(sources[0]);
+  return true;
+}
+
+/** Replaces `twins`, one for each exit, with the first, after the construct. At most one operand may differ. */
+function sink(construct: Instruction, twins: readonly Instruction[]): boolean {
+  const [kept] = twins;
+  if (!twins.every((twin) => isSameOperation(twin, kept))) return false;
+  const differing = [...kept.operands.keys()].filter((index) => {
+    const operand = kept.operands[index];
+    return twins.some((twin) => twin.operands[index] !== operand) || construct.encloses(operand);
+  });
+  if (differing.length > 1 || !differing.every((index) => twins.every((twin) => canVary(twin, index, kept))))
+    return false;
+  for (const index of differing) {
+    const merged = construct.target.addParam(kept.operands[index].type);
+    merged.flags = twins.reduce<number>((flags, twin) => flags & twin.operands[index].flags, Flag.Relaxed);
+    for (const [at, exit] of construct.exits.entries()) exit.appendOperand(twins[at].operands[index]);
+    kept.setOperand(index, merged);
+  }
+  for (const twin of twins) {
+    kept.flags = stricterFlags(kept.flags, twin.flags);
+    if (twin !== kept) twin.remove();
+  }
+  kept.moveBefore(construct.next as Instruction);
+  return true;
+}
+
+const INDIFFERENT_TO_CONSTANTS: ReadonlySet<OpInfo> = new Set([
+  Op.IAdd,
+  Op.ISub,
+  Op.IOr,
+  Op.IXor,
+  Op.FAdd,
+  Op.FSub,
+  Op.FMul,
+  Op.FScale,
+  Op.Construct,
+  Op.Insert,
+]);
+
+/** Whether the operand may become a result, at no cost in registers or in what a constant allows. */
+function canVary(inst: Instruction, index: number, model: Instruction): boolean {
+  const operand = inst.operands[index];
+  const { type } = operand;
+  if (type !== model.operands[index].type || operand.has(Flag.Pinned)) return false;
+  if (inst.op === Op.Store) return index === 1 && type.isScalarOrVector;
+  if (!type.isScalarOrVector || type.lanes > inst.type.lanes || type.width !== inst.type.width) return false;
+  return !operand.op.isConstant || INDIFFERENT_TO_CONSTANTS.has(inst.op);
+}

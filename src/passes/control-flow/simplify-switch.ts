@@ -1,0 +1,123 @@
+/**
+ * Gives a switch as few cases as it needs.
+ *
+ *     case 0 { fallthrough } case 1 { A }     becomes case 0, 1 { A }
+ *     case 0 { A } case 1 { A }               becomes case 0, 1 { A }
+ *     case 0 { A } default { A }              becomes default { A }
+ *
+ * One with a single label, whose cases are small enough to become selects, turns into an `if`.
+ */
+import { Builder } from '../../ir/builder.ts';
+import { NONE } from '../../ir/decorations.ts';
+import { type Instruction, regionOf } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect } from '../../ir/ops/op.ts';
+import type { Region } from '../../ir/region.ts';
+import { Flag, type Value } from '../../ir/value.ts';
+import { someInstruction, walk } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { isSameOperation, mix, sameItems } from '../values/value-table.ts';
+import { addParamsLike, bindParams, dropCaseJoins, isBlock, retarget } from './edit.ts';
+import { DEFAULT_LIMITS, speculationCost } from './speculation.ts';
+
+export const simplifySwitch = functionPass(
+  {
+    name: 'simplify-switch',
+    summary: 'Merges the empty and equal cases of a switch, and turns a small one into an if.',
+  },
+  (func, { module }) => {
+    const builder = new Builder(module);
+    return walk(func.body, (inst) => inst.op === Op.Switch && !isBlock(inst) && simplify(inst, builder));
+  },
+);
+
+function simplify(construct: Instruction, builder: Builder): boolean {
+  const { regions, edges } = construct;
+  mergeEmptyCases(construct);
+  dropCaseJoins(construct);
+  mergeEqualCases(construct);
+  return (
+    convertToIf(construct, builder) ||
+    construct.regions.length < regions.length ||
+    construct.edges.length < edges.length
+  );
+}
+
+function mergeEmptyCases(construct: Instruction): void {
+  for (const region of construct.regions) {
+    const { op, join } = region.terminator;
+    if (!region.isEmpty || op !== Op.Fallthrough || join?.params.length !== 0) continue;
+    if (region.join !== undefined && region.join.jumps.length > 1) continue;
+    mergeCase(region, join.region as Region);
+  }
+  dropMergedCases(construct);
+}
+
+function mergeEqualCases(construct: Instruction): void {
+  const byHash = new Map<number, Region>();
+  for (const region of construct.regions) {
+    if (!isComparable(region)) continue;
+    let hash = hashOf(region);
+    let twin = byHash.get(hash);
+    while (twin !== undefined && !isSameCode(twin, region)) twin = byHash.get(++hash);
+    if (twin === undefined) byHash.set(hash, region);
+    else mergeCase(region, twin);
+  }
+  dropMergedCases(construct);
+}
+
+/** Empties `from`, and sends its selector values to `into`. */
+function mergeCase(from: Region, into: Region): void {
+  into.isDefault ||= from.isDefault;
+  into.labels = into.isDefault ? NONE : [...into.labels, ...from.labels];
+  from.removeFrom(from.first);
+}
+
+function dropMergedCases(construct: Instruction): void {
+  construct.regions = construct.regions.filter((region) => region.first !== undefined);
+}
+
+/** Straight code that stands alone, and does not care which invocations run it together. */
+function isComparable(region: Region): boolean {
+  if (region.join !== undefined || region.terminator.op === Op.Fallthrough) return false;
+  return !someInstruction(region, ({ op }) => op.isConstruct || op.has(Effect.Convergent));
+}
+
+function hashOf(region: Region): number {
+  let hash = 0;
+  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    hash = mix(hash, inst.op.code);
+    for (const operand of inst.operands) if (regionOf(operand) !== region) hash = mix(hash, operand.id);
+    for (const literal of inst.literals) hash = mix(hash, literal);
+  }
+  return hash;
+}
+
+function isSameCode(a: Region, b: Region): boolean {
+  const twins = new Map<Value, Value>();
+  const isTwin = (x: Value, y: Value): boolean => (twins.get(x) ?? x) === y;
+  return sameItems(a.instructions(), b.instructions(), (x, y) => {
+    twins.set(x, y);
+    return (
+      isSameOperation(x, y) && x.flags === y.flags && x.join === y.join && sameItems(x.operands, y.operands, isTwin)
+    );
+  });
+}
+
+function convertToIf(construct: Instruction, builder: Builder): boolean {
+  const { regions, operands } = construct;
+  if (regions.length !== 2 || construct.edges.length > 0 || construct.has(Flag.DontFlatten)) return false;
+  const cases = regions[0].isDefault ? regions.toReversed() : regions;
+  if (cases[0].labels.length !== 1 || !cases.every((region) => region.terminator.op === Op.Leave)) return false;
+  const cost = speculationCost(cases[0].first, DEFAULT_LIMITS) + speculationCost(cases[1].first, DEFAULT_LIMITS);
+  if (cost > DEFAULT_LIMITS.limit) return false;
+  const label = builder.constants.scalar(operands[0].type, cases[0].labels[0]);
+  const branch = builder.if(builder.replacing(construct).emit(Op.IEq, [operands[0], label]));
+  bindParams(construct.target, addParamsLike(branch.target, construct.target));
+  for (const [index, arm] of branch.regions.entries()) {
+    arm.insertRange(cases[index].first, undefined);
+    retarget(arm.terminator, branch.target, [...arm.terminator.operands]);
+  }
+  construct.remove();
+  return true;
+}

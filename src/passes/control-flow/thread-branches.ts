@@ -1,0 +1,106 @@
+/**
+ * Takes a decision where it is made, instead of carrying a flag out of a construct and testing it.
+ *
+ *     %f = if %a { A; yield %b } else { yield false }; if %f { X }
+ *     if %a { A; if %b { X } }
+ *
+ *     %f, %v = loop { … break true, %x … break false, undef }; %r = select %f, %v, %y
+ *     %r = loop { … break %x … break %y }
+ *
+ * No code is doubled: an arm that holds any moves only if just one exit leads to it. None moves
+ * into a loop, where invocations would run it in different iterations.
+ */
+import type { Constant } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Param } from '../../ir/join.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect } from '../../ir/ops/op.ts';
+import type { Region } from '../../ir/region.ts';
+import { BOOL } from '../../ir/types.ts';
+import { Flag, freshMark, type Value } from '../../ir/value.ts';
+import { someInstruction } from '../../ir/walk.ts';
+import { functionPass } from '../pass.ts';
+import { isBlock, isIdle, valueAfter } from './edit.ts';
+import { depthOf, nestingOf } from './nesting.ts';
+import { isResultOf, nextBranch, thread } from './threading.ts';
+
+export const threadBranches = functionPass(
+  { name: 'thread-branches', summary: 'Moves a test of a flag to the places where the flag is set.' },
+  (func) => threadIn(func.body, 0, freshMark()),
+);
+
+/** No code moves to deeper than this, nor any that is deeper itself, which bounds both nesting and work. */
+const MAX_DEPTH = 32;
+
+/** Marks the values that it has passed with `passed`. */
+function threadIn(region: Region, depth: number, passed: number): boolean {
+  let progress = false;
+  for (const param of region.join?.params ?? NONE) param.mark = passed;
+  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    if (inst.op.isConstruct) {
+      while (depth < MAX_DEPTH && threadNextBranch(inst)) progress = true;
+      for (const result of inst.results)
+        if (result.type === BOOL && threadSelects(result, inst, passed)) progress = true;
+      for (const nested of inst.regions) if (threadIn(nested, depth + 1, passed)) progress = true;
+      for (const result of inst.results) result.mark = passed;
+    }
+    inst.mark = passed;
+  }
+  return progress;
+}
+
+function threadNextBranch(construct: Instruction): boolean {
+  if (construct.results.length === 0 || construct.exits.length < 2) return false;
+  const branch = nextBranch(construct);
+  if (branch === undefined || !isResultOf(branch.operands[0], construct)) return false;
+  if (branch.has(Flag.DontFlatten | Flag.Flatten) || branch.exits.length === 0) return false;
+  const armFor = (exit: Instruction): Region | undefined => {
+    const flag = valueAfter(exit, branch.operands[0]);
+    return flag.op.isConstant ? branch.regions[(flag as Constant).bits ? 0 : 1] : undefined;
+  };
+  const arms = construct.exits.map(armFor);
+  const undecided = arms.filter((arm) => arm === undefined).length;
+  // Moved whole, the branch would need its results twice: at its own end and at the construct's.
+  if (undecided > 1 || (undecided === 1 && (branch.results.length > 0 || construct.op === Op.Loop))) return false;
+  for (const arm of branch.regions) {
+    const copies = undecided + arms.filter((taken) => taken === arm).length;
+    if (copies > 0 && !isIdle(arm) && !canMove(arm, construct, copies)) return false;
+  }
+  thread(construct, branch, armFor);
+  return true;
+}
+
+function canMove(arm: Region, construct: Instruction, copies: number): boolean {
+  if (construct.op === Op.Loop || (copies > 1 && !(arm.isEmpty && arm.terminator.op.isJump))) return false;
+  if (nestingOf(arm) > MAX_DEPTH) return false;
+  if (construct.op === Op.If) return true;
+  // Invocations that take one case by different labels need not be together in it.
+  const barred = isBlock(construct) ? 0 : Effect.Convergent;
+  const branch = arm.owner as Instruction;
+  const isStuck = (inst: Instruction): boolean =>
+    inst.op.has(barred) || (inst.op === Op.Leave && !branch.encloses(inst.target.owner as Instruction));
+  return !someInstruction(arm, isStuck) && construct.exits.every((exit) => depthOf(exit) < MAX_DEPTH);
+}
+
+/** Replaces each select on a flag that every exit sets to a constant with a new result. */
+function threadSelects(flag: Param, construct: Instruction, passed: number): boolean {
+  const { exits } = construct;
+  if (exits.length < 2 || !exits.every((exit) => exit.operands[flag.index].op.isConstant)) return false;
+  // What a user of the flag sees and the walk has passed comes before the construct.
+  const isAtHand = (value: Value): boolean =>
+    value.op.isConstant || value.mark === passed || isResultOf(value, construct);
+  let progress = false;
+  for (const select of flag.users()) {
+    if (select.op !== Op.Select || select.operands[0] !== flag || select.has(Flag.Pinned)) continue;
+    if (!select.operands.every(isAtHand)) continue;
+    const result = Object.assign(construct.target.addParam(select.type), { flags: select.flags, name: select.name });
+    for (const exit of exits) {
+      const chosen = select.operands[(exit.operands[flag.index] as Constant).bits ? 1 : 2];
+      exit.appendOperand(valueAfter(exit, chosen));
+    }
+    select.replaceWith(result);
+    progress = true;
+  }
+  return progress;
+}
