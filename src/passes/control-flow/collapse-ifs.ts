@@ -27,9 +27,10 @@ export const collapseIfs = functionPass<SpeculationLimits>(
     const builder = new Builder(module);
     let progress = false;
     for (const construct of constructsInnerFirst(func.body)) {
-      const arm = guardedArm(construct);
-      if (arm === undefined) continue;
-      if (collapseNested(arm, builder, limits) || collapseExits(arm, builder, limits)) progress = true;
+      for (let arm = guardedArm(construct); arm !== undefined; ) {
+        arm = collapseNested(arm, builder, limits) ?? collapseExits(arm, builder, limits);
+        if (arm !== undefined) progress = true;
+      }
     }
     return progress;
   },
@@ -39,17 +40,18 @@ function guardedArm(inst: Instruction | undefined): Region | undefined {
   return inst?.op === Op.If && !inst.has(Flag.DontFlatten) ? onlyArm(inst) : undefined;
 }
 
-function collapseNested(outerArm: Region, builder: Builder, limits: SpeculationLimits): boolean {
+/** Returns the arm that is left, if it made one test of two. So does `collapseExits`. */
+function collapseNested(outerArm: Region, builder: Builder, limits: SpeculationLimits): Region | undefined {
   const innerArm = guardedArm(outerArm.terminator.previous);
-  if (innerArm === undefined || !yields(outerArm)) return false;
+  if (innerArm === undefined || !yields(outerArm)) return undefined;
   const outer = outerArm.owner as Instruction;
   const inner = innerArm.owner as Instruction;
   const whenInnerSkips = afterJump(otherArm(innerArm).terminator, outerArm.terminator.operands);
-  if (!agree(whenInnerSkips, otherArm(outerArm).terminator.operands)) return false;
-  if (speculationCost(outerArm.first, limits, inner) > limits.limit) return false;
+  if (!agree(whenInnerSkips, otherArm(outerArm).terminator.operands)) return undefined;
+  if (speculationCost(outerArm.first, limits, inner) > limits.limit) return undefined;
   combine(builder, outerArm, innerArm, true);
   replaceWithRegion(outer, outerArm);
-  return true;
+  return innerArm;
 }
 
 /** Whether `kept` can stand for `dropped`. */
@@ -57,20 +59,21 @@ function agree(kept: readonly Value[], dropped: readonly Value[]): boolean {
   return sameItems(kept, dropped, (a, b) => a === b || b.op === Op.Undef);
 }
 
-function collapseExits(secondArm: Region, builder: Builder, limits: SpeculationLimits): boolean {
+function collapseExits(secondArm: Region, builder: Builder, limits: SpeculationLimits): Region | undefined {
   const second = secondArm.owner as Instruction;
   // A loop's tests stay apart, since each may give its trip count.
-  if (!secondArm.isEmpty || secondArm.terminator.op === Op.Break) return false;
+  if (!secondArm.isEmpty || secondArm.terminator.op === Op.Break) return undefined;
   let first = second.previous;
   while (first !== undefined && !first.op.isConstruct) first = first.previous;
   const firstArm = guardedArm(first);
-  if (first === undefined || !firstArm?.isEmpty || first.results.length > 0) return false;
+  if (first === undefined || !firstArm?.isEmpty || first.results.length > 0) return undefined;
   const exit = secondArm.terminator;
-  if (!goesToSamePlace(exit, firstArm.terminator) || !agree(exit.operands, firstArm.terminator.operands)) return false;
-  if (speculationCost(first.next, limits, second) > limits.limit) return false;
+  if (!goesToSamePlace(exit, firstArm.terminator) || !agree(exit.operands, firstArm.terminator.operands))
+    return undefined;
+  if (speculationCost(first.next, limits, second) > limits.limit) return undefined;
   combine(builder, firstArm, secondArm, false);
   first.remove();
-  return true;
+  return secondArm;
 }
 
 /** Makes `kept` run when both arms would be taken, or else when either would. */

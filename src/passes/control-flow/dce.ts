@@ -10,6 +10,7 @@ import { hasSideEffects } from '../../analysis/effects.ts';
 import { isDeclared } from '../../analysis/pointers.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../../ir/join.ts';
+import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
@@ -17,12 +18,14 @@ import { functionPass } from '../pass.ts';
 
 export const dce = functionPass(
   { name: 'dce', summary: 'Removes instructions, params and constructs that no effect depends on.' },
-  (func) => {
-    const liveness = new Liveness();
-    liveness.markFrom(func.body, undefined);
-    return liveness.sweep(func.body);
-  },
+  removeDeadCode,
 );
+
+export function removeDeadCode({ body }: Func): boolean {
+  const liveness = new Liveness();
+  liveness.markFrom(body, undefined);
+  return liveness.sweep(body);
+}
 
 class Liveness {
   private readonly live = freshMark();

@@ -24,7 +24,7 @@ import {
   wrapInBlock,
 } from './edit.ts';
 import { Funnel } from './funnel.ts';
-import { roomPerLevel } from './nesting.ts';
+import { Headroom } from './nesting.ts';
 
 type Options = {
   /** The most ifs that may take the place of one block. */
@@ -37,21 +37,13 @@ export const dissolveBlocks = functionPass<Options>(
     summary: 'Turns default-only switches and loops that never repeat into ifs.',
     defaults: { maxMerges: 2 },
   },
-  (func, { module }, { maxMerges }) => {
-    let room: number | undefined;
-    const fits = (depth: number): boolean => {
-      // The block's own level is freed.
-      if (depth <= 1) return true;
-      room ??= roomPerLevel(func);
-      return depth - 1 <= room;
-    };
-    return dissolveIn(func.body, { builder: new Builder(module), maxMerges, fits });
-  },
+  (func, { module }, { maxMerges }) =>
+    dissolveIn(func.body, { builder: new Builder(module), maxMerges, headroom: new Headroom(func) }),
 );
 
 interface Job extends Options {
   readonly builder: Builder;
-  fits(addedDepth: number): boolean;
+  readonly headroom: Headroom;
 }
 
 /** Outer first, so that code moves out once however many blocks are around it. */
@@ -83,23 +75,23 @@ function convertToBlock(loop: Instruction, builder: Builder): boolean {
   return true;
 }
 
-function dissolve(block: Instruction, { builder, maxMerges, fits }: Job): boolean {
+function dissolve(block: Instruction, { builder, maxMerges, headroom }: Job): boolean {
   const [region] = block.regions;
   const next = block.next as Instruction;
-  if (isOutwardJump(next)) {
-    for (const exit of block.exits.toReversed()) replaceExit(builder, exit, next);
-  } else {
-    const funnel = new Funnel(region, block.target);
-    if (funnel.merges > maxMerges || !fits(funnel.addedDepth)) return false;
-    funnel.apply(builder);
-  }
+  const funnel = new Funnel(region, block.target);
+  // The block's own level is freed.
+  if (funnel.merges <= maxMerges && headroom.allows(funnel.addedDepth - 1)) funnel.apply(builder);
+  else if (canReplaceExits(block, next)) for (const exit of block.exits.toReversed()) replaceExit(builder, exit, next);
+  else return false;
   replaceWithRegion(block, region);
   return true;
 }
 
-/** A terminator that can stand wherever the block has a `leave`, once the block is gone. */
-function isOutwardJump({ op }: Instruction): boolean {
-  return op === Op.Leave || op === Op.Break || op === Op.Continue || op === Op.Return;
+/** Whether each `leave` can do what the terminator after the block does, at no cost. */
+function canReplaceExits({ exits }: Instruction, { op }: Instruction): boolean {
+  // A jump alone in its arm is part of the branch. A return there is one more instruction.
+  if (op === Op.Return) return exits.filter((exit) => exit.previous === undefined).length <= 2;
+  return op === Op.Leave || op === Op.Break || op === Op.Continue;
 }
 
 function replaceExit(builder: Builder, exit: Instruction, next: Instruction): void {

@@ -14,9 +14,20 @@ export function nestingOf(region: Region): number {
   return deepest;
 }
 
-/** How many levels a pass may add within each construct of a function, if it is to stay within `MAX_NESTING`. */
-export function roomPerLevel({ body }: Func): number {
-  return Math.max(0, Math.floor(MAX_NESTING / Math.max(1, nestingOf(body))) - 1);
+/** How far a pass may push code down within each construct of a function, if all is to stay within `MAX_NESTING`. */
+export class Headroom {
+  private readonly func: Func;
+  private levels: number | undefined = undefined;
+
+  constructor(func: Func) {
+    this.func = func;
+  }
+
+  allows(levels: number): boolean {
+    if (levels <= 0) return true;
+    this.levels ??= MAX_NESTING / Math.max(1, nestingOf(this.func.body)) - 1;
+    return levels <= this.levels;
+  }
 }
 
 export function depthOf(inst: Instruction): number {

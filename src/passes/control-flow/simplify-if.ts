@@ -21,7 +21,7 @@ import { functionPass } from '../pass.ts';
 import { bindParams, choice, invert, isIdle, onlyArm, yields } from './edit.ts';
 import { Funnel } from './funnel.ts';
 import { KnownConditions } from './known-conditions.ts';
-import { roomPerLevel } from './nesting.ts';
+import { Headroom } from './nesting.ts';
 import { peelFirstIteration } from './peel-first-iteration.ts';
 import { joinNeighbour } from './threading.ts';
 
@@ -45,13 +45,12 @@ export const simplifyIf = functionPass<Options>(
 );
 
 class Simplifier {
-  private readonly func: Func;
+  private readonly headroom: Headroom;
   private readonly builder: Builder;
   private readonly options: Options;
-  private room: number | undefined = undefined;
 
   constructor(func: Func, builder: Builder, options: Options) {
-    this.func = func;
+    this.headroom = new Headroom(func);
     this.builder = builder;
     this.options = options;
   }
@@ -124,8 +123,7 @@ class Simplifier {
     const latch = continuing.join as Join;
     if (latch.jumps.length !== 2) return false;
     const funnel = new Funnel(body, latch);
-    this.room ??= roomPerLevel(this.func);
-    if (funnel.merges !== 1 || funnel.addedDepth > this.room) return false;
+    if (funnel.merges !== 1 || !this.headroom.allows(funnel.addedDepth)) return false;
     funnel.apply(this.builder);
     return true;
   }

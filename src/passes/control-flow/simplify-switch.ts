@@ -7,6 +7,7 @@
  *
  * One with a single label, whose cases are small enough to become selects, turns into an `if`.
  */
+import type { Bits } from '../../ir/bits.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
 import { type Instruction, regionOf } from '../../ir/instruction.ts';
@@ -33,14 +34,14 @@ export const simplifySwitch = functionPass(
 
 function simplify(construct: Instruction, builder: Builder): boolean {
   const { regions, edges } = construct;
+  // Copies of a switch share their lists of labels, and merging appends to them.
+  for (const region of regions) region.labels = [...region.labels];
   mergeEmptyCases(construct);
   dropCaseJoins(construct);
   mergeEqualCases(construct);
-  return (
-    convertToIf(construct, builder) ||
-    construct.regions.length < regions.length ||
-    construct.edges.length < edges.length
-  );
+  if (isBlock(construct)) construct.setOperand(0, builder.constants.i32(0));
+  const hasShrunk = construct.regions.length < regions.length || construct.edges.length < edges.length;
+  return convertToIf(construct, builder) || hasShrunk;
 }
 
 function mergeEmptyCases(construct: Instruction): void {
@@ -69,7 +70,9 @@ function mergeEqualCases(construct: Instruction): void {
 /** Empties `from`, and sends its selector values to `into`. */
 function mergeCase(from: Region, into: Region): void {
   into.isDefault ||= from.isDefault;
-  into.labels = into.isDefault ? NONE : [...into.labels, ...from.labels];
+  const [fewer, more] = from.labels.length <= into.labels.length ? [from, into] : [into, from];
+  if (!into.isDefault) for (const label of fewer.labels) (more.labels as Bits[]).push(label);
+  into.labels = into.isDefault ? NONE : more.labels;
   from.removeFrom(from.first);
 }
 

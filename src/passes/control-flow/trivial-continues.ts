@@ -15,6 +15,7 @@ import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { Funnel } from './funnel.ts';
 import { continuesOnlyAtEnd, hasBareContinuing, mergeContinuing } from './loop-form.ts';
+import { Headroom } from './nesting.ts';
 
 export const trivialContinues = functionPass(
   {
@@ -23,16 +24,21 @@ export const trivialContinues = functionPass(
   },
   (func, { module }) => {
     const builder = new Builder(module);
-    return walk(func.body, (inst) => inst.op === Op.Loop && simplifyLoop(inst, builder));
+    const headroom = new Headroom(func);
+    return walk(func.body, (inst) => inst.op === Op.Loop && simplifyLoop(inst, builder, headroom));
   },
 );
 
-function simplifyLoop(loop: Instruction, builder: Builder): boolean {
+function simplifyLoop(loop: Instruction, builder: Builder, headroom: Headroom): boolean {
   if (continuesOnlyAtEnd(loop)) {
     if (hasBareContinuing(loop)) return false;
   } else {
-    const funnel = new Funnel(loop.regions[0], loop.regions[1].join as Join);
-    if (funnel.merges === 0 || funnel.addedDepth > 0) return false;
+    const latch = loop.regions[1].join as Join;
+    const funnel = new Funnel(loop.regions[0], latch);
+    if (funnel.merges === 0) return false;
+    // In `if %c { A; continue }; B; break`, B may move into the other arm: no merge comes of it.
+    const isLone = latch.jumps.length === 1 && funnel.merges === 1;
+    if (isLone ? !headroom.allows(funnel.addedDepth) : funnel.addedDepth > 0) return false;
     funnel.apply(builder);
   }
   if (!hasBareContinuing(loop)) mergeContinuing(builder, loop);

@@ -12,7 +12,8 @@ import type { Decorated } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { Type } from '../../ir/types.ts';
+import { typesNamedBy, valuesNamedBy } from '../../ir/type-references.ts';
+import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { joinsOf, walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../pass.ts';
@@ -58,7 +59,10 @@ class Mentions {
     }
     walkModule(module, (inst) => this.addInstruction(inst));
     // The iteration takes in the types that it adds.
-    for (const type of this.types) this.addPartsOf(type);
+    for (const type of this.types) {
+      for (const named of typesNamedBy(type)) this.types.add(named);
+      for (const value of valuesNamedBy(type)) this.values.add(value);
+    }
   }
 
   private addInstruction(inst: Instruction): void {
@@ -67,20 +71,6 @@ class Mentions {
     for (const operand of inst.operands) if (operand.op.isConstant) this.types.add(operand.type);
     if (inst.op.isConstruct) for (const join of joinsOf(inst)) for (const { type } of join.params) this.types.add(type);
     if (inst.op.isOpaque) for (const arg of inst.opaque.args) if ('type' in arg) this.types.add(arg.type);
-  }
-
-  private addPartsOf(type: Type): void {
-    this.addDecorations(type);
-    this.types.add(type.element);
-    if (type.specLength !== undefined) this.values.add(type.specLength);
-    for (const field of type.members) {
-      this.addDecorations(field);
-      this.types.add(field.type);
-    }
-    for (const arg of type.opaque?.args ?? []) {
-      if (arg instanceof Type) this.types.add(arg);
-      else if (typeof arg === 'object') this.values.add(arg);
-    }
   }
 
   private addDecorations({ decorations }: Decorated): void {
