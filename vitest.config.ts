@@ -2,10 +2,13 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: 'scripts/khronos-tools.ts',
     // Only a hang should fail a test, however slow the machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: ['test/cli/**'] } },
+      { extends: true, test: { name: 'built', include: ['test/cli/**/*.test.ts'], globalSetup: 'test/cli/build.ts' } },
+    ],
   },
 });

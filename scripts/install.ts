@@ -1,0 +1,61 @@
+/** Fetches native programs into the ignored `.tools`, for the tests and benchmarks. The product needs none. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const TOOLS = fileURLToPath(new URL('../.tools', import.meta.url));
+
+export interface Toolset {
+  /** Its folder under `.tools`. */
+  readonly name: string;
+  readonly programs: readonly string[];
+  readonly condaPackages: readonly string[];
+  readonly debianPackages: readonly string[];
+}
+
+/** Puts the programs first on this process's PATH: conda-forge's, else Debian's. Does nothing if neither can be had. */
+export function install(toolset: Toolset): void {
+  const conda = join(TOOLS, toolset.name, 'conda');
+  const debian = join(TOOLS, toolset.name, 'debian');
+  const sources = [
+    { folder: join(conda, 'bin'), fetch: () => fromCondaForge(toolset.condaPackages, conda) },
+    { folder: join(debian, 'usr/bin'), fetch: () => fromDebian(toolset.debianPackages, debian) },
+  ];
+  const source = sources.find(
+    ({ folder, fetch }) => toolset.programs.every((program) => existsSync(join(folder, program))) || fetch(),
+  );
+  if (source !== undefined) process.env.PATH = source.folder + delimiter + process.env.PATH;
+}
+
+/** The number that `pattern` finds in what `program --version` prints. */
+export function versionOf(program: string, pattern: RegExp): number | undefined {
+  const match = spawnSync(program, ['--version'], { encoding: 'utf8' }).stdout?.match(pattern);
+  return match ? Number(match[1]) : undefined;
+}
+
+function fromCondaForge(packages: readonly string[], prefix: string): boolean {
+  return succeeds('micromamba', [
+    'create',
+    '-qy',
+    '-p',
+    prefix,
+    '--override-channels',
+    '-c',
+    'conda-forge',
+    ...packages,
+  ]);
+}
+
+/** Unpacks the packages without installing them, which needs no root. */
+function fromDebian(packages: readonly string[], prefix: string): boolean {
+  mkdirSync(prefix, { recursive: true });
+  const download = (): boolean => succeeds('apt-get', ['download', ...packages], prefix);
+  if (!download() && !(succeeds('apt-get', ['update']) && download())) return false;
+  const archives = readdirSync(prefix).filter((name) => name.endsWith('.deb'));
+  return archives.every((name) => succeeds('dpkg-deb', ['--extract', name, '.'], prefix));
+}
+
+function succeeds(program: string, args: string[], cwd?: string): boolean {
+  return spawnSync(program, args, { cwd, stdio: ['ignore', 'inherit', 'inherit'] }).status === 0;
+}

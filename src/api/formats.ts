@@ -1,0 +1,91 @@
+/** The formats that shaders come and go in. A new one is a row of `FORMATS`. */
+import { isSpirv, readSpirv, writeSpirv } from '../formats/spirv/index.ts';
+import { parseModule, printModule } from '../formats/text/index.ts';
+import { BurnishError } from '../ir/error.ts';
+import type { Module } from '../ir/module.ts';
+import { guarded } from './faults.ts';
+
+/** The contents of a shader file. Text may come as a string or as its bytes. */
+export type Shader = Uint8Array | string;
+
+/** What each format is written as. */
+export interface Outputs {
+  spirv: Uint8Array;
+  ir: string;
+}
+
+export type Format = keyof Outputs;
+
+export interface ReadOptions {
+  readonly file?: string;
+  warn?(message: string): void;
+  readonly specDefaults?: ReadonlyMap<number, string>;
+  readonly freezeSpecConstants?: boolean;
+}
+
+export interface WriteOptions {
+  readonly file?: string;
+  readonly stripDebug?: boolean;
+  readonly stripNonSemantic?: boolean;
+}
+
+interface Codec<Output> {
+  readonly title: string;
+  readonly extension: string;
+  /** Whether the content alone shows that it is in this format. */
+  recognizes(input: Shader): boolean;
+  read(input: Shader, options: ReadOptions): Module;
+  write(module: Module, options: WriteOptions): Output;
+}
+
+export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
+  spirv: {
+    title: 'SPIR-V',
+    extension: '.spv',
+    recognizes: (input) => typeof input !== 'string' && isSpirv(input),
+    read: (input, options) => readSpirv(bytesOf(input), options),
+    write: writeSpirv,
+  },
+  ir: {
+    title: 'IR text',
+    extension: '.bir',
+    recognizes: (input) => /^\s*burnish-ir\b/m.test(textOf(input)),
+    read: (input) => parseModule(textOf(input)),
+    write: (module) => printModule(module),
+  },
+};
+
+export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
+
+export function formatOfName(file: string): Format | undefined {
+  return FORMAT_NAMES.find((format) => file.toLowerCase().endsWith(FORMATS[format].extension));
+}
+
+/** Content decides before the name. What shows no format goes to the likeliest reader, to be told what is wrong. */
+export function formatOf(input: Shader, file = ''): Format {
+  const recognized = FORMAT_NAMES.find((format) => FORMATS[format].recognizes(input));
+  return recognized ?? formatOfName(file) ?? (typeof input === 'string' ? 'ir' : 'spirv');
+}
+
+export function readShader(input: Shader, options: ReadOptions): Module {
+  if (typeof input !== 'string' && !(ArrayBuffer.isView(input) && input.BYTES_PER_ELEMENT === 1)) {
+    throw new BurnishError('a shader is a Uint8Array or a string', undefined, options.file);
+  }
+  const { title, read } = FORMATS[formatOf(input, options.file)];
+  return guarded(`the ${title} reader`, options.file, () => read(input, options));
+}
+
+export function writeShader<F extends Format>(module: Module, format: F, options: WriteOptions): Outputs[F] {
+  const { title, write } = FORMATS[format];
+  return guarded(`the ${title} writer`, options.file, () => write(module, options));
+}
+
+export function bytesOf(shader: Shader): Uint8Array {
+  return typeof shader === 'string' ? new TextEncoder().encode(shader) : shader;
+}
+
+function textOf(shader: Shader): string {
+  if (typeof shader === 'string') return shader;
+  // Windows PowerShell's `>` writes UTF-16, with a BOM.
+  return new TextDecoder(shader[0] === 0xff && shader[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(shader);
+}

@@ -1,0 +1,89 @@
+import { BurnishError } from '../ir/error.ts';
+import type { FloatMode, Settings } from '../passes/pass.ts';
+import type { Pipeline } from '../pipelines/pipeline.ts';
+import { FORMAT_NAMES, type Format, type ReadOptions, type WriteOptions } from './formats.ts';
+import { known } from './names.ts';
+import { parsePassList } from './pass-list.ts';
+import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
+
+export interface OptimizeOptions<To extends Format = Format> {
+  /** The input's name, for messages. */
+  readonly file?: string;
+  /** The output's format. The default is the input's. */
+  readonly to?: To;
+  /** `-O` (the default), `-Os`, or a list such as `inline,loop(cse,dce)`. */
+  readonly passes?: string;
+  /** How far float arithmetic may be rewritten. */
+  readonly floatMode?: FloatMode;
+  /** Keep unused resources. */
+  readonly preserveBindings?: boolean;
+  /** Keep unused inputs and outputs. */
+  readonly preserveInterface?: boolean;
+  /** Drop names, source text and lines. */
+  readonly stripDebug?: boolean;
+  /** Drop reflection and other non-semantic information, `debugPrintf` included. */
+  readonly stripNonSemantic?: boolean;
+  /** Refuse a shader whose SPIR-V version is too new for this environment. */
+  readonly targetEnv?: TargetEnv;
+  /** New defaults of specialization constants, by `SpecId`. */
+  readonly specDefaults?: Readonly<Record<number, number | bigint | boolean | string>>;
+  /** Make specialization constants ordinary ones, with their default values. */
+  readonly freezeSpecConstants?: boolean;
+}
+
+/** Options that have been checked, and sorted by the stage that takes them. */
+export interface Plan extends ReadOptions, WriteOptions {
+  readonly to: Format | undefined;
+  readonly targetEnv: TargetEnv | undefined;
+  readonly pipeline: Pipeline;
+  readonly settings: Settings;
+}
+
+export const FLOAT_MODES: readonly FloatMode[] = ['exact', 'default', 'fast'];
+
+const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
+  file: 'string',
+  to: 'string',
+  passes: 'string',
+  floatMode: 'string',
+  preserveBindings: 'boolean',
+  preserveInterface: 'boolean',
+  stripDebug: 'boolean',
+  stripNonSemantic: 'boolean',
+  targetEnv: 'string',
+  specDefaults: 'object',
+  freezeSpecConstants: 'boolean',
+};
+
+export function planFor(options: OptimizeOptions): Plan {
+  checkTypes(options, OPTION_TYPES);
+  const { file, to, targetEnv, stripDebug, stripNonSemantic, freezeSpecConstants } = options;
+  const { passes = '-O', floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
+  if (to !== undefined) known('format', to, FORMAT_NAMES);
+  if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
+  return {
+    file,
+    to,
+    targetEnv,
+    stripDebug,
+    stripNonSemantic,
+    freezeSpecConstants,
+    specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
+    pipeline: parsePassList(passes),
+    settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
+  };
+}
+
+/** For callers without a type checker, whose misspelt option would otherwise be ignored. */
+export function checkTypes(options: object, types: Readonly<Record<string, string>>): void {
+  for (const [name, value] of Object.entries(options)) {
+    const type = types[known('option', name, Object.keys(types))];
+    if (value !== undefined && typeof value !== type)
+      throw new BurnishError(`option '${name}' must be of type ${type}`);
+  }
+}
+
+function specDefault([id, value]: [string, unknown]): [number, string] {
+  if (!/^\d+$/.test(id)) throw new BurnishError(`a specialization constant's id is a whole number, not '${id}'`);
+  return [Number(id), Object.is(value, -0) ? '-0' : String(value)];
+}

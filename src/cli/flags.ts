@@ -1,0 +1,30 @@
+/** The flags that several commands share. */
+import { InvalidArgumentError, Option } from 'commander';
+import { NAMED_PIPELINES } from '../api/pass-list.ts';
+
+/** `-Os` is no flag that a parser of the usual syntax can declare, so it and `-O` become the pass lists that they are. */
+export function expandPipelineFlags(args: readonly string[]): string[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const isFlag = (index: number): boolean => index < end && args[index - 1] !== '--passes';
+  return args.map((arg, index) => (NAMED_PIPELINES.has(arg) && isFlag(index) ? `--passes=${arg}` : arg));
+}
+
+/** Several run one after the other, as in `spirv-opt`. */
+export function passesFlag(description: string): Option {
+  return new Option('--passes <list>', description).argParser((list: string, earlier: string | undefined) =>
+    [earlier, list].filter(Boolean).join(','),
+  );
+}
+
+export function floatModeFlag(description: string): Option {
+  return new Option('--float-mode <mode>', `${description}: exact, default or fast`);
+}
+
+export function jobsFlag(): Option {
+  return new Option('-j, --jobs <count>', 'the most files to work on at once (default: one a core)').argParser(
+    (text) => {
+      if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 1.');
+      return Number(text);
+    },
+  );
+}

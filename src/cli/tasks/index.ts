@@ -1,0 +1,40 @@
+/** The work on one file. Jobs and results are plain data, so it runs on any thread; each task loads when first needed. */
+import { isStackOverflow } from '../../api/faults.ts';
+import { describeError } from '../errors.ts';
+import type { Source } from '../files.ts';
+
+const TASKS = {
+  optimize: async () => (await import('./optimize.ts')).optimizeFile,
+};
+
+export type TaskName = keyof typeof TASKS;
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+export type JobOf<Name extends TaskName> = Parameters<Task<Name>>[0];
+export type ResultOf<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
+
+export interface Job {
+  readonly source: Source;
+}
+
+export interface Request<Name extends TaskName> {
+  readonly task: Name;
+  readonly job: JobOf<Name>;
+}
+
+export interface Outcome<Result> {
+  /** Undefined if the job failed. The last message says why. */
+  readonly result?: Result;
+  readonly messages: string[];
+  readonly needsMoreStack?: boolean;
+}
+
+export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
+  const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => Promise<ResultOf<Name>>;
+  const messages: string[] = [];
+  try {
+    return { result: await run(job, (message) => messages.push(message)), messages };
+  } catch (error) {
+    messages.push(describeError(error, job.source.name));
+    return { messages, needsMoreStack: isStackOverflow(error) };
+  }
+}

@@ -1,0 +1,6 @@
+/** The public API. All of it is promised, so export little, and on purpose. */
+export type { Format, Shader } from './api/formats.ts';
+export { type OptimizeResult, optimize } from './api/optimize.ts';
+export type { OptimizeOptions } from './api/options.ts';
+export { BurnishError, type Place } from './ir/error.ts';
+export type { FloatMode } from './passes/pass.ts';
