@@ -326,5 +326,5 @@ export function extendedEncoding(opcode: number): Encoding | undefined {
 }
 
 export function encodingOf(op: OpInfo): Encoding | undefined {
-  return byOp.get(op);
+  return byOp.get(Op.mediumpTwin(op) ?? op);
 }

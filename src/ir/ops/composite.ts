@@ -124,3 +124,8 @@ export const CopyLogical = defineOp(
   stated([anything], (type, { operands: [source] }) => type !== source.type && differOnlyInLayout(type, source.type)),
   { evaluator: () => (args) => args[0] },
 );
+
+/** A constant put in a register at this place. Constants themselves have no place. */
+export const Materialize = defineOp('materialize', typed([(_, { operands }) => operands[0].op.isConstant], first), {
+  evaluator: () => (args) => args[0],
+});

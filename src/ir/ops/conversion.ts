@@ -1,7 +1,7 @@
 import { type Bits, type Data, floatFormat, signedValue, wrap } from '../bits.ts';
 import { F32, F64, I32, type Type, vectorOf } from '../types.ts';
 import { isDefined, onFloats, perLane, roundToEven, widthOf } from './evaluators.ts';
-import { defineOp, type Evaluator, type OpInfo } from './op.ts';
+import { defineOp, type Evaluator, type OpInfo, type Signature } from './op.ts';
 import {
   always,
   both,
@@ -76,6 +76,48 @@ export const F2U = floatToInteger('f2u', false);
 export const F2S = floatToInteger('f2s', true);
 export const U2F = integerToFloat('u2f', false);
 export const S2F = integerToFloat('s2f', true);
+
+const half: Constraint = (type) => type.width === 16;
+const halfFloats = both(floats, both(half, resized));
+
+/** `f2f` to 16 bits with a stated rounding, where `f2f` itself leaves that to the driver. */
+export const F2F16Rtne = conversion('f2f16_rtne', floats, halfFloats, F2F.evaluator as Evaluator);
+export const F2F16Rtz = conversion(
+  'f2f16_rtz',
+  floats,
+  halfFloats,
+  perLane((site) => (a) => {
+    const value = floatFormat(widthOf(site)).decode(a);
+    const { encode, decode } = floatFormat(16);
+    const nearest = encode(value) as number;
+    return Math.abs(decode(nearest)) > Math.abs(value) ? nearest - 1 : nearest;
+  }),
+);
+
+const twins = new Map<OpInfo, OpInfo>();
+
+/** A conversion to medium precision: it acts as its twin does at 16 bits, but rules may let it keep more. */
+function mediump(name: string, twin: OpInfo): OpInfo {
+  const signature: Signature = {
+    ...twin.signature,
+    accepts: (site) => half(site.type, site) && twin.signature.accepts(site),
+  };
+  const op = defineOp(name, signature, { lanewise: true, evaluator: twin.evaluator as Evaluator });
+  twins.set(op, twin);
+  return op;
+}
+
+export const F2FMp = mediump('f2fmp', F2F);
+export const F2SMp = mediump('f2smp', F2S);
+export const F2UMp = mediump('f2ump', F2U);
+export const S2FMp = mediump('s2fmp', S2F);
+export const U2FMp = mediump('u2fmp', U2F);
+export const I2IMp = mediump('i2imp', U2U);
+
+/** The 16-bit conversion that a medium-precision one ends as. Undefined for any other op. */
+export function mediumpTwin(op: OpInfo): OpInfo | undefined {
+  return twins.get(op);
+}
 
 const laneWidth = (type: Type): number => (type.kind === 'pointer' ? 64 : type.width);
 const castable: Constraint = (type, site) => ints(type, site) || floats(type, site) || pointer(type, site);

@@ -1,3 +1,8 @@
 import type { Pass } from '../pass.ts';
+import { gcm } from './gcm.ts';
+import { moveDiscardsToTop } from './move-discards-to-top.ts';
+import { rematerializeCompares } from './rematerialize-compares.ts';
+import { reuseConstants } from './reuse-constants.ts';
+import { sink } from './sink.ts';
 
-export const motionPasses: readonly Pass[] = [];
+export const motionPasses: readonly Pass[] = [gcm, sink, moveDiscardsToTop, rematerializeCompares, reuseConstants];

@@ -1,7 +1,9 @@
 import type { Pass } from '../pass.ts';
 import { copyProp } from './copy-prop.ts';
 import { cse } from './cse.ts';
+import { intrinsics } from './intrinsics.ts';
 import { matrixProducts } from './matrix-products.ts';
+import { phiPrecision } from './phi-precision.ts';
 import { regroupParams } from './regroup-params.ts';
 import { shrinkVectors } from './shrink-vectors.ts';
 import { transposes } from './transposes.ts';
@@ -17,4 +19,6 @@ export const valuePasses: readonly Pass[] = [
   vectorize,
   matrixProducts,
   transposes,
+  phiPrecision,
+  intrinsics,
 ];

@@ -46,6 +46,8 @@ export class InstructionWriter {
     else if (op === Op.Variable) this.emit(inst, Spv.OpVariable, [enumerant('StorageClass', 'Function').value]);
     else if (op === Op.Call) this.emit(inst, Spv.OpFunctionCall, [output.functionId(inst.callee), ...ids]);
     else if (op === Op.UMulHigh || op === Op.SMulHigh) this.highProduct(inst, ids);
+    else if (op === Op.F2F16Rtne || op === Op.F2F16Rtz) this.roundedConversion(inst, ids);
+    else if (op === Op.Materialize) this.emit(inst, Spv.OpCopyObject, ids);
     else if (op === Op.CopyLogical && this.values.typeId(inst) === globals.types.id(inst.operands[0].type))
       this.values.alias(inst, ids[0]);
     else {
@@ -136,6 +138,17 @@ export class InstructionWriter {
     const halves = this.writing.globals.types.id(structOf([member(inst.type), member(inst.type)]));
     const product = this.helper(halves, inst.op === Op.UMulHigh ? Spv.OpUMulExtended : Spv.OpSMulExtended, ids);
     this.emit(inst, Spv.OpCompositeExtract, [product, 1]);
+  }
+
+  private roundedConversion(inst: Instruction, ids: readonly number[]): void {
+    const isStored = ({ op, operands }: Instruction): boolean =>
+      op === Op.Store && ['ssbo', 'global', 'out'].includes(operands[0].type.mode);
+    if (!inst.users().every(isStored)) {
+      throw new BurnishError(`SPIR-V allows ${inst.op.name} only on the way to a buffer or an output`);
+    }
+    this.emit(inst, Spv.OpFConvert, ids);
+    const rounding = decoration('FPRoundingMode', inst.op === Op.F2F16Rtz ? 'RTZ' : 'RTE');
+    this.writing.globals.decorate(this.values.id(inst, FREE), [rounding]);
   }
 
   /** Before SPIR-V 1.4, a select needs a condition for each lane. */

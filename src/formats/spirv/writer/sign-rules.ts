@@ -24,10 +24,10 @@ function rule(pattern: string, ...ops: OpInfo[]): void {
 }
 
 rule('uu', Op.UDiv, Op.UMod, Op.UMulHigh, Op.SMulHigh, Op.UnpackDouble2x32, Op.PackDouble2x32);
-rule('u*', Op.U2U, Op.F2U, Op.ArrayLength, Op.PointerToInt);
+rule('u*', Op.U2U, Op.I2IMp, Op.F2U, Op.F2UMp, Op.ArrayLength, Op.PointerToInt);
 rule('u*u', Op.SubgroupBallot, Op.SubgroupInverseBallot, Op.SubgroupBallotBit, Op.SubgroupBallotCount);
 rule('u*u', Op.SubgroupBallotLsb, Op.SubgroupBallotMsb, Op.SubgroupUMin, Op.SubgroupUMax);
-rule('*=', Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.BitReverse);
+rule('*=', Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Materialize, Op.BitReverse);
 rule('*=*', Op.ExtractDynamic, Op.UBitfieldExtract, Op.SBitfieldExtract);
 rule('*==*', Op.InsertDynamic, Op.BitfieldInsert);
 rule('**=', Op.Select);

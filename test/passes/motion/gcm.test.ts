@@ -1,0 +1,51 @@
+import { test } from 'vitest';
+import { gcm } from '../../../src/passes/motion/gcm.ts';
+import { using } from '../../../src/pipelines/pipeline.ts';
+import { bodiesOf } from '../values/shapes.ts';
+
+const params = '%c: bool, %a: i32, %b: i32';
+const { rewrites, keeps } = bodiesOf(gcm, params);
+const numbering = bodiesOf(using(gcm, { valueNumber: true }), params);
+
+const loop = (work) => `%r = loop (%i = 0, %sum = 0) {
+    %done = ule 3, %i; if %done { break %sum }
+    ${work}; %next = iadd %sum, %t; continue %next
+  } continuing (%carried) { %j = iadd %i, 1; repeat %j, %carried }
+  return %r`;
+
+test('moves a chain of invariant ops out of a loop', () => {
+  const work = '%m = imul %a, %b; %t = inot %m';
+  rewrites('i32', loop(work), `${work}; ${loop('')}`);
+  keeps('i32', loop('%t = imul %a, %i'));
+});
+
+test('leaves in the loop a division that may fault', () => {
+  keeps('i32', loop('%t = udiv %a, %b'));
+});
+
+test('moves an op into the arm that uses it', () => {
+  rewrites(
+    'i32',
+    '%t = imul %a, %b; if %c { return %t }; return %a',
+    'if %c { %t = imul %a, %b; return %t }; return %a',
+  );
+});
+
+test('leaves a derivative where it is', () => {
+  keeps('f32', '%x: f32 = u2f %a; %d = ddx %x; if %c { return %d }; return 0.0');
+});
+
+test('merges the equal ops of two arms on request', () => {
+  const before =
+    'if %c { %s = imul %a, %b; return %s } else { %t = imul %b, %a; %n = inot %t; return %n }; unreachable';
+  numbering.rewrites(
+    'i32',
+    before,
+    '%s = imul %a, %b; if %c { return %s } else { %n = inot %s; return %n }; unreachable',
+  );
+  keeps('i32', before);
+});
+
+test('does not merge a body with its continuing region', () => {
+  numbering.keeps('i32', loop('%t = iadd %i, 1'));
+});
