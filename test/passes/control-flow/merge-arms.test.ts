@@ -1,0 +1,105 @@
+import { test } from 'vitest';
+import { mergeArms } from '../../../src/passes/control-flow/merge-arms.ts';
+import { expectationsFor } from './shader.ts';
+
+const { rewrites, keeps } = expectationsFor(mergeArms);
+
+test('computes first what both arms compute', () => {
+  rewrites(
+    `if %c {
+       %a = imul %x, %y
+       store %o, %a
+     } else {
+       %b = imul %y, %x
+       store %p, %b
+     }
+     return %x`,
+    `%a = imul %x, %y
+     if %c { store %o, %a } else { store %p, %a }
+     return %x`,
+  );
+});
+
+test('keeps a load behind a store, and a division behind an exit', () => {
+  keeps(`if %c {
+       store %o, 1
+       %a = load %o
+       store %p, %a
+     } else {
+       %b = load %o
+       store %o, %b
+     }
+     return %x`);
+  keeps(`if %c {
+       if %d { return 0 }
+       %a = udiv %x, %y
+       store %o, %a
+     } else {
+       %b = udiv %x, %y
+       store %p, %b
+     }
+     return %x`);
+});
+
+test('keeps convergent ops apart', () => {
+  keeps(`%r = if %c {
+       %a = subgroup_broadcast_first 3, %x
+       yield %a
+     } else {
+       %b = subgroup_broadcast_first 3, %x
+       yield %b
+     }
+     return %r`);
+});
+
+test('stores once, afterwards', () => {
+  rewrites(
+    `if %c {
+       store %o, 1
+       store %p, %x
+     } else {
+       store %o, 2
+       store %p, %x
+     }
+     return %x`,
+    `%v = if %c { yield 1 } else { yield 2 }
+     store %o, %v
+     store %p, %x
+     return %x`,
+  );
+  keeps(`if %c { store %o, 1 } else { store %p, 1 }
+     return %x`);
+});
+
+test('applies an op that ends every case to their result', () => {
+  rewrites(
+    `%r = switch %x {
+       case 0 {
+         %a = ineg %y
+         leave %a
+       }
+       default {
+         %b = ineg %x
+         leave %b
+       }
+     }
+     return %r`,
+    `%r, %s = switch %x {
+       case 0 { leave undef(i32), %y }
+       default { leave undef(i32), %x }
+     }
+     %t = ineg %s
+     return %t`,
+  );
+});
+
+test('keeps divisors constant', () => {
+  keeps(`%r = if %c {
+       %a = udiv %x, 3
+       yield %a
+     } else {
+       %b = udiv %x, 5
+       yield %b
+     }
+     return %r`);
+});

@@ -1,0 +1,134 @@
+import { test } from 'vitest';
+import { peepholeSelect } from '../../../src/passes/control-flow/peephole-select.ts';
+import { using } from '../../support/rewrite.ts';
+import { expectationsFor } from './shader.ts';
+
+const { rewrites, keeps } = expectationsFor(peepholeSelect);
+const movesOnly = expectationsFor(using(peepholeSelect, { limit: 0 }));
+const expensive = expectationsFor(using(peepholeSelect, { expensiveAlu: true }));
+
+test('makes a select of two values', () => {
+  rewrites(
+    `%r = if %c { yield %x } else { yield %y }
+     return %r`,
+    `%r = select %c, %x, %y
+     return %r`,
+  );
+});
+
+test('runs cheap arms on both paths', () => {
+  rewrites(
+    `%r = if %c {
+       %s = iadd %x, 1
+       yield %s
+     } else { yield %y }
+     return %r`,
+    `%s = iadd %x, 1
+     %r = select %c, %s, %y
+     return %r`,
+  );
+  movesOnly.keeps(`%r = if %c {
+       %s = iadd %x, 1
+       yield %s
+     } else { yield %y }
+     return %r`);
+});
+
+test('takes any number of moves at limit 0', () => {
+  movesOnly.rewrites(
+    `%r = if %c {
+       %s: i32 = bitcast %u
+       yield %s
+     } else { yield %y }
+     return %r`,
+    `%s: i32 = bitcast %u
+     %r = select %c, %s, %y
+     return %r`,
+  );
+});
+
+test('makes and and or of booleans', () => {
+  rewrites(
+    `%a, %b = if %c { yield %d, true } else { yield false, %d }
+     %e = xor %a, %b
+     %r = select %e, 1, 0
+     return %r`,
+    `%a = and %c, %d
+     %b = or %c, %d
+     %e = xor %a, %b
+     %r = select %e, 1, 0
+     return %r`,
+  );
+});
+
+test('flattens an early exit', () => {
+  rewrites(
+    `if %c { } else { return %y }
+     %s = iadd %x, 1
+     return %s`,
+    `%s = iadd %x, 1
+     %r = select %c, %s, %y
+     return %r`,
+  );
+  keeps(`if %c { return %y }
+     store %o, 1
+     return %x`);
+});
+
+test('divides on both paths only when asked, and never by what may be zero', () => {
+  keeps(`%r = if %c {
+       %s = udiv %x, 3
+       yield %s
+     } else { yield %y }
+     return %r`);
+  expensive.rewrites(
+    `%r = if %c {
+       %s = udiv %x, 3
+       yield %s
+     } else { yield %y }
+     return %r`,
+    `%s = udiv %x, 3
+     %r = select %c, %s, %y
+     return %r`,
+  );
+  expensive.keeps(`%r = if %c {
+       %s = udiv %x, %y
+       yield %s
+     } else { yield %y }
+     return %r`);
+});
+
+test('keeps effects and convergent ops under their branch', () => {
+  keeps(`if %c { store %o, 1 }
+     return %x`);
+  keeps(`%r = if %c {
+       %s = subgroup_broadcast_first 3, %x
+       yield %s
+     } else { yield %y }
+     return %r`);
+});
+
+test('obeys the hints', () => {
+  keeps(`%r = if %c !dont_flatten {
+       %s = iadd %x, 1
+       yield %s
+     } else { yield %y }
+     return %r`);
+  movesOnly.rewrites(
+    `%r = if %c !flatten {
+       %s = iadd %x, 1
+       yield %s
+     } else { yield %y }
+     return %r`,
+    `%s = iadd %x, 1
+     %r = select %c, %s, %y
+     return %r`,
+  );
+});
+
+test('selects no array before SPIR-V 1.4', () => {
+  keeps(`%a: array<i32, 2> = construct %x, %y
+     %b = if %c { yield %a } else { yield null(array<i32, 2>) }
+     %r = extract<0> %b
+     return %r`);
+});
