@@ -80,7 +80,7 @@ export class TermParser {
     const { tokens } = this;
     if (tokens.peek().kind === 'value') return this.resolver.value(tokens.take('a value', 'value'));
     const { kind, text } = tokens.peek();
-    if (text === 'true' || text === 'false') return this.constant(BOOL);
+    if (text === 'true' || text === 'false') return this.constants.scalar(BOOL, this.scalar(BOOL));
     if (kind === 'number' || text === 'nan' || text === 'inf') return this.constant(isInteger(text) ? I32 : F32);
     if (text === 'undef' || text === 'null') return this.blank();
     if (!this.atTypedConstant) tokens.expected('a value');

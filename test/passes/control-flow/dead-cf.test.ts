@@ -18,11 +18,14 @@ test('takes the arm that a constant picks', () => {
      return %x`);
 });
 
-test('takes either arm on undef', () => {
+test('takes the else-arm on undef', () => {
   rewrites(
-    `if undef(bool) { store %o, 1 }
+    `if %c {
+       if undef(bool) { store %o, 1 }
+     }
      return %x`,
-    `return %x`,
+    `if %c { }
+     return %x`,
   );
 });
 

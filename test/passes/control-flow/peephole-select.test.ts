@@ -1,6 +1,6 @@
 import { test } from 'vitest';
 import { peepholeSelect } from '../../../src/passes/control-flow/peephole-select.ts';
-import { using } from '../../support/rewrite.ts';
+import { expectRewrite, expectUnchanged, using } from '../../support/rewrite.ts';
 import { expectationsFor } from './shader.ts';
 
 const { rewrites, keeps } = expectationsFor(peepholeSelect);
@@ -127,8 +127,13 @@ test('obeys the hints', () => {
 });
 
 test('selects no array before SPIR-V 1.4', () => {
-  keeps(`%a: array<i32, 2> = construct %x, %y
-     %b = if %c { yield %a } else { yield null(array<i32, 2>) }
-     %r = extract<0> %b
-     return %r`);
+  const choosing = (version, choice) => `
+    version ${version}
+    fn f(%c: bool, %a: array<i32, 2>, %b: array<i32, 2>) -> array<i32, 2> {
+      %r = ${choice}
+      return %r
+    }`;
+  const branch = 'if %c { yield %a } else { yield %b }';
+  expectUnchanged(peepholeSelect, choosing('1.3', branch));
+  expectRewrite(peepholeSelect, { before: choosing('1.4', branch), after: choosing('1.4', 'select %c, %a, %b') });
 });

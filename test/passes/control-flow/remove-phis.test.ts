@@ -77,7 +77,7 @@ test('unravels a cycle through nested loops in one run', () => {
   rewrites(
     `%r = loop (%a = %x) {
        %s = loop (%b = %a) {
-         if %d { break %b }
+         if true { break %b }
          continue %b
        } continuing (%b2) { repeat %b2 }
        if %c { break %s }
@@ -86,7 +86,7 @@ test('unravels a cycle through nested loops in one run', () => {
      return %r`,
     `loop {
        loop {
-         if %d { break }
+         if true { break }
          continue
        } continuing { repeat }
        if %c { break }

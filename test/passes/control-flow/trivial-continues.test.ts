@@ -7,7 +7,8 @@ const { rewrites, keeps } = expectationsFor(trivialContinues);
 test('drops a continue where the body ends anyway, with a result for what it carries', () => {
   rewrites(
     `loop (%i = 0) {
-       if %d { break }
+       %done = ine %i, 0
+       if %done { break }
        if %c {
          store %o, %i
          continue 1
@@ -16,7 +17,8 @@ test('drops a continue where the body ends anyway, with a result for what it car
      } continuing (%k) { repeat %k }
      return %x`,
     `loop (%i = 0) {
-       if %d { break }
+       %done = ine %i, 0
+       if %done { break }
        %r = if %c {
          store %o, %i
          yield 1
@@ -65,18 +67,18 @@ test('moves the continuing region into the body', () => {
 
 test('brings a lone continue to the end', () => {
   rewrites(
-    `loop {
-       if %c {
+    `loop (%more = %c) {
+       if %more {
          store %o, 1
          continue
        }
        break
-     } continuing { repeat }
+     } continuing { repeat false }
      return %x`,
-    `loop {
-       if %c { store %o, 1 } else { break }
+    `loop (%more = %c) {
+       if %more { store %o, 1 } else { break }
        continue
-     } continuing { repeat }
+     } continuing { repeat false }
      return %x`,
   );
 });
