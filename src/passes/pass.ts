@@ -1,7 +1,7 @@
+import type { FloatMode } from '../analysis/float-freedom.ts';
 import type { Func, Module } from '../ir/module.ts';
 
-/** How far float arithmetic may be rewritten. */
-export type FloatMode = 'exact' | 'default' | 'fast';
+export type { FloatMode };
 
 /** What the user asked of the whole run. */
 export interface Settings {
@@ -34,7 +34,7 @@ export interface Pass<Options extends PassOptions = PassOptions> {
   run(context: PassContext, options: Options): boolean;
 }
 
-interface Description<Options> {
+export interface Description<Options> {
   readonly name: string;
   readonly summary: string;
   readonly defaults?: Options;

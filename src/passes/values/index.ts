@@ -1,6 +1,10 @@
 import type { Pass } from '../pass.ts';
+import { algebraic } from './algebraic.ts';
+import { algebraicLate } from './algebraic-late.ts';
+import { constantFolding } from './constant-folding.ts';
 import { copyProp } from './copy-prop.ts';
 import { cse } from './cse.ts';
+import { idivConst } from './idiv-const.ts';
 import { intrinsics } from './intrinsics.ts';
 import { matrixProducts } from './matrix-products.ts';
 import { phiPrecision } from './phi-precision.ts';
@@ -13,6 +17,10 @@ import { vectorize } from './vectorize.ts';
 export const valuePasses: readonly Pass[] = [
   copyProp,
   cse,
+  constantFolding,
+  algebraic,
+  algebraicLate,
+  idivConst,
   undef,
   shrinkVectors,
   regroupParams,

@@ -1,0 +1,184 @@
+/**
+ * Flags the float arithmetic whose details a shader can observe, so that inexact rewrites leave it alone.
+ *
+ * - `Exact` goes to all that feeds an `Invariant` output, indices and branch conditions included.
+ * - `KeepSpecials` goes to the floats that feed a test for NaN or infinity, a comparison of a value
+ *   with itself, a cast to bits, or an op with a rule for NaN.
+ *
+ * The flags are sticky: they stay when a later rewrite hides the reason for them.
+ */
+import { constantIndex } from '../ir/constants.ts';
+import { hasDecoration } from '../ir/decorations.ts';
+import { type Instruction, isInstruction } from '../ir/instruction.ts';
+import { isParam, type Join, type Param } from '../ir/join.ts';
+import type { Func, Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
+import { Effect, type OpInfo } from '../ir/ops/op.ts';
+import { Flag, freshMark, type Value } from '../ir/value.ts';
+import { walk } from '../ir/walk.ts';
+import { floatWidthsOf } from './float-freedom.ts';
+import { isDeclared, rootOf } from './pointers.ts';
+
+/** Call it before a rewrite that needs a float freedom. Says whether it set a flag. Uses `Value.mark`. */
+export function protectFloats(module: Module): boolean {
+  const survey = new Survey(module);
+  const keptSpecials = new Spread(Flag.KeepSpecials, survey).from(survey.observers);
+  const writers = module.variables().flatMap(invariantWriters);
+  if (writers.length === 0) return keptSpecials;
+  return new Spread(Flag.Exact, survey).from([...writers, ...earlyExits(module)]) || keptSpecials;
+}
+
+/** What the use lists cannot tell, gathered in one walk. */
+class Survey {
+  readonly observers: Instruction[] = [];
+  readonly callsByEntry = new Map<Join, Instruction[]>();
+  readonly returns = new Map<Func, Instruction[]>();
+
+  constructor(module: Module) {
+    for (const func of module.functions) {
+      walk(func.body, (inst) => {
+        if (observesSpecials(inst)) this.observers.push(inst);
+        else if (inst.op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
+        else if (inst.op === Op.Return) append(this.returns, func, inst);
+      });
+    }
+  }
+}
+
+function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [inst]);
+  else list.push(inst);
+}
+
+const OBSERVERS = new Set<OpInfo>([Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32]);
+
+function observesSpecials({ op, type, operands }: Instruction): boolean {
+  if (op.evaluator === undefined || operands[0]?.type.scalar.kind !== 'float') return false;
+  if (type.scalar.kind === 'bool' && operands.length === 2) return looksSame(operands[0], operands[1], 4);
+  return OBSERVERS.has(op);
+}
+
+/** Whether two values are written alike, as `x != x` is until its two loads are merged. */
+function looksSame(a: Value, b: Value, depth: number): boolean {
+  if (a === b) return true;
+  if (depth === 0 || a.op !== b.op || !isInstruction(a) || !isInstruction(b)) return false;
+  if (a.op.evaluator === undefined && a.op !== Op.Load && a.op !== Op.Access) return false;
+  return (
+    a.operands.length === b.operands.length &&
+    a.literals.every((literal, index) => literal === b.literals[index]) &&
+    a.operands.every((operand, index) => looksSame(operand, b.operands[index], depth - 1))
+  );
+}
+
+/** The variable, or the paths into it that can reach an `Invariant` member. */
+function invariantWriters(variable: Instruction): Value[] {
+  if (variable.type.mode !== 'out' || !isDeclared(variable, 'Invariant')) return [];
+  const block = variable.type.element;
+  const paths = variable.users();
+  if (hasDecoration(variable, 'Invariant') || block.kind !== 'struct') return [variable];
+  if (paths.some((path) => path.op !== Op.Access || path.operands.length < 2)) return [variable];
+  return paths.filter((path) => {
+    const field = block.members[constantIndex(path.operands[1]) as number];
+    return hasDecoration(field, 'Invariant') || field.type.isAggregate;
+  });
+}
+
+/** The instructions that decide whether code outside their own constructs runs. */
+function earlyExits(module: Module): Instruction[] {
+  const exits: Instruction[] = [];
+  for (const func of module.functions) {
+    walk(func.body, (inst) => {
+      if (inst.op === Op.Call || (inst.op.isTerminator && inst.op !== Op.Yield)) exits.push(inst);
+    });
+  }
+  return exits;
+}
+
+/** A walk backward from some values, through operands, phis, memory and calls. */
+class Spread {
+  private readonly flag: number;
+  private readonly survey: Survey;
+  /** Invariance depends on every value and branch; NaNs and signed zeros travel only in floats. */
+  private readonly followsAll: boolean;
+  private readonly mark = freshMark();
+  private readonly pending: Value[] = [];
+  private readonly enteredCallees = new Set<Func>();
+  private changed = false;
+
+  constructor(flag: number, survey: Survey) {
+    this.flag = flag;
+    this.survey = survey;
+    this.followsAll = flag === Flag.Exact;
+  }
+
+  from(starts: readonly Value[]): boolean {
+    for (const start of starts) this.reach(start);
+    for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) {
+      if (value.type.kind === 'pointer') this.reachWriters(value);
+      if (isParam(value)) this.reachSources(value);
+      else this.visit(value as Instruction);
+    }
+    return this.changed;
+  }
+
+  private visit(inst: Instruction): void {
+    const { op } = inst;
+    if ((op.evaluator !== undefined || op.lanewise) && floatWidthsOf(inst) !== 0 && !inst.has(this.flag)) {
+      inst.flags |= this.flag;
+      this.changed = true;
+    }
+    this.reachControl(inst);
+    // A jump's operands are reached one by one, from the params that they feed.
+    if (op.isJump) return;
+    if (op === Op.Call) this.reachReturns(inst.callee);
+    else if (op === Op.Access) for (let i = 1; i < inst.operands.length; i++) this.follow(inst.operands[i]);
+    else for (const operand of inst.operands) this.follow(operand);
+  }
+
+  private reachSources({ join, index }: Param): void {
+    for (const source of this.survey.callsByEntry.get(join) ?? join.jumps) {
+      this.follow(source.operands[index]);
+      this.reachControl(source);
+    }
+  }
+
+  private reachReturns(callee: Func): void {
+    if (this.enteredCallees.has(callee)) return;
+    this.enteredCallees.add(callee);
+    for (const exit of this.survey.returns.get(callee) ?? []) this.reach(exit);
+  }
+
+  private reachWriters(pointer: Value): void {
+    for (let use = pointer.firstUse; use !== undefined; use = use.next) {
+      const { user, index } = use;
+      if (user.op === Op.Call) this.reach(user.callee.params[index]);
+      else if (user.op.isJump) this.reach(user.target.params[index]);
+      else if (user.op === Op.Store || user.op === Op.Copy) this.reachStore(user, index);
+      else if (user.type.kind === 'pointer' || user.op.has(Effect.Writes)) this.reach(user);
+    }
+  }
+
+  private reachStore(store: Instruction, pointerIndex: number): void {
+    if (pointerIndex !== 0) return;
+    this.follow(store.operands[1]);
+    this.reachControl(store);
+  }
+
+  private reachControl(inst: Instruction): void {
+    const construct = inst.host.region?.owner;
+    if (this.followsAll && construct !== undefined) this.reach(construct);
+  }
+
+  /** Reading through a pointer depends on every write to its variable. */
+  private follow(value: Value): void {
+    const { kind } = value.type.scalar;
+    if (this.followsAll || (kind !== 'int' && kind !== 'bool')) this.reach(rootOf(value));
+  }
+
+  private reach(value: Value): void {
+    if (value.mark === this.mark || value.op.isConstant) return;
+    value.mark = this.mark;
+    this.pending.push(value);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Rule } from '../rules/pattern.ts';
+import { applyRules } from '../rules/rewriter.ts';
+import { RuleTable } from '../rules/table.ts';
+import { type Description, modulePass, type Pass, type PassOptions } from './pass.ts';
+
+/** A pass that is a list of rules. The list is there for tools to check it, or to count what fires. */
+export interface RulePass<Options extends PassOptions = PassOptions> extends Pass<Options> {
+  tableFor(options: Options): RuleTable;
+}
+
+/** `rulesFor` is asked once for each set of options. */
+export function rulePass<Options extends PassOptions>(
+  description: Description<Options>,
+  rulesFor: (options: Options) => readonly Rule[],
+): RulePass<Options> {
+  const tables = new Map<string, RuleTable>();
+  const tableFor = (options: Options): RuleTable => {
+    const key = JSON.stringify(options);
+    const table = tables.get(key) ?? new RuleTable(rulesFor(options));
+    tables.set(key, table);
+    return table;
+  };
+  const pass = modulePass(description, ({ module, floatMode }, options) =>
+    applyRules(tableFor(options), module, floatMode),
+  );
+  return { ...pass, tableFor };
+}

@@ -1,0 +1,171 @@
+/** Turns a pattern into values: types its literals, folds what is constant, and builds the rest. */
+import { Reassociate } from '../analysis/float-freedom.ts';
+import { floatFormat } from '../ir/bits.ts';
+import { Builder } from '../ir/builder.ts';
+import { type Constant, isConstant } from '../ir/constants.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
+import type { OpInfo, Site } from '../ir/ops/op.ts';
+import { I32, type Type } from '../ir/types.ts';
+import { Flag, type Value } from '../ir/value.ts';
+import { everyLane, type Folder } from './folder.ts';
+import { type Bindings, type Expression, hasOwnType, type Pattern, type Role, type Rule } from './pattern.ts';
+
+export interface Rewrite {
+  readonly rule: Rule;
+  /** Equal to the root, whose uses are still to be moved to it. */
+  readonly value: Value;
+  /** The new instructions, which stand before the root in this order. */
+  readonly built: readonly Instruction[];
+}
+
+export interface Scope extends Bindings {
+  /** The instruction below the root that an equal part of the search has matched. */
+  matchedBy(expression: Expression): Value | undefined;
+}
+
+const ONLY_32_BITS = new Set<OpInfo>([
+  Op.UBitfieldExtract,
+  Op.SBitfieldExtract,
+  Op.BitfieldInsert,
+  Op.BitCount,
+  Op.BitReverse,
+  Op.FindLsb,
+  Op.UFindMsb,
+  Op.SFindMsb,
+]);
+const NO_DOUBLES = new Set<OpInfo>([
+  Op.Radians,
+  Op.Degrees,
+  Op.Sin,
+  Op.Cos,
+  Op.Tan,
+  Op.Asin,
+  Op.Acos,
+  Op.Atan,
+  Op.Atan2,
+  Op.Sinh,
+  Op.Cosh,
+  Op.Tanh,
+  Op.Asinh,
+  Op.Acosh,
+  Op.Atanh,
+  Op.Pow,
+  Op.Exp,
+  Op.Exp2,
+  Op.Log,
+  Op.Log2,
+]);
+const RESIZES = new Set<OpInfo>([Op.F2F, Op.U2U, Op.S2S, Op.Bitcast]);
+const PRODUCTS = new Set<OpInfo>([Op.FMul, Op.FScale, Op.FDiv]);
+
+/** Every type comes from a matched value, or is a 32-bit integer or boolean, so none needs a new capability. */
+export class Instantiator {
+  private readonly builder: Builder;
+  private readonly folder: Folder;
+  private readonly scope: Scope;
+  /** Undefined while only constants may be made. */
+  private built: Instruction[] | undefined = undefined;
+  private isInexact = false;
+
+  constructor(module: Module, folder: Folder, scope: Scope) {
+    this.builder = new Builder(module);
+    this.folder = folder;
+    this.scope = scope;
+  }
+
+  /** Leaves the IR as it was if the replacement is ill-typed here, not allowed at this width, or has a bad constant. */
+  replace(root: Instruction, rule: Rule, flags: number): Rewrite | undefined {
+    const built: Instruction[] = [];
+    this.builder.replacing(root).flags = flags;
+    this.built = built;
+    this.isInexact = (rule.needs & Reassociate) !== 0;
+    const value = this.instantiate(rule.replacement, root.type);
+    this.built = undefined;
+    this.isInexact = false;
+    if (value?.type === root.type) return { rule, value, built };
+    for (const inst of built.reverse()) inst.remove();
+    return undefined;
+  }
+
+  evaluate(pattern: Pattern): Value | undefined {
+    return this.instantiate(pattern, undefined);
+  }
+
+  evaluateOperands(expression: Expression): Value[] | undefined {
+    return this.operandsOf(expression, undefined);
+  }
+
+  /** `placeType` is for a pattern that has no type of its own. */
+  private instantiate(pattern: Pattern, placeType: Type | undefined): Value | undefined {
+    if (pattern.kind === 'variable') return this.scope.bound(pattern);
+    if (pattern.kind === 'expression') {
+      return this.expression(pattern, pattern.typedLike ? this.scope.bound(pattern.typedLike).type : placeType);
+    }
+    if (placeType === undefined || placeType.width === 0) return undefined;
+    return this.builder.constants.of(placeType, pattern.number(placeType.width, this.scope));
+  }
+
+  private expression(pattern: Expression, placeType: Type | undefined): Value | undefined {
+    const { op, literals } = pattern;
+    const existing = this.scope.matchedBy(pattern);
+    const isInferred = pattern.hasOwnType && pattern.typedLike === undefined;
+    if (existing !== undefined && (isInferred || existing.type === placeType)) return existing;
+
+    let operands = this.operandsOf(pattern, placeType);
+    if (operands === undefined) return undefined;
+    if (op === Op.Construct) operands = new Array<Value>(placeType?.lanes ?? 1).fill(operands[0]);
+    const type = op.signature.infer(operands, literals) ?? placeType;
+    if (type === undefined) return undefined;
+    if (RESIZES.has(op) && operands[0].type === type) return operands[0];
+    const site = { type, operands, literals };
+    if (!op.signature.accepts(site)) return undefined;
+    if (operands.every(isConstant)) return this.folded(op, site);
+    if (this.built === undefined || !isAllowedInVulkan(op, site)) return undefined;
+    const inst = this.builder.emitAs(type, op, operands, literals);
+    this.built.push(inst);
+    return inst;
+  }
+
+  /** Those with types of their own go first, and lend them to the others. */
+  private operandsOf({ operands, roles }: Expression, placeType: Type | undefined): Value[] | undefined {
+    const values = new Array<Value>(operands.length);
+    let shared = roles.includes('peer') ? undefined : placeType;
+    for (const isTyped of TYPED_FIRST) {
+      for (let i = 0; i < operands.length; i++) {
+        if (hasOwnType(operands[i]) !== isTyped) continue;
+        const value = this.instantiate(operands[i], typeForRole(roles[i], shared));
+        if (value === undefined) return undefined;
+        if (roles[i] === 'result' || roles[i] === 'peer') shared = value.type;
+        values[i] = value;
+      }
+    }
+    return values;
+  }
+
+  private folded(op: OpInfo, site: Site): Constant | undefined {
+    const constant = this.folder.evaluate(op, site);
+    if (constant === undefined || !this.isInexact || site.type.scalar.kind !== 'float') return constant;
+    // Regrouped constants must not overflow or vanish where the steps that they replace did not.
+    const { round, smallestNormal } = floatFormat(this.builder.flags & Flag.Relaxed ? 16 : site.type.width);
+    const mayBeZero =
+      !PRODUCTS.has(op) || !site.operands.every((factor) => everyLane(factor, (lane) => lane.number !== 0));
+    const isOrdinary = ({ number }: Constant): boolean =>
+      number === 0 ? mayBeZero : Number.isFinite(round(number)) && Math.abs(number) >= smallestNormal;
+    return everyLane(constant, isOrdinary) ? constant : undefined;
+  }
+}
+
+const TYPED_FIRST = [true, false];
+
+function typeForRole(role: Role, shared: Type | undefined): Type | undefined {
+  if (role === 'word') return I32;
+  if (role === 'lane') return shared?.scalar;
+  return role === 'own' ? undefined : shared;
+}
+
+function isAllowedInVulkan(op: OpInfo, { operands }: Site): boolean {
+  const { width } = operands[0].type;
+  return ONLY_32_BITS.has(op) ? width === 32 : width < 64 || !NO_DOUBLES.has(op);
+}

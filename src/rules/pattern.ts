@@ -1,0 +1,122 @@
+/** Rules and their patterns, as data. `vocabulary.ts` has the functions that spell them; docs/rules.md is the guide. */
+import type { Facts } from '../analysis/facts.ts';
+import { NONE } from '../ir/decorations.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { Module } from '../ir/module.ts';
+import type { OpInfo } from '../ir/ops/op.ts';
+import type { Value } from '../ir/value.ts';
+
+/** Stands for a value, the same one wherever it appears in a rule. */
+export interface Variable {
+  readonly kind: 'variable';
+  readonly name: string;
+  /** Dense, for the matcher's table of bindings. */
+  readonly slot: number;
+  /** It stands only for a constant with no undefined lane. Its lanes may differ. */
+  readonly isConstant: boolean;
+}
+
+/** A number in every lane, of whatever type its place calls for. A boolean is 0 or 1. */
+export interface Literal {
+  readonly kind: 'literal';
+  readonly name: string;
+  number(width: number, match: Bindings): number | bigint;
+}
+
+/** Where an operand takes its type from, if it has none of its own. */
+export type Role =
+  /** The result, and the other operands of this role. */
+  | 'result'
+  /** The other operands of this role. */
+  | 'peer'
+  /** The result, though it may differ from that. */
+  | 'count'
+  /** One lane of the result. */
+  | 'lane'
+  /** It is a 32-bit integer. */
+  | 'word'
+  | 'own';
+
+export interface Expression {
+  readonly kind: 'expression';
+  readonly op: OpInfo;
+  readonly operands: readonly Pattern[];
+  readonly roles: readonly Role[];
+  readonly literals: readonly number[];
+  /** Its type follows from its variables, as that of a conversion does not. */
+  readonly hasOwnType: boolean;
+  /** It matches only an instruction that the rewrite will make dead. */
+  readonly isUsedOnce: boolean;
+  /** In a replacement or a condition, it has the type of this variable. */
+  readonly typedLike: Variable | undefined;
+}
+
+export type Pattern = Variable | Literal | Expression;
+export type Operand = Pattern | number | boolean;
+
+export interface Bindings {
+  /** The value that a variable stands for. */
+  bound(variable: Variable): Value;
+}
+
+/** What a predicate can see of a match. */
+export interface Match extends Bindings {
+  readonly root: Instruction;
+  readonly module: Module;
+  readonly facts: Facts;
+  /** The value of a variable, or of an expression of constants; undefined if that is undefined. */
+  evaluate(pattern: Pattern): Value | undefined;
+}
+
+export type Predicate = (match: Match) => boolean;
+
+/** A predicate, or a comparison that must be shown to hold in every lane: by folding it, or from ranges. */
+export type Condition = Predicate | Expression;
+
+export interface Rule {
+  readonly search: Expression;
+  readonly replacement: Pattern;
+  readonly conditions: readonly Condition[];
+  /** The float freedoms without which it would be wrong. */
+  readonly needs: number;
+}
+
+export interface RuleOptions {
+  readonly when?: Condition | readonly Condition[];
+  readonly needs?: number;
+}
+
+export function rule(search: Expression, replacement: Operand, { when = NONE, needs = 0 }: RuleOptions = {}): Rule {
+  const conditions = Array.isArray(when) ? when : [when];
+  return { search, replacement: toPattern(replacement), conditions, needs };
+}
+
+export function literal(name: string, number: Literal['number']): Literal {
+  return { kind: 'literal', name, number };
+}
+
+export function toPattern(operand: Operand): Pattern {
+  if (typeof operand === 'object') return operand;
+  const number = Number(operand);
+  return literal(Object.is(operand, -0) ? '-0' : String(operand), () => number);
+}
+
+export function hasOwnType(pattern: Pattern): boolean {
+  return pattern.kind === 'variable' || (pattern.kind === 'expression' && pattern.hasOwnType);
+}
+
+export function isSamePattern(a: Pattern, b: Pattern): boolean {
+  if (a.kind !== 'expression' || b.kind !== 'expression') return a.kind === b.kind && nameOf(a) === nameOf(b);
+  return a.op === b.op && a.operands.every((operand, index) => isSamePattern(operand, b.operands[index]));
+}
+
+function nameOf(pattern: Pattern): string {
+  return pattern.kind === 'expression'
+    ? `${pattern.op.name}(${pattern.operands.map(nameOf).join(', ')})`
+    : pattern.name;
+}
+
+/** As in `iadd(a, 0) → a`. */
+export function describeRule({ search, replacement }: Rule): string {
+  return `${nameOf(search)} → ${nameOf(replacement)}`;
+}

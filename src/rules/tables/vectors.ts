@@ -1,0 +1,125 @@
+/** Scaling, geometry and matrix products. */
+import { NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { hasKind, isIdentity } from '../conditions.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  cross,
+  determinant,
+  distance,
+  dot,
+  fabs,
+  fadd,
+  fdiv,
+  flt,
+  fmul,
+  fneg,
+  fscale,
+  fsub,
+  length,
+  matMul,
+  matScale,
+  matVec,
+  normalize,
+  outerProduct,
+  reflect,
+  rsqrt,
+  splat,
+  sqrt,
+  transpose,
+  usedOnce,
+  vecMat,
+} from '../vocabulary.ts';
+
+const { a, b, c, d } = anyValue;
+const { j, k, m } = anyConstant;
+
+const regroups = { needs: Reassociate };
+const real = { needs: RealNumbers };
+
+const scaling: Rule[] = [
+  rule(fmul(a, splat(b)), fscale(a, b)),
+  rule(fscale(1, a), splat(a)),
+  rule(fscale(0, a), 0, { needs: NoSpecials }),
+  rule(fscale(k, fneg(a)), fscale(fneg(k), a)),
+  rule(fneg(usedOnce(fscale(k, a))), fscale(fneg(k), a)),
+  rule(fscale(usedOnce(splat(a)), b), splat(fmul(a, b))),
+  // One product of scalars in place of one for each lane.
+  rule(fscale(usedOnce(fscale(a, b)), c), fscale(a, fmul(b, c)), regroups),
+  rule(fmul(usedOnce(fscale(a, b)), usedOnce(fscale(c, d))), fscale(fmul(a, c), fmul(b, d)), regroups),
+  rule(fscale(usedOnce(fmul(a, j)), k), fmul(a, fscale(j, k)), regroups),
+  rule(fmul(usedOnce(fscale(a, j)), k), fmul(a, fscale(k, j)), regroups),
+  rule(fmul(usedOnce(fscale(j, a)), k), fscale(fmul(j, k), a), regroups),
+  rule(fscale(k, usedOnce(fmul(a, j))), fscale(fscale(k, j), a), regroups),
+  rule(fdiv(usedOnce(fscale(a, j)), k), fmul(a, fscale(fdiv(1, k), j)), regroups),
+  rule(fdiv(usedOnce(fscale(j, a)), k), fscale(fdiv(j, k), a), regroups),
+  ...[fadd, fsub].flatMap((sum) => [
+    rule(sum(usedOnce(fscale(a, c)), usedOnce(fscale(b, c))), fscale(sum(a, b), c), real),
+    rule(sum(usedOnce(fscale(a, b)), usedOnce(fscale(a, c))), fscale(a, sum(b, c)), real),
+    rule(sum(usedOnce(fscale(a, b)), a), fscale(a, sum(b, 1)), real),
+    rule(sum(usedOnce(dot(a, b)), usedOnce(dot(a, c))), dot(a, sum(b, c)), real),
+    rule(fscale(usedOnce(sum(usedOnce(fscale(a, j)), k)), m), sum(fscale(a, fmul(j, m)), fscale(k, m)), real),
+  ]),
+];
+
+const squared = usedOnce(dot(a, a));
+
+const geometry: Rule[] = [
+  rule(dot(a, 0), 0, { needs: NoSpecials }),
+  rule(dot(fneg(a), fneg(b)), dot(a, b)),
+  rule(dot(fneg(a), k), dot(a, fneg(k))),
+  rule(dot(fabs(a), fabs(a)), dot(a, a)),
+  rule(fneg(usedOnce(dot(fneg(a), b))), dot(a, b), { needs: NoSignedZero }),
+  rule(dot(usedOnce(fmul(a, b)), 1), dot(a, b), regroups),
+  rule(dot(usedOnce(fmul(a, j)), k), dot(a, fmul(j, k)), real),
+  rule(dot(usedOnce(fscale(a, b)), c), fmul(dot(a, c), b), real),
+  rule(fmul(usedOnce(dot(a, j)), k), dot(a, fscale(j, k)), real),
+
+  rule(length(a), fabs(a), { when: hasKind(a, 'float') }),
+  rule(length(fneg(a)), length(a)),
+  rule(length(fabs(a)), length(a)),
+  rule(length(usedOnce(fsub(a, b))), distance(a, b), regroups),
+  rule(distance(a, 0), length(a), regroups),
+  rule(sqrt(squared), length(a), regroups),
+  rule(fmul(length(a), length(a)), dot(a, a), regroups),
+  rule(fdiv(1, usedOnce(length(a))), rsqrt(dot(a, a)), real),
+
+  rule(fscale(a, usedOnce(rsqrt(squared))), normalize(a), real),
+  rule(fdiv(a, usedOnce(splat(usedOnce(length(a))))), normalize(a), real),
+  rule(normalize(normalize(a)), normalize(a), real),
+  rule(normalize(fscale(a, k)), normalize(a), { when: flt(0, k), needs: RealNumbers }),
+  rule(fneg(usedOnce(normalize(fneg(a)))), normalize(a), regroups),
+  rule(fneg(usedOnce(normalize(usedOnce(fsub(a, b))))), normalize(fsub(b, a)), real),
+
+  rule(cross(a, a), 0, real),
+  rule(cross(fneg(a), b), cross(b, a), real),
+  rule(cross(a, fneg(b)), cross(b, a), real),
+  rule(fneg(usedOnce(cross(a, b))), cross(b, a), real),
+  rule(reflect(a, fneg(b)), reflect(a, b), real),
+  rule(fneg(usedOnce(reflect(fneg(a), b))), reflect(a, b), real),
+  rule(fsub(a, usedOnce(fscale(b, usedOnce(fmul(usedOnce(dot(a, b)), 2))))), reflect(a, b), real),
+];
+
+const matrices: Rule[] = [
+  rule(transpose(transpose(a)), a),
+  rule(determinant(transpose(a)), determinant(a), real),
+  rule(transpose(usedOnce(matMul(usedOnce(transpose(a)), b))), matMul(transpose(b), a), regroups),
+  rule(transpose(usedOnce(matMul(a, usedOnce(transpose(b))))), matMul(b, transpose(a)), regroups),
+  rule(transpose(usedOnce(outerProduct(a, b))), outerProduct(b, a)),
+  // Two products with a vector take a fraction of the work of one between matrices.
+  rule(matVec(usedOnce(matMul(a, b)), c), matVec(a, matVec(b, c)), real),
+  rule(vecMat(c, usedOnce(matMul(a, b))), vecMat(vecMat(c, a), b), real),
+  rule(matVec(usedOnce(matScale(a, b)), c), fscale(matVec(a, c), b), real),
+  rule(vecMat(c, usedOnce(matScale(a, b))), fscale(vecMat(c, a), b), real),
+  rule(matVec(a, 0), 0, { needs: NoSpecials }),
+  rule(vecMat(0, a), 0, { needs: NoSpecials }),
+  rule(matVec(k, a), a, { when: isIdentity(k), needs: NoSpecials }),
+  rule(vecMat(a, k), a, { when: isIdentity(k), needs: NoSpecials }),
+  rule(matMul(k, a), a, { when: isIdentity(k), needs: NoSpecials }),
+  rule(matMul(a, k), a, { when: isIdentity(k), needs: NoSpecials }),
+  rule(matScale(a, 1), a),
+  rule(matScale(usedOnce(matScale(a, b)), c), matScale(a, fmul(b, c)), regroups),
+];
+
+export const vectors: Rule[] = [...scaling, ...geometry, ...matrices];
