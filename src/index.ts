@@ -2,5 +2,7 @@
 export type { Format, Shader } from './api/formats.ts';
 export { type OptimizeResult, optimize } from './api/optimize.ts';
 export type { OptimizeOptions } from './api/options.ts';
+export { type VerifyOptions, verify } from './api/verify.ts';
 export { BurnishError, type Place } from './ir/error.ts';
 export type { FloatMode } from './passes/pass.ts';
+export type { Verdict } from './verify/index.ts';

@@ -21,12 +21,12 @@ export interface ReadOptions {
   warn?(message: string): void;
   readonly specDefaults?: ReadonlyMap<number, string>;
   readonly freezeSpecConstants?: boolean;
+  readonly stripNonSemantic?: boolean;
 }
 
 export interface WriteOptions {
   readonly file?: string;
   readonly stripDebug?: boolean;
-  readonly stripNonSemantic?: boolean;
 }
 
 interface Codec<Output> {
@@ -50,8 +50,16 @@ export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
     title: 'IR text',
     extension: '.bir',
     recognizes: (input) => /^\s*burnish-ir\b/m.test(textOf(input)),
-    read: (input) => parseModule(textOf(input)),
-    write: (module) => printModule(module),
+    read(input, { specDefaults, freezeSpecConstants, stripNonSemantic }) {
+      if (specDefaults?.size || freezeSpecConstants)
+        throw new BurnishError('changing specialization constants needs SPIR-V input');
+      if (stripNonSemantic) throw new BurnishError('stripping non-semantic information needs SPIR-V input');
+      return parseModule(textOf(input));
+    },
+    write(module, { stripDebug }) {
+      if (stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');
+      return printModule(module);
+    },
   },
 };
 

@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import { describeError, Exit } from './errors.ts';
 import { Pool, threadsFor } from './pool.ts';
 import { type JobOf, type Outcome, type ResultOf, runTask, type TaskName } from './tasks/index.ts';
-import { log, startProgress } from './terminal.ts';
+import { log, printLine, startProgress } from './terminal.ts';
 
 export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
   readonly task: Name;
@@ -13,6 +13,8 @@ export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
   readonly effort?: number;
   /** Runs on the main thread, without a pause, so a dying worker or Ctrl-C never cuts a write short. */
   finish(job: Job, result: ResultOf<Name>): void;
+  /** What to print of a result, in the files' order. */
+  report?(job: Job, result: ResultOf<Name>): string | undefined;
 }
 
 /** Returns how many jobs were not done, each of which has been named, and sets the exit status if any. */
@@ -40,8 +42,9 @@ export async function runBatch<Name extends TaskName, Job extends JobOf<Name>>(
     return outcome.needsMoreStack ? pool.run({ task, job }) : outcome;
   };
 
-  const settle = async (job: Job): Promise<string[]> => {
+  const settle = async (job: Job): Promise<{ messages: string[]; report?: string }> => {
     let messages: string[] = [];
+    let report: string | undefined;
     try {
       // Signals and the progress bar get their turn between files.
       if (jobs.length > 1) await setImmediate();
@@ -49,18 +52,25 @@ export async function runBatch<Name extends TaskName, Job extends JobOf<Name>>(
       const outcome = await compute(job);
       messages = outcome.messages;
       if (outcome.result === undefined) undone++;
-      else batch.finish(job, outcome.result);
+      else {
+        batch.finish(job, outcome.result);
+        report = batch.report?.(job, outcome.result);
+      }
     } catch (error) {
       messages.push(describeError(isInterrupted ? 'not done: interrupted' : error, job.source.name));
       undone++;
     }
     progress?.increment();
-    return messages;
+    return { messages, report };
   };
 
   if (jobs.length > 1) process.once('SIGINT', interrupt);
   const started = threads > 1 ? jobs.map(settle) : [];
-  for (const [index, job] of jobs.entries()) for (const message of await (started[index] ?? settle(job))) log(message);
+  for (const [index, job] of jobs.entries()) {
+    const { messages, report } = await (started[index] ?? settle(job));
+    for (const message of messages) log(message);
+    if (report !== undefined) printLine(report);
+  }
   process.off('SIGINT', interrupt);
   progress?.stop();
   await pool.close();

@@ -1,6 +1,9 @@
 /** The flags that several commands share. */
 import { InvalidArgumentError, Option } from 'commander';
+import { known } from '../api/names.ts';
+import { FLOAT_MODES } from '../api/options.ts';
 import { NAMED_PIPELINES } from '../api/pass-list.ts';
+import { checkUsage } from './errors.ts';
 
 /** `-Os` is no flag that a parser of the usual syntax can declare, so it and `-O` become the pass lists that they are. */
 export function expandPipelineFlags(args: readonly string[]): string[] {
@@ -17,14 +20,20 @@ export function passesFlag(description: string): Option {
 }
 
 export function floatModeFlag(description: string): Option {
-  return new Option('--float-mode <mode>', `${description}: exact, default or fast`);
+  return new Option('--float-mode <mode>', `${description}: exact, default or fast`).argParser((mode) =>
+    checkUsage(() => known('float mode', mode, FLOAT_MODES)),
+  );
 }
 
 export function jobsFlag(): Option {
   return new Option('-j, --jobs <count>', 'the most files to work on at once (default: one a core)').argParser(
-    (text) => {
-      if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Expected a whole number from 1.');
-      return Number(text);
-    },
+    wholeNumber(1),
   );
+}
+
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least}, of at most nine digits.`);
+  };
 }

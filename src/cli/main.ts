@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { addDis } from './commands/dis.ts';
 import { addOpt } from './commands/opt.ts';
 import { addPasses } from './commands/passes.ts';
+import { addVerify } from './commands/verify.ts';
 import { describeError, Exit, UsageError } from './errors.ts';
 import { expandPipelineFlags } from './flags.ts';
 import { log, print } from './terminal.ts';
@@ -14,7 +15,7 @@ const program = new Command('burnish')
   .configureOutput({ writeOut: print, outputError: (message) => log(message.trimEnd().replace(/^error/, 'burnish')) })
   .exitOverride();
 
-for (const addCommand of [addOpt, addDis, addPasses]) addCommand(program);
+for (const addCommand of [addOpt, addVerify, addDis, addPasses]) addCommand(program);
 
 program.parseAsync(expandPipelineFlags(process.argv.slice(2)), { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) {

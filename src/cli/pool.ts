@@ -4,6 +4,9 @@ import type { Outcome, Request, ResultOf, TaskName } from './tasks/index.ts';
 /** Each thread compiles the optimizer anew, which takes about as long as optimizing this much. */
 const BYTES_PER_THREAD = 1_000_000;
 
+/** How many times as long as optimizing it takes to verify a shader, roughly. */
+export const VERIFY_EFFORT = 20;
+
 /** Passes recurse over nested regions. A thread's stack can be sized, while the main thread's is about 1 MB. */
 const STACK_MEGABYTES = 256;
 

@@ -8,8 +8,12 @@ export function print(data: string | Uint8Array): void {
   watched(process.stdout).write(data);
 }
 
+export function printLine(text: string): void {
+  writeLine(process.stdout, text);
+}
+
 export function log(message: string): void {
-  watched(process.stderr).write(`${process.stderr.isTTY ? CLEAR_LINE : ''}${message}\n`);
+  writeLine(process.stderr, message);
 }
 
 /** With thousands separators. `toLocaleString` would take longer to load than a small shader takes to optimize. */
@@ -35,6 +39,10 @@ export async function startProgress(total: number): Promise<Progress | undefined
   const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true, forceRedraw: true }, Presets.shades_grey);
   bar.start(total, 0);
   return bar;
+}
+
+function writeLine(stream: NodeJS.WriteStream, text: string): void {
+  watched(stream).write(`${stream.isTTY ? CLEAR_LINE : ''}${text}\n`);
 }
 
 function watched(stream: NodeJS.WriteStream): NodeJS.WriteStream {

@@ -11,7 +11,7 @@ const { BurnishError, optimize } = api;
 const EXAMPLE = readFileSync(new URL('../../examples/lighting.frag.spv', import.meta.url));
 
 test('exports only what is promised', () => {
-  expect(Object.keys(api).sort()).toEqual(['BurnishError', 'optimize']);
+  expect(Object.keys(api).sort()).toEqual(['BurnishError', 'optimize', 'verify']);
 });
 
 test('gives valid SPIR-V and leaves its input as it was', () => {
@@ -71,6 +71,15 @@ test('sets the defaults of specialization constants from plain values', () => {
   expect(text).toMatch(/OpSpecConstant %float 0\.25/);
   expect(text).toMatch(/OpSpecConstantTrue/);
 });
+
+test.each([
+  { specDefaults: { 0: 1 } },
+  { freezeSpecConstants: true },
+  { stripNonSemantic: true },
+  { stripDebug: true },
+])('refuses %j for IR text, where it would do nothing', (options) =>
+  expect(() => optimize('burnish-ir 1', options)).toThrow(/needs SPIR-V/),
+);
 
 test('a fault in a pass names the file and the pass, and keeps its cause', () => {
   const cause = new TypeError('x is undefined');

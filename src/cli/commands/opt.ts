@@ -2,13 +2,17 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { formatOfName } from '../../api/formats.ts';
 import { known } from '../../api/names.ts';
 import { type OptimizeOptions, planFor } from '../../api/options.ts';
+import { describeVerdict } from '../../api/verdicts.ts';
 import { ALL_PASSES } from '../../passes/index.ts';
+import type { Verdict } from '../../verify/index.ts';
 import { runBatch } from '../batch.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
 import { isBatch, routesFor } from '../paths.ts';
+import { VERIFY_EFFORT } from '../pool.ts';
+import { tally } from '../tally.ts';
 import type { Probes } from '../tasks/optimize.ts';
 import { counted, grouped, log } from '../terminal.ts';
 
@@ -41,6 +45,7 @@ export function addOpt(program: Command): void {
     .argument('<inputs...>', 'files, folders, or - for the standard input')
     .option('-o, --output <path>', 'a file, a folder to mirror the inputs in, or - for the standard output')
     .option('--to <format>', "spirv or ir (default: by the output's extension, or as the input)")
+    .option('--verify', 'run each shader before and after, and write it only if no difference shows')
     .addOption(jobsFlag())
     .optionsGroup('Optimizing:')
     .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
@@ -67,31 +72,43 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   checkUsage(() => planFor(options));
   const output = flags.output ?? (inputs[0] === STANDARD_STREAM ? STANDARD_STREAM : undefined);
   if (!output) throw new UsageError('say where to write with -o: a file, a folder, or - for the standard output');
-  const { printAfter, timePasses, validateAfterAll } = flags;
+  const { printAfter, timePasses, validateAfterAll, verify } = flags;
   const jobs = await Promise.all(
     routesFor(inputs, output, options.to).map(async (route) => ({
       source: await openSource(route.input),
       destination: route.output,
       options: { ...options, to: options.to ?? formatOfName(route.output) },
-      probes: { printAfter, timePasses, validateAfterAll },
+      probes: { printAfter, timePasses, validateAfterAll, verify },
     })),
   );
 
   const times: PassTimes = new Map();
   const bytes = { before: 0, after: 0 };
+  const verdicts: Verdict[] = [];
   const undone = await runBatch({
     task: 'optimize',
     jobs,
     maxThreads: flags.jobs,
+    effort: verify ? VERIFY_EFFORT : 1,
     finish(job, result) {
       writeOutput(job.destination, result.output);
       bytes.before += job.source.size;
       bytes.after += result.output.length;
+      if (result.verdict !== undefined) verdicts.push(result.verdict);
       for (const [name, time] of result.times) addTime(times, name, time);
     },
   });
   if (timePasses) log(describeTimes(times));
-  if (isBatch(inputs)) log(totals(jobs.length - undone, undone, bytes.before, bytes.after));
+  if (isBatch(inputs)) {
+    const totals = [
+      `optimized ${counted(jobs.length - undone, 'file')} in ${process.uptime().toFixed(1)} s: ${describeBytes(bytes)}`,
+    ];
+    if (verify) totals.push(tally(verdicts, ['same', 'inconclusive']));
+    if (undone > 0) totals.push(`${grouped(undone)} not done`);
+    log(totals.join('; '));
+  } else if (verdicts[0]?.kind === 'same') {
+    log(`${jobs[0].source.name}: ${describeVerdict(verdicts[0])}`);
+  }
 }
 
 function optionsFor(flags: Flags): OptimizeOptions {
@@ -123,9 +140,7 @@ function addPassNames(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').map((name) => checkUsage(() => known('pass', name.trim(), valid)))];
 }
 
-function totals(done: number, undone: number, before: number, after: number): string {
+function describeBytes({ before, after }: { before: number; after: number }): string {
   const change = before === 0 ? '' : ` (${after > before ? '+' : ''}${(100 * (after / before - 1)).toFixed(1)}%)`;
-  const sizes = `${grouped(before)} -> ${grouped(after)} bytes${change}`;
-  const failures = undone === 0 ? '' : `; ${grouped(undone)} not done`;
-  return `optimized ${counted(done, 'file')} in ${process.uptime().toFixed(1)} s: ${sizes}${failures}`;
+  return `${grouped(before)} -> ${grouped(after)} bytes${change}`;
 }

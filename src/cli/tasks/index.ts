@@ -5,6 +5,7 @@ import type { Source } from '../files.ts';
 
 const TASKS = {
   optimize: async () => (await import('./optimize.ts')).optimizeFile,
+  verify: async () => (await import('./verify.ts')).verifyFiles,
 };
 
 export type TaskName = keyof typeof TASKS;
@@ -29,10 +30,10 @@ export interface Outcome<Result> {
 }
 
 export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
-  const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => Promise<ResultOf<Name>>;
+  const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => unknown;
   const messages: string[] = [];
   try {
-    return { result: await run(job, (message) => messages.push(message)), messages };
+    return { result: (await run(job, (message) => messages.push(message))) as ResultOf<Name>, messages };
   } catch (error) {
     messages.push(describeError(error, job.source.name));
     return { messages, needsMoreStack: isStackOverflow(error) };

@@ -1,19 +1,22 @@
 import { describePassStep } from '../../api/describe.ts';
 import { messageOf } from '../../api/faults.ts';
-import { bytesOf, FORMATS } from '../../api/formats.ts';
+import { bytesOf } from '../../api/formats.ts';
 import { carryOut, type Watcher } from '../../api/optimize.ts';
 import { type OptimizeOptions, planFor } from '../../api/options.ts';
+import { printModule } from '../../formats/text/index.ts';
 import { validate } from '../../ir/validate.ts';
+import type { Verdict } from '../../verify/index.ts';
 import { readSource } from '../files.ts';
 import { type PassTimes, timed } from '../pass-times.ts';
 import type { Job } from './index.ts';
 
-/** What to look at between passes. */
+/** What to look at along the way. */
 export interface Probes {
   /** Names of passes, or `all`. */
   readonly printAfter?: readonly string[];
   readonly timePasses?: boolean;
   readonly validateAfterAll?: boolean;
+  readonly verify?: boolean;
 }
 
 export interface OptimizeJob extends Job {
@@ -24,15 +27,21 @@ export interface OptimizeJob extends Job {
 export interface Optimized {
   readonly output: Uint8Array;
   readonly times: PassTimes;
+  readonly verdict: Verdict | undefined;
 }
 
 export async function optimizeFile(job: OptimizeJob, log: (message: string) => void): Promise<Optimized> {
-  const { source, options } = job;
+  const { source, options, probes } = job;
+  const input = readSource(source);
   const times: PassTimes = new Map();
   const plan = planFor({ ...options, file: source.name });
-  const { output, warnings } = carryOut(readSource(source), plan, watcherFor(job, times, log));
+  const { output, warnings } = carryOut(input, plan, watcherFor(job, times, log));
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
-  return { output: bytesOf(output), times };
+  const verdict = probes.verify
+    ? (await import('../../api/self-check.ts')).checkOutput(input, output, plan)
+    : undefined;
+  if (verdict?.kind === 'inconclusive') log(`${source.name}: warning: not verified: ${verdict.reason}`);
+  return { output: bytesOf(output), times, verdict };
 }
 
 function watcherFor({ source, probes }: OptimizeJob, times: PassTimes, log: (message: string) => void): Watcher {
@@ -40,7 +49,7 @@ function watcherFor({ source, probes }: OptimizeJob, times: PassTimes, log: (mes
     const progress = probes.timePasses ? timed(times, step.pass.name, run) : run();
     if (probes.printAfter?.some((name) => name === step.pass.name || name === 'all')) {
       const heading = `// ${source.name}: after ${describePassStep(step)}`;
-      log(progress ? `${heading}\n${FORMATS.ir.write(module, {})}` : `${heading}: no change`);
+      log(progress ? `${heading}\n${printModule(module)}` : `${heading}: no change`);
     }
     try {
       if (probes.validateAfterAll) validate(module);

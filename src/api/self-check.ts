@@ -1,0 +1,46 @@
+/** `opt --verify`: compares what was written with what was read, so that the writer is checked along with the passes. */
+import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { printModule } from '../formats/text/index.ts';
+import { BurnishError } from '../ir/error.ts';
+import type { Module } from '../ir/module.ts';
+import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
+import { guarded, messageOf } from './faults.ts';
+import { readShader, type Shader } from './formats.ts';
+import type { Plan } from './options.ts';
+import { describeVerdict } from './verdicts.ts';
+
+/** A diff takes time quadratic in this. */
+const MAX_CHANGED_LINES = 4000;
+
+/** Throws at a difference, and says whose fault it is. */
+export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | Inconclusive {
+  // Read as the optimizer read it: what the user asked to change is no difference.
+  const original = readShader(input, plan);
+  return guarded('the verifier', plan.file, () => {
+    const verdict = compareModules(original, readBack(output), { floatMode: plan.settings.floatMode });
+    if (verdict.kind !== 'differs') return verdict;
+    const culprit = bisect(original, plan.pipeline, plan.settings);
+    const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;
+    const evidence =
+      culprit === undefined ? [describeVerdict(verdict)] : [describeVerdict(culprit.verdict), changeOf(culprit)];
+    throw new BurnishError([`not written: ${suspect} changed what the shader does`, ...evidence].join('\n'));
+  });
+}
+
+function readBack(output: Shader): Module {
+  try {
+    return readShader(output, {});
+  } catch (cause) {
+    const error = new BurnishError(`not written: the writer's output cannot be read back: ${messageOf(cause)}`);
+    throw Object.assign(error, { cause });
+  }
+}
+
+function changeOf({ pass, before, after }: Culprit): string {
+  const [old, changed] = [before, after].map((module) => printModule(module, { locations: false }));
+  const options = { context: 3, maxEditLength: MAX_CHANGED_LINES, headerOptions: FILE_HEADERS_ONLY };
+  const patch = createTwoFilesPatch(`before ${pass}`, `after ${pass}`, old, changed, undefined, undefined, options);
+  return (
+    patch?.trimEnd() ?? `${pass} changed more than ${MAX_CHANGED_LINES} lines; --print-after ${pass} shows the result`
+  );
+}

@@ -1,0 +1,38 @@
+import { BurnishError } from '../ir/error.ts';
+import type { FloatMode } from '../passes/pass.ts';
+import { compareModules, type Verdict } from '../verify/index.ts';
+import { guarded } from './faults.ts';
+import { readShader, type Shader } from './formats.ts';
+import { known } from './names.ts';
+import { checkTypes, FLOAT_MODES } from './options.ts';
+
+export interface VerifyOptions {
+  /** The names of the two shaders, for errors. */
+  readonly beforeFile?: string;
+  readonly afterFile?: string;
+  /** The freedom with floats that the optimizer had. */
+  readonly floatMode?: FloatMode;
+  /** A 32-bit whole number that chooses the inputs. */
+  readonly seed?: number;
+}
+
+const OPTION_TYPES: Record<keyof VerifyOptions, string> = {
+  beforeFile: 'string',
+  afterFile: 'string',
+  floatMode: 'string',
+  seed: 'number',
+};
+
+/**
+ * Runs two shaders on the same generated inputs, and says whether `after` did anything that
+ * `before` could not have. This is testing, not proof.
+ */
+export function verify(before: Shader, after: Shader, options: VerifyOptions = {}): Verdict {
+  checkTypes(options, OPTION_TYPES);
+  const { beforeFile, afterFile, floatMode = 'default', seed } = options;
+  known('float mode', floatMode, FLOAT_MODES);
+  if (seed !== undefined && seed !== seed >>> 0) throw new BurnishError(`the seed ${seed} is no 32-bit whole number`);
+  const original = readShader(before, { file: beforeFile });
+  const changed = readShader(after, { file: afterFile });
+  return guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
+}

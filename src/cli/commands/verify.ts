@@ -1,0 +1,76 @@
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { describeVerdict } from '../../api/verdicts.ts';
+import type { FloatMode } from '../../passes/pass.ts';
+import type { Verdict } from '../../verify/index.ts';
+import { runBatch } from '../batch.ts';
+import { Exit, UsageError } from '../errors.ts';
+import { isFolder, openSource, STANDARD_STREAM } from '../files.ts';
+import { floatModeFlag, jobsFlag, wholeNumber } from '../flags.ts';
+import { shadersIn } from '../paths.ts';
+import { VERIFY_EFFORT } from '../pool.ts';
+import { tally } from '../tally.ts';
+import { counted, grouped, printLine } from '../terminal.ts';
+
+interface Flags {
+  readonly floatMode?: FloatMode;
+  readonly seed?: number;
+  readonly jobs?: number;
+  readonly verbose?: boolean;
+}
+
+export function addVerify(program: Command): void {
+  program
+    .command('verify')
+    .description('run two shaders on the same inputs, and compare what they do')
+    .argument('<before>', 'a file or a folder')
+    .argument('<after>', 'the same, after any optimizer')
+    .addOption(floatModeFlag('the freedom with floats that the optimizer had'))
+    .option('--seed <number>', 'choose other inputs', wholeNumber(0))
+    .option('--verbose', 'in a folder, also list the shaders that are the same')
+    .addOption(jobsFlag())
+    .action(verify);
+}
+
+async function verify(
+  before: string,
+  after: string,
+  { floatMode, seed, jobs: maxThreads, verbose }: Flags,
+): Promise<void> {
+  const inFolders = isFolder(before);
+  if (inFolders !== isFolder(after))
+    throw new UsageError(`${inFolders ? after : before} is no folder: give two files or two folders`);
+  if (before === STANDARD_STREAM && after === STANDARD_STREAM)
+    throw new UsageError('only one shader can be the standard input');
+  const pairs = inFolders
+    ? shadersIn(before, after).map((name) => [join(before, name), join(after, name)])
+    : [[before, after]];
+  const jobs = await Promise.all(
+    pairs.map(async ([original, changed]) => ({
+      source: await openSource(original),
+      after: await openSource(changed),
+      options: { floatMode, seed },
+    })),
+  );
+
+  const verdicts: Verdict[] = [];
+  const undone = await runBatch({
+    task: 'verify',
+    jobs,
+    maxThreads,
+    effort: VERIFY_EFFORT,
+    finish: (_, verdict) => verdicts.push(verdict),
+    report(job, verdict) {
+      const isNews = verdict.kind !== 'same' || verbose || !inFolders;
+      return isNews ? `${job.source.name}: ${describeVerdict(verdict)}` : undefined;
+    },
+  });
+  if (inFolders) {
+    const failures = undone === 0 ? '' : `; ${grouped(undone)} not done`;
+    printLine(
+      `compared ${counted(verdicts.length, 'pair')}: ${tally(verdicts, ['same', 'differs', 'inconclusive'])}${failures}`,
+    );
+  }
+  if (verdicts.some(({ kind }) => kind === 'differs')) process.exitCode ??= Exit.Failed;
+  if (verdicts.some(({ kind }) => kind === 'inconclusive')) process.exitCode ??= Exit.Inconclusive;
+}
