@@ -1,11 +1,20 @@
 /** The pipelines whose output suits any driver. */
+import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
+import { dissolveBlocks } from '../passes/control-flow/dissolve-blocks.ts';
+import { loopUnroll } from '../passes/control-flow/loop-unroll.ts';
+import { mergeArms } from '../passes/control-flow/merge-arms.ts';
 import { peepholeSelect } from '../passes/control-flow/peephole-select.ts';
 import { removePhis } from '../passes/control-flow/remove-phis.ts';
+import { simplifyIf } from '../passes/control-flow/simplify-if.ts';
+import { simplifySwitch } from '../passes/control-flow/simplify-switch.ts';
+import { threadBranches } from '../passes/control-flow/thread-branches.ts';
+import { trivialContinues } from '../passes/control-flow/trivial-continues.ts';
 import { copyPropVars } from '../passes/memory/copy-prop-vars.ts';
 import { deadWriteVars } from '../passes/memory/dead-write-vars.ts';
 import { inline } from '../passes/module/inline.ts';
+import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
 import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
@@ -15,7 +24,7 @@ import { removeDeadVariables } from '../passes/variables/remove-dead-variables.t
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
-import { loop, type Pipeline, sequence } from './pipeline.ts';
+import { loop, type Pipeline, sequence, using } from './pipeline.ts';
 
 /** `-O`: the least work on the GPU, and no growth without a gain. */
 export const OPTIMIZE: Pipeline = sequence(
@@ -33,7 +42,16 @@ export const OPTIMIZE: Pipeline = sequence(
     deadWriteVars,
     deadCf,
     dce,
+    trivialContinues,
+    simplifySwitch,
+    dissolveBlocks,
+    using(simplifyIf, { invert: false }),
+    mergeArms,
     peepholeSelect,
+    threadBranches,
+    collapseIfs,
+    using(loopUnroll, { when: 'gain' }),
+    shrinkSignatures,
     removeDeadVariables,
   ),
   sweep,
