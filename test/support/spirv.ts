@@ -6,10 +6,14 @@ const FOLDER = new URL('../fixtures/glsl/', import.meta.url);
 
 export const GLSL_FIXTURES = readdirSync(FOLDER);
 
+const compiled = new Map<string, Uint8Array>();
+
 export function compileFixture(name: string, ...flags: string[]): Uint8Array {
-  const source = readFileSync(new URL(name, FOLDER), 'utf8');
+  const key = [name, ...flags].join(' ');
   const target = flags.includes('--target-env') ? [] : ['--target-env', 'vulkan1.2'];
-  return compileGlsl(source, name.split('.')[1], [...target, ...flags]);
+  const bytes = compiled.get(key) ?? compileGlsl(readFileSync(new URL(name, FOLDER), 'utf8'), name.split('.')[1], [...target, ...flags]);
+  compiled.set(key, bytes);
+  return bytes;
 }
 
 export interface Kernel {

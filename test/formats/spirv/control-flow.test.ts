@@ -126,12 +126,8 @@ describe.each(Object.entries(SHAPES))('reads %s', (_, [body, results]) => {
   test('with its meaning', () => {
     const bytes = kernel({ body });
     expectValidSpirv(bytes);
-    const stored = [[0, 5], [1, 2], [3, 1]].map(([x, y]) => {
-      const cells = Uint32Array.of(x, y, 0, 0);
-      dispatch(readSpirv(bytes), { buffers: [{ set: 0, binding: 0, bytes: new Uint8Array(cells.buffer) }] });
-      return cells[2];
-    });
-    expect(stored).toEqual(results);
+    const run = (x: number, y: number) => dispatch(readSpirv(bytes), [{ set: 0, binding: 0, words: [x, y, 0] }])[0][2];
+    expect([run(0, 5), run(1, 2), run(3, 1)]).toEqual(results);
   });
 
   test('and writes it again', () => {

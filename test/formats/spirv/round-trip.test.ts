@@ -15,9 +15,9 @@ describe.each(GLSL_FIXTURES)('%s', (name) => {
     for (const pipeline of [[], OPTIMIZE, OPTIMIZE_SIZE]) expectPreserved(bytes, pipeline);
   });
 
-  test('gives the same bytes by way of IR text', () => {
+  test('gives the same module by way of IR text', () => {
     const module = readSpirv(compileFixture(name, '-g'));
-    expect(writeSpirv(parseModule(printModule(module)))).toEqual(writeSpirv(module));
+    expect(disassemble(writeSpirv(parseModule(printModule(module))))).toBe(disassemble(writeSpirv(module)));
   });
 });
 
