@@ -253,3 +253,9 @@ export function isMergeable(type: Type): boolean {
   if (type.kind === 'struct') return type.members.every((field) => isMergeable(field.type));
   return !type.isHandle;
 }
+
+export function holdsOpaqueType(type: Type): boolean {
+  return type.kind === 'array'
+    ? holdsOpaqueType(type.element)
+    : type.kind === 'opaque' || type.members.some((field) => holdsOpaqueType(field.type));
+}

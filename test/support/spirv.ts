@@ -11,7 +11,9 @@ const compiled = new Map<string, Uint8Array>();
 export function compileFixture(name: string, ...flags: string[]): Uint8Array {
   const key = [name, ...flags].join(' ');
   const target = flags.includes('--target-env') ? [] : ['--target-env', 'vulkan1.2'];
-  const bytes = compiled.get(key) ?? compileGlsl(readFileSync(new URL(name, FOLDER), 'utf8'), name.split('.')[1], [...target, ...flags]);
+  const bytes =
+    compiled.get(key) ??
+    compileGlsl(readFileSync(new URL(name, FOLDER), 'utf8'), name.split('.')[1], [...target, ...flags]);
   compiled.set(key, bytes);
   return bytes;
 }

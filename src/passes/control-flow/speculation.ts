@@ -4,7 +4,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import { type Module, SPIRV_1_4 } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
-import { isMergeable, type Type } from '../../ir/types.ts';
+import { holdsOpaqueType, isMergeable, type Type } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
 
 export type SpeculationLimits = {
@@ -39,5 +39,6 @@ function isLocalLoad(inst: Instruction): boolean {
 }
 
 export function isSelectable(type: Type, module: Module): boolean {
+  if (holdsOpaqueType(type)) return false;
   return type.isScalarOrVector || (isMergeable(type) && (type.kind === 'pointer' || module.version >= SPIRV_1_4));
 }

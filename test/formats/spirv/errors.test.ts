@@ -14,7 +14,10 @@ const nested = (depth: number) =>
   kernel({
     body: [
       '%less = OpULessThan %bool %x %y',
-      ...Array.from({ length: depth }, (_, i) => `OpSelectionMerge %e${i} None OpBranchConditional %less %t${i} %e${i} %t${i} = OpLabel`),
+      ...Array.from(
+        { length: depth },
+        (_, i) => `OpSelectionMerge %e${i} None OpBranchConditional %less %t${i} %e${i} %t${i} = OpLabel`,
+      ),
       ...Array.from({ length: depth }, (_, i) => `OpBranch %e${depth - 1 - i} %e${depth - 1 - i} = OpLabel`),
       'OpReturn',
     ].join('\n'),
@@ -30,10 +33,18 @@ test.each<[string, () => Uint8Array, RegExp]>([
   ['an empty instruction', () => withWord(5, 17), /^word 5: an instruction has a word count of 0$/],
   ['an OpenCL kernel', () => assemble('OpCapability Kernel'), /^word 5: this is an OpenCL kernel/],
   ['an undefined id', () => kernel({ body: 'OpStore %out %missing OpReturn' }), /OpStore: id \d+ is not defined/],
-  ['a wrong type', () => kernel({ body: '%r = OpFAdd %f32 %x %y OpReturn' }), /OpFAdd: the operands or the result type are wrong/],
+  [
+    'a wrong type',
+    () => kernel({ body: '%r = OpFAdd %f32 %x %y OpReturn' }),
+    /OpFAdd: the operands or the result type are wrong/,
+  ],
   ['a block with no end', () => kernel({ body: '' }), /block \d+ has no terminator/],
   ['recursion', () => kernel({ body: '%r = OpFunctionCall %void %main OpReturn' }), /is recursive/],
-  ['a cycle that is no loop', () => kernel({ body: 'OpBranch %a %a = OpLabel OpBranch %a' }), /unstructured control flow/],
+  [
+    'a cycle that is no loop',
+    () => kernel({ body: 'OpBranch %a %a = OpLabel OpBranch %a' }),
+    /unstructured control flow/,
+  ],
   [
     'a use that its definition does not dominate',
     () =>

@@ -6,7 +6,8 @@ import { compileGlsl, disassemble, expectValidSpirv } from '../../support/khrono
 import { compileFixture, GLSL_FIXTURES, kernel } from '../../support/spirv.ts';
 import { expectPreserved, rewritten } from './support.ts';
 
-const optimized = (name: string, ...flags: string[]) => disassemble(rewritten(compileFixture(name, ...flags), OPTIMIZE));
+const optimized = (name: string, ...flags: string[]) =>
+  disassemble(rewritten(compileFixture(name, ...flags), OPTIMIZE));
 const stripped = (bytes: Uint8Array) => writeSpirv(readSpirv(bytes), { stripDebug: true });
 
 describe.each(GLSL_FIXTURES)('%s', (name) => {
@@ -39,7 +40,10 @@ describe('debug information', () => {
     for (const name of ['control-flow.comp', 'textures.frag']) {
       const written = rewritten(compileFixture(name, flag), OPTIMIZE);
       expect(disassemble(written)).toMatch(/OpLine/);
-      const opcodes = (bytes: Uint8Array) => disassemble(stripped(bytes)).split(/= OpFunction /)[1].match(/\bOp\w+/g);
+      const opcodes = (bytes: Uint8Array) =>
+        disassemble(stripped(bytes))
+          .split(/= OpFunction /)[1]
+          .match(/\bOp\w+/g);
       expect(opcodes(written)).toEqual(opcodes(rewritten(compileFixture(name), OPTIMIZE)));
     }
   });
@@ -80,7 +84,9 @@ describe('debug information', () => {
 describe('decorations', () => {
   test('NonUniform is on the index, the pointer, the image and the sampled image', () => {
     const text = optimized('textures.frag');
-    const opcodes = [...text.matchAll(/OpDecorate (%\w+) NonUniform/g)].map(([, id]) => text.match(`${id} = (\\w+)`)?.[1]);
+    const opcodes = [...text.matchAll(/OpDecorate (%\w+) NonUniform/g)].map(
+      ([, id]) => text.match(`${id} = (\\w+)`)?.[1],
+    );
     expect(opcodes.sort()).toEqual(['OpAccessChain', 'OpBitwiseAnd', 'OpLoad', 'OpSampledImage']);
   });
 
@@ -131,12 +137,24 @@ describe('specialization constants', () => {
   });
 
   test('take new defaults', () => {
-    const specDefaults = new Map([[1, '-0x10'], [2, 'false'], [3, '2.5']]);
+    const specDefaults = new Map([
+      [1, '-0x10'],
+      [2, 'false'],
+      [3, '2.5'],
+    ]);
     const text = disassemble(rewritten(bytes(), [], { specDefaults }));
-    expect(text).toMatch(/%SHIFT = OpSpecConstant %int -16\n.*%MIRROR = OpSpecConstantFalse.*%GAIN = OpSpecConstant %float 2.5/s);
+    expect(text).toMatch(
+      /%SHIFT = OpSpecConstant %int -16\n.*%MIRROR = OpSpecConstantFalse.*%GAIN = OpSpecConstant %float 2.5/s,
+    );
   });
 
-  test.each([[1, '2147483648'], [4, '-1'], [2, '1'], [3, '1e99'], [3, '']])('%i refuses the default "%s"', (id, text) => {
+  test.each([
+    [1, '2147483648'],
+    [4, '-1'],
+    [2, '1'],
+    [3, '1e99'],
+    [3, ''],
+  ])('%i refuses the default "%s"', (id, text) => {
     expect(() => readSpirv(bytes(), { specDefaults: new Map([[id, text]]) })).toThrow(`specialization constant ${id}`);
   });
 
@@ -162,7 +180,10 @@ test('capabilities and extensions go with their last use', () => {
       OpStore %out %r
       OpReturn`,
   });
-  expect(disassemble(rewritten(bytes, OPTIMIZE)).match(/Op(Capability|Extension) .*/g)).toEqual(['OpCapability Shader', 'OpCapability Int64']);
+  expect(disassemble(rewritten(bytes, OPTIMIZE)).match(/Op(Capability|Extension) .*/g)).toEqual([
+    'OpCapability Shader',
+    'OpCapability Int64',
+  ]);
 });
 
 test('takes an explicit layout on the type of a function variable', () => {

@@ -1,9 +1,9 @@
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
 import { type Decoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
-import { type Instruction, producedBy } from '../../../ir/instruction.ts';
+import { type Instruction, isInstruction, producedBy } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
-import { member, pointerTo, structOf, type Type, VOID } from '../../../ir/types.ts';
+import { holdsOpaqueType, member, pointerTo, structOf, type Type, VOID } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import { GLSL_STD_450 } from '../binary.ts';
 import { coreEncoding, type Encoding, extendedEncoding } from '../encodings.ts';
@@ -261,11 +261,18 @@ export class InstructionReader {
       value.flags &= ~Flag.NonUniform;
       this.nonUniformIndices.add(value);
     }
-    for (const operand of producedBy(value, value.op)?.operands ?? NONE) {
-      const isResource = operand.type.isHandle || (operand.op === Op.Access && picksDescriptor(operand as Instruction));
-      if (isResource && !isConstant(operand) && !operand.has(Flag.NonUniform)) this.placeNonUniform(operand);
+    if (!isInstruction(value)) return;
+    for (const operand of value.operands) {
+      if (!operand.has(Flag.NonUniform) && dependsOnIndex(operand)) this.placeNonUniform(operand);
     }
   }
+}
+
+/** Whether a pointer or handle comes from a descriptor that is chosen at run time. */
+function dependsOnIndex(value: Value): boolean {
+  if (!isInstruction(value)) return false;
+  if (value.op === Op.Access) return picksDescriptor(value);
+  return (value.type.isHandle || value.op === Op.TexelPointer) && value.operands.some(dependsOnIndex);
 }
 
 function setMemoryOperands(access: Instruction, operands: readonly Decoration[]): void {
@@ -276,10 +283,4 @@ function setMemoryOperands(access: Instruction, operands: readonly Decoration[])
 function picksDescriptor({ type, operands: [root, index] }: Instruction): boolean {
   const isResource = type.mode === 'handle' || type.mode === 'ubo' || type.mode === 'ssbo';
   return isResource && root.type.element.kind === 'array' && index !== undefined && constantIndex(index) === undefined;
-}
-
-function holdsOpaqueType(type: Type): boolean {
-  return type.kind === 'array'
-    ? holdsOpaqueType(type.element)
-    : type.kind === 'opaque' || type.members.some((field) => holdsOpaqueType(field.type));
 }

@@ -126,8 +126,9 @@ export class ControlFlowWriter {
       selectionControl(construct),
       cases,
     );
-    for (const enter of construct.edges)
-      this.joins.enterCase(enter, arms[construct.regions.indexOf(enter.target.region as Region)]);
+    for (const [index, { join }] of construct.regions.entries()) {
+      if (join !== undefined) this.joins.enterCase(join, arms[index]);
+    }
     this.arms(construct, arms);
   }
 

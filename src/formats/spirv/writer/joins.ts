@@ -1,5 +1,6 @@
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Join } from '../../../ir/join.ts';
+import * as Op from '../../../ir/ops/index.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { type Arm, Destination } from './blocks.ts';
 import type { ValueIds, Writing } from './values.ts';
@@ -25,8 +26,9 @@ export class JoinWriter {
   }
 
   /** Has a switch go straight to a case that is also fallen into. */
-  enterCase(enter: Instruction, { fork, sites }: Arm): void {
-    const destination = this.destination(enter.target);
+  enterCase(join: Join, { fork, sites }: Arm): void {
+    const enter = join.jumps.find(({ op }) => op === Op.Enter) as Instruction;
+    const destination = this.destination(join);
     for (const site of sites) this.writing.output.code.patch(site, this.writing.blocks.labelOf(destination));
     if (sites.length > 0) destination.incoming.push({ from: fork.from, ids: this.idsOf(enter) });
   }
