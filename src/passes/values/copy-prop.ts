@@ -11,7 +11,7 @@
  * No rewrite adds to the count of instructions. One that keeps the count must reach past an
  * operand, which frees that operand once all its users have done so.
  */
-import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
+import { type ConstantPool, constantIndex, isConstant } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -20,7 +20,15 @@ import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { aggregatePlans, planPart, tracePart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
-import { isGather, isTransparent, type Lane, LaneTracer, laneBehind, laneOf } from './composites/lanes.ts';
+import {
+  areSameLanes,
+  isGather,
+  isTransparent,
+  type Lane,
+  LaneTracer,
+  laneBehind,
+  laneOf,
+} from './composites/lanes.ts';
 import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from './draft.ts';
 
 export const copyProp = functionPass(
@@ -87,7 +95,7 @@ class CopyPropagation {
   }
 
   private regather(inst: Instruction): void {
-    if (isPlainConstruct(inst)) return;
+    if (isPlain(inst)) return;
     const plan = gather(this.tracer.lanesOf(inst), this.constants);
     const result = isShortcut(inst, plan) ? this.rewriter.replace(inst, plan) : inst;
     if (isGather(result)) this.gathers.push(result);
@@ -95,11 +103,13 @@ class CopyPropagation {
 
   /** Tries plans of several instructions, which pay only if more than that die with the gather. */
   private absorbOperands(inst: Instruction): void {
-    const absorbable = inst.operands.filter((operand) => hasOneUser(operand) && isMove(operand));
-    if (absorbable.length === 0) return;
+    if (!inst.operands.some(isAbsorbable)) return;
+    const absorbable = inst.operands.filter((operand) => isGather(operand) && hasOneUser(operand));
     const choices = [this.tracer.lanesOf(inst), this.lanesThrough(inst, absorbable)];
     if (absorbable.length > 1) for (const operand of absorbable) choices.push(this.lanesThrough(inst, [operand]));
-    const plans = choices.map((lanes) => gather(lanes, this.constants));
+    const plans = choices
+      .filter((lanes, index) => choices.findIndex((other) => areSameLanes(other, lanes)) === index)
+      .map((lanes) => gather(lanes, this.constants));
     this.rewriter.improve(inst, plans);
   }
 
@@ -128,14 +138,25 @@ class CopyPropagation {
   }
 }
 
-function isMove(value: Value): boolean {
-  return value.op === Op.Extract || isGather(value);
+function isAbsorbable(value: Value): boolean {
+  return isMove(value) && hasOneUser(value);
 }
 
-/** The usual construct, of values computed for it, which has no other form. */
-function isPlainConstruct({ op, operands }: Instruction): boolean {
-  if (op !== Op.Construct || operands.length === 1 || operands.some(isMove)) return false;
-  return !operands.every((operand) => operand.op.isConstant);
+function isMove(value: Value): boolean {
+  return value.op === Op.Extract ? value.type.isScalar : isGather(value);
+}
+
+/** The usual gather, which needs all its operands and can see past none. It is spared the planning. */
+function isPlain({ op, operands, literals }: Instruction): boolean {
+  if (operands.some(isMove) || operands.every(isConstant)) return false;
+  if (op === Op.Construct) return operands.length > 1;
+  if (operands.some(isConstant)) return op === Op.Insert && !isConstant(operands[0]) && operands[1].op !== Op.Undef;
+  if (op === Op.Insert) return true;
+  const { lanes } = operands[0].type;
+  const fromFirst = literals.filter((lane) => lane < lanes).length;
+  if (literals.includes(Op.UNDEFINED_LANE)) return false;
+  if (operands[0] !== operands[1]) return fromFirst > 0 && fromFirst < literals.length;
+  return literals.length !== lanes || literals.some((lane, index) => lane % lanes !== index);
 }
 
 /** Whether a plan is no longer than the gather, and does without one of its operands. */

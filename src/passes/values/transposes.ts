@@ -7,16 +7,15 @@
  *
  * Slang reads and writes every matrix in a buffer in the first two ways.
  */
-import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { matrixOf, partAt, type Type, vectorOf } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { planPart } from './composites/aggregates.ts';
+import { type Part, planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
-import { immediateLanes, isGather, isSameSource, isTransparent, type Lane, WHOLE } from './composites/lanes.ts';
+import { isGather, isSameSource, isTransparent, type Lane, LaneTracer, WHOLE } from './composites/lanes.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
 import { sameItems } from './value-table.ts';
 
@@ -24,17 +23,19 @@ export const transposes = functionPass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
   (func, { module, floatMode }) => {
     const rewriter = new Rewriter(module);
-    const gathers: Instruction[] = [];
+    const tracer = new LaneTracer(module.constants);
+    const rows: Instruction[] = [];
     walk(func.body, (inst) => {
       if (!isTransparent(inst)) return;
-      if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, rewriter);
-      else if (inst.op === Op.Construct && isGather(inst)) gathers.push(inst);
-      else if (inst.operands.some(isTranspose)) {
+      if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, tracer, rewriter);
+      else if (isGather(inst)) {
+        if (isRow(tracer.lanesOf(inst))) rows.push(inst);
+      } else if (inst.operands.some(isTranspose)) {
         const plan = withoutTranspose(inst, floatMode !== 'exact' && !inst.has(Flag.Exact));
         if (plan !== undefined) rewriter.replace(inst, plan);
       }
     });
-    for (const inst of gathers) if (!inst.isRemoved) rewriter.improve(inst, [asRow(inst, module.constants)]);
+    for (const inst of rows) if (!inst.isRemoved) rewriter.improve(inst, [asRow(inst.type, tracer.lanesOf(inst)[0])]);
     return rewriter.progress;
   },
 );
@@ -51,10 +52,10 @@ function transposed(matrix: Plan): Plan {
   return new Draft(Op.Transpose, transposedType(matrix.type), [matrix]);
 }
 
-function rebuildByRows(matrix: Instruction, rewriter: Rewriter): void {
+function rebuildByRows(matrix: Instruction, tracer: LaneTracer, rewriter: Rewriter): void {
   if (!matrix.operands.every(isGather)) return;
   const { constants } = rewriter.module;
-  const columns = matrix.operands.map((column) => immediateLanes(column, constants));
+  const columns = matrix.operands.map((column) => tracer.lanesOf(column));
   const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
   const operands = rows.map((row) => gather(row, constants));
   const plan = transposed(new Draft(Op.Construct, transposedType(matrix.type), operands));
@@ -67,18 +68,32 @@ function isOfOneVector(lanes: readonly Lane[]): boolean {
   return lanes.every((lane) => lane.index !== WHOLE && isSameSource(lane, lanes[0]));
 }
 
-/** A vector as a column of the transpose, if it is one row of a matrix. */
-function asRow(vector: Instruction, constants: ConstantPool): Plan | undefined {
-  const lanes = immediateLanes(vector, constants);
-  const { source, path, index } = lanes[0];
-  const parent = path.slice(0, -1);
-  const type = path.length === 0 ? undefined : partAt(source.type, parent);
-  if (type?.kind !== 'matrix' || type.count !== lanes.length) return undefined;
-  const isRow = lanes.every(
-    (lane, column) => lane.source === source && lane.index === index && sameItems(lane.path, [...parent, column]),
-  );
-  if (!isRow) return undefined;
-  return new Draft(Op.Extract, vector.type, [transposed(planPart({ whole: source, path: parent }))], [index]);
+/** The matrix that holds a lane, and the column within it. */
+function placeOf({ source, path }: Lane): { matrix: Part; column: number } | undefined {
+  const isExtracted = source.op === Op.Extract && source.type.kind === 'vector' && isTransparent(source);
+  const whole = isExtracted ? (source as Instruction).operands[0] : source;
+  const indices = isExtracted ? (source as Instruction).literals : path;
+  if (indices.length === 0) return undefined;
+  const matrix = { whole, path: indices.slice(0, -1) };
+  return partAt(whole.type, matrix.path)?.kind === 'matrix'
+    ? { matrix, column: indices[matrix.path.length] }
+    : undefined;
+}
+
+function isRow(lanes: readonly Lane[]): boolean {
+  const matrix = placeOf(lanes[0])?.matrix;
+  if (matrix === undefined || partAt(matrix.whole.type, matrix.path)?.count !== lanes.length) return false;
+  return lanes.every((lane, column) => {
+    const place = placeOf(lane);
+    if (place?.column !== column || lane.index !== lanes[0].index) return false;
+    return place.matrix.whole === matrix.whole && sameItems(place.matrix.path, matrix.path);
+  });
+}
+
+/** A row as a column of the transpose, given its first lane. */
+function asRow(type: Type, first: Lane): Plan | undefined {
+  const matrix = placeOf(first)?.matrix;
+  return matrix && new Draft(Op.Extract, type, [transposed(planPart(matrix))], [first.index]);
 }
 
 /** An instruction that has a transpose among its operands, with fewer of them. */

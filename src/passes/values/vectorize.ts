@@ -6,7 +6,7 @@
  *     a.zyx * b.zyx                           (a * b).zyx
  *     vec2(dot(v, p), dot(v, q))              v * mat2(p, q)
  *
- * Every rewrite makes the code shorter, so none can undo another.
+ * No rewrite makes the code longer, and all but one make it shorter, so none can undo another.
  */
 import { type ConstantPool, isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -46,6 +46,7 @@ export const vectorize = functionPass(
     rewriter.onBuild = (inst): number => pending.push(inst);
     for (let inst = pending.pop(); inst !== undefined; inst = pending.pop()) {
       if (inst.isRemoved) continue;
+      if (inst.op === Op.Shuffle && scaleInstead(inst, rewriter)) continue;
       if (isGather(inst) || inst.op === Op.Extract) packLanes(inst, rewriter, floatMode !== 'exact');
       else if (isLanewise(inst)) shuffleAfterwards(inst, rewriter);
     }
@@ -66,6 +67,23 @@ function mayShareWork(lanes: readonly Lane[]): boolean {
     if (!isLanewise(source) && source.op !== Op.Dot) return false;
     return index !== WHOLE || lanes.some((other) => other.source !== source && other.source.op === source.op);
   });
+}
+
+/** A lane that is spread only to multiply by need not be spread. This keeps the count, and frees the scalar. */
+function scaleInstead(splat: Instruction, rewriter: Rewriter): boolean {
+  if (splat.firstUse?.user.op !== Op.FMul || !isGather(splat)) return false;
+  const { constants } = rewriter.module;
+  const [lane, ...others] = immediateLanes(splat, constants);
+  const products = splat.users();
+  const isScaling = (user: Instruction): boolean =>
+    user.op === Op.FMul && isLanewise(user) && user.operands[0] !== user.operands[1];
+  if (!others.every((other) => isSameLane(other, lane)) || !products.every(isScaling)) return false;
+  const scalar = rewriter.buildBefore(splat, gather([lane], constants));
+  for (const product of products) {
+    const vector = product.operands[product.operands[0] === splat ? 1 : 0];
+    rewriter.replace(product, new Draft(Op.FScale, product.type, [vector, scalar]));
+  }
+  return true;
 }
 
 /** An op on vectors that were all shuffled alike is that shuffle of the op. */

@@ -106,3 +106,9 @@ test('moves no work into a loop', () => {
     %r = loop () { %v = construct %x, %y; break %v } continuing { repeat }; return %r`,
   );
 });
+
+test('multiplies by a lane instead of spreading it, unless it is spread anyway', () => {
+  const product = '%s = shuffle<2, 2> %p, %p; %v = fmul %s, %a';
+  rewrites('f32x2', `${product}; return %v`, '%z = extract<2> %p; %v = fscale %a, %z; return %v');
+  keeps('f32x2', `${product}; %w = fadd %v, %s; return %w`);
+});

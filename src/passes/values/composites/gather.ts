@@ -21,17 +21,45 @@ export function gather(lanes: readonly PlannedLane[], constants: ConstantPool): 
 
 function cheapest(lanes: readonly PlannedLane[], constants: ConstantPool): Offer {
   if (lanes.length === 1) return asScalar(lanes[0]);
-  if (lanes.every(isKnown)) return { plan: knownLanes(lanes, constants), cost: 0 };
   const first = lanes.find(isInVector);
-  if (first !== undefined && sourceType(first).lanes === lanes.length && isInPlace(lanes, 0, first)) {
-    return asSource(first);
+  if (first === undefined) {
+    return lanes.every(isKnown) ? { plan: knownLanes(lanes, constants), cost: 0 } : asConstruct(lanes, constants);
   }
+  const misplaced = sourceType(first).lanes === lanes.length ? countMisplaced(lanes, first) : lanes.length;
+  if (misplaced === 0) return asSource(first);
+  if (isConcatenation(lanes)) return asConstruct(lanes, constants);
+  const scalarAt = lanes.findLastIndex(isComputedScalar);
+  if (misplaced === 1) {
+    const at = lanes.findIndex((lane, index) => isMisplaced(lane, index, first));
+    if (!isInVector(lanes[at])) return asInsert(lanes, at, constants);
+  }
+  const shuffle = asShuffle(lanes, first, constants);
+  if (shuffle !== undefined && shuffle.cost <= 1) return shuffle;
   let best = asConstruct(lanes, constants);
-  if (first === undefined || best.cost <= 1) return best;
-  for (const offer of [asInsert(lanes, constants), asShuffle(lanes, first, constants)]) {
-    if (offer !== undefined && offer.cost < best.cost) best = offer;
+  if (scalarAt >= 0 && best.cost > 2) best = cheaper(best, asInsert(lanes, scalarAt, constants));
+  return shuffle === undefined ? best : cheaper(best, shuffle);
+}
+
+function cheaper(a: Offer, b: Offer): Offer {
+  return b.cost < a.cost ? b : a;
+}
+
+function isMisplaced(lane: PlannedLane, index: number, member: PlannedLane): boolean {
+  return !isUndefined(lane) && (lane.index !== index || !isSameSource(lane, member));
+}
+
+function countMisplaced(lanes: readonly PlannedLane[], member: PlannedLane): number {
+  let count = 0;
+  for (let i = 0; i < lanes.length; i++) if (isMisplaced(lanes[i], i, member)) count++;
+  return count;
+}
+
+/** Whether the lanes are scalars and whole vectors, end to end. */
+function isConcatenation(lanes: readonly PlannedLane[]): boolean {
+  for (let at = 0; at < lanes.length; at += sourceType(lanes[at]).lanes) {
+    if (isInVector(lanes[at]) && !isInPlace(lanes, at, lanes[at])) return false;
   }
-  return best;
+  return true;
 }
 
 const isKnown = (lane: PlannedLane): boolean => lane.source.op.isConstant;
@@ -47,10 +75,7 @@ function knownLanes(lanes: readonly PlannedLane[], constants: ConstantPool): Con
 function isInPlace(lanes: readonly PlannedLane[], start: number, member: PlannedLane): boolean {
   const count = sourceType(member).lanes;
   if (start + count > lanes.length) return false;
-  for (let i = 0; i < count; i++) {
-    const lane = lanes[start + i];
-    if (!isUndefined(lane) && (lane.index !== i || !isSameSource(lane, member))) return false;
-  }
+  for (let i = 0; i < count; i++) if (isMisplaced(lanes[start + i], i, member)) return false;
   return true;
 }
 
@@ -66,8 +91,12 @@ function asScalar(lane: PlannedLane): Offer {
 }
 
 function combine(op: OpInfo, lanes: readonly PlannedLane[], offers: readonly Offer[], literals?: number[]): Offer {
-  const operands = offers.map((offer) => offer.plan);
-  const cost = offers.reduce((sum, offer, index) => sum + (offers.indexOf(offer) === index ? offer.cost : 0), 1);
+  const operands: Plan[] = [];
+  let cost = 1;
+  for (const offer of offers) {
+    if (!operands.includes(offer.plan)) cost += offer.cost;
+    operands.push(offer.plan);
+  }
   return { plan: new Draft(op, vectorOf(operands[0].type.scalar, lanes.length), operands, literals), cost };
 }
 
@@ -97,10 +126,7 @@ function asRun(lanes: readonly PlannedLane[], start: number, constants: Constant
 }
 
 /** The rest, with one scalar put in. */
-function asInsert(lanes: readonly PlannedLane[], constants: ConstantPool): Offer | undefined {
-  let at = lanes.findLastIndex(isComputedScalar);
-  if (at < 0) at = lanes.findLastIndex((lane, index) => lane.index !== index && !isUndefined(lane));
-  if (at < 0) return undefined;
+function asInsert(lanes: readonly PlannedLane[], at: number, constants: ConstantPool): Offer {
   const scalar = asScalar(lanes[at]);
   const rest = lanes.with(at, scalarLane(constants.undef(scalar.plan.type)));
   return combine(Op.Insert, lanes, [cheapest(rest, constants), scalar], [at]);
@@ -111,7 +137,10 @@ function asShuffle(lanes: readonly PlannedLane[], first: PlannedLane, constants:
   const left = asSource(first);
   const rest = lanes.filter((lane) => !isUndefined(lane) && !isSameSource(lane, first));
   const isOneSource = rest.every((lane) => isInVector(lane) && isSameSource(lane, rest[0]));
-  if (!isOneSource && rest.length === 1) return undefined;
+  if (!isOneSource && rest.length === 1) {
+    if (!isKnown(rest[0])) return undefined;
+    rest.push(rest[0]);
+  }
   const right = rest.length === 0 ? left : isOneSource ? asSource(rest[0]) : cheapest(rest, constants);
   const indices = lanes.map((lane) => {
     if (isUndefined(lane)) return Op.UNDEFINED_LANE;

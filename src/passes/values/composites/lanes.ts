@@ -46,8 +46,12 @@ export function isSameLane(a: PlannedLane, b: PlannedLane): boolean {
   return a.index === b.index && isSameSource(a, b);
 }
 
+export function areSameLanes(a: readonly Lane[], b: readonly Lane[]): boolean {
+  return sameItems(a, b, isSameLane);
+}
+
 export function sourceType({ source, path }: PlannedLane): Type {
-  return (partAt(source.type, path) as Type).signless;
+  return path.length === 0 ? source.type : (partAt(source.type, path) as Type).signless;
 }
 
 /** Whether an instruction may be rewritten and looked through. */

@@ -9,6 +9,7 @@ import { ARITHMETIC_FLAGS, Flag, freshMark, stricterFlags, type Value } from '..
 import { Draft, type Plan, type Rewriter } from '../draft.ts';
 import { gather } from './gather.ts';
 import {
+  areSameLanes,
   isGather,
   isLanewise,
   isSameLane,
@@ -45,7 +46,7 @@ export class Packer {
 
   pack(wanted: readonly Lane[]): Plan {
     const lanes = wanted.map((lane) => this.trace(lane));
-    const known = this.packed.find((other) => isSameVector(other.lanes, lanes));
+    const known = this.packed.find((other) => areSameLanes(other.lanes, lanes));
     if (known !== undefined) return known.plan;
     const gathered = gather(lanes, this.constants);
     const computed = this.groups++ < MAX_GROUPS ? this.computeSome(lanes) : undefined;
@@ -143,10 +144,6 @@ export class Packer {
 
 const producerOf = (lane: Lane): Instruction => lane.source as Instruction;
 const laneOp = ({ op }: Value): OpInfo => (op === Op.FScale ? Op.FMul : op);
-
-function isSameVector(a: readonly Lane[], b: readonly Lane[]): boolean {
-  return a.length === b.length && a.every((lane, index) => isSameLane(lane, b[index]));
-}
 
 function areAlike(a: Instruction, b: Instruction): boolean {
   if (laneOp(a) !== laneOp(b) || a.type.scalar !== b.type.scalar) return false;
