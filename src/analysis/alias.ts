@@ -6,7 +6,7 @@ import * as Op from '../ir/ops/index.ts';
 import { Effect } from '../ir/ops/op.ts';
 import type { Mode } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { isReadOnly, rootOf } from './pointers.ts';
+import { isDescriptorArray, isReadOnly, rootOf } from './pointers.ts';
 
 /** How a first pointer relates to a second: it `contains` a part of itself, which is `within` it. */
 export type Alias = 'no' | 'may' | 'must' | 'contains' | 'within';
@@ -24,7 +24,8 @@ export function alias(a: Value, b: Value): Alias {
   let isCertain = true;
   for (let i = 1; i <= stepsA && i <= stepsB; i++) {
     if (pathA[i] === pathB[i]) continue;
-    if (i === 1 && isDescriptorArray(base) && !isRestrict(base)) return 'may';
+    // Two descriptors may be bound to the same buffer, at any offsets.
+    if (i === 1 && base.type.mode === 'ssbo' && isDescriptorArray(base) && !isRestrict(base)) return 'may';
     if (areDistinct(pathA[i], pathB[i])) return 'no';
     isCertain = false;
   }
@@ -49,12 +50,6 @@ function mayShareMemory(a: Value, b: Value): boolean {
 /** Shared variables with an explicit layout all start at the same address. */
 export function isSharedBlock(variable: Value): boolean {
   return variable.type.mode === 'shared' && hasDecoration(variable.type.element, 'Block');
-}
-
-/** Two of its elements may be bound to the same buffer, at any offsets. */
-function isDescriptorArray({ type }: Value): boolean {
-  if (type.mode !== 'ssbo' || type.element.kind !== 'array') return false;
-  return type.element.stride === 0;
 }
 
 function isRestrict(root: Value): boolean {

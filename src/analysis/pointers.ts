@@ -17,6 +17,11 @@ export function variableOf(pointer: Value): Instruction | undefined {
   return producedBy(rootOf(pointer), Op.Variable);
 }
 
+/** Whether an index into what the pointer leads to chooses a descriptor. */
+export function isDescriptorArray({ type: { mode, element } }: Value): boolean {
+  return element.kind === 'array' && element.stride === 0 && (mode === 'handle' || mode === 'ubo' || mode === 'ssbo');
+}
+
 /** The indices that lead from the root to the pointer. */
 export function stepsOf(pointer: Value): readonly Value[] {
   if (pointer.op !== Op.Access) return NONE;

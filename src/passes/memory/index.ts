@@ -4,6 +4,7 @@ import { copyPropVars } from './copy-prop-vars.ts';
 import { deadWriteVars } from './dead-write-vars.ts';
 import { findArrayCopies } from './find-array-copies.ts';
 import { formCopies } from './form-copies.ts';
+import { mergeLoads } from './merge-loads.ts';
 import { narrowLoads } from './narrow-loads.ts';
 import { widenLoads } from './widen-loads.ts';
 
@@ -13,6 +14,7 @@ export const memoryPasses: readonly Pass[] = [
   deadWriteVars,
   findArrayCopies,
   formCopies,
+  mergeLoads,
   narrowLoads,
   widenLoads,
 ];

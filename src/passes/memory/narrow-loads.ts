@@ -16,7 +16,7 @@ import type { Type } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { pathAlong, removeLoad } from './rewrites.ts';
+import { pathAlong, removeLoad, SMALL_AGGREGATE, scalarsIn } from './rewrites.ts';
 
 export const narrowLoads = functionPass(
   {
@@ -28,7 +28,7 @@ export const narrowLoads = functionPass(
   (func, { module }, { lanes }) => {
     const builder = new Builder(module);
     return walk(func.body, (inst) => {
-      if (inst.op !== Op.Load || !(lanes ? inst.type.isComposite : inst.type.isAggregate)) return false;
+      if (inst.op !== Op.Load || !inst.type.isComposite) return false;
       const pending = [inst];
       let progress = false;
       for (const load of pending) if (narrow(builder, load, lanes, pending)) progress = true;
@@ -36,9 +36,6 @@ export const narrowLoads = functionPass(
     });
   },
 );
-
-/** An aggregate of more scalars than this is large. */
-const SMALL_AGGREGATE = 64;
 
 interface Part {
   readonly indices: readonly number[];
@@ -108,9 +105,4 @@ function pays(load: Instruction, parts: readonly Part[]): boolean {
   if (!load.type.isAggregate) return saved > 0;
   const size = scalarsIn(load.type);
   return saved >= 0 || (size > SMALL_AGGREGATE && used * 2 <= size);
-}
-
-function scalarsIn(type: Type): number {
-  if (type.kind === 'struct') return type.members.reduce((sum, field) => sum + scalarsIn(field.type), 0);
-  return type.isComposite ? (type.count || SMALL_AGGREGATE) * scalarsIn(type.element) : 1;
 }

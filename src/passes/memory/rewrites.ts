@@ -4,6 +4,7 @@ import type { Builder } from '../../ir/builder.ts';
 import { type Decoration, NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 
 /** Turns a copy into a load and a store. */
@@ -66,4 +67,13 @@ export function removeLoad(load: Instruction): void {
   const [pointer] = load.operands;
   load.remove();
   if (pointer.op === Op.Access && !pointer.hasUses()) (pointer as Instruction).remove();
+}
+
+/** An aggregate of more scalars than this is not worth loading for a part of it. */
+export const SMALL_AGGREGATE = 128;
+
+/** Infinite if an array's length is not known. */
+export function scalarsIn(type: Type): number {
+  if (type.kind === 'struct') return type.members.reduce((sum, field) => sum + scalarsIn(field.type), 0);
+  return type.isComposite ? (type.count || Infinity) * scalarsIn(type.element) : 1;
 }

@@ -6,13 +6,24 @@
  *     %x = load %t[%i]                %x = load %ubo.lights[%i]
  *
  * The copy may have been taken apart and put together again on the way, as compilers do to change
- * its layout. It must be the variable's only write, and come before every read.
+ * its layout, or to make one array of structs from several arrays of inputs. It must be the
+ * variable's only write, and come before every read.
  */
-import { accessesOf, isPlainAccess, isReadOnly, rootOf, stepsOf, typeAt } from '../../analysis/pointers.ts';
+import {
+  accessesOf,
+  isDescriptorArray,
+  isPlainAccess,
+  isReadOnly,
+  rootOf,
+  stepsOf,
+  typeAt,
+} from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
@@ -23,37 +34,47 @@ export const readInPlace = functionPass(
   (func, { module }) => {
     const copies = variablesIn(func.body).flatMap((variable) => copyHeldBy(module.constants, variable) ?? []);
     if (copies.length === 0) return false;
-    const order = new Map<Instruction, number>();
-    walk(func.body, (inst) => order.set(inst, order.size));
-    const dominates = (write: Instruction, load: Instruction): boolean =>
-      (order.get(write) as number) < (order.get(load) as number) && write.region?.contains(load.region) === true;
-
     const builder = new Builder(module);
-    const safe = copies.filter(({ write, loads }) => loads.every((load) => dominates(write, load)));
-    for (const { variable, origin, loads } of safe) {
-      for (const load of loads) {
-        load.setOperand(
-          0,
-          builder.replacing(load).access(origin.root, [...origin.steps, ...stepsOf(load.operands[0])]),
-        );
-      }
+    const safe = madeBeforeRead(copies, func.body);
+    for (const { variable, reads } of safe) {
+      for (const [load, origin] of reads) load.replaceWith(read(builder.replacing(load), origin, load.type));
       removeWithPaths(variable);
     }
     return safe.length > 0;
   },
 );
 
-/** A place in read-only memory. */
-interface Origin {
+/** Bounds the values looked at for one load. */
+const MAX_VISITS = 1024;
+
+interface Place {
   readonly root: Value;
   readonly steps: readonly Value[];
 }
 
+/** A place in read-only memory, or the origins of a struct's members. */
+type Origin = Place | Origin[];
+
 interface Copy {
   readonly variable: Instruction;
   readonly write: Instruction;
-  readonly origin: Origin;
-  readonly loads: readonly Instruction[];
+  readonly reads: ReadonlyMap<Instruction, Origin>;
+}
+
+function madeBeforeRead(copies: readonly Copy[], body: Region): Copy[] {
+  const order = new Map<Instruction, number>();
+  walk(body, (inst) => order.set(inst, order.size));
+  const dominates = (write: Instruction, load: Instruction): boolean =>
+    (order.get(write) as number) < (order.get(load) as number) && write.region?.contains(load.region) === true;
+  return copies.filter(({ write, reads }) => [...reads.keys()].every((load) => dominates(write, load)));
+}
+
+function read(builder: Builder, origin: Origin, type: Type): Value {
+  if (!Array.isArray(origin)) return builder.load(builder.access(origin.root, origin.steps));
+  return builder.construct(
+    type,
+    origin.map((member, index) => read(builder, member, type.part(index))),
+  );
 }
 
 function copyHeldBy(pool: ConstantPool, variable: Instruction): Copy | undefined {
@@ -62,42 +83,68 @@ function copyHeldBy(pool: ConstantPool, variable: Instruction): Copy | undefined
   const write = others.find((access) => writes(access, variable));
   if (write?.operands[0] !== variable || write.literals.length > 0 || loads.length !== others.length - 1)
     return undefined;
-  const origin = write.op === Op.Copy ? placeRead(write, write.operands[1]) : originOf(pool, write.operands[1]);
-  if (origin === undefined) return undefined;
-  const type = typeAt(origin.root.type.element, origin.steps);
-  const hasSameTypes = loads.every((load) => typeAt(type, stepsOf(load.operands[0])).signless === load.type);
-  return hasSameTypes ? { variable, write, origin, loads } : undefined;
+  const reads = new Map<Instruction, Origin>();
+  for (const load of loads) {
+    const origin = new Tracer(pool).originOf(write, stepsOf(load.operands[0]), load.type);
+    if (origin === undefined) return undefined;
+    reads.set(load, origin);
+  }
+  return { variable, write, reads };
 }
 
-function placeRead(read: Instruction, pointer: Value): Origin | undefined {
-  if (!isReadOnly(pointer) || !isPlainAccess(read) || pointer.type.mode === 'handle') return undefined;
-  const isFlat = pointer.op !== Op.Access || (pointer as Instruction).operands[0].op !== Op.Access;
-  return isFlat && !pointer.has(Flag.NonUniform) ? { root: rootOf(pointer), steps: stepsOf(pointer) } : undefined;
+class Tracer {
+  private readonly pool: ConstantPool;
+  private visits = 0;
+
+  constructor(pool: ConstantPool) {
+    this.pool = pool;
+  }
+
+  /** Where to find the part, of this type, that `steps` pick from what is written. */
+  originOf(write: Instruction, steps: readonly Value[], type: Type): Origin | undefined {
+    const source = write.operands[1];
+    const place = write.op === Op.Copy ? placeRead(write, source, steps) : this.placeOf(source, steps);
+    if (place !== undefined && typeAt(place.root.type.element, place.steps).signless === type.signless) return place;
+    if (type.kind !== 'struct') return undefined;
+    const members = type.members.map((field, index) =>
+      this.originOf(write, [...steps, this.pool.i32(index)], field.type),
+    );
+    return members.every((origin) => origin !== undefined) ? members : undefined;
+  }
+
+  private placeOf(value: Value, steps: readonly Value[]): Place | undefined {
+    if (!isInstruction(value) || value.has(Flag.Pinned) || ++this.visits > MAX_VISITS) return undefined;
+    const { op, operands, literals, type } = value;
+    if (op === Op.Load) return placeRead(value, operands[0], steps);
+    if (op === Op.CopyLogical) return this.placeOf(operands[0], steps);
+    if (op === Op.Extract)
+      return this.placeOf(operands[0], [...literals.map((index) => this.pool.i32(index)), ...steps]);
+    if (op !== Op.Construct || operands.length !== type.count || steps.length === 0) return undefined;
+
+    const [step, ...rest] = steps;
+    const index = constantIndex(step);
+    if (index !== undefined) return index < operands.length ? this.placeOf(operands[index], rest) : undefined;
+    const places = operands.map((element) => this.placeOf(element, rest));
+    return places.every((place) => place !== undefined) ? indexedBy(places, step) : undefined;
+  }
 }
 
-/** The place that holds the same as `value`, part for part. */
-function originOf(pool: ConstantPool, value: Value, budget = MAX_DEPTH): Origin | undefined {
-  if (!isInstruction(value) || value.has(Flag.Pinned) || budget === 0) return undefined;
-  const { op, operands, literals, type } = value;
-  if (op === Op.Load) return placeRead(value, operands[0]);
-  if (op !== Op.Extract && op !== Op.CopyLogical && (op !== Op.Construct || operands.length !== type.count))
-    return undefined;
-  const first = originOf(pool, operands[0], budget - 1);
-  if (first === undefined || op === Op.CopyLogical) return first;
-  if (op === Op.Extract)
-    return { root: first.root, steps: [...first.steps, ...literals.map((index) => pool.i32(index))] };
-
-  const whole = { root: first.root, steps: first.steps.slice(0, -1) };
-  const { kind, count } = typeAt(whole.root.type.element, whole.steps);
-  if (kind !== type.kind || count !== type.count) return undefined;
-  const isInOrder = operands.every((part, i) => isPart(i === 0 ? first : originOf(pool, part, budget - 1), whole, i));
-  return isInOrder ? whole : undefined;
+function placeRead(read: Instruction, pointer: Value, steps: readonly Value[]): Place | undefined {
+  if (!isReadOnly(pointer) || !isPlainAccess(read)) return undefined;
+  const root = rootOf(pointer);
+  // A run-time index must not end up choosing a descriptor, for which it would have to be uniform.
+  return isDescriptorArray(root) ? undefined : { root, steps: [...stepsOf(pointer), ...steps] };
 }
 
-/** Bounds the search through values. */
-const MAX_DEPTH = 8;
-
-function isPart(part: Origin | undefined, { root, steps }: Origin, index: number): boolean {
-  if (part?.root !== root || part.steps.length !== steps.length + 1) return false;
-  return constantIndex(part.steps[steps.length]) === index && steps.every((step, i) => step === part.steps[i]);
+/** The place that `index` picks from `places`, if they are elements 0, 1, … of something. */
+function indexedBy(places: readonly Place[], index: Value): Place | undefined {
+  if (places.length === 1) return places[0];
+  const [{ root, steps }, second] = places;
+  const level = steps.findIndex((step, i) => step !== second.steps[i]);
+  if (level < 0 || typeAt(root.type.element, steps.slice(0, level)).kind === 'struct') return undefined;
+  const isElement = (place: Place, element: number): boolean =>
+    place.root === root &&
+    place.steps.length === steps.length &&
+    place.steps.every((step, i) => (i === level ? constantIndex(step) === element : step === steps[i]));
+  return places.every(isElement) ? { root, steps: steps.with(level, index) } : undefined;
 }

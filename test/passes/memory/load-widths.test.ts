@@ -1,4 +1,5 @@
 import { test } from 'vitest';
+import { mergeLoads } from '../../../src/passes/memory/merge-loads.ts';
 import { narrowLoads } from '../../../src/passes/memory/narrow-loads.ts';
 import { widenLoads } from '../../../src/passes/memory/widen-loads.ts';
 import { expectRewrite, expectUnchanged, using } from '../../support/rewrite.ts';
@@ -56,4 +57,30 @@ test('reads the part where the whole was read', () => {
     before: shader(`%p = access %data, 0\n %v = load %p\n ${overwrite}\n %x = extract<1> %v`, 'ssbo'),
     after: shader(`${LANE}\n ${overwrite}`, 'ssbo'),
   });
+});
+
+const light = (code, mode = 'ubo') => `
+  struct Light @Block { x: f32 @Offset(0), y: f32 @Offset(4), z: f32 @Offset(8) }
+  %light = var ${mode} Light
+  fn f(%c: bool) -> f32 {
+    ${code}
+    return %x
+  }`;
+const members = (...indices) =>
+  `${indices.map((index) => `%p${index} = access %light, ${index}\n %m${index} = load %p${index}`).join('\n')}\n %x = fneg %m${indices[0]}`;
+const merged = (...indices) =>
+  `%all = load %light\n ${indices.map((index) => `%m${index} = extract<${index}> %all`).join('\n')}\n %x = fneg %m${indices[0]}`;
+
+test('merges the loads of every member, unless the memory can change or the first load is conditional', () => {
+  expectRewrite(mergeLoads, { before: light(members(2, 0, 1)), after: light(merged(2, 0, 1)) });
+  expectUnchanged(mergeLoads, light(members(2, 0, 1), 'ssbo'));
+  expectUnchanged(mergeLoads, light(`if %c { %p = access %light, 2\n %z = load %p }\n ${members(0, 1)}`));
+});
+
+test('merges the loads of some members only when asked, and never reads past the last that is used', () => {
+  const partial = using(mergeLoads, { partial: true });
+  expectUnchanged(mergeLoads, light(members(0, 2)));
+  expectRewrite(partial, { before: light(members(0, 2)), after: light(merged(0, 2)) });
+  expectUnchanged(partial, light(members(0, 1)));
+  expectUnchanged(partial, light(members(0, 2), 'push'));
 });

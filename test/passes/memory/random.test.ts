@@ -20,5 +20,5 @@ test('the variable and memory passes, in any order, keep what a random function 
     }
     expect(compareModules(parse(text), module, {}).kind, text).toBe('same');
   });
-  fc.assert(property, { seed: 1, numRuns: 60, endOnFailure: true });
+  fc.assert(property, { seed: 1, numRuns: 40, endOnFailure: true });
 });

@@ -35,3 +35,28 @@ test.each([
 ])('keeps a copy %s', (_, value, store, mode) => {
   expectUnchanged(readInPlace, shader(`${value}\n ${copying(store)}`, mode));
 });
+
+test('reads an array of structs from the arrays of inputs that it was made of', () => {
+  const patch = (code) => `
+    struct Vertex { size: f32, weight: f32 }
+    %sizes = var in array<f32, 2> @Location(0)
+    %weights = var in array<f32, 2> @Location(2)
+    fn f(%n: i32) -> Vertex {
+      %i = iand %n, 1
+      %s = load %sizes
+      %w = load %weights
+      ${[0, 1].map((k) => `%s${k} = extract<${k}> %s\n %w${k} = extract<${k}> %w\n %v${k}: Vertex = construct %s${k}, %w${k}`).join('\n')}
+      %all: array<Vertex, 2> = construct %v0, %v1
+      ${code}
+      return %x
+    }`;
+  expectRewrite(readInPlace, {
+    before: patch('%t = var function array<Vertex, 2>\n store %t, %all\n %p = access %t, %i\n %x = load %p'),
+    after: patch(`
+      %p = access %sizes, %i
+      %size = load %p
+      %q = access %weights, %i
+      %weight = load %q
+      %x: Vertex = construct %size, %weight`),
+  });
+});
