@@ -1,4 +1,5 @@
 /** The pipelines whose output suits any driver. */
+
 import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -11,15 +12,22 @@ import { simplifyIf } from '../passes/control-flow/simplify-if.ts';
 import { simplifySwitch } from '../passes/control-flow/simplify-switch.ts';
 import { threadBranches } from '../passes/control-flow/thread-branches.ts';
 import { trivialContinues } from '../passes/control-flow/trivial-continues.ts';
+import { combineStores } from '../passes/memory/combine-stores.ts';
 import { copyPropVars } from '../passes/memory/copy-prop-vars.ts';
 import { deadWriteVars } from '../passes/memory/dead-write-vars.ts';
+import { formCopies } from '../passes/memory/form-copies.ts';
+import { narrowLoads } from '../passes/memory/narrow-loads.ts';
+import { widenLoads } from '../passes/memory/widen-loads.ts';
 import { inline } from '../passes/module/inline.ts';
 import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
 import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
+import { constantVars } from '../passes/variables/constant-vars.ts';
 import { deref } from '../passes/variables/deref.ts';
 import { globalVarsToLocal } from '../passes/variables/global-vars-to-local.ts';
+import { outputsToTemporaries } from '../passes/variables/outputs-to-temporaries.ts';
+import { readInPlace } from '../passes/variables/read-in-place.ts';
 import { removeDeadVariables } from '../passes/variables/remove-dead-variables.ts';
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
@@ -30,16 +38,22 @@ import { loop, type Pipeline, sequence, using } from './pipeline.ts';
 export const OPTIMIZE: Pipeline = sequence(
   inline,
   globalVarsToLocal,
+  outputsToTemporaries,
   loop(
     deref,
     splitStructVars,
     splitArrayVars,
     varsToSsa,
+    constantVars,
+    readInPlace,
     removePhis,
     copyProp,
+    using(narrowLoads, { lanes: false }),
+    widenLoads,
     cse,
     copyPropVars,
     deadWriteVars,
+    using(combineStores, { partial: false }),
     deadCf,
     dce,
     trivialContinues,
@@ -54,6 +68,9 @@ export const OPTIMIZE: Pipeline = sequence(
     shrinkSignatures,
     removeDeadVariables,
   ),
+  // These hide loads from the passes above.
+  narrowLoads,
+  formCopies,
   sweep,
 );
 
