@@ -43,7 +43,7 @@ export function isSpeculatable(inst: Instruction): boolean {
 }
 
 /** Whether a path certainly stays inside a variable that is certainly there. An element of a descriptor array need not be. */
-export function isSafeAddress(pointer: Value): boolean {
+export function isSafeAddress(pointer: Value, highest: (index: Value) => number | undefined = constantIndex): boolean {
   const root = rootOf(pointer);
   if (root.op !== Op.Variable) return false;
   if (pointer === root) return true;
@@ -52,11 +52,11 @@ export function isSafeAddress(pointer: Value): boolean {
   const { operands } = pointer as Instruction;
   let type = operands[0].type.element;
   for (let i = 1; i < operands.length; i++) {
-    const index = constantIndex(operands[i]);
+    const index = highest(operands[i]);
     if (index === undefined || index >= type.count) return false;
     type = type.part(index);
   }
-  return isSafeAddress(operands[0]);
+  return isSafeAddress(operands[0], highest);
 }
 
 function isSafeDivisor(divisor: Value, signed: boolean): boolean {

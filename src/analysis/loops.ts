@@ -5,13 +5,12 @@
  * So a counter may wrap, step in any way, be a float or a vector, and be tested anywhere. A branch
  * on an unknown value is taken both ways, which leaves the count as an upper bound.
  */
-import type { Data } from '../ir/bits.ts';
-import type { Constant, ConstantPool } from '../ir/constants.ts';
+import type { Constant } from '../ir/constants.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Join } from '../ir/join.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Region } from '../ir/region.ts';
-import { Flag, type Value } from '../ir/value.ts';
+import type { Value } from '../ir/value.ts';
 
 /** The values that are constant in one iteration, the induction variables among them. */
 export type Iteration = ReadonlyMap<Value, Constant>;
@@ -30,9 +29,14 @@ export interface TraceLimits {
   readonly maxSize: number;
 }
 
+/** Computes an instruction's result from other operands than its own, if they are constants that allow it. */
+export interface Evaluator {
+  fold(inst: Instruction, operands: readonly Value[]): Constant | undefined;
+}
+
 /** Undefined if the loop may run on past the limits. */
-export function traceLoop(loop: Instruction, constants: ConstantPool, limits: TraceLimits): LoopTrace | undefined {
-  return new Tracer(constants, limits).trace(loop);
+export function traceLoop(loop: Instruction, evaluator: Evaluator, limits: TraceLimits): LoopTrace | undefined {
+  return new Tracer(evaluator, limits).trace(loop);
 }
 
 /** The instructions that one instruction is written as, without those in its regions. */
@@ -53,7 +57,7 @@ export function takenRegion({ op, regions }: Instruction, selector: Constant): R
 type Arrival = (Constant | undefined)[];
 
 class Tracer {
-  private readonly constants: ConstantPool;
+  private readonly evaluator: Evaluator;
   private readonly limits: TraceLimits;
   private size = 0;
   private known = new Map<Value, Constant>();
@@ -63,8 +67,8 @@ class Tracer {
   /** For each local that is indexed at run time, whether all those indices were known. */
   private readonly indexed = new Map<Value, boolean>();
 
-  constructor(constants: ConstantPool, limits: TraceLimits) {
-    this.constants = constants;
+  constructor(evaluator: Evaluator, limits: TraceLimits) {
+    this.evaluator = evaluator;
     this.limits = limits;
   }
 
@@ -149,18 +153,11 @@ class Tracer {
   }
 
   private evaluate(inst: Instruction): Constant | undefined {
-    const { op, operands } = inst;
-    if (op.evaluator === undefined || op.approximate || inst.has(Flag.Pinned | Flag.Exact)) return undefined;
-    if (!inst.type.isScalarOrVector) return undefined;
-    const args: Data[] = [];
-    for (const operand of operands) {
-      const constant = this.constantFor(operand);
-      if (constant === undefined || !operand.type.isScalarOrVector) return undefined;
-      args.push(constant.data);
-    }
-    const data = op.evaluator(inst)(args);
-    const isDefined = typeof data === 'object' ? !data.includes(undefined) : data !== undefined;
-    return isDefined ? this.constants.fromData(inst.type, data) : undefined;
+    if (inst.op.evaluator === undefined) return undefined;
+    return this.evaluator.fold(
+      inst,
+      inst.operands.map((operand) => this.known.get(operand) ?? operand),
+    );
   }
 
   private constantFor(value: Value): Constant | undefined {

@@ -32,11 +32,12 @@ export class Folder {
     return this.controlledWidths === 0 || (floatWidthsOf(inst) & this.controlledWidths) === 0 || MOVES.has(inst.op);
   }
 
-  fold(inst: Instruction): Constant | undefined {
-    if (inst.op.evaluator === undefined || !inst.operands.every(isConstant) || !this.isPlain(inst)) return undefined;
+  /** `operands` may stand in for the instruction's own. */
+  fold(inst: Instruction, operands = inst.operands): Constant | undefined {
+    if (inst.op.evaluator === undefined || !operands.every(isConstant) || !this.isPlain(inst)) return undefined;
     // The GPU's own answer may differ in the last place.
     if (inst.op.approximate && floatFreedom(inst.flags, this.floatMode) === 0) return undefined;
-    return this.evaluate(inst.op, inst);
+    return this.evaluate(inst.op, { type: inst.type, operands, literals: inst.literals });
   }
 
   /** The result of an op on constants, unless the op leaves some of it undefined. */

@@ -15,7 +15,7 @@ import { constructsInnerFirst } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { sameItems } from '../values/value-table.ts';
 import { afterJump, goesToSamePlace, invert, isThenArm, onlyArm, otherArm, replaceWithRegion, yields } from './edit.ts';
-import { DEFAULT_LIMITS, type SpeculationLimits, speculationCost } from './speculation.ts';
+import { DEFAULT_LIMITS, Speculation, type SpeculationLimits } from './speculation.ts';
 
 export const collapseIfs = functionPass<SpeculationLimits>(
   {
@@ -25,10 +25,11 @@ export const collapseIfs = functionPass<SpeculationLimits>(
   },
   (func, { module }, limits) => {
     const builder = new Builder(module);
+    const speculation = new Speculation(limits);
     let progress = false;
     for (const construct of constructsInnerFirst(func.body)) {
       for (let arm = guardedArm(construct); arm !== undefined; ) {
-        arm = collapseNested(arm, builder, limits) ?? collapseExits(arm, builder, limits);
+        arm = collapseNested(arm, builder, speculation) ?? collapseExits(arm, builder, speculation);
         if (arm !== undefined) progress = true;
       }
     }
@@ -41,14 +42,14 @@ function guardedArm(inst: Instruction | undefined): Region | undefined {
 }
 
 /** Returns the arm that is left, if it made one test of two. So does `collapseExits`. */
-function collapseNested(outerArm: Region, builder: Builder, limits: SpeculationLimits): Region | undefined {
+function collapseNested(outerArm: Region, builder: Builder, speculation: Speculation): Region | undefined {
   const innerArm = guardedArm(outerArm.terminator.previous);
   if (innerArm === undefined || !yields(outerArm)) return undefined;
   const outer = outerArm.owner as Instruction;
   const inner = innerArm.owner as Instruction;
   const whenInnerSkips = afterJump(otherArm(innerArm).terminator, outerArm.terminator.operands);
   if (!agree(whenInnerSkips, otherArm(outerArm).terminator.operands)) return undefined;
-  if (speculationCost(outerArm.first, limits, inner) > limits.limit) return undefined;
+  if (!speculation.admitsRange(outerArm.first, inner)) return undefined;
   combine(builder, outerArm, innerArm, true);
   replaceWithRegion(outer, outerArm);
   return innerArm;
@@ -59,7 +60,7 @@ function agree(kept: readonly Value[], dropped: readonly Value[]): boolean {
   return sameItems(kept, dropped, (a, b) => a === b || b.op === Op.Undef);
 }
 
-function collapseExits(secondArm: Region, builder: Builder, limits: SpeculationLimits): Region | undefined {
+function collapseExits(secondArm: Region, builder: Builder, speculation: Speculation): Region | undefined {
   const second = secondArm.owner as Instruction;
   // A loop's tests stay apart, since each may give its trip count.
   if (!secondArm.isEmpty || secondArm.terminator.op === Op.Break) return undefined;
@@ -70,7 +71,7 @@ function collapseExits(secondArm: Region, builder: Builder, limits: SpeculationL
   const exit = secondArm.terminator;
   if (!goesToSamePlace(exit, firstArm.terminator) || !agree(exit.operands, firstArm.terminator.operands))
     return undefined;
-  if (speculationCost(first.next, limits, second) > limits.limit) return undefined;
+  if (!speculation.admitsRange(first.next, second)) return undefined;
   combine(builder, firstArm, secondArm, false);
   first.remove();
   return secondArm;

@@ -15,6 +15,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
+import { Folder } from '../../rules/folder.ts';
 import { functionPass } from '../pass.ts';
 import {
   absorb,
@@ -29,8 +30,8 @@ import {
 
 export const deadCf = functionPass(
   { name: 'dead-cf', summary: 'Resolves constant branches and removes code that cannot be reached.' },
-  (func, { module }) => {
-    const pruner = new Pruner(new Builder(module));
+  (func, { module, floatMode }) => {
+    const pruner = new Pruner(new Builder(module), new Folder(module, floatMode));
     pruner.prune(func.body, false);
     return pruner.progress;
   },
@@ -39,14 +40,19 @@ export const deadCf = functionPass(
 class Pruner {
   progress = false;
   private readonly builder: Builder;
+  private readonly folder: Folder;
 
-  constructor(builder: Builder) {
+  constructor(builder: Builder, folder: Folder) {
+    this.folder = folder;
     this.builder = builder;
   }
 
   prune(region: Region, inContinuing: boolean): void {
     for (let inst = region.first; inst !== undefined; ) {
       if (!inst.op.isConstruct) {
+        // One resolved branch may decide the next, through any number of steps.
+        const constant = this.progress ? this.folder.fold(inst) : undefined;
+        if (constant !== undefined) inst.replaceWith(constant);
         inst = inst.next;
         continue;
       }

@@ -14,6 +14,7 @@ import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Flag } from '../../ir/value.ts';
 import { constructsInnerFirst, countInstructions, someInstruction } from '../../ir/walk.ts';
+import { Folder } from '../../rules/folder.ts';
 import { functionPass } from '../pass.ts';
 import { crossesOnlyIfs } from './edit.ts';
 import { continuesOnlyAtEnd } from './loop-form.ts';
@@ -44,12 +45,13 @@ export const loopUnroll = functionPass<Options>(
     summary: 'Writes out the iterations of loops with a known trip count.',
     defaults: { maxIterations: 32, maxSize: 1000, when: 'always' },
   },
-  (func, { module }, options) => {
+  (func, { module, floatMode }, options) => {
     const builder = new Builder(module);
+    const folder = new Folder(module, floatMode);
     let functionSize: number | undefined;
     let progress = false;
     for (const loop of constructsInnerFirst(func.body)) {
-      const plan = loop.op === Op.Loop ? planFor(loop, builder, options) : undefined;
+      const plan = loop.op === Op.Loop ? planFor(loop, folder, options) : undefined;
       if (plan === undefined) continue;
       functionSize ??= countInstructions(func.body);
       if (plan.growth > 0 && functionSize + plan.growth > MAX_UNROLLED_FUNCTION) continue;
@@ -66,7 +68,7 @@ interface Plan {
   readonly growth: number;
 }
 
-function planFor(loop: Instruction, { constants }: Builder, options: Options): Plan | undefined {
+function planFor(loop: Instruction, folder: Folder, options: Options): Plan | undefined {
   const { jumps } = loop.regions[1].join as Join;
   if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
   const isHinted = loop.has(Flag.Unroll) && options.when !== 'size';
@@ -75,7 +77,7 @@ function planFor(loop: Instruction, { constants }: Builder, options: Options): P
   const size = sizeOf(loop, limits.maxSize);
   if (size > limits.maxSize) return undefined;
   const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * ARRAY_ALLOWANCE);
-  const trace = traceLoop(loop, constants, { maxIterations: limits.maxIterations, maxSize });
+  const trace = traceLoop(loop, folder, { maxIterations: limits.maxIterations, maxSize });
   if (trace === undefined) return undefined;
   if (!isFree && trace.size > size && (options.when === 'size' || trace.freedVariables.size === 0)) return undefined;
   if (!continuesOnlyAtEnd(loop) && !canWrapBody(loop, jumps)) return undefined;

@@ -13,7 +13,7 @@ import type { Region } from '../../ir/region.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 import { choice, goesToSamePlace, isThenArm, onlyArm, yields } from './edit.ts';
-import { DEFAULT_LIMITS, isSelectable, type SpeculationLimits, speculationCost } from './speculation.ts';
+import { DEFAULT_LIMITS, isSelectable, Speculation, type SpeculationLimits } from './speculation.ts';
 
 export const peepholeSelect = functionPass<SpeculationLimits>(
   {
@@ -21,30 +21,32 @@ export const peepholeSelect = functionPass<SpeculationLimits>(
     summary: 'Replaces an if whose arms only compute a little with selects.',
     defaults: DEFAULT_LIMITS,
   },
-  (func, { module }, limits) => flattenIn(func.body, new Builder(module), limits),
+  (func, { module }, limits) =>
+    flattenIn(func.body, new Builder(module), new Speculation(limits), new Speculation(UNLIMITED)),
 );
 
 const UNLIMITED: SpeculationLimits = { limit: Number.MAX_SAFE_INTEGER, indirectLoads: true, expensiveAlu: true };
 
 /** Backwards and inner first, so that each `if` is judged by what is left of the code that it guards. */
-function flattenIn(region: Region, builder: Builder, defaults: SpeculationLimits): boolean {
+function flattenIn(region: Region, builder: Builder, usual: Speculation, hinted: Speculation): boolean {
   let progress = false;
   for (let inst = region.last; inst !== undefined; ) {
     const { previous } = inst;
-    for (let i = 0; i < inst.regions.length; i++) if (flattenIn(inst.regions[i], builder, defaults)) progress = true;
+    for (let i = 0; i < inst.regions.length; i++)
+      if (flattenIn(inst.regions[i], builder, usual, hinted)) progress = true;
     if (inst.op === Op.If && !inst.has(Flag.DontFlatten)) {
-      const limits = inst.has(Flag.Flatten) ? UNLIMITED : defaults;
-      if (flattenDiamond(inst, builder, limits) || flattenEarlyExit(inst, builder, limits)) progress = true;
+      const speculation = inst.has(Flag.Flatten) ? hinted : usual;
+      if (flattenDiamond(inst, builder, speculation) || flattenEarlyExit(inst, builder, speculation)) progress = true;
     }
     inst = previous;
   }
   return progress;
 }
 
-function flattenDiamond(branch: Instruction, builder: Builder, limits: SpeculationLimits): boolean {
+function flattenDiamond(branch: Instruction, builder: Builder, speculation: Speculation): boolean {
   const [whenTrue, whenFalse] = branch.regions;
   if (!yields(whenTrue) || !yields(whenFalse)) return false;
-  if (speculationCost(whenTrue.first, limits) + speculationCost(whenFalse.first, limits) > limits.limit) return false;
+  if (!speculation.admitsBoth(whenTrue.first, whenFalse.first)) return false;
   if (!canChoose(whenTrue.terminator, whenFalse.terminator, builder)) return false;
   for (const arm of branch.regions) (branch.region as Region).insertRange(arm.first, arm.last, branch);
   const values = choices(builder.replacing(branch), branch, whenTrue.terminator, whenFalse.terminator);
@@ -53,12 +55,12 @@ function flattenDiamond(branch: Instruction, builder: Builder, limits: Speculati
   return true;
 }
 
-function flattenEarlyExit(branch: Instruction, builder: Builder, limits: SpeculationLimits): boolean {
+function flattenEarlyExit(branch: Instruction, builder: Builder, speculation: Speculation): boolean {
   const arm = onlyArm(branch);
   const region = branch.region as Region;
   const end = region.terminator;
   if (arm === undefined || branch.results.length > 0 || !goesToSamePlace(arm.terminator, end)) return false;
-  if (speculationCost(arm.first, limits) + speculationCost(branch.next, limits) > limits.limit) return false;
+  if (!speculation.admitsBoth(arm.first, branch.next)) return false;
   if (!canChoose(arm.terminator, end, builder)) return false;
   region.insertRange(arm.first, arm.last, branch);
   const [whenTrue, whenFalse] = isThenArm(arm) ? [arm.terminator, end] : [end, arm.terminator];

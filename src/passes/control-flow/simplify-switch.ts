@@ -19,7 +19,7 @@ import { someInstruction, walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { isSameOperation, mix, sameItems } from '../values/value-table.ts';
 import { addParamsLike, bindParams, dropCaseJoins, isBlock, retarget } from './edit.ts';
-import { DEFAULT_LIMITS, speculationCost } from './speculation.ts';
+import { DEFAULT_LIMITS, Speculation } from './speculation.ts';
 
 export const simplifySwitch = functionPass(
   {
@@ -112,8 +112,7 @@ function convertToIf(construct: Instruction, builder: Builder): boolean {
   if (regions.length !== 2 || construct.edges.length > 0 || construct.has(Flag.DontFlatten)) return false;
   const cases = regions[0].isDefault ? regions.toReversed() : regions;
   if (cases[0].labels.length !== 1 || !cases.every((region) => region.terminator.op === Op.Leave)) return false;
-  const cost = speculationCost(cases[0].first, DEFAULT_LIMITS) + speculationCost(cases[1].first, DEFAULT_LIMITS);
-  if (cost > DEFAULT_LIMITS.limit) return false;
+  if (!new Speculation(DEFAULT_LIMITS).admitsBoth(cases[0].first, cases[1].first)) return false;
   const label = builder.constants.scalar(operands[0].type, cases[0].labels[0]);
   const branch = builder.if(builder.replacing(construct).emit(Op.IEq, [operands[0], label]));
   bindParams(construct.target, addParamsLike(branch.target, construct.target));

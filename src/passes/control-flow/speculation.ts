@@ -1,11 +1,15 @@
 /** What it costs to run, on every path, code that ran on one. */
 import { isSafeAddress, isSpeculatable } from '../../analysis/effects.ts';
+import { asUnsigned, INTEGER_RANGES } from '../../analysis/integer-range.ts';
+import { isReadOnly } from '../../analysis/pointers.ts';
+import { ValueAnalysis } from '../../analysis/value-analysis.ts';
+import { constantIndex } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { type Module, SPIRV_1_4 } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { holdsOpaqueType, isMergeable, type Type } from '../../ir/types.ts';
-import { Flag } from '../../ir/value.ts';
+import { Flag, type Value } from '../../ir/value.ts';
 
 export type SpeculationLimits = {
   /** The most operations that may run needlessly. Moves are free. */
@@ -20,22 +24,43 @@ export const DEFAULT_LIMITS: SpeculationLimits = { limit: 8, indirectLoads: fals
 
 const MOVES: ReadonlySet<OpInfo> = new Set([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Bitcast, Op.Access]);
 
-/** Of `from` and what follows it, up to `until` or the terminator. Infinite if that is unsafe or over the limit. */
-export function speculationCost(from: Instruction | undefined, limits: SpeculationLimits, until?: Instruction): number {
-  let cost = 0;
-  for (let inst = from; inst !== undefined && inst !== until && !inst.op.isTerminator; inst = inst.next) {
-    if (!MOVES.has(inst.op) && ++cost > limits.limit) return Infinity;
-    if (inst.op.expensive && !limits.expensiveAlu) return Infinity;
-    if (!isSpeculatable(inst) && !isLocalLoad(inst)) return Infinity;
-  }
-  return cost;
-}
+export class Speculation {
+  private readonly limits: SpeculationLimits;
+  private readonly ranges = new ValueAnalysis(INTEGER_RANGES);
+  private readonly highestIndex = (index: Value): number =>
+    constantIndex(index) ?? asUnsigned(this.ranges.of(index), index.type.width).high;
 
-/** Speculated code writes nothing, so such a load finds the same value a little earlier. */
-function isLocalLoad(inst: Instruction): boolean {
-  if (inst.op !== Op.Load || inst.has(Flag.Volatile | Flag.Pinned)) return false;
-  const [pointer] = inst.operands;
-  return (pointer.type.mode === 'function' || pointer.type.mode === 'private') && isSafeAddress(pointer);
+  constructor(limits: SpeculationLimits) {
+    this.limits = limits;
+  }
+
+  /** Whether the code from both places to the ends of their regions may run needlessly. */
+  admitsBoth(first: Instruction | undefined, second: Instruction | undefined): boolean {
+    return this.cost(first, undefined) + this.cost(second, undefined) <= this.limits.limit;
+  }
+
+  admitsRange(from: Instruction | undefined, until: Instruction): boolean {
+    return this.cost(from, until) <= this.limits.limit;
+  }
+
+  /** Infinite if the code is unsafe or over the limit. */
+  private cost(from: Instruction | undefined, until: Instruction | undefined): number {
+    let cost = 0;
+    for (let inst = from; inst !== undefined && inst !== until && !inst.op.isTerminator; inst = inst.next) {
+      if (!MOVES.has(inst.op) && ++cost > this.limits.limit) return Infinity;
+      if (inst.op.expensive && !this.limits.expensiveAlu) return Infinity;
+      if (!isSpeculatable(inst) && !this.isSafeAccess(inst)) return Infinity;
+    }
+    return cost;
+  }
+
+  /** Speculated code writes nothing, so a load of the invocation's own memory finds the same value a little earlier. */
+  private isSafeAccess(inst: Instruction): boolean {
+    if ((inst.op !== Op.Load && inst.op !== Op.Access) || inst.has(Flag.Volatile | Flag.Pinned)) return false;
+    const pointer = inst.op === Op.Load ? inst.operands[0] : inst;
+    if (pointer.type.mode !== 'function' && pointer.type.mode !== 'private' && !isReadOnly(pointer)) return false;
+    return isSafeAddress(pointer, this.limits.indirectLoads ? this.highestIndex : constantIndex);
+  }
 }
 
 export function isSelectable(type: Type, module: Module): boolean {

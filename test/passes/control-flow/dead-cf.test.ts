@@ -29,6 +29,17 @@ test('takes the else-arm on undef', () => {
   );
 });
 
+test('follows one resolved branch to the next', () => {
+  rewrites(
+    `%a = if true { yield 1 } else { yield %x }
+     %b = iadd %a, 1
+     %e = ieq %b, 2
+     %r = if %e { yield %y } else { yield %x }
+     return %r`,
+    `return %y`,
+  );
+});
+
 test('drops what follows an arm that leaves', () => {
   rewrites(
     `if true { return %y }

@@ -137,3 +137,13 @@ test('selects no array before SPIR-V 1.4', () => {
   expectUnchanged(peepholeSelect, choosing('1.3', branch));
   expectRewrite(peepholeSelect, { before: choosing('1.4', branch), after: choosing('1.4', 'select %c, %a, %b') });
 });
+
+test('loads at a run-time index only when asked, and only if it is in range', () => {
+  const indirect = expectationsFor(using(peepholeSelect, { indirectLoads: true }));
+  const table = (mask) => `%t = var function i32x2\n%v: i32x2 = construct %x, %y\nstore %t, %v\n%i = iand %x, ${mask}`;
+  const load = '%e = access %t, %i\n%l = load %e';
+  const branch = `%r = if %c {\n${load}\nyield %l\n} else { yield 0 }\nreturn %r`;
+  keeps(`${table(1)}\n${branch}`);
+  indirect.keeps(`${table(3)}\n${branch}`);
+  indirect.rewrites(`${table(1)}\n${branch}`, `${table(1)}\n${load}\n%r = select %c, %l, 0\nreturn %r`);
+});
