@@ -19,8 +19,11 @@ export default defineConfig([
     dts: false,
     checks: { pluginTimings: false },
     hash: false,
-    // Names in another chunk are read through getters, so the optimizer with all that it imports is one chunk.
-    outputOptions: { codeSplitting: { groups: [{ name: 'core', test: /cli[\\/]tasks[\\/](index|optimize)\.ts$/ }] } },
+    outputOptions: {
+      comments: { jsdoc: false },
+      // Names in another chunk are read through getters, so the optimizer with all that it imports is one chunk.
+      codeSplitting: { groups: [{ name: 'core', test: /cli[\\/]tasks[\\/](index|optimize)\.ts$/ }] },
+    },
     deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },
     copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE*`, to: `dist/cli/licenses/${name}` })),
   },

@@ -65,9 +65,11 @@ export async function runBatch<Name extends TaskName, Job extends JobOf<Name>>(
   };
 
   if (jobs.length > 1) process.once('SIGINT', interrupt);
-  const started = threads > 1 ? jobs.map(settle) : [];
-  for (const [index, job] of jobs.entries()) {
-    const { messages, report } = await (started[index] ?? settle(job));
+  // The largest go first, so that no thread is left alone with one at the end.
+  const queued = threads > 1 ? jobs.toSorted((a, b) => b.source.size - a.source.size) : [];
+  const started = new Map(queued.map((job) => [job, settle(job)]));
+  for (const job of jobs) {
+    const { messages, report } = await (started.get(job) ?? settle(job));
     for (const message of messages) log(message);
     if (report !== undefined) printLine(report);
   }

@@ -1,7 +1,7 @@
 import type { Tinypool } from 'tinypool';
 import type { Outcome, Request, ResultOf, TaskName } from './tasks/index.ts';
 
-/** Each thread compiles the optimizer anew, which takes about as long as optimizing this much. */
+/** Each thread has to compile and warm up the optimizer anew, so it needs a fair share of work. */
 const BYTES_PER_THREAD = 1_000_000;
 
 /** How many times as long as optimizing it takes to verify a shader, roughly. */

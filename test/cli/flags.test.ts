@@ -42,6 +42,32 @@ test.each([
   expect(optimized(flag)).not.toMatch(pattern);
 });
 
+test.each([
+  ['--preserve-bindings', /Binding 7/],
+  ['--preserve-interface', /Location 5/],
+  ['--passes=cse', /Binding 7/],
+])('%s keeps %s', (flag, pattern) => {
+  expect(disassemble(optimize(SHADER).output)).not.toMatch(pattern);
+  expect(optimized(flag)).toMatch(pattern);
+});
+
+test('only --float-mode exact keeps a product with zero', () => {
+  const product = /OpFMul %float %\w+ %float_0\n/;
+  expect(optimized('--passes=algebraic')).not.toMatch(product);
+  expect(optimized('--passes=algebraic', '--float-mode=exact')).toMatch(product);
+});
+
+test('--print-after and --time-passes report on the standard error, and change nothing', () => {
+  const passes = 'inline,loop(vars-to-ssa)';
+  const flags = `--passes ${passes} --print-after vars-to-ssa --time-passes --validate-after-all`;
+  const { bytes, stderr } = sandbox().burnish(`opt - ${flags}`, EXAMPLE);
+  expect(bytes).toEqual(Buffer.from(optimize(EXAMPLE, { passes }).output));
+  expect(stderr).toContain(`// <stdin>: after vars-to-ssa\n${optimize(EXAMPLE, { passes, to: 'ir' }).output}`);
+  expect(stderr).toContain('// <stdin>: after vars-to-ssa: no change\n');
+  expect(stderr).not.toContain('after inline');
+  expect(stderr).toMatch(/^ +[\d.]+ +[\d.]+% +2 +1 {2}vars-to-ssa$/m);
+});
+
 test('--set-spec-const-default-value sets defaults, and unused constants stay', () => {
   const text = optimized('--set-spec-const-default-value', '1:3  2:4.5', '--preserve-spec-constants');
   expect(text.match(/OpSpecConstant .*/g).sort()).toEqual([
