@@ -16,6 +16,7 @@ import { combineStores } from '../passes/memory/combine-stores.ts';
 import { copyPropVars } from '../passes/memory/copy-prop-vars.ts';
 import { deadWriteVars } from '../passes/memory/dead-write-vars.ts';
 import { formCopies } from '../passes/memory/form-copies.ts';
+import { mergeLoads } from '../passes/memory/merge-loads.ts';
 import { narrowLoads } from '../passes/memory/narrow-loads.ts';
 import { widenLoads } from '../passes/memory/widen-loads.ts';
 import { inline } from '../passes/module/inline.ts';
@@ -69,6 +70,7 @@ export const OPTIMIZE: Pipeline = sequence(
     removeDeadVariables,
   ),
   // These hide loads from the passes above.
+  mergeLoads,
   narrowLoads,
   formCopies,
   sweep,

@@ -5,9 +5,8 @@
  *     %b = load %light.color          %a = extract<0> %light
  *     %c = load %light.radius         %b = extract<1> %light  …
  *
- * A part then takes one instruction instead of a path and a load. By default every part must be
- * used, so that nothing more is read. With `partial`, half will do in a uniform buffer, provided
- * that the last one is among them: the application need not have bound what lies beyond.
+ * A part then takes one instruction instead of a path and a load. Every part must be used, so that nothing
+ * more is read: the application need not have bound the rest.
  */
 import {
   constantPrefix,
@@ -19,7 +18,6 @@ import {
 } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
-import { decorationNumber } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
@@ -32,9 +30,8 @@ export const mergeLoads = functionPass(
   {
     name: 'merge-loads',
     summary: 'Loads a small read-only struct or array once, where the input loads its parts one by one.',
-    defaults: { partial: false as boolean },
   },
-  (func, { module }, { partial }) => {
+  (func, { module }) => {
     const loads: Read[] = [];
     walk(func.body, (inst) => {
       if (inst.op !== Op.Load || inst.operands[0].op !== Op.Access) return;
@@ -45,7 +42,7 @@ export const mergeLoads = functionPass(
     const builder = new Builder(module);
     let progress = false;
     for (const [root, reads] of groupBy(loads, ({ load }) => rootOf(load.operands[0]))) {
-      if (mergeWithin(builder, root.type.element, reads, 0, partial && root.type.mode === 'ubo')) progress = true;
+      if (mergeWithin(builder, root.type.element, reads, 0)) progress = true;
     }
     return progress;
   },
@@ -62,27 +59,27 @@ interface Part {
   readonly indices: readonly number[];
 }
 
-function groupBy<Key>(reads: readonly Read[], keyOf: (read: Read) => Key): Map<Key, Read[]> {
-  const groups = new Map<Key, Read[]>();
-  for (const read of reads) {
-    const group = groups.get(keyOf(read));
-    if (group === undefined) groups.set(keyOf(read), [read]);
-    else group.push(read);
+function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group === undefined) groups.set(keyOf(item), [item]);
+    else group.push(item);
   }
   return groups;
 }
 
 /** `reads` are in program order, and their first `depth` steps all lead to one `type`. */
-function mergeWithin(builder: Builder, type: Type, reads: readonly Read[], depth: number, partial: boolean): boolean {
+function mergeWithin(builder: Builder, type: Type, reads: readonly Read[], depth: number): boolean {
   if (reads.length < 2 || !type.isAggregate) return false;
   const isLoadable = !(depth === 0 && isDescriptorArray(rootOf(reads[0].load.operands[0]))) && isSmall(type);
   const parts = isLoadable ? partsAfterFirst(type, reads, depth) : [];
-  let progress = parts.length >= (depth === 0 ? 2 : 3) && isUsedEnough(type, parts, partial);
+  let progress = parts.length >= (depth === 0 ? 2 : 3) && isCovered(type, parts, 0);
   if (progress) merge(builder, parts, depth);
 
   const deeper = reads.filter(({ load, steps }) => !load.isRemoved && steps.length > depth + 1);
   for (const [step, group] of groupBy(deeper, ({ steps }) => steps[depth])) {
-    if (mergeWithin(builder, type.part(constantIndex(step) ?? 0), group, depth + 1, partial)) progress = true;
+    if (mergeWithin(builder, type.part(constantIndex(step) ?? 0), group, depth + 1)) progress = true;
   }
   return progress;
 }
@@ -109,32 +106,13 @@ function partsAfterFirst(type: Type, reads: readonly Read[], depth: number): Par
   return parts;
 }
 
-function isUsedEnough(type: Type, parts: readonly Part[], partial: boolean): boolean {
-  const used = scalarsUsed(type, parts, 0);
-  if (!partial) return used === scalarsIn(type);
-  return used * 2 >= scalarsIn(type) && parts.some(({ indices }) => isLast(type, indices));
-}
-
-function scalarsUsed(type: Type, parts: readonly Part[], depth: number): number {
-  if (parts.length === 0) return 0;
-  if (parts.some(({ indices }) => indices.length === depth)) return scalarsIn(type);
-  let used = 0;
-  for (let index = 0; index < type.count; index++) {
-    used += scalarsUsed(
-      type.part(index),
-      parts.filter(({ indices }) => indices[depth] === index),
-      depth + 1,
-    );
-  }
-  return used;
-}
-
-/** Whether the part ends where the whole does. */
-function isLast(type: Type, [index, ...rest]: readonly number[]): boolean {
-  if (index === undefined) return true;
-  const offsets = type.members.map((field) => decorationNumber(field, 'Offset') ?? 0);
-  const last = type.kind === 'struct' ? offsets.indexOf(Math.max(...offsets)) : type.count - 1;
-  return index === last && isLast(type.part(index), rest);
+/** Whether the parts, whose first `depth` indices lead to `type`, make up all of it. */
+function isCovered(type: Type, parts: readonly Part[], depth: number): boolean {
+  if (parts.some(({ indices }) => indices.length === depth)) return true;
+  const groups = groupBy(parts, ({ indices }) => indices[depth]);
+  return (
+    groups.size === type.count && [...groups].every(([index, group]) => isCovered(type.part(index), group, depth + 1))
+  );
 }
 
 function merge(builder: Builder, parts: readonly Part[], depth: number): void {
@@ -142,9 +120,16 @@ function merge(builder: Builder, parts: readonly Part[], depth: number): void {
   const whole = builder.replacing(first).load(pathAlong(builder, first.operands[0], depth));
   whole.flags &= ~Flag.Relaxed;
   for (const { load, indices } of parts) {
-    const part = builder.replacing(load).extract(whole, indices);
-    part.name = load.name;
-    load.replaceUsesWith(part);
+    for (const user of load.users()) {
+      if (user.op !== Op.Extract || user.has(Flag.Pinned)) continue;
+      user.literals = [...indices, ...user.literals];
+      user.setOperand(0, whole);
+    }
+    if (load.hasUses()) {
+      const part = builder.replacing(load).extract(whole, indices);
+      part.name = load.name;
+      load.replaceUsesWith(part);
+    }
     removeLoad(load);
   }
 }

@@ -60,27 +60,24 @@ test('reads the part where the whole was read', () => {
 });
 
 const light = (code, mode = 'ubo') => `
-  struct Light @Block { x: f32 @Offset(0), y: f32 @Offset(4), z: f32 @Offset(8) }
+  struct Light @Block { size: f32 @Offset(0), at: f32x2 @Offset(8) }
   %light = var ${mode} Light
   fn f(%c: bool) -> f32 {
     ${code}
     return %x
   }`;
-const members = (...indices) =>
-  `${indices.map((index) => `%p${index} = access %light, ${index}\n %m${index} = load %p${index}`).join('\n')}\n %x = fneg %m${indices[0]}`;
-const merged = (...indices) =>
-  `%all = load %light\n ${indices.map((index) => `%m${index} = extract<${index}> %all`).join('\n')}\n %x = fneg %m${indices[0]}`;
+const SIZE = '%p = access %light, 0\n %size = load %p';
+const AT = '%q = access %light, 1\n %at = load %q\n %x = extract<1> %at';
 
-test('merges the loads of every member, unless the memory can change or the first load is conditional', () => {
-  expectRewrite(mergeLoads, { before: light(members(2, 0, 1)), after: light(merged(2, 0, 1)) });
-  expectUnchanged(mergeLoads, light(members(2, 0, 1), 'ssbo'));
-  expectUnchanged(mergeLoads, light(`if %c { %p = access %light, 2\n %z = load %p }\n ${members(0, 1)}`));
+test('merges the loads of every member', () => {
+  expectRewrite(mergeLoads, {
+    before: light(`${SIZE}\n ${AT}\n %y = fneg %size`),
+    after: light('%all = load %light\n %size = extract<0> %all\n %x = extract<1, 1> %all\n %y = fneg %size'),
+  });
 });
 
-test('merges the loads of some members only when asked, and never reads past the last that is used', () => {
-  const partial = using(mergeLoads, { partial: true });
-  expectUnchanged(mergeLoads, light(members(0, 2)));
-  expectRewrite(partial, { before: light(members(0, 2)), after: light(merged(0, 2)) });
-  expectUnchanged(partial, light(members(0, 1)));
-  expectUnchanged(partial, light(members(0, 2), 'push'));
+test('does not merge if memory can change, a member is unused, or the first load is conditional', () => {
+  expectUnchanged(mergeLoads, light(`${SIZE}\n ${AT}`, 'ssbo'));
+  expectUnchanged(mergeLoads, light(`${AT}\n %again = load %q`));
+  expectUnchanged(mergeLoads, light(`if %c { ${SIZE} }\n ${AT}`));
 });
