@@ -66,14 +66,14 @@ export class Rewriter {
   savings(root: Instruction, plan: Plan): number {
     const kept = freshMark();
     const cost = markPlan(plan, kept);
-    return root.mark === kept ? -cost : this.dyingWith(root, kept, cost + AMPLE_SAVINGS).length - cost;
+    return root.mark === kept ? -cost : this.dyingWith([root], kept, cost + AMPLE_SAVINGS).length - cost;
   }
 
-  /** `root` and, up to about `limit`, the instructions that serve nothing else. Those marked `kept` stay. */
-  dyingWith(root: Instruction, kept: number, limit: number): Instruction[] {
+  /** `roots` and, up to about `limit`, the instructions that serve nothing else. Those marked `kept` stay. */
+  dyingWith(roots: readonly Instruction[], kept: number, limit: number): Instruction[] {
     const dead = freshMark();
-    root.mark = dead;
-    const dying = [root];
+    const dying = [...roots];
+    for (const root of roots) root.mark = dead;
     for (let i = 0; i < dying.length && dying.length < limit; i++) {
       for (const operand of dying[i].operands) {
         if (operand.mark === kept || operand.mark === dead || !this.isDisposable(operand)) continue;

@@ -7,9 +7,11 @@ import { cse } from './cse.ts';
 import { idivConst } from './idiv-const.ts';
 import { intrinsics } from './intrinsics.ts';
 import { matrixProducts } from './matrix-products.ts';
+import { pairLanes } from './pair-lanes.ts';
 import { phiPrecision } from './phi-precision.ts';
 import { regroupParams } from './regroup-params.ts';
 import { shrinkVectors } from './shrink-vectors.ts';
+import { submatrices } from './submatrices.ts';
 import { transposes } from './transposes.ts';
 import { undef } from './undef.ts';
 import { vectorize } from './vectorize.ts';
@@ -25,8 +27,10 @@ export const valuePasses: readonly Pass[] = [
   shrinkVectors,
   regroupParams,
   vectorize,
+  pairLanes,
   matrixProducts,
   transposes,
+  submatrices,
   phiPrecision,
   intrinsics,
 ];

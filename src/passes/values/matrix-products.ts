@@ -26,7 +26,8 @@ import {
   scalarLane,
   WHOLE,
 } from './composites/lanes.ts';
-import { Packer } from './composites/packer.ts';
+import { isOfOneVector } from './composites/matrices.ts';
+import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
 
 export const matrixProducts = functionPass(
@@ -35,20 +36,30 @@ export const matrixProducts = functionPass(
     if (floatMode === 'exact') return false;
     const rewriter = new Rewriter(module);
     walk(func.body, (inst) => {
-      if (inst.op === Op.FAdd && isLoose(inst) && !isPartialSum(inst)) contract(inst, rewriter);
+      if (isSum(inst) && isLoose(inst) && !isPartialSum(inst)) contract(inst, rewriter);
     });
     return rewriter.progress;
   },
 );
 
-/** One term of a sum, as a scalar weight times a factor of the sum's own type. */
-interface Term {
+/** A value that is added, or a product that would go with the sum. An `fma` stands for its own product. */
+interface Addend {
   readonly value: Value;
+  readonly isProduct: boolean;
+}
+
+/** An addend as a scalar weight times a factor of the sum's own type. */
+interface Term {
+  readonly addend: Addend;
   readonly weight: Lane;
   readonly factor: Value;
 }
 
 const MAX_TERMS = 8;
+
+function isSum({ op }: Value): boolean {
+  return op === Op.FAdd || op === Op.Fma;
+}
 
 function isLoose(value: Value): boolean {
   return isLanewise(value) && !value.has(Flag.Exact | Flag.KeepSpecials);
@@ -62,68 +73,82 @@ function dissolvesInto(value: Value, user: Instruction): boolean {
 
 function isPartialSum(sum: Instruction): boolean {
   const user = sum.firstUse?.user;
-  return user?.op === Op.FAdd && isLoose(user) && dissolvesInto(sum, user);
+  if (user === undefined || !isSum(user) || (user.op === Op.Fma && user.operands[2] !== sum)) return false;
+  return isLoose(user) && dissolvesInto(sum, user);
 }
 
 function contract(sum: Instruction, rewriter: Rewriter): void {
   const addends = addendsOf(sum);
-  if (addends === undefined) return;
-  const { constants } = rewriter.module;
-  const readings = addends.map((addend) => readingsOf(addend, sum, constants));
-  const plans = selections(addends, readings, constants).map((terms) => {
-    const packer = new Packer(sum, rewriter, true);
-    const rest = addends.filter((addend) => !terms.some((term) => term.value === addend));
-    return rest.reduce<Plan>((total, addend) => new Draft(Op.FAdd, sum.type, [total, addend]), product(terms, packer));
+  if (addends === undefined || (addends.every((addend) => !addend.isProduct) && !isLaneSum(addends))) return;
+  const { module } = rewriter;
+  const plans = selections(addends, module.constants).map((terms) => {
+    const rest = addends.filter((addend) => !terms.some((term) => term.addend === addend));
+    const packer = new Packer(coneOf(sum, rewriter), module, true);
+    return rest.reduce(plus, product(terms, packer));
   });
   rewriter.improve(sum, plans);
 }
 
-/** Left to right. Undefined if there are too many, or if one occurs twice. */
-function addendsOf(sum: Instruction): Value[] | undefined {
-  const addends: Value[] = [];
-  const stack = sum.operands.toReversed();
+function plus(total: Plan, { value, isProduct }: Addend): Plan {
+  const { op, operands } = value as Instruction;
+  if (isProduct && op === Op.Fma) return new Draft(op, total.type, [operands[0], operands[1], total]);
+  return new Draft(Op.FAdd, total.type, [total, value]);
+}
+
+/** Left to right. Undefined if there are too many. */
+function addendsOf(sum: Instruction): Addend[] | undefined {
+  const addends: Addend[] = [];
+  const stack: Value[] = [sum];
   for (let value = stack.pop(); value !== undefined; value = stack.pop()) {
-    if (value.op === Op.FAdd && dissolvesInto(value, sum)) stack.push(...(value as Instruction).operands.toReversed());
-    else if (addends.includes(value)) return undefined;
-    else addends.push(value);
+    const { op, operands } = value as Instruction;
+    const dissolves = value === sum || dissolvesInto(value, sum);
+    if (dissolves && op === Op.FAdd) stack.push(operands[1], operands[0]);
+    else addends.push({ value, isProduct: dissolves && (op === Op.FMul || op === Op.FScale || op === Op.Fma) });
+    if (dissolves && op === Op.Fma) stack.push(operands[2]);
     if (addends.length + stack.length > MAX_TERMS) return undefined;
   }
   return addends;
 }
 
+function isLaneSum(addends: readonly Addend[]): boolean {
+  return isOfOneVector(addends.map(({ value }) => laneHeldBy(value)));
+}
+
 /** Each way to read a product as a weight and a factor. */
-function readingsOf(value: Value, sum: Instruction, constants: ConstantPool): Term[] {
-  if ((value.op !== Op.FMul && value.op !== Op.FScale) || !dissolvesInto(value, sum)) return [];
-  const { operands } = value as Instruction;
+function readingsOf(addend: Addend, constants: ConstantPool): Term[] {
+  if (!addend.isProduct) return [];
+  const { operands, type } = addend.value as Instruction;
   const terms: Term[] = [];
-  for (const [index, operand] of operands.entries()) {
-    const [weight, ...others] = immediateLanes(operand, constants);
+  for (const index of [0, 1]) {
+    const [weight, ...others] = immediateLanes(operands[index], constants);
     const factor = operands[1 - index];
-    if (factor.type === sum.type && others.every((lane) => isSameLane(lane, weight)))
-      terms.push({ value, weight, factor });
+    if (factor.type === type && others.every((lane) => isSameLane(lane, weight)))
+      terms.push({ addend, weight, factor });
   }
   return terms;
 }
 
 /** The sets of terms that are worth costing. */
-function selections(addends: readonly Value[], readings: readonly Term[][], constants: ConstantPool): Term[][] {
-  const found: Term[][] = [];
+function selections(addends: readonly Addend[], constants: ConstantPool): Term[][] {
+  if (isLaneSum(addends)) {
+    return addends.length > MAX_LANES ? [] : [addends.map((addend) => unitTerm(addend, constants)).sort(byFactorLane)];
+  }
+  const readings = addends.map((addend) => readingsOf(addend, constants));
   const alongVector = weightedByOneVector(readings);
-  if (alongVector.length > 1) found.push(alongVector);
-  const others = addends.flatMap((addend, index) =>
-    alongVector.some((term) => term.value === addend) ? [] : [readings[index].at(-1) ?? unitTerm(addend, constants)],
-  );
-  const all = [...alongVector, ...others];
-  const units = readings.filter((terms) => terms.length === 0).length;
-  const isLaneSum = addends.every((addend) => isSameSource(laneHeldBy(addend), laneHeldBy(addends[0])));
-  const isProduct =
-    units === 0 || isLaneSum || (units === 1 && alongVector.length === all.length - 1 && all.length > 2);
-  if (isProduct && others.length > 0 && all.length <= MAX_LANES) found.push(isLaneSum ? all.sort(byFactorLane) : all);
+  const found = alongVector.length > 1 ? [alongVector] : [];
+  if (addends.length > MAX_LANES || alongVector.length === addends.length) return found;
+  const others = addends.filter((addend) => !alongVector.some((term) => term.addend === addend));
+  if (readings.every((terms) => terms.length > 0)) {
+    found.push([...alongVector, ...others.map((addend) => readings[addends.indexOf(addend)].at(-1) as Term)]);
+  } else if (alongVector.length > 1 && others.length === 1 && !others[0].isProduct) {
+    found.push([...alongVector, unitTerm(others[0], constants)]);
+  }
   return found;
 }
 
-function unitTerm(value: Value, constants: ConstantPool): Term {
-  return { value, weight: scalarLane(constants.of(value.type.scalar, 1)), factor: value };
+function unitTerm(addend: Addend, constants: ConstantPool): Term {
+  const factor = addend.value;
+  return { addend, weight: scalarLane(constants.of(factor.type.scalar, 1)), factor };
 }
 
 function byFactorLane(a: Term, b: Term): number {

@@ -9,15 +9,23 @@
  */
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { matrixOf, partAt, type Type, vectorOf } from '../../ir/types.ts';
-import { Flag, type Value } from '../../ir/value.ts';
+import { partAt } from '../../ir/types.ts';
+import { Flag } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { type Part, planPart } from './composites/aggregates.ts';
+import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
-import { isGather, isSameSource, isTransparent, type Lane, LaneTracer, WHOLE } from './composites/lanes.ts';
+import { isGather, isTransparent, type Lane, LaneTracer } from './composites/lanes.ts';
+import {
+  columnOf,
+  isOfOneVector,
+  isSameMatrix,
+  isTranspose,
+  planColumn,
+  transposed,
+  transposedType,
+} from './composites/matrices.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
-import { sameItems } from './value-table.ts';
 
 export const transposes = functionPass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
@@ -35,22 +43,10 @@ export const transposes = functionPass(
         if (plan !== undefined) rewriter.replace(inst, plan);
       }
     });
-    for (const inst of rows) if (!inst.isRemoved) rewriter.improve(inst, [asRow(inst.type, tracer.lanesOf(inst)[0])]);
+    for (const inst of rows) if (!inst.isRemoved) rewriter.improve(inst, [asRow(tracer.lanesOf(inst)[0])]);
     return rewriter.progress;
   },
 );
-
-function isTranspose(value: Value): boolean {
-  return value.op === Op.Transpose && isTransparent(value);
-}
-
-function transposedType({ scalar, count, element }: Type): Type {
-  return matrixOf(vectorOf(scalar, count), element.lanes);
-}
-
-function transposed(matrix: Plan): Plan {
-  return new Draft(Op.Transpose, transposedType(matrix.type), [matrix]);
-}
 
 function rebuildByRows(matrix: Instruction, tracer: LaneTracer, rewriter: Rewriter): void {
   if (!matrix.operands.every(isGather)) return;
@@ -64,36 +60,19 @@ function rebuildByRows(matrix: Instruction, tracer: LaneTracer, rewriter: Rewrit
   else rewriter.improve(matrix, [plan]);
 }
 
-function isOfOneVector(lanes: readonly Lane[]): boolean {
-  return lanes.every((lane) => lane.index !== WHOLE && isSameSource(lane, lanes[0]));
-}
-
-/** The matrix that holds a lane, and the column within it. */
-function placeOf({ source, path }: Lane): { matrix: Part; column: number } | undefined {
-  const isExtracted = source.op === Op.Extract && source.type.kind === 'vector' && isTransparent(source);
-  const whole = isExtracted ? (source as Instruction).operands[0] : source;
-  const indices = isExtracted ? (source as Instruction).literals : path;
-  if (indices.length === 0) return undefined;
-  const matrix = { whole, path: indices.slice(0, -1) };
-  return partAt(whole.type, matrix.path)?.kind === 'matrix'
-    ? { matrix, column: indices[matrix.path.length] }
-    : undefined;
-}
-
 function isRow(lanes: readonly Lane[]): boolean {
-  const matrix = placeOf(lanes[0])?.matrix;
-  if (matrix === undefined || partAt(matrix.whole.type, matrix.path)?.count !== lanes.length) return false;
-  return lanes.every((lane, column) => {
-    const place = placeOf(lane);
-    if (place?.column !== column || lane.index !== lanes[0].index) return false;
-    return place.matrix.whole === matrix.whole && sameItems(place.matrix.path, matrix.path);
+  const first = columnOf(lanes[0]);
+  if (first === undefined || partAt(first.whole.type, first.path)?.count !== lanes.length) return false;
+  return lanes.every((lane, index) => {
+    const place = columnOf(lane);
+    return isSameMatrix(place, first) && place?.column === index && lane.index === lanes[0].index;
   });
 }
 
 /** A row as a column of the transpose, given its first lane. */
-function asRow(type: Type, first: Lane): Plan | undefined {
-  const matrix = placeOf(first)?.matrix;
-  return matrix && new Draft(Op.Extract, type, [transposed(planPart(matrix))], [first.index]);
+function asRow(first: Lane): Plan | undefined {
+  const place = columnOf(first);
+  return place && planColumn(transposed(planPart(place)), first.index);
 }
 
 /** An instruction that has a transpose among its operands, with fewer of them. */

@@ -6,13 +6,12 @@
  *     a.zyx * b.zyx                           (a * b).zyx
  *     vec2(dot(v, p), dot(v, q))              v * mat2(p, q)
  *
- * No rewrite makes the code longer, and all but one make it shorter, so none can undo another.
+ * Each rewrite makes the code shorter or takes a vector for a scalar, so none can undo another.
  */
-import { type ConstantPool, isConstant } from '../../ir/constants.ts';
+import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { Effect } from '../../ir/ops/op.ts';
-import { withScalar } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { gather } from './composites/gather.ts';
@@ -21,14 +20,14 @@ import {
   isGather,
   isLanewise,
   isSameLane,
-  isSameSource,
   type Lane,
   scalarLane,
   sourceType,
   vectorLane,
   WHOLE,
 } from './composites/lanes.ts';
-import { Packer } from './composites/packer.ts';
+import { isOfOneVector } from './composites/matrices.ts';
+import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, hasOneUser, type Plan, Rewriter } from './draft.ts';
 
 export const vectorize = functionPass(
@@ -48,17 +47,19 @@ export const vectorize = functionPass(
       if (inst.isRemoved) continue;
       if (inst.op === Op.Shuffle && scaleInstead(inst, rewriter)) continue;
       if (isGather(inst) || inst.op === Op.Extract) packLanes(inst, rewriter, floatMode !== 'exact');
-      else if (isLanewise(inst)) shuffleAfterwards(inst, rewriter);
+      else if (isLanewise(inst) && !computeOneLane(inst, rewriter)) shuffleAfterwards(inst, rewriter);
     }
     return rewriter.progress;
   },
 );
 
+const MAX_TREE_DEPTH = 3;
+
 function packLanes(root: Instruction, rewriter: Rewriter, mayRegroupSums: boolean): void {
   if (root.op === Op.Extract && !hasOneUser(root.operands[0])) return;
   const lanes = immediateLanes(root, rewriter.module.constants);
   if (lanes[0].source === root || !mayShareWork(lanes)) return;
-  rewriter.improve(root, [new Packer(root, rewriter, mayRegroupSums).pack(lanes)]);
+  rewriter.improve(root, [new Packer(coneOf(root, rewriter), rewriter.module, mayRegroupSums).pack(lanes)]);
 }
 
 /** A quick test that spares most gathers the planning. */
@@ -86,33 +87,47 @@ function scaleInstead(splat: Instruction, rewriter: Rewriter): boolean {
   return true;
 }
 
-/** An op on vectors that were all shuffled alike is that shuffle of the op. */
-function shuffleAfterwards(inst: Instruction, rewriter: Rewriter): void {
-  const { op, operands, type } = inst;
-  const model = operands.find((operand) => operand.op === Op.Shuffle && isGather(operand) && hasOneUser(operand));
-  if (model === undefined || op.has(Effect.MayFault)) return;
+/** An op on splats is the splat of a scalar op. That is less work, so it is done even where it is no shorter. */
+function computeOneLane(inst: Instruction, rewriter: Rewriter): boolean {
+  const { op, type, operands } = inst;
+  if (!operands.every((operand) => operand.type.lanes === 1 || isConstant(operand) || isGather(operand))) return false;
   const { constants } = rewriter.module;
-  const order = immediateLanes(model, constants);
-  if (order[0].index === WHOLE || !order.every((lane) => isSameSource(lane, order[0]))) return;
-  const shape = sourceType(order[0]);
-  // Lanes that nothing reads are work for a GPU that does not drop them.
-  if (shape.lanes > type.lanes && (op.expensive || op.has(Effect.Convergent))) return;
-  const unshuffled: Plan[] = [];
-  for (const operand of operands) {
-    const plan = operand.type.lanes === 1 ? operand : unshuffle(immediateLanes(operand, constants), order, constants);
-    if (plan === undefined) return;
-    unshuffled.push(plan);
-  }
-  const result = new Draft(op, withScalar(shape, type.scalar), unshuffled);
-  const lanes = order.map((lane) => vectorLane(result, lane.index));
+  const columns = operands.map((operand) => immediateLanes(operand, constants));
+  if (!columns.every((lanes) => lanes.every((lane) => isSameLane(lane, lanes[0])))) return false;
+  const scalars = columns.map(([lane]) => gather([lane], constants));
+  const scalar = new Draft(op === Op.FScale ? Op.FMul : op, type.scalar, scalars);
+  const plan = new Draft(Op.Construct, type, new Array<Plan>(type.lanes).fill(scalar));
+  const losesSplat = inst.users().every((user) => user.op === Op.Any || user.op === Op.All || user.op === Op.Extract);
+  if (rewriter.savings(inst, plan) < (losesSplat ? -1 : 0)) return false;
+  rewriter.replace(inst, plan);
+  return true;
+}
+
+/** A tree of ops on vectors that were shuffled alike is that shuffle of the tree. */
+function shuffleAfterwards(inst: Instruction, rewriter: Rewriter): void {
+  const { constants } = rewriter.module;
+  const shuffles = shufflesUnder(inst, MAX_TREE_DEPTH, []);
+  if (shuffles.length < 2) return;
+  const order = immediateLanes(shuffles[0], constants);
+  if (!isOfOneVector(order) || new Set(order.map((lane) => lane.index)).size < order.length) return;
+  const unread = scalarLane(constants.undef(inst.type.scalar));
+  const placed = new Array<Lane>(sourceType(order[0]).lanes).fill(unread);
+  for (const [at, { index }] of order.entries()) placed[index] = vectorLane(inst, at);
+  const unshuffled = new Packer(coneOf(inst, rewriter), rewriter.module, false).pack(placed);
+  const lanes = order.map((lane) => vectorLane(unshuffled, lane.index));
   rewriter.improve(inst, [gather(lanes, constants)]);
 }
 
-/** A vector that gives `lanes` when it is shuffled as `order` was. */
-function unshuffle(lanes: readonly Lane[], order: readonly Lane[], constants: ConstantPool): Plan | undefined {
-  const [first] = lanes;
-  const spare = isConstant(first.source) ? first : scalarLane(constants.undef(sourceType(first).scalar));
-  const placed = new Array<Lane>(sourceType(order[0]).lanes).fill(spare);
-  for (const [at, { index }] of order.entries()) placed[index] = lanes[at];
-  return order.every(({ index }, at) => isSameLane(placed[index], lanes[at])) ? gather(placed, constants) : undefined;
+/** Two of the shuffles that serve only this tree of ops, if it has as many. */
+function shufflesUnder(inst: Instruction, depth: number, found: Value[]): Value[] {
+  for (const operand of inst.operands) {
+    if (found.length === 2 || operand.type.lanes === 1 || !hasOneUser(operand) || found.includes(operand)) continue;
+    if (operand.op === Op.Shuffle && isGather(operand) && !isSplat(operand)) found.push(operand);
+    else if (depth > 0 && isLanewise(operand)) shufflesUnder(operand as Instruction, depth - 1, found);
+  }
+  return found;
+}
+
+function isSplat({ literals }: Instruction): boolean {
+  return literals.every((lane) => lane === literals[0]);
 }

@@ -43,3 +43,12 @@ test('finds columns weighted by the lanes of a vector', () => {
 test('leaves products that it would not shorten', () => {
   keeps('f32x3', '%n = fneg %k; %m = fscale %p, %k; %o = fscale %q, %n; %s = fadd %m, %o; return %s');
 });
+
+test('reads a chain of fused multiply-adds as a sum', () => {
+  rewrites('f32', `${halves}; %m = fmul %ay, %ay; %s = fma %ax, %ax, %m; return %s`, '%s = dot %a, %a; return %s');
+  rewrites(
+    'f32',
+    `${halves}; %m = fmul %ay, %ay; %s = fma %ax, %ax, %m; %t = fma %k, %k, %s; %u = fadd %t, %k; return %u`,
+    '%s = dot %a, %a; %t = fma %k, %k, %s; %u = fadd %t, %k; return %u',
+  );
+});

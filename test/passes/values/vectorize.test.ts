@@ -112,3 +112,20 @@ test('multiplies by a lane instead of spreading it, unless it is spread anyway',
   rewrites('f32x2', `${product}; return %v`, '%z = extract<2> %p; %v = fscale %a, %z; return %v');
   keeps('f32x2', `${product}; %w = fadd %v, %s; return %w`);
 });
+
+test('shuffles once after a whole tree', () => {
+  rewrites(
+    'f32x2',
+    '%s = shuffle<0, 1> %p, %p; %t = shuffle<0, 1> %q, %q; %m = fscale %s, %k; %v = fadd %m, %t; return %v',
+    '%m = fscale %p, %k; %w = fadd %m, %q; %v = shuffle<0, 1> %w, %w; return %v',
+  );
+});
+
+test('computes one lane of an op on splats', () => {
+  rewrites(
+    'f32x2',
+    '%s = construct %k, %k; %v = fmax %s, f32x2(0.0); return %v',
+    '%m = fmax %k, 0.0; %v = construct %m, %m; return %v',
+  );
+  keeps('f32x2', '%s = construct %k, %k; %v = fmax %s, f32x2(0.0, 1.0); return %v');
+});

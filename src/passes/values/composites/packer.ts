@@ -1,7 +1,7 @@
 /** Plans a vector whose lanes are computed one by one, as vector ops on vectors of their operands. */
 import type { ConstantPool } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { SPIRV_1_4 } from '../../../ir/module.ts';
+import { type Module, SPIRV_1_4 } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../../ir/ops/op.ts';
 import { matrixOf, vectorOf } from '../../../ir/types.ts';
@@ -25,10 +25,12 @@ import {
 const MAX_CONE = 96;
 const MAX_GROUPS = 128;
 
-/**
- * Only the *cone* of the root is rebuilt: what serves the root alone, in its region. So no work is
- * done twice, and none moves into a loop. The cost of a plan is its drafts and what it leaves of the cone.
- */
+/** `root` and what serves it alone, in its region. Rebuilding only that does no work twice, and moves none into a loop. */
+export function coneOf(root: Instruction, rewriter: Rewriter): Instruction[] {
+  return rewriter.dyingWith([root], freshMark(), MAX_CONE).filter((inst) => inst.region === root.region);
+}
+
+/** It rebuilds only instructions of the cone. The cost of a plan is its drafts and what it leaves of the cone. */
 export class Packer {
   private readonly constants: ConstantPool;
   private readonly hasScalarSelect: boolean;
@@ -37,11 +39,16 @@ export class Packer {
   private readonly packed: { lanes: readonly Lane[]; plan: Plan }[] = [];
   private groups = 0;
 
-  constructor(root: Instruction, rewriter: Rewriter, mayRegroupSums: boolean) {
-    this.constants = rewriter.module.constants;
-    this.hasScalarSelect = rewriter.module.version >= SPIRV_1_4;
+  constructor(cone: readonly Instruction[], module: Module, mayRegroupSums: boolean) {
+    this.constants = module.constants;
+    this.hasScalarSelect = module.version >= SPIRV_1_4;
     this.mayRegroupSums = mayRegroupSums;
-    this.cone = new Set(rewriter.dyingWith(root, freshMark(), MAX_CONE).filter((inst) => inst.region === root.region));
+    this.cone = new Set(cone);
+  }
+
+  /** One op for like lanes, whatever it costs. */
+  computeAll(lanes: readonly Lane[]): Plan {
+    return this.compute(lanes, lanes);
   }
 
   pack(wanted: readonly Lane[]): Plan {
@@ -84,7 +91,7 @@ export class Packer {
     if (op === Op.Dot && sharedOperand(group.map(producerOf)) === undefined) return undefined;
     const mayPad = op !== Op.Dot && !op.expensive && !op.has(Effect.MayFault);
     if (group.length === lanes.length || (group.length === defined && mayPad)) return this.compute(lanes, group);
-    const plan = this.compute(group, group);
+    const plan = this.computeAll(group);
     const sources = lanes.map((lane) => {
       const index = group.findIndex((member) => isSameLane(member, lane));
       return index < 0 ? lane : group.length === 1 ? scalarLane(plan) : vectorLane(plan, index);
@@ -145,7 +152,7 @@ export class Packer {
 const producerOf = (lane: Lane): Instruction => lane.source as Instruction;
 const laneOp = ({ op }: Value): OpInfo => (op === Op.FScale ? Op.FMul : op);
 
-function areAlike(a: Instruction, b: Instruction): boolean {
+export function areAlike(a: Instruction, b: Instruction): boolean {
   if (laneOp(a) !== laneOp(b) || a.type.scalar !== b.type.scalar) return false;
   if ((a.flags ^ b.flags) & ARITHMETIC_FLAGS & ~Flag.KeepSpecials) return false;
   if (a.op === Op.Dot) return a.operands.some((operand) => b.operands.includes(operand));
