@@ -13,6 +13,8 @@ export interface CompareOptions {
   readonly seed?: number;
   /** How many inputs to try on each entry point. Without it, more are tried while they reach new code. */
   readonly runs?: number;
+  /** The steps after which one run is given up. Without it, the limit rises while no run ends. */
+  readonly stepLimit?: number;
 }
 
 const MIN_RUNS = 3 * PROFILES.length;
@@ -51,7 +53,12 @@ export class Search {
   findDifference(): Differs | undefined {
     for (let index = 0; this.wantsRun(index); index++) {
       const inputs = new Inputs(this.recipe(index));
-      const trial = new Trial(this.pair, inputs, this.options.floatMode ?? 'default', this.stepLimit);
+      const trial = new Trial(
+        this.pair,
+        inputs,
+        this.options.floatMode ?? 'default',
+        this.options.stepLimit ?? this.stepLimit,
+      );
       if (trial.difference !== undefined) {
         return { kind: 'differs', entry: this.pair.name, input: valuesOf(inputs), ...trial.difference };
       }

@@ -1,0 +1,35 @@
+/** The long run: `npm run test:long -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
+import { Command, InvalidArgumentError } from 'commander';
+import { randomProgram } from './program.ts';
+import { check, explain, treatmentsFor } from './properties.ts';
+
+function natural(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text);
+}
+
+const { count, seed, failures } = new Command('test:long')
+  .option('--count <n>', 'how many programs to try', natural, 10_000)
+  .option('--seed <n>', 'the seed of the first; the others follow it', natural, 0)
+  .option('--failures <n>', 'stop after this many', natural, 10)
+  .parse()
+  .opts<{ count: number; seed: number; failures: number }>();
+
+let tried = 0;
+let failed = 0;
+for (; tried < count && failed < failures; tried++) {
+  if (tried % 1000 === 0 && tried > 0) console.error(`${tried} of ${count} tried, ${failed} failed`);
+  const program = randomProgram(seed + tried);
+  for (const treatment of treatmentsFor(seed + tried)) {
+    const failure = check(seed + tried, treatment, program);
+    if (failure === undefined) continue;
+    console.log(`${explain(failure)}\n`);
+    failed++;
+    break;
+  }
+}
+const { user, system } = process.cpuUsage();
+console.log(
+  `${tried} programs from seed ${seed}: ${failed} failed, in ${Math.round((user + system) / 1e6)} s of CPU time`,
+);
+process.exitCode = failed === 0 ? 0 : 1;

@@ -1,0 +1,176 @@
+/** Random accesses to memory, all in bounds and to what has been written. */
+import { SPIRV_1_4 } from '../../src/ir/module.ts';
+import * as Op from '../../src/ir/ops/index.ts';
+import { BOOL, F32, I32, type Type } from '../../src/ir/types.ts';
+import { Flag, type Value } from '../../src/ir/value.ts';
+import { randomValue } from './expressions.ts';
+import type { Scope } from './scope.ts';
+import { RESULT_SLOTS } from './world.ts';
+
+const DEVICE_SCOPE = 1;
+const ATOMICS = [Op.AtomicIAdd, Op.AtomicExchange, Op.AtomicXor, Op.AtomicUMax];
+
+export function indexBelow(scope: Scope, limit: number): Value {
+  const { dice } = scope;
+  if (dice.chance(0.65)) return scope.number(I32, dice.below(limit));
+  const known = scope.values.filter((value) => value.type === I32).slice(-4);
+  const index = dice.recent(known);
+  const isPowerOfTwo = (limit & (limit - 1)) === 0;
+  if (dice.chance(0.4)) return scope.emit(Op.UMod, index, scope.number(I32, limit));
+  return scope.emit(isPowerOfTwo ? Op.IAnd : Op.UMin, index, scope.number(I32, limit - 1));
+}
+
+function isWritable({ world }: Scope, { type: { mode } }: Value): boolean {
+  return mode === 'function' || mode === 'private' || (mode === 'ssbo' && world.stage === 'single');
+}
+
+function holds(whole: Type, type: Type): boolean {
+  if (whole.signless === type) return true;
+  return whole.kind === 'struct'
+    ? whole.members.some((field) => holds(field.type, type))
+    : whole.isComposite && holds(whole.element, type);
+}
+
+/** A pointer to something of the type, or to anything at all. */
+function place(scope: Scope, type: Type | undefined, isFit = (_: Value) => true): Value | undefined {
+  const { dice } = scope;
+  const leadsOn = (inner: Type): boolean => type === undefined || holds(inner, type);
+  const roots = scope.pointers.filter((root) => isFit(root) && leadsOn(root.type.element));
+  if (roots.length === 0) return undefined;
+  const root = dice.recent(roots);
+  const steps: Value[] = [];
+  let reached = root.type.element;
+  const goesOn = (): boolean =>
+    type === undefined
+      ? reached.isComposite && (reached.decorations.length > 0 || dice.chance(0.7))
+      : reached.signless !== type;
+  while (goesOn()) {
+    const members = reached.members.flatMap((field, index) => (leadsOn(field.type) ? [index] : []));
+    const index = reached.kind === 'struct' ? dice.pick(members) : 0;
+    steps.push(reached.kind === 'struct' ? scope.number(I32, index) : indexBelow(scope, reached.count));
+    reached = reached.part(index);
+  }
+  if (steps.length === 0) return root;
+  const pointer = dice.chance(0.1)
+    ? scope.builder.emit(Op.Access, [root, ...steps])
+    : scope.builder.access(root, steps);
+  return dice.chance(0.4) ? scope.offer(pointer) : pointer;
+}
+
+function writablePlace(scope: Scope, type?: Type): Value | undefined {
+  return place(scope, type, (root) => isWritable(scope, root));
+}
+
+export function loadOf(scope: Scope, type?: Type): Value | undefined {
+  const pointer = place(scope, type);
+  if (pointer === undefined) return undefined;
+  const load = scope.builder.load(pointer);
+  if (pointer.type.mode === 'ssbo' && scope.dice.chance(0.02)) load.flags |= Flag.Volatile;
+  const plain = scope.world.composites.find(({ name }) => `Laid${name}` === load.type.name);
+  const canConvert = plain !== undefined && scope.world.module.version >= SPIRV_1_4;
+  if (canConvert) scope.emitAs(plain, Op.CopyLogical, load);
+  return scope.offer(load);
+}
+
+/** A variable, written whole or a part at a time. */
+export function declare(scope: Scope, type: Type): Value {
+  const { builder, dice } = scope;
+  const variable = builder.variable('function', type);
+  const initialize = (pointer: Value): void => {
+    const { element } = pointer.type;
+    if (!element.isComposite || dice.chance(0.6)) builder.store(pointer, randomValue(scope, element, 1));
+    else for (let i = 0; i < element.count; i++) initialize(builder.access(pointer, [scope.number(I32, i)]));
+  };
+  initialize(variable);
+  return scope.offer(variable);
+}
+
+export function write(scope: Scope): void {
+  const { builder, dice } = scope;
+  const pointer = writablePlace(scope);
+  if (pointer === undefined) return;
+  const type = pointer.type.element.signless;
+  const store = (): Value => builder.store(pointer, randomValue(scope, type));
+  const update = (op: typeof Op.IAdd): Value =>
+    builder.store(pointer, scope.emit(op, builder.load(pointer), randomValue(scope, type, 1)));
+  const copy = (): Value => {
+    // Memory that overlaps in part may not be copied, and the views of the aliased buffer can.
+    const source = place(scope, type, (root) => root.type.mode !== 'ssbo' || pointer.type.mode !== 'ssbo');
+    if (source === undefined) return store();
+    const isCopyable = source.type.element === pointer.type.element && dice.chance(0.5);
+    return isCopyable ? builder.emit(Op.Copy, [pointer, source]) : builder.store(pointer, builder.load(source));
+  };
+  const atomic = (): Value =>
+    scope.emit(
+      dice.pick(ATOMICS),
+      pointer,
+      scope.number(I32, DEVICE_SCOPE),
+      scope.number(I32, 0),
+      randomValue(scope, I32, 1),
+    );
+  dice.oneOf(
+    [8, store],
+    [3, copy],
+    [type.scalar.kind === 'int' && 4, () => update(Op.IAdd)],
+    [type.isScalarOrVector && type.scalar.kind === 'float' && 4, () => update(Op.FAdd)],
+    [
+      type.kind === 'vector' && 3,
+      () => builder.emit(Op.Store, [pointer, randomValue(scope, type)], [1 + dice.below(2 ** type.lanes - 1)]),
+    ],
+    [type === I32 && pointer.type.mode === 'ssbo' && 1, atomic],
+  );
+}
+
+/** Adds a value to the invocation's results, so that a fault in it shows. */
+export function report(scope: Scope, value: Value): void {
+  const { builder, dice } = scope;
+  const { type } = value;
+  if (type.isComposite) {
+    const indices = dice.several(1, 2, () => dice.below(type.count));
+    for (const index of indices) report(scope, builder.extract(value, [index]));
+    return;
+  }
+  const slot = resultSlot(scope, type.kind === 'float');
+  if (type.kind === 'float') {
+    const single = type === F32 ? value : builder.emitAs(F32, Op.F2F, [value]);
+    builder.store(slot, dice.chance(0.5) ? single : builder.emit(Op.FAdd, [builder.load(slot), single]));
+    return;
+  }
+  const history = builder.emit(Op.IMul, [builder.load(slot), scope.number(I32, 31)]);
+  builder.store(slot, builder.emit(Op.IAdd, [history, asWord(scope, value)]));
+}
+
+/** Loads it whole or in parts, since a whole load stops some rewrites. */
+export function reportContents(scope: Scope, pointer: Value): void {
+  const { builder, dice } = scope;
+  const { element } = pointer.type;
+  if (!element.isAggregate || dice.chance(0.3)) report(scope, builder.load(pointer));
+  else
+    dice.several(1, 2, () =>
+      reportContents(scope, builder.access(pointer, [scope.number(I32, dice.below(element.count))])),
+    );
+}
+
+function asWord(scope: Scope, value: Value): Value {
+  const { builder } = scope;
+  const { type } = value;
+  if (type === BOOL) return builder.emit(Op.Select, [value, scope.number(I32, 3), scope.number(I32, 5)]);
+  if (type === I32) return value;
+  const half =
+    type.width === 64 && scope.dice.chance(0.5) ? builder.emit(Op.UShr, [value, scope.number(I32, 32)]) : value;
+  return builder.emitAs(I32, Op.U2U, [half]);
+}
+
+function resultSlot(scope: Scope, isFloat: boolean): Value {
+  const { builder, dice } = scope;
+  const { results, lane, ints, floats } = scope.world.globals;
+  const slot = scope.number(I32, dice.below(RESULT_SLOTS));
+  if (results === undefined) return builder.access(isFloat ? floats : ints, [slot]);
+  const zero = scope.number(I32, 0);
+  return builder.access(results, [
+    zero,
+    lane === undefined ? zero : builder.load(lane),
+    scope.number(I32, isFloat ? 1 : 0),
+    slot,
+  ]);
+}

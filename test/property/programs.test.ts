@@ -1,0 +1,109 @@
+import { describe, expect, test } from 'vitest';
+import { writeSpirv } from '../../src/formats/spirv/index.ts';
+import { printModule } from '../../src/formats/text/index.ts';
+import * as Op from '../../src/ir/ops/index.ts';
+import { validate } from '../../src/ir/validate.ts';
+import { countInstructions, walk, walkModule } from '../../src/ir/walk.ts';
+import { ALL_PASSES } from '../../src/passes/index.ts';
+import { functionPass } from '../../src/passes/pass.ts';
+import { OPTIMIZE } from '../../src/pipelines/portable.ts';
+import { expectValidSpirv } from '../support/khronos.ts';
+import { Dice } from './dice.ts';
+import { randomProgram } from './program.ts';
+import {
+  check,
+  explain,
+  isWellBehaved,
+  optimize,
+  passAlone,
+  randomOrder,
+  spirvRoundTrip,
+  textRoundTrip,
+  wholePipeline,
+} from './properties.ts';
+
+const PROGRAMS = Array.from({ length: 60 }, (_, seed) => randomProgram(seed));
+
+/** The first failure among `count` programs, which `from` chooses. */
+function firstFailure(treatment, count, from = 0) {
+  for (let i = from; i < from + count; i++) {
+    const seed = i % PROGRAMS.length;
+    const failure = check(seed, treatment(new Dice(~i)), PROGRAMS[seed]);
+    if (failure !== undefined) return failure;
+  }
+}
+
+function expectNoFailure(treatment, count, from = 0) {
+  const failure = firstFailure(treatment, count, from);
+  if (failure !== undefined) expect.fail(explain(failure));
+}
+
+describe('random programs', () => {
+  test('depend on their seed alone', () => {
+    expect(printModule(randomProgram(7))).toBe(printModule(PROGRAMS[7]));
+    expect(new Set(PROGRAMS.map((program) => printModule(program))).size).toBe(PROGRAMS.length);
+  });
+
+  test('are valid, end, and do nothing undefined', () => {
+    for (const [seed, program] of PROGRAMS.entries()) {
+      validate(program);
+      expect(isWellBehaved(program, seed), `seed ${seed}`).toBe(true);
+    }
+  });
+
+  test('take every kind of exit, and use memory, calls and the stages', () => {
+    const ops = new Set();
+    for (const program of PROGRAMS) walkModule(program, ({ op }) => ops.add(op.name));
+    const wanted =
+      'yield leave fallthrough break continue repeat repeat_if return unreachable discard call copy ddx control_barrier';
+    expect(wanted.split(' ').filter((name) => !ops.has(name))).toEqual([]);
+  });
+});
+
+describe('a program stays valid and behaves as before', () => {
+  test.each(ALL_PASSES.map((pass, index) => [pass.name, pass, index]))('after %s alone', (_, pass, index) => {
+    expectNoFailure((dice) => passAlone(pass, dice), 4, 4 * index);
+  });
+
+  test.each([
+    ['passes in a random order', randomOrder],
+    ['-O', (dice) => wholePipeline('-O', dice)],
+    ['-Os', (dice) => wholePipeline('-Os', dice)],
+    ['printing and parsing', () => textRoundTrip],
+    ['writing and reading SPIR-V', () => spirvRoundTrip],
+  ])('after %s', (_, treatment) => {
+    expectNoFailure(treatment, 20);
+  });
+
+  test.each([0, 1, 2, 3, 4, 5, 6, 7])('by the word of spirv-val, with seed %i', (seed) => {
+    const program = randomProgram(seed);
+    expectValidSpirv(writeSpirv(program));
+    optimize(program, OPTIMIZE, 'default');
+    expectValidSpirv(writeSpirv(program));
+  });
+});
+
+describe('a faulty pass is caught, and its program shrunk', () => {
+  const faulty = (visit) => (dice) =>
+    passAlone(
+      functionPass({ name: 'faulty', summary: '' }, (func) => walk(func.body, visit)),
+      dice,
+    );
+  const replacing = (op, wrong) => (inst) => inst.op === op && Object.assign(inst, { op: wrong }) === inst;
+
+  test.each([
+    ['loses a sign', replacing(Op.SLt, Op.ULt), 'differs'],
+    [
+      'widens a masked store',
+      (inst) => inst.op === Op.Store && inst.literals.length > 0 && Object.assign(inst, { literals: [] }) === inst,
+      'differs',
+    ],
+    ['leaves invalid IR', replacing(Op.Break, Op.Continue), 'faulty fails'],
+    ['hides its progress', (inst) => void replacing(Op.IAdd, Op.ISub)(inst), 'it says, wrongly'],
+  ])('if it %s', (_, visit, kind) => {
+    const failure = firstFailure(faulty(visit), PROGRAMS.length);
+    expect(failure.kind).toContain(kind);
+    const { functions } = failure.program;
+    expect(functions.reduce((sum, { body }) => sum + countInstructions(body), 0)).toBeLessThan(30);
+  });
+});

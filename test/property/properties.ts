@@ -1,0 +1,185 @@
+/** What must hold of every random program. */
+import { readSpirv, writeSpirv } from '../../src/formats/spirv/index.ts';
+import { parseModule, printModule } from '../../src/formats/text/index.ts';
+import { cloneModule } from '../../src/ir/clone.ts';
+import type { Module } from '../../src/ir/module.ts';
+import { validate } from '../../src/ir/validate.ts';
+import { ALL_PASSES } from '../../src/passes/index.ts';
+import { DEFAULT_SETTINGS, type FloatMode, type Pass } from '../../src/passes/pass.ts';
+import { type Pipeline, sequence } from '../../src/pipelines/pipeline.ts';
+import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';
+import { runPipeline } from '../../src/pipelines/runner.ts';
+import { compareModules, type Verdict } from '../../src/verify/index.ts';
+import { Dice } from './dice.ts';
+import { shrink } from './shrink.ts';
+
+/** Inputs for each comparison. Another program finds more faults than further inputs do. */
+const RUNS = 6;
+/** More than a generated program takes. Shrinking makes endless loops, which must be given up quickly. */
+const STEP_LIMIT = 40_000;
+
+/** Something done to a program that must keep it valid, and keep what it does. */
+export interface Treatment {
+  readonly name: string;
+  readonly floatMode: FloatMode;
+  /** May change the module that it is given. Undefined means that there is nothing new to compare. */
+  apply(module: Module): Module | undefined;
+  /** The same with a step left out, for shrinking. */
+  readonly simpler?: () => Treatment[];
+}
+
+export const textRoundTrip: Treatment = {
+  name: 'printing and parsing',
+  floatMode: 'exact',
+  apply(module) {
+    const text = printModule(module);
+    const parsed = parseModule(text);
+    if (printModule(parsed) !== text) throw new Error('the text prints differently once parsed');
+    return parsed;
+  },
+};
+
+export const spirvRoundTrip: Treatment = {
+  name: 'writing and reading SPIR-V',
+  floatMode: 'exact',
+  apply: (module) => readSpirv(writeSpirv(module)),
+};
+
+export function passAlone(pass: Pass, dice: Dice): Treatment {
+  const floatMode = randomFloatMode(dice);
+  return {
+    name: pass.name,
+    floatMode,
+    apply(module) {
+      const before = printModule(module);
+      const progress = optimize(module, sequence(pass), floatMode);
+      if (progress === (printModule(module) === before))
+        throw new Error(`it says, wrongly, that progress is ${progress}`);
+      return progress ? module : undefined;
+    },
+  };
+}
+
+export function randomOrder(dice: Dice): Treatment {
+  return passesInOrder(
+    dice.several(2, 30, () => dice.pick(ALL_PASSES)),
+    randomFloatMode(dice),
+  );
+}
+
+function passesInOrder(passes: readonly Pass[], floatMode: FloatMode): Treatment {
+  return {
+    name: passes.map(({ name }) => name).join(),
+    floatMode,
+    apply: (module) => (optimize(module, sequence(...passes), floatMode) ? module : undefined),
+    simpler: () => passes.map((_, index) => passesInOrder(passes.toSpliced(index, 1), floatMode)),
+  };
+}
+
+/** A whole pipeline, and then SPIR-V, since optimized code has shapes that the generator does not make. */
+export function wholePipeline(level: '-O' | '-Os', dice: Dice): Treatment {
+  const floatMode = randomFloatMode(dice);
+  return {
+    name: `${level}, then ${spirvRoundTrip.name}`,
+    floatMode,
+    apply(module) {
+      optimize(module, level === '-O' ? OPTIMIZE : OPTIMIZE_SIZE, floatMode);
+      return spirvRoundTrip.apply(module);
+    },
+  };
+}
+
+function randomFloatMode(dice: Dice): FloatMode {
+  return dice.pick<FloatMode>(['exact', 'default', 'default', 'fast']);
+}
+
+export function optimize(module: Module, pipeline: Pipeline, floatMode: FloatMode): boolean {
+  const changes: string[] = [];
+  return runPipeline(
+    pipeline,
+    { ...DEFAULT_SETTINGS, floatMode, module },
+    {
+      around({ pass }, run) {
+        try {
+          if (!run()) return false;
+          validate(module);
+        } catch (error) {
+          throw new Error(`${pass.name} fails`, { cause: error });
+        }
+        changes.push(pass.name);
+        return true;
+      },
+      unsettled() {
+        throw new Error('the passes never settle', { cause: changes.slice(-8).join() });
+      },
+    },
+  );
+}
+
+function compare(before: Module, after: Module, floatMode: FloatMode, seed: number): Verdict {
+  return compareModules(before, after, { floatMode, seed, runs: RUNS, stepLimit: STEP_LIMIT });
+}
+
+/** Whether it ends and does nothing undefined, on the inputs of that seed. */
+export function isWellBehaved(program: Module, seed: number): boolean {
+  const verdict = compare(program, program, 'exact', seed);
+  return verdict.kind === 'same' && verdict.notes.length === 0;
+}
+
+interface Failure {
+  /** Stays the same while the program shrinks, so that shrinking does not wander off to another fault. */
+  readonly kind: string;
+  readonly detail: string;
+}
+
+function failureOf(program: Module, treatment: Treatment, seed: number): Failure | undefined {
+  try {
+    const treated = treatment.apply(cloneModule(program));
+    if (treated === undefined) return undefined;
+    validate(treated);
+    const verdict = compare(program, treated, treatment.floatMode, seed);
+    if (verdict.kind === 'same') return undefined;
+    return { kind: verdict.kind, detail: `${JSON.stringify(verdict)}\nIt becomes:\n${printModule(treated)}` };
+  } catch (error) {
+    const { message, cause = error } = error as Error;
+    return { kind: message.replaceAll(/\d+/g, 'N'), detail: (cause as Error).stack ?? `${cause}` };
+  }
+}
+
+export interface Counterexample extends Failure {
+  readonly seed: number;
+  readonly treatment: Treatment;
+  readonly program: Module;
+}
+
+/** Tries a treatment on the program of that seed, and shrinks both if it fails. */
+export function check(seed: number, treatment: Treatment, program: Module): Counterexample | undefined {
+  const kind = failureOf(program, treatment, seed)?.kind;
+  if (kind === undefined) return undefined;
+  const fails = (module: Module, tried: Treatment): boolean => failureOf(module, tried, seed)?.kind === kind;
+  const simplest = (module: Module, tried: Treatment): Treatment => {
+    const simpler = tried.simpler?.().find((candidate) => fails(module, candidate));
+    return simpler === undefined ? tried : simplest(module, simpler);
+  };
+  const fewer = simplest(program, treatment);
+  const small = shrink(program, (candidate) => fails(candidate, fewer) && isWellBehaved(candidate, seed));
+  const fewest = simplest(small, fewer);
+  return { seed, treatment: fewest, program: small, ...(failureOf(small, fewest, seed) as Failure) };
+}
+
+export function explain({ seed, treatment, program, kind, detail }: Counterexample): string {
+  return `Seed ${seed}, ${treatment.name}, float mode ${treatment.floatMode}: ${kind}\n${printModule(program)}\n${detail}`;
+}
+
+/** A share of the properties. Consecutive seeds take turns at the passes and the pipelines. */
+export function treatmentsFor(seed: number): Treatment[] {
+  const dice = new Dice(~seed);
+  const alone = [0, 1, 2].map((turn) => passAlone(ALL_PASSES[(3 * seed + turn) % ALL_PASSES.length], dice));
+  const isEven = seed % 2 === 0;
+  return [
+    ...alone,
+    randomOrder(dice),
+    wholePipeline(isEven ? '-O' : '-Os', dice),
+    seed % 4 < 3 ? spirvRoundTrip : textRoundTrip,
+  ];
+}
