@@ -24,6 +24,14 @@ import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
 import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
+import { matrixProducts } from '../passes/values/matrix-products.ts';
+import { pairLanes } from '../passes/values/pair-lanes.ts';
+import { regroupParams } from '../passes/values/regroup-params.ts';
+import { shrinkVectors } from '../passes/values/shrink-vectors.ts';
+import { submatrices } from '../passes/values/submatrices.ts';
+import { transposes } from '../passes/values/transposes.ts';
+import { undef } from '../passes/values/undef.ts';
+import { vectorize } from '../passes/values/vectorize.ts';
 import { constantVars } from '../passes/variables/constant-vars.ts';
 import { deref } from '../passes/variables/deref.ts';
 import { globalVarsToLocal } from '../passes/variables/global-vars-to-local.ts';
@@ -33,42 +41,59 @@ import { removeDeadVariables } from '../passes/variables/remove-dead-variables.t
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
-import { loop, type Pipeline, sequence, using } from './pipeline.ts';
+import { ifProgress, loop, type Pipeline, sequence, using } from './pipeline.ts';
+
+const SIMPLIFY = loop(
+  deref,
+  splitStructVars,
+  splitArrayVars,
+  varsToSsa,
+  constantVars,
+  readInPlace,
+  removePhis,
+  copyProp,
+  using(narrowLoads, { lanes: false }),
+  widenLoads,
+  cse,
+  copyPropVars,
+  deadWriteVars,
+  using(combineStores, { partial: false }),
+  deadCf,
+  dce,
+  trivialContinues,
+  simplifySwitch,
+  dissolveBlocks,
+  using(simplifyIf, { invert: false }),
+  mergeArms,
+  peepholeSelect,
+  threadBranches,
+  collapseIfs,
+  using(loopUnroll, { when: 'gain' }),
+  shrinkSignatures,
+  removeDeadVariables,
+);
+
+/** These weigh what would die with each rewrite, so they want code that has settled. */
+const SHORTEN_VECTOR_CODE = loop(
+  using(undef, { partialVectors: false }),
+  transposes,
+  vectorize,
+  matrixProducts,
+  submatrices,
+  pairLanes,
+  regroupParams,
+  using(shrinkVectors, { mayGrow: false }),
+  copyProp,
+  cse,
+);
 
 /** `-O`: the least work on the GPU, and no growth without a gain. */
 export const OPTIMIZE: Pipeline = sequence(
   inline,
   globalVarsToLocal,
   outputsToTemporaries,
-  loop(
-    deref,
-    splitStructVars,
-    splitArrayVars,
-    varsToSsa,
-    constantVars,
-    readInPlace,
-    removePhis,
-    copyProp,
-    using(narrowLoads, { lanes: false }),
-    widenLoads,
-    cse,
-    copyPropVars,
-    deadWriteVars,
-    using(combineStores, { partial: false }),
-    deadCf,
-    dce,
-    trivialContinues,
-    simplifySwitch,
-    dissolveBlocks,
-    using(simplifyIf, { invert: false }),
-    mergeArms,
-    peepholeSelect,
-    threadBranches,
-    collapseIfs,
-    using(loopUnroll, { when: 'gain' }),
-    shrinkSignatures,
-    removeDeadVariables,
-  ),
+  SIMPLIFY,
+  loop(ifProgress(SHORTEN_VECTOR_CODE, SIMPLIFY)),
   // These hide loads from the passes above.
   mergeLoads,
   narrowLoads,
