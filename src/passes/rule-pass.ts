@@ -25,3 +25,7 @@ export function rulePass<Options extends PassOptions>(
   );
   return { ...pass, tableFor };
 }
+
+export function isRulePass(pass: Pass): pass is RulePass {
+  return 'tableFor' in pass;
+}

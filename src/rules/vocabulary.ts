@@ -207,6 +207,12 @@ export const f2s = conversion(Op.F2S);
 export const u2f = conversion(Op.U2F);
 export const s2f = conversion(Op.S2F);
 export const bitcast = conversion(Op.Bitcast);
+export const f2fmp = conversion(Op.F2FMp);
+export const f2smp = conversion(Op.F2SMp);
+export const f2ump = conversion(Op.F2UMp);
+export const s2fmp = conversion(Op.S2FMp);
+export const u2fmp = conversion(Op.U2FMp);
+export const i2imp = conversion(Op.I2IMp);
 
 export const ishl = shift(Op.IShl);
 export const ushr = shift(Op.UShr);

@@ -4,7 +4,8 @@
  *     %c = flt %x, %edge
  *     %y = select %c, 0.0, 1.0     becomes     %y = step %edge, %x
  *
- * `fuseFma` is for targets. Portable pipelines leave fusing to the driver.
+ * Medium-precision conversions become 16-bit ones. `fuseFma` is for targets: portable pipelines leave
+ * fusing to the driver.
  */
 import { FUSING_RULES, LATE_RULES } from '../../rules/tables/late.ts';
 import { rulePass } from '../rule-pass.ts';

@@ -1,65 +1,8 @@
 /** Comparisons, and booleans made of two. */
-import { NoInfinity, NoNaN, RealNumbers } from '../../analysis/float-freedom.ts';
-import { isNeverNaN, isPowerOfTwo } from '../conditions.ts';
-import { type Rule, rule } from '../pattern.ts';
-import {
-  all,
-  and,
-  any,
-  anyConstant,
-  anyValue,
-  type Binary,
-  bitCount,
-  dot,
-  fabs,
-  fadd,
-  fclamp,
-  feq,
-  fequ,
-  fle,
-  fleu,
-  flt,
-  fltu,
-  fmax,
-  fmin,
-  fmul,
-  fne,
-  fneg,
-  fneu,
-  fsign,
-  fsub,
-  INT_MIN,
-  iabs,
-  iadd,
-  iand,
-  ieq,
-  ine,
-  ineg,
-  inot,
-  ior,
-  ishl,
-  isInf,
-  isign,
-  isNan,
-  isub,
-  ixor,
-  length,
-  not,
-  or,
-  sle,
-  slt,
-  smax,
-  smin,
-  sqrt,
-  step,
-  typedLike,
-  ule,
-  ult,
-  umax,
-  umin,
-  usedOnce,
-  ushr,
-} from '../vocabulary.ts';
+import { NoNaN, NoInfinity, RealNumbers } from '../../analysis/float-freedom.ts';
+import { isPowerOfTwo, isNeverNaN } from '../conditions.ts';
+import { rule, type Rule } from '../pattern.ts';
+import { anyValue, anyConstant, INT_MIN, usedOnce, typedLike, ineg, iabs, isign, inot, bitCount, not, fneg, fabs, fsign, sqrt, iadd, isub, umin, umax, smin, smax, iand, ior, ixor, and, or, fadd, fsub, fmul, fmin, fmax, step, fclamp, ieq, ine, ult, ule, slt, sle, feq, fne, flt, fle, fequ, fneu, fltu, fleu, dot, isNan, isInf, all, any, length, ishl, ushr, type Binary } from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
 const { j, k, m } = anyConstant;

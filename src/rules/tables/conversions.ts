@@ -1,34 +1,8 @@
 /** Conversions and casts. One to the type that its operand already has disappears as it is built. */
-import { NoNaN, NoSignedZero } from '../../analysis/float-freedom.ts';
-import { isNumeric, isNumericRoot, narrowsLast, survivesAsFloat, widensFirst } from '../conditions.ts';
-import { type Rule, rule } from '../pattern.ts';
-import {
-  anyValue,
-  bitcast,
-  f2f,
-  f2s,
-  f2u,
-  feq,
-  fle,
-  floor,
-  flt,
-  fne,
-  fneu,
-  ieq,
-  ine,
-  packDouble,
-  s2f,
-  s2s,
-  sle,
-  slt,
-  trunc,
-  u2f,
-  u2u,
-  ule,
-  ult,
-  unpackDouble,
-  usedOnce,
-} from '../vocabulary.ts';
+import { NoSignedZero, NoNaN } from '../../analysis/float-freedom.ts';
+import { isNumeric, widensFirst, narrowsLast, isNumericRoot, survivesAsFloat } from '../conditions.ts';
+import { rule, type Rule } from '../pattern.ts';
+import { anyValue, usedOnce, floor, trunc, ieq, ine, ult, ule, slt, sle, feq, fne, flt, fle, fneu, packDouble, unpackDouble, f2f, u2u, s2s, f2u, f2s, u2f, s2f, bitcast, f2fmp, i2imp } from '../vocabulary.ts';
 
 const { a, b } = anyValue;
 
@@ -42,6 +16,9 @@ export const conversions: Rule[] = [
   rule(s2s(s2s(a)), s2s(a), { when: widensFirst(a) }),
   rule(s2s(u2u(a)), u2u(a), { when: widensFirst(a) }),
   ...[u2u, s2s].flatMap((last) => [u2u, s2s].map((first) => rule(last(first(a)), first(a), { when: narrowsLast }))),
+  rule(f2fmp(f2f(a)), a, { when: widensFirst(a) }),
+  rule(i2imp(u2u(a)), a),
+  rule(i2imp(s2s(a)), a),
   rule(u2f(u2u(a)), u2f(a), { when: widensFirst(a) }),
   rule(s2f(u2u(a)), u2f(a), { when: widensFirst(a) }),
   rule(s2f(s2s(a)), s2f(a), { when: widensFirst(a) }),

@@ -1,34 +1,8 @@
 /** Float products, quotients, signs and rounding. */
-import { NoNaN, NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { NoSignedZero, NoNaN, Reassociate, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
 import { hasExactReciprocal, isWhole } from '../conditions.ts';
-import { type Expression, type Rule, rule } from '../pattern.ts';
-import {
-  anyConstant,
-  anyValue,
-  type Binary,
-  ceil,
-  degrees,
-  fabs,
-  fadd,
-  fdiv,
-  fle,
-  floor,
-  fma,
-  fmod,
-  fmul,
-  fneg,
-  fract,
-  frem,
-  fscale,
-  fsign,
-  fsub,
-  quantizeToF16,
-  radians,
-  round,
-  roundEven,
-  trunc,
-  usedOnce,
-} from '../vocabulary.ts';
+import { rule, type Expression, type Rule } from '../pattern.ts';
+import { anyValue, anyConstant, usedOnce, fneg, fabs, fsign, floor, ceil, trunc, round, roundEven, fract, radians, degrees, quantizeToF16, fadd, fsub, fmul, fdiv, frem, fmod, fma, fle, fscale, type Binary } from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m, n } = anyConstant;

@@ -1,37 +1,7 @@
 /** Integer products, quotients and magnitudes. Nothing here makes `srem` or `smod`, which Vulkan leaves open below 0. */
 import { isPowerOfTwo } from '../conditions.ts';
-import { type Rule, rule } from '../pattern.ts';
-import {
-  anyConstant,
-  anyValue,
-  findLsb,
-  iabs,
-  iadd,
-  iand,
-  ieq,
-  imul,
-  ineg,
-  ishl,
-  isign,
-  isub,
-  ixor,
-  sdiv,
-  signBitOf,
-  sle,
-  slt,
-  smod,
-  smulHigh,
-  srem,
-  sshr,
-  udiv,
-  ule,
-  ult,
-  umod,
-  umulHigh,
-  usedOnce,
-  ushr,
-  widthOf,
-} from '../vocabulary.ts';
+import { rule, type Rule } from '../pattern.ts';
+import { anyValue, anyConstant, widthOf, signBitOf, usedOnce, ineg, iabs, isign, findLsb, iadd, isub, imul, umulHigh, smulHigh, udiv, umod, sdiv, srem, smod, iand, ixor, ieq, ult, ule, slt, sle, ishl, ushr, sshr } from '../vocabulary.ts';
 
 const { a, b } = anyValue;
 const { j, k, m } = anyConstant;

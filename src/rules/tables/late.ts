@@ -1,47 +1,8 @@
 /** Rules that pack several ops into one, which the other rules could no longer see into. */
-import { NoNaN, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
-import { hasKind, isPowerOfTwo, isSplat } from '../conditions.ts';
-import { type Expression, type Operand, type Predicate, type Rule, rule, type Variable } from '../pattern.ts';
-import {
-  anyConstant,
-  anyValue,
-  bitCount,
-  bitfieldInsert,
-  exp,
-  exp2,
-  fadd,
-  fclamp,
-  feq,
-  firstLane,
-  fle,
-  flt,
-  fma,
-  fmix,
-  fmul,
-  fneg,
-  fscale,
-  fsub,
-  iadd,
-  iand,
-  ieq,
-  inot,
-  ior,
-  ishl,
-  isub,
-  log,
-  log2,
-  sbitfieldExtract,
-  select,
-  smoothstep,
-  splat,
-  sshr,
-  step,
-  ubitfieldExtract,
-  ule,
-  ult,
-  usedOnce,
-  ushr,
-} from '../vocabulary.ts';
+import { NoNaN, Reassociate, RealNumbers } from '../../analysis/float-freedom.ts';
+import { isPowerOfTwo, isSplat, hasKind } from '../conditions.ts';
+import { rule, type Variable, type Expression, type Operand, type Predicate, type Rule } from '../pattern.ts';
+import { anyValue, anyConstant, usedOnce, inot, bitCount, fneg, exp, exp2, log, log2, iadd, isub, iand, ior, fadd, fsub, fmul, step, fma, fclamp, fmix, smoothstep, ieq, ult, ule, feq, flt, fle, f2f, u2u, f2u, f2s, u2f, s2f, f2fmp, f2smp, f2ump, s2fmp, u2fmp, i2imp, ishl, ushr, sshr, ubitfieldExtract, sbitfieldExtract, bitfieldInsert, select, fscale, splat, firstLane } from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
 const { j, k, m } = anyConstant;
@@ -97,11 +58,21 @@ const bitFields: Rule[] = [
   }),
 ];
 
+const mediumPrecision: Rule[] = [
+  rule(f2fmp(a), f2f(a)),
+  rule(f2smp(a), f2s(a)),
+  rule(f2ump(a), f2u(a)),
+  rule(s2fmp(a), s2f(a)),
+  rule(u2fmp(a), u2f(a)),
+  rule(i2imp(a), u2u(a)),
+];
+
 export const LATE_RULES: readonly Rule[] = [
   ...mixes,
   ...steps,
   ...logarithms,
   ...bitFields,
+  ...mediumPrecision,
   // Saves declaring the vector constant.
   rule(fmul(a, k), fscale(a, firstLane(k)), { when: [hasKind(k, 'vector'), isSplat(k)] }),
 ];

@@ -1,32 +1,7 @@
 /** Shifts and bit fields. A shift by the width or more is undefined, so two shifts merge only below it. */
 import { areDisjoint, isSubset } from '../conditions.ts';
-import { type Rule, rule } from '../pattern.ts';
-import {
-  anyConstant,
-  anyValue,
-  bitfieldInsert,
-  iadd,
-  iand,
-  ieq,
-  ine,
-  ineg,
-  inot,
-  ior,
-  ishl,
-  isub,
-  ixor,
-  sbitfieldExtract,
-  signBitOf,
-  sle,
-  sshr,
-  typedLike,
-  ubitfieldExtract,
-  ule,
-  ult,
-  usedOnce,
-  ushr,
-  widthOf,
-} from '../vocabulary.ts';
+import { rule, type Rule } from '../pattern.ts';
+import { anyValue, anyConstant, widthOf, signBitOf, usedOnce, typedLike, ineg, inot, iadd, isub, iand, ior, ixor, ieq, ine, ult, ule, sle, ishl, ushr, sshr, ubitfieldExtract, sbitfieldExtract, bitfieldInsert } from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m } = anyConstant;

@@ -1,36 +1,8 @@
 /** Scaling, geometry and matrix products. */
-import { NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { NoSignedZero, Reassociate, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
 import { hasKind, isIdentity } from '../conditions.ts';
-import { type Rule, rule } from '../pattern.ts';
-import {
-  anyConstant,
-  anyValue,
-  cross,
-  determinant,
-  distance,
-  dot,
-  fabs,
-  fadd,
-  fdiv,
-  flt,
-  fmul,
-  fneg,
-  fscale,
-  fsub,
-  length,
-  matMul,
-  matScale,
-  matVec,
-  normalize,
-  outerProduct,
-  reflect,
-  rsqrt,
-  splat,
-  sqrt,
-  transpose,
-  usedOnce,
-  vecMat,
-} from '../vocabulary.ts';
+import { rule, type Rule } from '../pattern.ts';
+import { anyValue, anyConstant, usedOnce, fneg, fabs, sqrt, rsqrt, normalize, fadd, fsub, fmul, fdiv, cross, reflect, flt, dot, distance, length, transpose, determinant, matVec, vecMat, matMul, outerProduct, fscale, matScale, splat } from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m } = anyConstant;
