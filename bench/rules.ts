@@ -33,7 +33,9 @@ for (const name of shadersIn(root)) {
   }
 }
 
-const rows = [...firings].sort(([, a], [, b]) => b - a).map(([rule, count]) => [describeRule(rule), count] as [string, number]);
+const rows = [...firings]
+  .sort(([, a], [, b]) => b - a)
+  .map(([rule, count]) => [describeRule(rule), count] as [string, number]);
 const idle = rows.filter(([, count]) => count === 0);
 printTable('Fired', ['rule', 'times'], rows.slice(0, rows.length - idle.length));
 console.log(`\nNever fired: ${idle.length} of ${rows.length}\n${idle.map(([name]) => name).join('\n')}`);

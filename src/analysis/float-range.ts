@@ -2,6 +2,7 @@
 import { floatFormat } from '../ir/bits.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
+import type { Value } from '../ir/value.ts';
 import { greater, hull, lesser, magnitude, type Range } from './integer-range.ts';
 import type { Domain, Transfer } from './value-analysis.ts';
 
@@ -41,9 +42,14 @@ function sum(a: FloatRange, b: FloatRange): FloatRange {
   return rounded(a.low + b.low, a.high + b.high, !isFiniteNumber(a) || !isFiniteNumber(b), a.isWhole && b.isWhole);
 }
 
+/** Each use of an undef may see another value. */
+function isSquare([a, b]: readonly Value[]): boolean {
+  return a === b && !a.op.isConstant;
+}
+
 const product: Transfer<FloatRange> = ([a, b], { operands }) => {
   const corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high].map((corner) => corner || 0);
-  const low = Math.max(Math.min(...corners), operands[0] === operands[1] ? 0 : -Infinity);
+  const low = Math.max(Math.min(...corners), isSquare(operands) ? 0 : -Infinity);
   return rounded(low, Math.max(...corners), !isFiniteNumber(a) || !isFiniteNumber(b), a.isWhole && b.isWhole);
 };
 
@@ -106,6 +112,6 @@ export const FLOAT_RANGES: Domain<FloatRange> = {
     [Op.Pow, nonNegativeInDomain],
     [Op.Length, () => nonNegative(true)],
     [Op.Distance, () => nonNegative(true)],
-    [Op.Dot, (_, { operands }) => (operands[0] === operands[1] ? nonNegative(true) : ANY)],
+    [Op.Dot, (_, { operands }) => (isSquare(operands) ? nonNegative(true) : ANY)],
   ]),
 };

@@ -59,7 +59,7 @@ export function magnitude({ low, high }: Range): Range {
 
 /** Rounds down, as a shift does. */
 function quotient(a: Range, divisor: Range): Range {
-  if (divisor.low === 0) return { low: 0, high: a.high };
+  if (divisor.low === 0) return ANY;
   return {
     low: Math.floor(Math.min(a.low / divisor.low, a.low / divisor.high)),
     high: Math.floor(Math.max(a.high / divisor.low, a.high / divisor.high)),

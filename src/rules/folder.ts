@@ -37,7 +37,30 @@ export class Folder {
     if (inst.op.evaluator === undefined || !operands.every(isConstant) || !this.isPlain(inst)) return undefined;
     // The GPU's own answer may differ in the last place.
     if (inst.op.approximate && floatFreedom(inst.flags, this.floatMode) === 0) return undefined;
+<<<<<<< HEAD
     return this.evaluate(inst.op, { type: inst.type, operands, literals: inst.literals });
+=======
+    const { op, type, literals } = inst;
+    if (!op.lanewise) return this.evaluate(op, inst);
+    return this.evaluate(op, {
+      type,
+      literals,
+      operands: inst.operands.map((operand) => this.definite(operand) ?? operand),
+    });
+  }
+
+  /** A constant scalar, vector or matrix with a value in every lane. Undefined lanes of a vector copy a defined one. */
+  definite(value: Value): Constant | undefined {
+    if (value.op !== Op.Constant || value.type.isAggregate) return undefined;
+    const constant = value as Constant;
+    if (everyLane(constant, isAnything)) return constant;
+    if (constant.type.kind !== 'vector') return undefined;
+    const filler = constant.parts.find((lane) => lane.op === Op.Constant) as Constant;
+    return this.constants.composite(
+      constant.type,
+      constant.parts.map((lane) => (lane.op === Op.Undef ? filler : lane)),
+    );
+>>>>>>> b984f2c (Add rules for splats and front-end idioms, and test the analyses and the checker)
   }
 
   /** The result of an op on constants, unless the op leaves some of it undefined. */
@@ -74,6 +97,8 @@ export class Folder {
     return this.constants.composite(type, parts);
   }
 }
+
+const isAnything = (): boolean => true;
 
 function isAggregate(value: Value): boolean {
   return value.type.isAggregate;

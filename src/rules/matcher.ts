@@ -93,11 +93,10 @@ export class Matcher implements Match, Scope {
       this.swapped[index] = 1;
     } else if (pattern.kind === 'literal') {
       if (value.op !== Op.Constant || !this.equals(value as Constant, pattern, entry.rule.needs)) return undefined;
-    } else if (isBound) {
-      if (value !== this.bindings[pattern.slot]) return undefined;
     } else {
-      if (pattern.isConstant && !everyLane(value, isAnything)) return undefined;
-      this.bindings[pattern.slot] = value;
+      const taken = pattern.isConstant ? this.folder.definite(value) : value;
+      if (taken === undefined || (isBound && taken !== this.bindings[pattern.slot])) return undefined;
+      this.bindings[pattern.slot] = taken;
     }
     return this.matchFrom(entry, index + 1);
   }
@@ -145,7 +144,6 @@ export class Matcher implements Match, Scope {
   }
 }
 
-const isAnything = (): boolean => true;
 const isTrue = (lane: Constant): boolean => lane.bits === 1;
 const isWholeNumber = (number: number | bigint): boolean => typeof number === 'bigint' || Number.isInteger(number);
 

@@ -12,7 +12,7 @@ export interface Variable {
   readonly name: string;
   /** Dense, for the matcher's table of bindings. */
   readonly slot: number;
-  /** It stands only for a constant with no undefined lane. Its lanes may differ. */
+  /** It stands only for a constant scalar, vector or matrix, whose lanes may differ. */
   readonly isConstant: boolean;
 }
 

@@ -1,7 +1,32 @@
 /** And, or, exclusive or and not: on the bits of integers, and on booleans. */
-import { isPowerOfTwo, areDisjoint, isSubset } from '../conditions.ts';
-import { rule, type Operand, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, ineg, inot, bitReverse, bitCount, findLsb, not, iadd, isub, iand, ior, ixor, and, or, xor, xnor, ieq, all, any, splat, type Unary, type Binary } from '../vocabulary.ts';
+import { areDisjoint, isPowerOfTwo, isSubset } from '../conditions.ts';
+import { type Operand, type Rule, rule } from '../pattern.ts';
+import {
+  all,
+  and,
+  any,
+  anyConstant,
+  anyValue,
+  type Binary,
+  bitCount,
+  bitReverse,
+  findLsb,
+  iadd,
+  iand,
+  ieq,
+  ineg,
+  inot,
+  ior,
+  isub,
+  ixor,
+  not,
+  or,
+  splat,
+  type Unary,
+  usedOnce,
+  xnor,
+  xor,
+} from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
 const { j, k } = anyConstant;

@@ -1,8 +1,36 @@
 /** Conversions and casts. One to the type that its operand already has disappears as it is built. */
-import { NoSignedZero, NoNaN } from '../../analysis/float-freedom.ts';
-import { isNumeric, widensFirst, narrowsLast, isNumericRoot, survivesAsFloat } from '../conditions.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, usedOnce, floor, trunc, ieq, ine, ult, ule, slt, sle, feq, fne, flt, fle, fneu, packDouble, unpackDouble, f2f, u2u, s2s, f2u, f2s, u2f, s2f, bitcast, f2fmp, i2imp } from '../vocabulary.ts';
+import { NoNaN, NoSignedZero } from '../../analysis/float-freedom.ts';
+import { isNumeric, isNumericRoot, narrowsLast, survivesAsFloat, widensFirst } from '../conditions.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyValue,
+  bitcast,
+  f2f,
+  f2fmp,
+  f2s,
+  f2u,
+  feq,
+  fle,
+  floor,
+  flt,
+  fne,
+  fneu,
+  i2imp,
+  ieq,
+  ine,
+  packDouble,
+  s2f,
+  s2s,
+  sle,
+  slt,
+  trunc,
+  u2f,
+  u2u,
+  ule,
+  ult,
+  unpackDouble,
+  usedOnce,
+} from '../vocabulary.ts';
 
 const { a, b } = anyValue;
 

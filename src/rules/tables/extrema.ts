@@ -1,7 +1,35 @@
 /** Minimum, maximum and clamp. A clamp is undefined if its bounds cross, so one is made only where they cannot. */
-import { NoSignedZero, NoNaN } from '../../analysis/float-freedom.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, INT_MIN, INT_MAX, usedOnce, ineg, iabs, fneg, fabs, umin, umax, smin, smax, fmin, fmax, nmin, nmax, uclamp, sclamp, fclamp, nclamp, ule, sle, flt, fle, type Binary, type Ternary } from '../vocabulary.ts';
+import { NoNaN, NoSignedZero } from '../../analysis/float-freedom.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  type Binary,
+  fabs,
+  fclamp,
+  fle,
+  flt,
+  fmax,
+  fmin,
+  fneg,
+  INT_MAX,
+  INT_MIN,
+  iabs,
+  ineg,
+  nclamp,
+  nmax,
+  nmin,
+  sclamp,
+  sle,
+  smax,
+  smin,
+  type Ternary,
+  uclamp,
+  ule,
+  umax,
+  umin,
+  usedOnce,
+} from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
 const { j, k, m } = anyConstant;

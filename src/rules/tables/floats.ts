@@ -1,8 +1,34 @@
 /** Float products, quotients, signs and rounding. */
-import { NoSignedZero, NoNaN, Reassociate, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
+import { NoNaN, NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
 import { hasExactReciprocal, isWhole } from '../conditions.ts';
-import { rule, type Expression, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, fneg, fabs, fsign, floor, ceil, trunc, round, roundEven, fract, radians, degrees, quantizeToF16, fadd, fsub, fmul, fdiv, frem, fmod, fma, fle, fscale, type Binary } from '../vocabulary.ts';
+import { type Expression, type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  type Binary,
+  ceil,
+  degrees,
+  fabs,
+  fadd,
+  fdiv,
+  fle,
+  floor,
+  fma,
+  fmod,
+  fmul,
+  fneg,
+  fract,
+  frem,
+  fscale,
+  fsign,
+  fsub,
+  quantizeToF16,
+  radians,
+  round,
+  roundEven,
+  trunc,
+  usedOnce,
+} from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m, n } = anyConstant;
@@ -108,6 +134,7 @@ export const floats: Rule[] = [
   rule(fsub(a, usedOnce(fract(a))), floor(a), real),
   rule(fadd(floor(a), fract(a)), a, real),
   rule(fmod(a, 1), fract(a), regroups),
+  rule(frem(a, 1), fract(a), { when: fle(0, a), needs: RealNumbers }),
   rule(fsub(a, usedOnce(fmul(b, usedOnce(floor(usedOnce(fdiv(a, b))))))), fmod(a, b), real),
   rule(fsub(a, usedOnce(fmul(b, usedOnce(trunc(usedOnce(fdiv(a, b))))))), frem(a, b), real),
   rule(quantizeToF16(quantizeToF16(a)), quantizeToF16(a)),

@@ -1,10 +1,43 @@
 /** Integer products, quotients and magnitudes. Nothing here makes `srem` or `smod`, which Vulkan leaves open below 0. */
-import { isPowerOfTwo } from '../conditions.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, widthOf, signBitOf, usedOnce, ineg, iabs, isign, findLsb, iadd, isub, imul, umulHigh, smulHigh, udiv, umod, sdiv, srem, smod, iand, ixor, ieq, ult, ule, slt, sle, ishl, ushr, sshr } from '../vocabulary.ts';
+import { areDisjoint, isPowerOfTwo } from '../conditions.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  findLsb,
+  iabs,
+  iadd,
+  iand,
+  ieq,
+  imul,
+  ineg,
+  ishl,
+  isign,
+  isub,
+  ixor,
+  sdiv,
+  signBitOf,
+  sle,
+  slt,
+  smod,
+  smulHigh,
+  srem,
+  sshr,
+  udiv,
+  ule,
+  ult,
+  umod,
+  umulHigh,
+  usedOnce,
+  ushr,
+  widthOf,
+} from '../vocabulary.ts';
 
 const { a, b } = anyValue;
 const { j, k, m } = anyConstant;
+
+/** Where `k` is a power of two. */
+const isMultipleOfK = areDisjoint(a, isub(k, 1));
 
 export const integers: Rule[] = [
   rule(imul(a, 0), 0),
@@ -50,6 +83,11 @@ export const integers: Rule[] = [
   rule(sdiv(a, -1), ineg(a)),
   rule(sdiv(0, a), 0),
   rule(sdiv(a, k), udiv(a, k), { when: [slt(0, k), sle(0, a)] }),
+  rule(sdiv(a, k), sshr(a, findLsb(k)), { when: [isPowerOfTwo(k), slt(0, k), isMultipleOfK] }),
+  // These quotients are all the same, whichever sign `a` has. Spelling them alike lets them be merged.
+  rule(sdiv(usedOnce(iadd(a, j)), k), sdiv(iadd(a, 1), k), {
+    when: [isPowerOfTwo(k), slt(1, j), slt(j, k), isMultipleOfK],
+  }),
   ...[srem, smod].flatMap((remainder) => [
     rule(remainder(a, 1), 0),
     rule(remainder(a, -1), 0),

@@ -1,7 +1,20 @@
 /** Mixes and steps. */
 import { NoNaN, RealNumbers } from '../../analysis/float-freedom.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, fadd, fsub, fmul, step, fclamp, fmix, smoothstep, flt, fle } from '../vocabulary.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  fadd,
+  fclamp,
+  fle,
+  flt,
+  fmix,
+  fmul,
+  fsub,
+  smoothstep,
+  step,
+  usedOnce,
+} from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m } = anyConstant;

@@ -1,8 +1,59 @@
 /** Rules that pack several ops into one, which the other rules could no longer see into. */
-import { NoNaN, Reassociate, RealNumbers } from '../../analysis/float-freedom.ts';
-import { isPowerOfTwo, isSplat, hasKind } from '../conditions.ts';
-import { rule, type Variable, type Expression, type Operand, type Predicate, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, inot, bitCount, fneg, exp, exp2, log, log2, iadd, isub, iand, ior, fadd, fsub, fmul, step, fma, fclamp, fmix, smoothstep, ieq, ult, ule, feq, flt, fle, f2f, u2u, f2u, f2s, u2f, s2f, f2fmp, f2smp, f2ump, s2fmp, u2fmp, i2imp, ishl, ushr, sshr, ubitfieldExtract, sbitfieldExtract, bitfieldInsert, select, fscale, splat, firstLane } from '../vocabulary.ts';
+import { NoNaN, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { hasKind, isPowerOfTwo, isSplat } from '../conditions.ts';
+import { type Expression, type Operand, type Predicate, type Rule, rule, type Variable } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  bitCount,
+  bitfieldInsert,
+  exp,
+  exp2,
+  f2f,
+  f2fmp,
+  f2s,
+  f2smp,
+  f2u,
+  f2ump,
+  fadd,
+  fclamp,
+  feq,
+  firstLane,
+  fle,
+  flt,
+  fma,
+  fmix,
+  fmul,
+  fneg,
+  fscale,
+  fsub,
+  i2imp,
+  iadd,
+  iand,
+  ieq,
+  inot,
+  ior,
+  ishl,
+  isub,
+  log,
+  log2,
+  s2f,
+  s2fmp,
+  sbitfieldExtract,
+  select,
+  smoothstep,
+  splat,
+  sshr,
+  step,
+  u2f,
+  u2fmp,
+  u2u,
+  ubitfieldExtract,
+  ule,
+  ult,
+  usedOnce,
+  ushr,
+} from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
 const { j, k, m } = anyConstant;
@@ -13,16 +64,22 @@ const ordered = { needs: NoNaN };
 const span = usedOnce(fsub(b, a));
 const rest = usedOnce(fsub(1, c));
 
+const fromConstant = { when: feq(j, fneg(k)), needs: RealNumbers };
+
 const mixes: Rule[] = [
   rule(fadd(a, usedOnce(fmul(span, c))), fmix(a, b, c), real),
   rule(fadd(a, usedOnce(fscale(span, c))), fmix(a, b, splat(c)), real),
   rule(fma(span, c, a), fmix(a, b, c), real),
-  rule(fma(usedOnce(fadd(b, j)), c, k), fmix(k, b, c), { when: feq(j, fneg(k)), needs: RealNumbers }),
+  rule(fma(usedOnce(fadd(b, j)), c, k), fmix(k, b, c), fromConstant),
   rule(fadd(usedOnce(fmul(a, rest)), usedOnce(fmul(b, c))), fmix(a, b, c), real),
   rule(fadd(usedOnce(fscale(a, rest)), usedOnce(fscale(b, c))), fmix(a, b, splat(c)), real),
   rule(fma(a, rest, usedOnce(fmul(b, c))), fmix(a, b, c), real),
   rule(fma(b, c, usedOnce(fmul(a, rest))), fmix(a, b, c), real),
   rule(fadd(usedOnce(fmul(a, rest)), c), fmix(a, 1, c), real),
+  rule(fadd(usedOnce(fmul(b, c)), rest), fmix(1, b, c), real),
+  rule(fma(b, c, rest), fmix(1, b, c), real),
+  rule(fadd(usedOnce(fmul(usedOnce(fadd(b, j)), c)), k), fmix(k, b, c), fromConstant),
+  rule(fadd(usedOnce(fscale(usedOnce(fadd(b, j)), c)), k), fmix(k, b, splat(c)), fromConstant),
 ];
 
 const steps: Rule[] = [

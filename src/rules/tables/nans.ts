@@ -1,6 +1,21 @@
 /** Arithmetic on a constant NaN. The `undef` pass makes such constants in the fast float mode, for these rules to spread. */
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, fadd, fsub, fmul, fdiv, frem, fmod, fmin, fmax, nmin, nmax, fma, fmix, fscale } from '../vocabulary.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyValue,
+  fadd,
+  fdiv,
+  fma,
+  fmax,
+  fmin,
+  fmix,
+  fmod,
+  fmul,
+  frem,
+  fscale,
+  fsub,
+  nmax,
+  nmin,
+} from '../vocabulary.ts';
 
 const { a, b } = anyValue;
 

@@ -1,7 +1,34 @@
 /** Roots, powers, logarithms and trigonometry. */
-import { NoSignedZero, Reassociate, RealNumbers } from '../../analysis/float-freedom.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, fneg, fabs, radians, degrees, sin, cos, tan, exp, exp2, log, log2, sqrt, rsqrt, fadd, fsub, fmul, fdiv, pow, flt, ldexp, fscale, splat, type Unary } from '../vocabulary.ts';
+import { NoSignedZero, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  cos,
+  degrees,
+  exp,
+  exp2,
+  fabs,
+  fadd,
+  fdiv,
+  flt,
+  fmul,
+  fneg,
+  fscale,
+  fsub,
+  ldexp,
+  log,
+  log2,
+  pow,
+  radians,
+  rsqrt,
+  sin,
+  splat,
+  sqrt,
+  tan,
+  type Unary,
+  usedOnce,
+} from '../vocabulary.ts';
 
 const { a, b } = anyValue;
 const { j, k } = anyConstant;

@@ -1,8 +1,79 @@
 /** Selects, and the numbers that front ends make of booleans with them: 1 and 0, or all bits and none. */
-import { NoSignedZero, NoNaN, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
-import { isPowerOfTwo, isNumeric, hasScalarSelect, fitsRootLanes } from '../conditions.ts';
-import { rule, type Expression, type Operand, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, signBitOf, usedOnce, ineg, iabs, inot, not, fneg, fabs, fsign, floor, fract, sin, cos, exp2, log2, sqrt, rsqrt, iadd, isub, imul, umin, umax, smin, smax, iand, ior, ixor, and, or, xor, xnor, fadd, fsub, fmul, fdiv, fmin, fmax, fclamp, fmix, ieq, ine, ult, ule, slt, sle, feq, fne, flt, fle, fequ, fneu, f2f, u2u, s2s, f2u, f2s, u2f, s2f, bitcast, ishl, ushr, sshr, select, fscale, splat, type Unary, type Binary } from '../vocabulary.ts';
+import { NoNaN, NoSignedZero, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
+import { fitsRootLanes, hasScalarSelect, isNumeric, isPowerOfTwo } from '../conditions.ts';
+import { type Expression, type Operand, type Rule, rule } from '../pattern.ts';
+import {
+  and,
+  anyConstant,
+  anyValue,
+  type Binary,
+  bitcast,
+  cos,
+  exp2,
+  f2f,
+  f2s,
+  f2u,
+  fabs,
+  fadd,
+  fclamp,
+  fdiv,
+  feq,
+  fequ,
+  fle,
+  floor,
+  flt,
+  fmax,
+  fmin,
+  fmix,
+  fmul,
+  fne,
+  fneg,
+  fneu,
+  fract,
+  fscale,
+  fsign,
+  fsub,
+  iabs,
+  iadd,
+  iand,
+  ieq,
+  imul,
+  ine,
+  ineg,
+  inot,
+  ior,
+  ishl,
+  isub,
+  ixor,
+  log2,
+  not,
+  or,
+  rsqrt,
+  s2f,
+  s2s,
+  select,
+  signBitOf,
+  sin,
+  sle,
+  slt,
+  smax,
+  smin,
+  splat,
+  sqrt,
+  sshr,
+  step,
+  type Unary,
+  u2f,
+  u2u,
+  ule,
+  ult,
+  umax,
+  umin,
+  usedOnce,
+  ushr,
+  xnor,
+  xor,
+} from '../vocabulary.ts';
 
 const { a, b, c, p, q } = anyValue;
 const { j, k, m, n } = anyConstant;
@@ -119,6 +190,9 @@ const ofConstants: Rule[] = [
   ),
   ...[iadd, isub, imul, fadd, fsub, fmul].map((op) =>
     rule(op(usedOnce(choice), select(p, m, n)), select(p, op(j, m), op(k, n))),
+  ),
+  ...[fadd, fsub, fmul].map((op) =>
+    rule(op(usedOnce(step(b, a)), select(flt(a, b), j, k)), select(flt(a, b), op(0, j), op(1, k)), { needs: NoNaN }),
   ),
 ];
 

@@ -1,7 +1,32 @@
 /** Shifts and bit fields. A shift by the width or more is undefined, so two shifts merge only below it. */
 import { areDisjoint, isSubset } from '../conditions.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, widthOf, signBitOf, usedOnce, typedLike, ineg, inot, iadd, isub, iand, ior, ixor, ieq, ine, ult, ule, sle, ishl, ushr, sshr, ubitfieldExtract, sbitfieldExtract, bitfieldInsert } from '../vocabulary.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  bitfieldInsert,
+  iadd,
+  iand,
+  ieq,
+  ine,
+  ineg,
+  inot,
+  ior,
+  ishl,
+  isub,
+  ixor,
+  sbitfieldExtract,
+  signBitOf,
+  sle,
+  sshr,
+  typedLike,
+  ubitfieldExtract,
+  ule,
+  ult,
+  usedOnce,
+  ushr,
+  widthOf,
+} from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m } = anyConstant;
@@ -40,6 +65,7 @@ export const shifts: Rule[] = [
   rule(ushr(ishl(a, j), k), ushr(a, isub(k, j)), { when: [ult(j, k), isSubset(a, typedLike(a, ushr(-1, j)))] }),
   rule(ushr(a, k), 0, { when: areDisjoint(a, keptBits) }),
   rule(ushr(ior(b, a), k), ushr(b, k), { when: areDisjoint(a, keptBits) }),
+  rule(ushr(iadd(a, m), k), ushr(a, k), { when: [areDisjoint(m, keptBits), isSubset(a, keptBits)] }),
   rule(ushr(iand(a, m), k), ushr(a, k), { when: ieq(iand(m, keptBits), keptBits) }),
   rule(ishl(iand(a, m), k), ishl(a, k), { when: ieq(ishl(m, k), keptBits) }),
   rule(iand(usedOnce(ushr(usedOnce(iand(a, j)), k)), m), iand(ushr(a, k), iand(ushr(j, k), m))),

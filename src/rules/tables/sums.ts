@@ -1,7 +1,21 @@
 /** Sums and differences. Integers obey these laws as they wrap; floats, only as real numbers. */
 import { NoSignedZero, RealNumbers } from '../../analysis/float-freedom.ts';
-import { rule, type Expression, type Operand, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, ineg, fneg, iadd, isub, imul, fadd, fsub, fmul, type Unary, type Binary } from '../vocabulary.ts';
+import { type Expression, type Operand, type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  type Binary,
+  fadd,
+  fmul,
+  fneg,
+  fsub,
+  iadd,
+  imul,
+  ineg,
+  isub,
+  type Unary,
+  usedOnce,
+} from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
 const { j, k, m } = anyConstant;

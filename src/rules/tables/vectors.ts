@@ -1,8 +1,62 @@
 /** Scaling, geometry and matrix products. */
-import { NoSignedZero, Reassociate, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
-import { hasKind, isIdentity } from '../conditions.ts';
-import { rule, type Rule } from '../pattern.ts';
-import { anyValue, anyConstant, usedOnce, fneg, fabs, sqrt, rsqrt, normalize, fadd, fsub, fmul, fdiv, cross, reflect, flt, dot, distance, length, transpose, determinant, matVec, vecMat, matMul, outerProduct, fscale, matScale, splat } from '../vocabulary.ts';
+import { NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { hasKind, isIdentity, isSplat } from '../conditions.ts';
+import { type Rule, rule } from '../pattern.ts';
+import {
+  anyConstant,
+  anyValue,
+  cos,
+  cross,
+  determinant,
+  distance,
+  dot,
+  exp,
+  exp2,
+  f2s,
+  f2u,
+  fabs,
+  fadd,
+  fclamp,
+  fdiv,
+  feq,
+  firstLane,
+  fle,
+  floor,
+  flt,
+  fmax,
+  fmin,
+  fmul,
+  fneg,
+  fneu,
+  fract,
+  fscale,
+  fsub,
+  iadd,
+  iand,
+  ieq,
+  imul,
+  ine,
+  isub,
+  length,
+  log2,
+  matMul,
+  matScale,
+  matVec,
+  normalize,
+  not,
+  outerProduct,
+  pow,
+  reflect,
+  rsqrt,
+  s2f,
+  sin,
+  splat,
+  sqrt,
+  transpose,
+  u2f,
+  usedOnce,
+  vecMat,
+} from '../vocabulary.ts';
 
 const { a, b, c, d } = anyValue;
 const { j, k, m } = anyConstant;
@@ -35,7 +89,25 @@ const scaling: Rule[] = [
   ]),
 ];
 
+const spread = usedOnce(splat(a));
+
+/** What is the same in every lane is computed once. */
+const splats: Rule[] = [
+  ...[fneg, fabs, floor, fract, sqrt, rsqrt, exp, exp2, log2, sin, cos, not, s2f, u2f, f2s, f2u].map((op) =>
+    rule(op(spread), splat(op(a))),
+  ),
+  ...[fadd, fsub, fdiv, fmin, fmax, pow, feq, fneu, flt, fle, iadd, isub, imul, iand, ieq, ine].flatMap((op) => [
+    rule(op(spread, usedOnce(splat(b))), splat(op(a, b))),
+    rule(op(spread, k), splat(op(a, firstLane(k))), { when: isSplat(k) }),
+  ]),
+  ...[fsub, fdiv, flt, fle].map((op) => rule(op(k, spread), splat(op(firstLane(k), a)), { when: isSplat(k) })),
+  rule(fclamp(spread, 0, 1), splat(fclamp(a, 0, 1))),
+  rule(fdiv(usedOnce(fscale(b, c)), spread), fscale(b, fdiv(c, a)), regroups),
+  rule(fdiv(b, spread), fscale(b, fdiv(1, a)), regroups),
+];
+
 const squared = usedOnce(dot(a, a));
+const incidence = dot(fneg(a), b);
 
 const geometry: Rule[] = [
   rule(dot(a, 0), 0, { needs: NoSpecials }),
@@ -71,6 +143,9 @@ const geometry: Rule[] = [
   rule(reflect(a, fneg(b)), reflect(a, b), real),
   rule(fneg(usedOnce(reflect(fneg(a), b))), reflect(a, b), real),
   rule(fsub(a, usedOnce(fscale(b, usedOnce(fmul(usedOnce(dot(a, b)), 2))))), reflect(a, b), real),
+  // As Unity's compiler spells it, for an incident vector that is itself a negation.
+  rule(fsub(usedOnce(fscale(b, usedOnce(fneg(usedOnce(fadd(incidence, incidence)))))), a), reflect(fneg(a), b), real),
+  rule(fsub(a, usedOnce(fscale(b, usedOnce(fadd(dot(a, b), dot(a, b)))))), reflect(a, b), real),
 ];
 
 const matrices: Rule[] = [
@@ -94,4 +169,4 @@ const matrices: Rule[] = [
   rule(matScale(usedOnce(matScale(a, b)), c), matScale(a, fmul(b, c)), regroups),
 ];
 
-export const vectors: Rule[] = [...scaling, ...geometry, ...matrices];
+export const vectors: Rule[] = [...scaling, ...geometry, ...splats, ...matrices];

@@ -47,6 +47,12 @@ describe('algebraic', () => {
       '%p = mat_vec %m, %v; %r = mat_vec %m, %p; %r',
     ],
     ['uses a range', 'i32', '%a = iand %i, 255; %r = sdiv %a, 4; %r', '%a = iand %i, 255; %r = ushr %a, 2; %r'],
+    [
+      'picks a value for an undefined lane',
+      'f32x3',
+      '%a = fneg %v; %r = fmul %a, f32x3(2.0, 3.0, undef(f32)); %r',
+      '%r = fmul %v, f32x3(-2.0, -3.0, -2.0); %r',
+    ],
     ['uses known bits', 'i32', '%a = ishl %i, 4; %r = iand %a, 12; %r', '0'],
     [
       'goes back when a later rewrite leaves a value one user',

@@ -80,11 +80,12 @@ export class Instance {
         registers[result] = evaluate(args);
       }
       if (registers[expected] === undefined) return undefined;
-      if (rule.needs === 0 && registers[expected] === registers[actual]) return true;
+      if (registers[expected] === registers[actual]) return true;
       if (searchedFloats().some((x) => isExcused(x, rule.needs))) return undefined;
       const tolerance = rule.needs & Reassociate ? toleranceFor(allFloats(), type) : 0;
       if (tolerance === undefined) return undefined;
       const [want, got] = [lanesOf(registers[expected]), lanesOf(registers[actual])];
+      if (want.every((bits) => bits === undefined)) return undefined;
       return want.every((bits, lane) => bits === undefined || agree(bits, got[lane], type, rule.needs, tolerance));
     };
   }
