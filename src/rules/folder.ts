@@ -37,16 +37,8 @@ export class Folder {
     if (inst.op.evaluator === undefined || !operands.every(isConstant) || !this.isPlain(inst)) return undefined;
     // The GPU's own answer may differ in the last place.
     if (inst.op.approximate && floatFreedom(inst.flags, this.floatMode) === 0) return undefined;
-<<<<<<< HEAD
-    return this.evaluate(inst.op, { type: inst.type, operands, literals: inst.literals });
-=======
-    const { op, type, literals } = inst;
-    if (!op.lanewise) return this.evaluate(op, inst);
-    return this.evaluate(op, {
-      type,
-      literals,
-      operands: inst.operands.map((operand) => this.definite(operand) ?? operand),
-    });
+    const taken = inst.op.lanewise ? operands.map((operand) => this.definite(operand) ?? operand) : operands;
+    return this.evaluate(inst.op, { type: inst.type, operands: taken, literals: inst.literals });
   }
 
   /** A constant scalar, vector or matrix with a value in every lane. Undefined lanes of a vector copy a defined one. */
@@ -60,7 +52,6 @@ export class Folder {
       constant.type,
       constant.parts.map((lane) => (lane.op === Op.Undef ? filler : lane)),
     );
->>>>>>> b984f2c (Add rules for splats and front-end idioms, and test the analyses and the checker)
   }
 
   /** The result of an op on constants, unless the op leaves some of it undefined. */
