@@ -14,6 +14,7 @@ const shader = (code, mode = 'ubo') => `
   }`;
 const copying = (store) => `%t = var function array<f32, 2>\n ${store}\n %p = access %t, %i\n %x = load %p`;
 const IN_PLACE = '%p = access %data, 0, %i\n %x = load %p';
+const OVERWRITE = '%first = access %data, 0, 0\n store %first, 9.0';
 const RELAID = '%v: array<f32, 2> = copy_logical %all';
 const rebuilt = (order) => `%a = extract<0> %all\n %b = extract<1> %all\n %v: array<f32, 2> = construct ${order}`;
 
@@ -31,7 +32,7 @@ test.each([
   ['in another order', rebuilt('%b, %a'), 'store %t, %v', 'ubo'],
   ['that is then changed', RELAID, 'store %t, %v\n %q = access %t, 0\n store %q, 1.0', 'ubo'],
   ['that is not always made', RELAID, 'if %c { store %t, %v }', 'ubo'],
-  ['of writable memory', RELAID, 'store %t, %v', 'ssbo'],
+  ['of a buffer that is then written', RELAID, `store %t, %v\n ${OVERWRITE}`, 'ssbo'],
 ])('keeps a copy %s', (_, value, store, mode) => {
   expectUnchanged(readInPlace, shader(`${value}\n ${copying(store)}`, mode));
 });
@@ -58,5 +59,51 @@ test('reads an array of structs from the arrays of inputs that it was made of', 
       %q = access %weights, %i
       %weight = load %q
       %x: Vertex = construct %size, %weight`),
+  });
+});
+
+test('reads a storage buffer that was copied store by store, if each element has its own', () => {
+  const elements = '%a = extract<0> %all\n %b = extract<1> %all';
+  const filled = (second) =>
+    shader(
+      `${elements}\n ${copying(`%q = access %t, 0\n store %q, %a\n %r = access %t, ${second}\n store %r, %b`)}`,
+      'ssbo',
+    );
+  expectRewrite(readInPlace, { before: filled(1), after: shader(`${elements}\n ${IN_PLACE}`, 'ssbo') });
+  expectUnchanged(readInPlace, filled(0));
+});
+
+test('keeps a copy that a loop reads before it writes the buffer', () => {
+  const code = `${RELAID}
+    %t = var function array<f32, 2>
+    store %t, %v
+    %x = loop {
+      %p = access %t, %i
+      %y = load %p
+      if %c { break %y }
+      ${OVERWRITE}
+      continue
+    } continuing { repeat }`;
+  expectUnchanged(readInPlace, shader(code, 'ssbo'));
+});
+
+test('reads in place at an index that is itself read in place', () => {
+  const chain = (code) => `
+    struct Data @Block { next: array<i32, 2, stride 16> @Offset(0) }
+    %data = var ubo Data
+    fn f(%n: i32) -> i32 {
+      %i = iand %n, 1
+      %items = access %data, 0
+      %all = load %items
+      %v: array<i32, 2> = copy_logical %all
+      ${code}
+      return %x
+    }`;
+  const follow = (first, second) =>
+    `%p = access ${first}, %i\n %j = load %p\n %q = access ${second}, %j\n %x = load %q`;
+  const copy = (name) => `${name} = var function array<i32, 2>\n store ${name}, %v`;
+  expectRewrite(readInPlace, {
+    before: chain(`${copy('%t')}\n ${copy('%u')}\n ${follow('%t', '%u')}`),
+    after: chain(follow('%data, 0', '%data, 0')),
   });
 });
