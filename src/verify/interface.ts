@@ -30,8 +30,8 @@ function promisesOf(module: Module): Map<string, string> {
   const promises = new Map<string, string>();
   for (const entry of module.entryPoints) {
     promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize)/));
-    for (const variable of entry.interface) {
-      const address = variable.isRemoved ? undefined : slotAddress(variable);
+    for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
+      const address = variable.isRemoved || !/^(in|out)$/.test(variable.type.mode) ? undefined : slotAddress(variable);
       if (address === undefined || builtInOf(variable) !== undefined) continue;
       const name = `qualifiers of ${variable.type.mode}${describeSlot(address)} of ${entryName(entry)}`;
       promises.set(name, describe(variable, QUALIFIERS));

@@ -19,6 +19,10 @@ export interface CompareOptions {
 
 const MIN_RUNS = 3 * PROFILES.length;
 const MAX_RUNS = 600;
+/** A small shader gets more than the least number of runs, up to this many steps. */
+const MIN_STEPS = 60_000;
+/** What starting and judging a trial costs, in steps. */
+const TRIAL_STEPS = 300;
 /** While some region is unreached, this many runs may go by without reaching a new one. */
 const PATIENCE = 100;
 const FIRST_STEP_LIMIT = 100_000;
@@ -71,6 +75,7 @@ export class Search {
     if (this.steps > HARD_BUDGET) return false;
     if (this.options.runs !== undefined) return index < this.options.runs || (this.compared === 0 && index < MIN_RUNS);
     if (index >= MAX_RUNS || (this.steps > BUDGET && this.compared >= FEW_RUNS)) return false;
+    if (this.steps < MIN_STEPS) return true;
     const isThorough = this.compared >= MIN_RUNS && this.findings.unreached.size === 0;
     return !isThorough && index < this.lastNews + PATIENCE;
   }
@@ -93,7 +98,7 @@ export class Search {
 
   private learn({ before, steps, wasted, undefinedOutput }: Trial, recipe: Recipe, index: number): void {
     const { unreached, notes } = this.findings;
-    this.steps += steps;
+    this.steps += steps + TRIAL_STEPS;
     if (wasted !== undefined) {
       this.wasted.set(wasted, (this.wasted.get(wasted) ?? 0) + 1);
       const needsLonger = before.steps > this.stepLimit && this.compared < FEW_RUNS;

@@ -31,7 +31,7 @@ const edgeInt: Ints = (hash, width) =>
 const floatBits: Ints = (hash, width, known) =>
   known.castsIntsToFloats && width > 8 ? floatFormat(width).encode(unit(hash, known)) : small(hash, width, known);
 
-const SPECIALS = [0, -0, 1, -1, Number.NaN, Infinity, -Infinity, 2 ** 24, -(2 ** 31), 2 ** -20, 0.5, -2.5];
+const SPECIALS = [0, -0, -0, Number.NaN, Number.NaN, Infinity, -Infinity, 2 ** 24, -(2 ** 31), 2 ** -20, -2.5];
 
 const unit: Floats = fraction;
 const slight: Floats = (hash) => fraction(hash) / 4;
@@ -51,7 +51,7 @@ export const PROFILES: readonly Profile[] = [
   { ints: [anyInt, edgeInt, signed], floats: [spread] },
   { ints: [bit], floats: [unit, unit, round] },
   { ints: [small, floatBits], floats: [positive] },
-  { ints: [edgeInt, ownInt, signed], floats: [special, round, centred] },
+  { ints: [edgeInt, ownInt, signed], floats: [special, special, round, centred] },
   { ints: [few, medium], floats: [slight, slight, unit] },
   { ints: [bit, small, ownInt], floats: [round] },
   { ints: [medium], floats: [magnitude, centred] },

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { edited, expectDiffers, expectSame, verdictOf } from './support.ts';
+
+const shader = (body, result = 'f32') =>
+  `fn f(%a: f32, %b: f32, %c: f32) -> ${result} { ${body.replaceAll(';', '\n')} }`;
+const leftFirst = '%t = fadd %a, %b; %s = fadd %t, %c';
+const rightFirst = '%t = fadd %b, %c; %s = fadd %a, %t';
+
+test.each([
+  ['a sum', 'return %s', 'f32'],
+  ['a sum that cancels', '%u = fsub %s, %a; %v = fsub %u, %b; %w = fsub %v, %c; return %w', 'f32'],
+  ['a hash', '%u = sin %s; %v = fmul %u, 43758.5; %w = fract %v; return %w', 'f32'],
+  ['a branch', '%u = fsub %s, %c; %v = fadd %b, %a; %k = flt %u, %v; if %k { return 1.0 }; return 0.0', 'f32'],
+  ['an equality', '%u = fadd %c, %b; %v = fadd %u, %a; %k = feq %s, %v; return %k', 'bool'],
+  ['bits', '%k: i32 = bitcast %s; return %k', 'i32'],
+])('reassociation is noise in %s, except in exact mode', (_, rest, type) => {
+  const pair = [leftFirst, rightFirst].map((sum) => shader(`${sum}; ${rest}`, type));
+  expectSame(...pair, { runs: 100 });
+  expectDiffers(...pair, { runs: 100, floatMode: 'exact' });
+});
+
+test('an error of a few parts in a hundred thousand is not noise', () => {
+  const before = shader(`${leftFirst}; %r = fmul %s, 3.0; return %r`);
+  expectDiffers(before, edited(before, '3.0', '3.0001'));
+});
+
+test('exact instructions get no noise', () => {
+  const before = shader('%t = fadd %a, %b !exact; %s = fadd %t, %c !exact; return %s');
+  expectDiffers(before, shader(`${rightFirst}; return %s`));
+});
+
+test.each([
+  ['x + 0', '%r = fadd %a, 0.0', 'return %a'],
+  ['x * 0', '%r = fmul %a, 0.0', 'return 0.0'],
+  ['x - x', '%r = fsub %a, %a', 'return 0.0'],
+])('%s folds only where NaN, infinity and the sign of zero are free', (_, loose, folded) => {
+  const options = { runs: 300 };
+  expectSame(shader(`${loose}; return %r`), shader(folded), options);
+  expectDiffers(shader(`${loose}; return %r`), shader(folded), { ...options, floatMode: 'exact' });
+  expectDiffers(shader(`${loose} !exact; return %r`), shader(folded), options);
+});
+
+test('what feeds a NaN test keeps its NaNs', () => {
+  const before = shader('%r = fmul %a, 0.0; %k = is_nan %r; return %k', 'bool');
+  expectDiffers(before, shader('return false', 'bool'), { runs: 300 });
+  expectDiffers(shader('%k = feq %a, %a; return %k', 'bool'), shader('return true', 'bool'), { runs: 300 });
+});
+
+test('only fast mode may compute relaxed values at 16 bits', () => {
+  const before = shader('%r = fmul %a, %b !relaxed; return %r');
+  const after = shader('%x: f16 = f2f %a; %y: f16 = f2f %b; %h = fmul %x, %y; %r: f32 = f2f %h; return %r');
+  expect(['default', 'fast'].map((floatMode) => verdictOf(before, after, { floatMode }).kind)).toEqual([
+    'differs',
+    'same',
+  ]);
+});
