@@ -31,7 +31,7 @@ export function compareModules(before: Module, after: Module, options: CompareOp
     const found = search.findDifference();
     if (found !== undefined) return found;
     runs += search.compared;
-    if (search.compared === 0) reason ??= `on every input, ${pair.name} ${[...search.wasted.keys()].join(', or ')}`;
+    if (search.compared === 0) reason ??= `on every input, ${pair.name} ${[...search.wasted].join(', or ')}`;
   }
   if (reason !== undefined) return { kind: 'inconclusive', reason };
   const coverage = { reached: total - findings.unreached.size, total };

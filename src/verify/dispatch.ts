@@ -52,8 +52,8 @@ class GivenInputs extends Inputs {
     super({
       seed: 0,
       profile: { ints: [() => 0], floats: [() => 0] },
-      vocabulary: { ints: [], floats: [], castsIntsToFloats: false },
-      parent: undefined,
+      vocabulary: { ints: [], floats: [], castsIntsToFloats: false, bufferLengths: new Set() },
+      pins: new Map(),
       specializes: false,
       aliases: false,
       isSmooth: false,

@@ -3,6 +3,7 @@ import type { FloatMode } from '../passes/pass.ts';
 import { mix, pick } from './inputs/hash.ts';
 import { Inputs, type Recipe } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
+import { Leads } from './leads.ts';
 import { type Pair, Trial } from './trial.ts';
 import { type Differs, formatScalar, type NamedValue } from './verdict.ts';
 
@@ -13,35 +14,34 @@ export interface CompareOptions {
   readonly seed?: number;
   /** How many inputs to try on each entry point. Without it, more are tried while they reach new code. */
   readonly runs?: number;
-  /** The steps after which one run is given up. Without it, the limit rises while no run ends. */
-  readonly stepLimit?: number;
 }
 
 const MIN_RUNS = 3 * PROFILES.length;
-const MAX_RUNS = 600;
+/** Inputs that tell nothing are made up for, up to this many in all. */
+const MAX_FRESH_RUNS = 200;
+const FEW_RUNS = 3;
 /** A small shader gets more than the least number of runs, up to this many steps. */
 const MIN_STEPS = 60_000;
 /** What starting and judging a trial costs, in steps. */
 const TRIAL_STEPS = 300;
-/** While some region is unreached, this many runs may go by without reaching a new one. */
-const PATIENCE = 100;
+/** The steps after which a search stops, if it has compared a few inputs. A long shader gets more. */
+const BUDGET = 1_000_000;
+const BUDGET_PER_INSTRUCTION = 1000;
+/** The steps after which it stops in any case. */
+const HARD_BUDGET = 30_000_000;
+/** The limit of one run doubles between these while too few runs end. */
 const FIRST_STEP_LIMIT = 100_000;
 const LAST_STEP_LIMIT = 6_400_000;
-/** The steps after which a search stops if it has compared a few inputs, and after which it stops in any case. */
-const BUDGET = 1_500_000;
-const HARD_BUDGET = 30_000_000;
-const FEW_RUNS = 3;
 
 export class Search {
   /** How many inputs were compared. */
   compared = 0;
-  /** Why inputs told nothing, with how many each reason cost. */
-  readonly wasted = new Map<string, number>();
+  /** Why inputs told nothing. */
+  readonly wasted = new Set<string>();
   private steps = 0;
   private stepLimit = FIRST_STEP_LIMIT;
-  private lastNews = 0;
-  /** The inputs that reached new code. Inputs near them are the likeliest to reach more. */
-  private readonly fruitful: Recipe[] = [];
+  private freshRuns = 0;
+  private readonly leads: Leads;
   private readonly pair: Pair;
   private readonly vocabulary: Vocabulary;
   private readonly options: CompareOptions;
@@ -52,70 +52,72 @@ export class Search {
     this.vocabulary = vocabulary;
     this.options = options;
     this.findings = findings;
+    this.leads = new Leads(options.seed ?? 0);
   }
 
   findDifference(): Differs | undefined {
-    for (let index = 0; this.wantsRun(index); index++) {
-      const inputs = new Inputs(this.recipe(index));
-      const trial = new Trial(
-        this.pair,
-        inputs,
-        this.options.floatMode ?? 'default',
-        this.options.stepLimit ?? this.stepLimit,
-      );
-      if (trial.difference !== undefined) {
-        return { kind: 'differs', entry: this.pair.name, input: valuesOf(inputs), ...trial.difference };
+    const { pair, leads, options, findings } = this;
+    for (let index = 0; this.mayGoOn(index); index++) {
+      const isFresh = this.wantsFreshRun && (leads.isEmpty || index < PROFILES.length || index % 2 === 0);
+      if (!isFresh && leads.isEmpty) break;
+      const inputs = new Inputs(isFresh ? this.freshRecipe() : leads.follow());
+      const trial = new Trial(pair, inputs, options.floatMode ?? 'default', this.stepLimit);
+      const news = [...findings.unreached].filter((region) => trial.before.reached[region] > 0);
+      // An input that differs from an earlier one in a single value, and reaches nothing new, is seldom worth comparing.
+      if (trial.wasted === undefined && (isFresh || news.length > 0 || index % 4 === 1)) {
+        const difference = trial.findDifference();
+        if (difference !== undefined)
+          return { kind: 'differs', entry: pair.name, input: valuesOf(inputs), ...difference };
+        if (trial.wasted === undefined) this.credit(trial, news);
       }
-      this.learn(trial, inputs.recipe, index);
+      if (trial.wasted !== undefined) this.writeOff(trial.wasted, trial);
+      this.steps += trial.steps + TRIAL_STEPS;
+      leads.collect(trial.before, findings.unreached);
     }
     return undefined;
   }
 
-  private wantsRun(index: number): boolean {
+  private mayGoOn(index: number): boolean {
+    const { runs } = this.options;
     if (this.steps > HARD_BUDGET) return false;
-    if (this.options.runs !== undefined) return index < this.options.runs || (this.compared === 0 && index < MIN_RUNS);
-    if (index >= MAX_RUNS || (this.steps > BUDGET && this.compared >= FEW_RUNS)) return false;
-    if (this.steps < MIN_STEPS) return true;
-    const isThorough = this.compared >= MIN_RUNS && this.findings.unreached.size === 0;
-    return !isThorough && index < this.lastNews + PATIENCE;
+    if (runs !== undefined) return index < runs || (this.compared === 0 && index < MIN_RUNS);
+    const budget = BUDGET + BUDGET_PER_INSTRUCTION * this.pair.before.program.code.length;
+    return this.steps < budget || this.compared < FEW_RUNS;
   }
 
-  private recipe(index: number): Recipe {
-    const seed = mix(this.options.seed ?? 0, index);
-    const own = { seed, profile: pick(PROFILES, index), vocabulary: this.vocabulary };
-    if (index >= 2 * PROFILES.length && index % 2 === 1 && this.fruitful.length > 0) {
-      const parent = pick(this.fruitful, seed);
-      return { ...parent, ...own, parent };
-    }
+  private get wantsFreshRun(): boolean {
+    if (this.options.runs !== undefined || this.steps < MIN_STEPS) return true;
+    return this.freshRuns < (this.compared < MIN_RUNS ? MAX_FRESH_RUNS : MIN_RUNS);
+  }
+
+  private freshRecipe(): Recipe {
+    const index = this.freshRuns++;
     return {
-      ...own,
-      parent: undefined,
+      seed: mix(this.options.seed ?? 0, index),
+      profile: pick(PROFILES, index),
+      vocabulary: this.vocabulary,
+      pins: new Map(),
       specializes: index % 3 !== 0,
       aliases: index % 5 === 2,
       isSmooth: index % 4 !== 1,
     };
   }
 
-  private learn({ before, steps, wasted, undefinedOutput }: Trial, recipe: Recipe, index: number): void {
+  private credit({ before, undefinedOutput }: Trial, news: readonly number[]): void {
     const { unreached, notes } = this.findings;
-    this.steps += steps + TRIAL_STEPS;
-    if (wasted !== undefined) {
-      this.wasted.set(wasted, (this.wasted.get(wasted) ?? 0) + 1);
-      const needsLonger = before.steps > this.stepLimit && this.compared < FEW_RUNS;
-      if (needsLonger) this.stepLimit = Math.min(2 * this.stepLimit, LAST_STEP_LIMIT);
-      notes.add(`On some inputs it ${wasted}; those were not compared.`);
-      return;
-    }
     this.compared++;
-    const known = unreached.size;
-    for (const region of unreached) if (before.reached[region] === 1) unreached.delete(region);
-    if (unreached.size < known) {
-      this.lastNews = index;
-      this.fruitful.push(recipe);
-    }
+    for (const region of news) unreached.delete(region);
     if (before.fault !== undefined) notes.add(`On some inputs it ${before.fault}.`);
     for (const { name } of before.uninitialized) notes.add(`It reads an undefined value from ${name ?? 'a variable'}.`);
     if (undefinedOutput !== undefined) notes.add(`On some inputs it leaves ${undefinedOutput.name} partly undefined.`);
+  }
+
+  private writeOff(reason: string, { before }: Trial): void {
+    this.wasted.add(reason);
+    this.findings.notes.add(`On some inputs it ${reason}; those were not compared.`);
+    if (before.steps > this.stepLimit && this.compared < FEW_RUNS) {
+      this.stepLimit = Math.min(2 * this.stepLimit, LAST_STEP_LIMIT);
+    }
   }
 }
 

@@ -2,12 +2,12 @@
  * Compares two shaders on one input. Where their bits differ, the first is run again under
  * `Noise`, and the difference is real only if it is well beyond what that does to the output.
  */
-import { type Bits, floatFormat, signedValue } from '../ir/bits.ts';
+import type { Bits } from '../ir/bits.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { mix } from './inputs/hash.ts';
-import type { Inputs } from './inputs/inputs.ts';
+import { type Inputs, quantityOf } from './inputs/inputs.ts';
 import type { Subject } from './interpreter/launch.ts';
 import { Noise } from './interpreter/noise.ts';
 import { Run } from './interpreter/run.ts';
@@ -32,7 +32,6 @@ export class Trial {
   steps = 0;
   /** Why the input tells nothing, if it does not. Continues "the shader …". */
   wasted: string | undefined = undefined;
-  difference: Difference | undefined = undefined;
   /** The first output that was given an undefined value. */
   undefinedOutput: Place | undefined = undefined;
   private readonly pair: Pair;
@@ -45,7 +44,11 @@ export class Trial {
     this.floatMode = floatMode;
     this.before = this.run(pair.before, stepLimit);
     this.wasted = this.before.abandoned;
-    if (this.wasted === undefined) this.difference = this.compare(this.run(pair.after, this.generousLimit));
+  }
+
+  /** Runs the second shader. The input must not be wasted, though it may turn out to be. */
+  findDifference(): Difference | undefined {
+    return this.compare(this.run(this.pair.after, this.generousLimit));
   }
 
   /** No rewrite makes a shader this much slower, short of an endless loop. */
@@ -135,9 +138,8 @@ function isWithin(tolerance: number, expected: Bits, actual: Bits | undefined, t
   return actual !== undefined && distance(expected, actual, type) <= tolerance;
 }
 
-function distance(a: Bits, b: Bits, { kind, width }: Type): number {
-  const numberOf = (bits: Bits): number =>
-    kind === 'float' ? floatFormat(width).decode(bits) : Number(kind === 'int' ? signedValue(bits, width) : bits);
-  const gap = Math.abs(numberOf(a) - numberOf(b));
+function distance(a: Bits, b: Bits, type: Type): number {
+  if (!type.isScalar) return Infinity;
+  const gap = Math.abs(Number(quantityOf(a, type)) - Number(quantityOf(b, type)));
   return Number.isNaN(gap) ? Infinity : gap;
 }

@@ -27,3 +27,26 @@ export function fraction(hash: number): number {
 export function pick<T>(choices: readonly T[], hash: number): T {
   return choices[hash % choices.length];
 }
+
+/** A seeded stream, for choices that no other run has to repeat. */
+export class Random {
+  private state: number;
+
+  constructor(seed: number) {
+    this.state = seed;
+  }
+
+  below(count: number): number {
+    this.state = mix(this.state, 1);
+    return this.state % count;
+  }
+
+  pick<T>(choices: readonly T[]): T {
+    return choices[this.below(choices.length)];
+  }
+
+  /** In (-1, 1). */
+  signedFraction(): number {
+    return 2 * fraction(this.below(2 ** 32)) - 1;
+  }
+}

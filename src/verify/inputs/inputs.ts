@@ -2,10 +2,10 @@
  * One input to a shader: every value that it could read, made when first read. All runs on this
  * input share the object, so they see the same bits even if they read them as other types.
  */
-import { type Bits, floatFormat, wrap } from '../../ir/bits.ts';
+import { type Bits, floatFormat, signedValue, wrap } from '../../ir/bits.ts';
 import { F32, I32, type Type } from '../../ir/types.ts';
 import { hashText, mix, mixWide, pick } from './hash.ts';
-import type { Profile, Vocabulary } from './profiles.ts';
+import { type Profile, type Quantity, quantityFrom, type Vocabulary } from './profiles.ts';
 
 export interface Scalar {
   readonly type: Type;
@@ -36,8 +36,8 @@ export interface Recipe {
   readonly seed: number;
   readonly profile: Profile;
   readonly vocabulary: Vocabulary;
-  /** An earlier input, of which this one changes only a share. */
-  readonly parent: Recipe | undefined;
+  /** The values, by key, that are not left to the profile. */
+  readonly pins: ReadonlyMap<number, Quantity>;
   /** Whether specialization constants leave their defaults. */
   readonly specializes: boolean;
   /** Whether storage buffers that may alias are all one buffer. */
@@ -46,13 +46,21 @@ export interface Recipe {
   readonly isSmooth: boolean;
 }
 
-/** One in this many values differs from the parent's. */
-const MUTATION_RATE = 6;
+/** A value that was read, and that another input could pin to something else. */
+export interface Choice {
+  readonly key: number;
+  readonly type: Type;
+  readonly value: Quantity;
+}
+
+const ROOMY_LENGTH = 1024;
 const MAX_ARRAY_LENGTH = 300;
 
 export class Inputs {
   readonly recipe: Recipe;
   readonly sources = new Map<string, Source>();
+  /** By key, in the order in which they were first read. */
+  readonly choices = new Map<number, Choice>();
 
   constructor(recipe: Recipe) {
     this.recipe = recipe;
@@ -69,25 +77,29 @@ export class Inputs {
 
   /** 32 arbitrary bits. */
   hash(key: number): number {
-    return mix(this.recipeFor(key).seed, key);
+    return mix(this.recipe.seed, key);
   }
 
-  /** A float, unrounded. */
-  float(key: number): number {
-    const { seed, profile, vocabulary } = this.recipeFor(key);
-    const hash = mix(seed, key);
-    return pick(profile.floats, hash)(mix(hash, 1), vocabulary);
+  /** A value from the profile that is not recorded as a choice, for what is read in bulk. */
+  quantity(key: number, type: Type): Quantity {
+    const { profile, vocabulary } = this.recipe;
+    return quantityFrom(profile, vocabulary, this.hash(key), type);
   }
 
   /** A scalar, a device address or the identity of a handle. */
   draw(key: number, type: Type): Bits {
-    if (type.kind === 'float') return floatFormat(type.width).encode(this.float(key));
-    const { seed, profile, vocabulary } = this.recipeFor(key);
-    const hash = mix(seed, key);
-    if (type.kind === 'int') return wrap(pick(profile.ints, hash)(mix(hash, 1), type.width, vocabulary), type.width);
+    if (type.isScalar) return this.choose(key, type, this.quantity(key, type));
+    const hash = this.hash(key);
     // Some addresses are null, so that linked lists end.
     if (type.kind === 'pointer') return hash % 4 === 0 ? 0n : BigInt(hash) << 12n;
-    return type.kind === 'bool' ? hash & 1 : hash;
+    return hash;
+  }
+
+  /** A number below `limit`, often 0 or near it, since that is where special cases are. */
+  index(key: number, limit: number): number {
+    const hash = this.hash(key);
+    const usual = (hash >>> 8) % Math.min(pick([1, 2, 4, 16, limit], hash), limit);
+    return (this.choose(key, I32, BigInt(usual)) as number) % limit;
   }
 
   /** The scalar at an address of a source that has one scalar at each. */
@@ -111,9 +123,13 @@ export class Inputs {
     if (known !== undefined) return known.bits;
     const key = mix(source.key, id);
     const hash = mix(this.hash(key), 2);
-    if (!this.recipe.specializes || hash % 4 === 0) return initial;
-    const isCount = type.kind === 'int' && hash % 4 !== 1;
-    return source.keep(id, type, isCount ? wrap(1 + ((hash >>> 8) % 4), type.width) : this.draw(key, type));
+    const { specializes, vocabulary } = this.recipe;
+    let value = quantityOf(initial, type);
+    if (specializes && vocabulary.bufferLengths.has(id) && hash % 8 !== 0) value = BigInt(ROOMY_LENGTH);
+    else if (specializes && hash % 4 !== 0) {
+      value = type.kind === 'int' && hash % 4 !== 1 ? BigInt(1 + ((hash >>> 8) % 4)) : this.quantity(key, type);
+    }
+    return source.keep(id, type, this.choose(key, type, value));
   }
 
   /** Of the run-time array that starts at an offset of the buffer with that key. */
@@ -133,9 +149,15 @@ export class Inputs {
     return word >>> 0;
   }
 
-  private recipeFor(key: number): Recipe {
-    let { recipe } = this;
-    while (recipe.parent !== undefined && mix(key, recipe.seed) % MUTATION_RATE !== 0) recipe = recipe.parent;
-    return recipe;
+  private choose(key: number, type: Type, usual: Quantity): Bits {
+    const pinned = this.recipe.pins.get(key);
+    const value = pinned !== undefined && typeof pinned === typeof usual ? pinned : usual;
+    const bits = type.kind === 'float' ? floatFormat(type.width).encode(Number(value)) : wrap(value, type.width);
+    if (!this.choices.has(key)) this.choices.set(key, { key, type, value: quantityOf(bits, type) });
+    return bits;
   }
+}
+
+export function quantityOf(bits: Bits, { kind, width }: Type): Quantity {
+  return kind === 'float' ? floatFormat(width).decode(bits) : BigInt(signedValue(bits, width));
 }

@@ -1,5 +1,6 @@
 /** The kinds of numbers that one run is fed. No single mixture reaches all code, so runs take turns. */
 import { floatFormat } from '../../ir/bits.ts';
+import type { Type } from '../../ir/types.ts';
 import { fraction, mix, pick } from './hash.ts';
 
 /** The numbers that a shader mentions. */
@@ -8,7 +9,12 @@ export interface Vocabulary {
   readonly floats: readonly number[];
   /** Whether it reads integers as floats, so that some integers should be the bits of a plausible float. */
   readonly castsIntsToFloats: boolean;
+  /** The ids of the specialization constants that are lengths of arrays in buffers. */
+  readonly bufferLengths: ReadonlySet<number | undefined>;
 }
+
+/** A float as a number, or an integer or boolean as a bigint, before it is rounded or wrapped to a type. */
+export type Quantity = number | bigint;
 
 type Ints = (hash: number, width: number, known: Vocabulary) => number | bigint;
 type Floats = (hash: number, known: Vocabulary) => number;
@@ -57,3 +63,8 @@ export const PROFILES: readonly Profile[] = [
   { ints: [medium], floats: [magnitude, centred] },
   { ints: [anyInt], floats: [unit, centred, nearOwnFloat] },
 ];
+
+export function quantityFrom({ ints, floats }: Profile, known: Vocabulary, hash: number, type: Type): Quantity {
+  if (type.kind === 'float') return pick(floats, hash)(mix(hash, 1), known);
+  return BigInt(type.kind === 'bool' ? hash & 1 : pick(ints, hash)(mix(hash, 1), type.width, known));
+}

@@ -1,7 +1,10 @@
 import { signedValue } from '../../ir/bits.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
+import { decorationNumber } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { Type } from '../../ir/types.ts';
 import { walkModule } from '../../ir/walk.ts';
 import type { Vocabulary } from './profiles.ts';
 
@@ -32,5 +35,12 @@ export function vocabularyOf(module: Module): Vocabulary {
       if (type.scalar.kind === 'bool') add(operand, deciding);
     }
   });
-  return { ints, floats, castsIntsToFloats };
+  const buffers = module.variables().filter(({ type }) => type.mode === 'ssbo');
+  const bufferLengths = new Set(buffers.flatMap(({ type }) => lengthIdsIn(type.element)));
+  return { ints, floats, castsIntsToFloats, bufferLengths };
+}
+
+function lengthIdsIn({ kind, members, element, specLength }: Type): (number | undefined)[] {
+  if (kind !== 'array') return members.flatMap((field) => lengthIdsIn(field.type));
+  return [specLength && decorationNumber(specLength as Instruction, 'SpecId'), ...lengthIdsIn(element)];
 }

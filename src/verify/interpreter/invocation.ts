@@ -65,3 +65,5 @@ export class Abandoned {
     this.reason = reason;
   }
 }
+
+export const ENDLESS = 'does not end within the step limit';

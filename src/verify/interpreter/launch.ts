@@ -78,8 +78,7 @@ export class Launch {
       count = this.invocationsPerWorkgroup;
       if (!(count >= 1 && count <= MAX_WORKGROUP_SIZE)) throw new Abandoned('has a workgroup size out of range');
       if (this.stage === 'GLCompute' && !(quads || subgroups || workgroups)) {
-        const chosen = this.inputs.hash(CHOSEN_INVOCATION);
-        return [chosen % 4 === 0 ? 0 : (chosen >>> 2) % count];
+        return [this.inputs.index(CHOSEN_INVOCATION, count)];
       }
     }
     this.isAlone = count === 1;

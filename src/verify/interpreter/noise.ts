@@ -11,7 +11,7 @@ import * as Op from '../../ir/ops/index.ts';
 import type { Evaluate, OpInfo } from '../../ir/ops/op.ts';
 import type { Type } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
-import { fraction, mix } from '../inputs/hash.ts';
+import { Random } from '../inputs/hash.ts';
 
 const SUMS = new Set([Op.FAdd, Op.FSub]);
 const PRODUCTS = new Set([Op.FMul, Op.FScale, Op.MatScale, Op.OuterProduct]);
@@ -34,13 +34,13 @@ export function isFloatArithmetic({ op, type, operands }: Instruction): boolean 
 export class Noise {
   /** Whether the run had any instruction that the float mode leaves free. */
   wasUsed = false;
-  private state: number;
+  private readonly random: Random;
   private readonly ulps: number;
   private readonly lowersPrecision: boolean;
 
   /** `lowersPrecision` lets relaxed operations have only 16 bits. */
   constructor(seed: number, ulps: number, lowersPrecision: boolean) {
-    this.state = seed;
+    this.random = new Random(seed);
     this.ulps = ulps;
     this.lowersPrecision = lowersPrecision;
   }
@@ -58,7 +58,7 @@ export class Noise {
       const precision = isRelaxed ? 16 : scalar.width;
       const { decode, encode } = floatFormat(scalar.width);
       const value = decode(data);
-      if (value === 0) return keepsSpecials ? data : encode(this.next() < 0 ? -0 : 0);
+      if (value === 0) return keepsSpecials ? data : encode(this.random.signedFraction() < 0 ? -0 : 0);
       if (!Number.isFinite(value)) return keepsSpecials ? data : undefined;
       if (!rounds) return data;
       if (Math.abs(value) > SAFE_RANGE[precision] && !keepsSpecials) return undefined;
@@ -70,13 +70,7 @@ export class Noise {
 
   private moved(value: number, precision: number): number {
     const isTiny = Math.abs(value) < 1 / SAFE_RANGE[precision];
-    return value * (1 + this.next() * (isTiny ? 1 : this.ulps * EPSILON[precision]));
-  }
-
-  /** In (-1, 1). */
-  private next(): number {
-    this.state = mix(this.state, 1);
-    return 2 * fraction(this.state) - 1;
+    return value * (1 + this.random.signedFraction() * (isTiny ? 1 : this.ulps * EPSILON[precision]));
   }
 }
 

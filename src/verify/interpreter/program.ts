@@ -20,6 +20,8 @@ export interface Label {
   region: number;
 }
 
+const CALL_WEIGHT = 4;
+
 export class Program {
   readonly module: Module;
   readonly code: Step[] = [];
@@ -29,10 +31,13 @@ export class Program {
   readonly commonGlobals: Step[] = [];
   readonly ownGlobals: Step[] = [];
   readonly regions: Region[] = [];
+  /** For each region, how many it holds with itself, counting each call as a few. */
+  readonly sizes: number[] = [];
   readonly ops = new Set<OpInfo>();
   readonly layouts = new Layouts();
   /** While compiling: the loops around the instruction at hand, within its function. */
   loopDepth = 0;
+  private weight = 0;
   private readonly slots = new Map<Value, number>();
   private readonly labels = new Map<Region | Join, Label>();
 
@@ -78,11 +83,15 @@ export class Program {
     const label = this.labelOf(region);
     label.pc = this.code.length;
     label.region = this.regions.push(region) - 1;
+    this.sizes.push(0);
+    const start = this.weight++;
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      if (inst.op === Op.Call) this.weight += CALL_WEIGHT;
       this.ops.add(inst.op);
       this.code.push(compileInstruction(inst, this));
       if (inst.op.isConstruct) this.compileConstruct(inst);
     }
+    this.sizes[label.region] = this.weight - start;
   }
 
   private compileConstruct(construct: Instruction): void {

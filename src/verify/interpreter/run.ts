@@ -10,7 +10,7 @@ import type { Func } from '../../ir/module.ts';
 import { BOOL, I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
-import { Abandoned, Invocation } from './invocation.ts';
+import { Abandoned, ENDLESS, Invocation } from './invocation.ts';
 import { Launch, type Subject } from './launch.ts';
 import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
 import type { Noise } from './noise.ts';
@@ -28,8 +28,9 @@ export class Run {
   readonly storage: Storage;
   /** All that can be seen of the run, by names that are the same for every module. */
   readonly observed = new Map<string, ObservedMemory>();
-  /** For each region of the program, 1 once it has been entered. */
-  readonly reached: Uint8Array;
+  /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
+  readonly reached: Uint32Array;
+  invocations: readonly Invocation[] = [];
   /** A hash of the branches taken. */
   route = 0;
   steps = 0;
@@ -48,7 +49,7 @@ export class Run {
     this.inputs = inputs;
     this.noise = noise;
     this.stepLimit = stepLimit;
-    this.reached = new Uint8Array(this.program.regions.length);
+    this.reached = new Uint32Array(this.program.regions.length);
     this.launch = new Launch(subject, inputs);
     this.storage = new Storage(this);
     try {
@@ -57,6 +58,11 @@ export class Run {
       if (!(thrown instanceof Abandoned)) throw thrown;
       this.abandoned = thrown.reason;
     }
+  }
+
+  enter(region: number): void {
+    this.reached[region] = this.inputs.choices.size + 1;
+    this.route = (Math.imul(this.route, 31) + region) | 0;
   }
 
   noteFault(what: string, isCertain: boolean): void {
@@ -73,10 +79,12 @@ export class Run {
 
   private execute(func: Func): void {
     const { program, launch } = this;
+    this.enter(program.labelOf(func.body).region);
     const common = new Invocation(this, 0, program.registers.slice());
     program.layouts.specialize((length) => arrayLength(program.valueIn(common.registers, length)));
     for (const step of program.commonGlobals) step(common);
     const invocations = launch.plan(common.registers).map((index) => this.start(func, index, common));
+    this.invocations = invocations;
     for (let group = invocations; group.length > 0; group = convergedAtEarliest(invocations)) {
       group[0].waitingFor?.(group);
       for (const invocation of group) this.resume(invocation);
@@ -91,10 +99,8 @@ export class Run {
     for (const param of func.params) {
       invocation.registers[program.slotOf(param)] = this.storage.argument(invocation, param);
     }
-    const { pc, region } = program.labelOf(func.body);
-    invocation.pc = pc;
+    invocation.pc = program.labelOf(func.body).pc;
     invocation.isHelper = this.launch.startsAsHelper(index);
-    this.reached[region] = 1;
     return invocation;
   }
 
@@ -103,7 +109,7 @@ export class Run {
     invocation.waitingFor = undefined;
     invocation.isRunning = true;
     while (invocation.isRunning) {
-      if (++this.steps > this.stepLimit) throw new Abandoned('does not end within the step limit');
+      if (++this.steps > this.stepLimit) throw new Abandoned(ENDLESS);
       code[invocation.pc++](invocation);
     }
   }

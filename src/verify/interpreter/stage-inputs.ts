@@ -13,11 +13,11 @@ const WORKGROUP = hashText('WorkgroupId');
 const INVOCATION = hashText('InvocationId');
 /** The largest step in a smooth input from one fragment to the next. */
 const SLOPE = 1 / 64;
+const MAX_COORDINATE = 64;
 
-/** Often 0, since that is where special cases are. */
+/** Of a workgroup in its dispatch, or a quad in its target. */
 function coordinate({ run: { inputs } }: Invocation, key: number): number {
-  const hash = inputs.hash(key);
-  return (hash >>> 8) % [1, 2, 4, 16][hash % 4];
+  return inputs.index(key, MAX_COORDINATE);
 }
 
 const workgroupId: BuiltIn = (invocation, axis) => coordinate(invocation, mix(WORKGROUP, axis));
@@ -54,7 +54,7 @@ const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
   SubgroupLeMask: laneMask((lane, own) => lane <= own),
   SubgroupLtMask: laneMask((lane, own) => lane < own),
   InvocationId: ({ index, run: { launch, inputs } }) =>
-    launch.sharesOutputs ? index : inputs.hash(INVOCATION) % (launch.mode('Invocations') ?? 1),
+    launch.sharesOutputs ? index : inputs.index(INVOCATION, launch.mode('Invocations') ?? 1),
   HelperInvocation: ({ isHelper }) => Number(isHelper),
   FragCoord: (invocation, axis) => {
     const key = mix(FRAG_COORD, axis);
@@ -81,8 +81,8 @@ export function stageInput(invocation: Invocation, address: number, type: Type, 
   const isSmooth = isFragment && varies && inputs.recipe.isSmooth;
   const owner = varies && !isSmooth ? invocation.index : isFragment ? Math.floor(invocation.index / QUAD_SIZE) : 0;
   const key = mix(mix(mix(hashText(name ?? ''), vertex), component), owner);
-  if (isSmooth) return keep(inputs.float(key) * (1 + slope(invocation, key)));
   const bits = inputs.draw(key, type);
+  if (isSmooth) return keep(floatFormat(type.width).decode(bits) * (1 + slope(invocation, key)));
   // The remaining integer built-ins are indices and counts.
   return name !== undefined && type.kind === 'int' ? keep(Number(wrap(bits, 8))) : source.keep(address, type, bits);
 }

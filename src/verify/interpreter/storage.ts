@@ -1,4 +1,5 @@
 /** Gives each variable its memory. A resource is known by its place in the interface, never by its variable. */
+import { isPerVertexArray } from '../../analysis/locations.ts';
 import { isDeclared } from '../../analysis/pointers.ts';
 import type { Data } from '../../ir/bits.ts';
 import { type Decorated, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
@@ -156,7 +157,7 @@ export class Storage {
   private placeInStage(variable: Instruction): Pointer {
     const { layouts } = this.run.program;
     const whole = variable.type.element;
-    const isArrayed = whole.kind === 'array' && isPerVertex(variable, this.run.launch.stage);
+    const isArrayed = isPerVertexArray(variable, this.run.launch.stage);
     const type = isArrayed ? whole.element : whole;
     const address = slotAddress(variable) ?? namedAddress(type.kind === 'struct' ? 'block' : (variable.name ?? ''));
     const single = hasDecoration(variable, 'BuiltIn') ? layouts.packed(type) : layouts.inLocations(type, address);
@@ -188,13 +189,4 @@ export class Storage {
     const source = inputs.source(name, describe);
     return (address, type) => inputs.cell(source, address, type);
   }
-}
-
-/** Whether the variable's outermost array counts vertices or primitives, and takes no locations. */
-function isPerVertex(variable: Instruction, stage: string): boolean {
-  const { mode, element } = variable.type;
-  if (stage === 'Fragment') return hasDecoration(variable, 'PerVertexKHR');
-  if ([variable, ...element.element.members].some((holder) => hasDecoration(holder, 'Patch'))) return false;
-  if (stage === 'TessellationControl') return true;
-  return mode === 'in' ? stage === 'Geometry' || stage === 'TessellationEvaluation' : stage.startsWith('Mesh');
 }

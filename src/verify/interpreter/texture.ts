@@ -2,10 +2,10 @@
  * The model of an image. Each texel is a hash of its place, on a plane without edges, so that any
  * error in a coordinate shows. Filtering is linear within and between levels, and so continuous.
  */
-import { floatFormat, signedValue } from '../../ir/bits.ts';
+import { floatFormat } from '../../ir/bits.ts';
 import type { ImageShape, Type } from '../../ir/types.ts';
 import { mix } from '../inputs/hash.ts';
-import type { Inputs } from '../inputs/inputs.ts';
+import { type Inputs, quantityOf } from '../inputs/inputs.ts';
 
 export const CHANNELS = 4;
 export const LEVELS = 4;
@@ -121,8 +121,8 @@ export class Texture {
   private channelOf(texelKey: number, channel: number): number {
     const { component, inputs } = this;
     const key = mix(texelKey, channel);
-    if (component.kind === 'float') return floatFormat(component.width).round(inputs.float(key));
-    return Number(signedValue(inputs.draw(key, component), component.width));
+    if (this.isPlain || component.kind !== 'float') return Number(quantityOf(inputs.draw(key, component), component));
+    return floatFormat(component.width).round(inputs.quantity(key, component) as number);
   }
 }
 

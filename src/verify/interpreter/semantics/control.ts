@@ -3,7 +3,7 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Region } from '../../../ir/region.ts';
 import type { Value } from '../../../ir/value.ts';
-import { Abandoned, type Invocation, type Step } from '../invocation.ts';
+import { Abandoned, ENDLESS, type Invocation, type Step } from '../invocation.ts';
 import type { Label, Program } from '../program.ts';
 import { type Meaning, type Semantics, waitFor } from './define.ts';
 
@@ -20,9 +20,7 @@ function transfer(program: Program, label: Label, params: readonly Value[], valu
     for (let i = 0; i < sources.length; i++) held[i] = registers[sources[i]];
     for (let i = 0; i < sources.length; i++) registers[targets[i]] = held[i];
     invocation.pc = label.pc;
-    if (label.region < 0) return;
-    run.reached[label.region] = 1;
-    run.route = (Math.imul(run.route, 31) + label.region) | 0;
+    if (label.region >= 0) run.enter(label.region);
   };
 }
 
@@ -78,7 +76,13 @@ const switchCases: Meaning = (inst, program) => {
   return (invocation) => (cases.get(invocation.registers[selector] as Bits) ?? otherwise)(invocation);
 };
 
+/** Rust compiles a panic to a loop that does nothing for ever. */
 const loop: Meaning = (inst, program) => {
+  if (inst.regions.every(({ isEmpty, terminator: { op } }) => isEmpty && (op === Op.Continue || op === Op.Repeat))) {
+    return () => {
+      throw new Abandoned(ENDLESS);
+    };
+  }
   const enter = entry(inst, inst.regions[0], program);
   return (invocation) => {
     invocation.path.push(invocation.pc, 0);

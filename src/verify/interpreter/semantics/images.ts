@@ -1,10 +1,11 @@
 /** A handle is a number. An image that was combined with a sampler in the shader is the pair of their handles. */
-import { type Bits, type Data, floatFormat, signedValue, wrap } from '../../../ir/bits.ts';
+import { type Bits, type Data, floatFormat, wrap } from '../../../ir/bits.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { isDefined, partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { type Type, vectorOf } from '../../../ir/types.ts';
 import { fraction } from '../../inputs/hash.ts';
+import { quantityOf } from '../../inputs/inputs.ts';
 import { Abandoned, type Invocation } from '../invocation.ts';
 import { QUAD_SIZE } from '../launch.ts';
 import { Pointer } from '../memory.ts';
@@ -28,13 +29,10 @@ const GATHERED = [
 const RADIX = 2 ** 12;
 
 /** The lanes of a value as plain numbers, with NaN for those that are undefined. */
-function numbersOf(data: Data, type: Type): number[] {
-  if (type.isComposite) {
-    return Array.from({ length: type.count }, (_, index) => numbersOf(partOf(data, index), type.element)).flat();
-  }
-  if (data === undefined) return [Number.NaN];
-  const bits = data as Bits;
-  return [type.kind === 'float' ? floatFormat(type.width).decode(bits) : Number(signedValue(bits, type.width))];
+function numbersOf(data: Data, type: Type, numbers: number[] = []): number[] {
+  if (type.isComposite) for (let i = 0; i < type.count; i++) numbersOf(partOf(data, i), type.element, numbers);
+  else numbers.push(data === undefined ? Number.NaN : Number(quantityOf(data as Bits, type)));
+  return numbers;
 }
 
 /** NaN, which an undefined or infinite coordinate leads to, becomes undefined. */
