@@ -1,3 +1,5 @@
+import { protectFloats } from '../analysis/float-protection.ts';
+import { cloneModule } from '../ir/clone.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import type { Region } from '../ir/region.ts';
 import { calleesFirst, calleesOf } from '../ir/walk.ts';
@@ -17,7 +19,10 @@ export function compareModules(before: Module, after: Module, options: CompareOp
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
 
-  const program = new Program(before);
+  // The flags say which instructions `Noise` must leave alone.
+  const flagged = cloneModule(before);
+  protectFloats(flagged);
+  const program = new Program(flagged);
   const pairs = pairsOf(program, new Program(after));
   if (pairs.length === 0) return { kind: 'inconclusive', reason: 'there is no entry point or function to run' };
 

@@ -41,6 +41,9 @@ export class Search {
   private steps = 0;
   private stepLimit = FIRST_STEP_LIMIT;
   private freshRuns = 0;
+  /** The steps of the longest run that was compared, and how many runs were cut off. */
+  private longest = 0;
+  private overruns = 0;
   private readonly leads: Leads;
   private readonly pair: Pair;
   private readonly vocabulary: Vocabulary;
@@ -61,7 +64,7 @@ export class Search {
       const isFresh = this.wantsFreshRun && (leads.isEmpty || index < PROFILES.length || index % 2 === 0);
       if (!isFresh && leads.isEmpty) break;
       const inputs = new Inputs(isFresh ? this.freshRecipe() : leads.follow());
-      const trial = new Trial(pair, inputs, options.floatMode ?? 'default', this.stepLimit);
+      const trial = new Trial(pair, inputs, options.floatMode ?? 'default', this.nextStepLimit(isFresh));
       const news = [...findings.unreached].filter((region) => trial.before.reached[region] > 0);
       // An input that differs from an earlier one in a single value, and reaches nothing new, is seldom worth comparing.
       if (trial.wasted === undefined && (isFresh || news.length > 0 || index % 4 === 1)) {
@@ -90,6 +93,12 @@ export class Search {
     return this.freshRuns < (this.compared < MIN_RUNS ? MAX_FRESH_RUNS : MIN_RUNS);
   }
 
+  /** Most long runs are endless, so once enough have ended, only a few get to go on much longer than those. */
+  private nextStepLimit(isFresh: boolean): number {
+    const isPatient = this.compared < FEW_RUNS || (isFresh && this.overruns < FEW_RUNS);
+    return isPatient ? this.stepLimit : Math.min(this.stepLimit, 3 * this.longest + 2000);
+  }
+
   private freshRecipe(): Recipe {
     const index = this.freshRuns++;
     return {
@@ -106,6 +115,7 @@ export class Search {
   private credit({ before, undefinedOutput }: Trial, news: readonly number[]): void {
     const { unreached, notes } = this.findings;
     this.compared++;
+    this.longest = Math.max(this.longest, before.steps);
     for (const region of news) unreached.delete(region);
     if (before.fault !== undefined) notes.add(`On some inputs it ${before.fault}.`);
     for (const { name } of before.uninitialized) notes.add(`It reads an undefined value from ${name ?? 'a variable'}.`);
@@ -115,9 +125,9 @@ export class Search {
   private writeOff(reason: string, { before }: Trial): void {
     this.wasted.add(reason);
     this.findings.notes.add(`On some inputs it ${reason}; those were not compared.`);
-    if (before.steps > this.stepLimit && this.compared < FEW_RUNS) {
-      this.stepLimit = Math.min(2 * this.stepLimit, LAST_STEP_LIMIT);
-    }
+    if (before.steps <= this.stepLimit) return;
+    this.overruns++;
+    if (this.compared < FEW_RUNS) this.stepLimit = Math.min(2 * this.stepLimit, LAST_STEP_LIMIT);
   }
 }
 

@@ -15,7 +15,6 @@ import { Random } from '../inputs/hash.ts';
 
 const SUMS = new Set([Op.FAdd, Op.FSub]);
 const PRODUCTS = new Set([Op.FMul, Op.FScale, Op.MatScale, Op.OuterProduct]);
-const KEEPS_NAN_RULE = new Set([Op.NMin, Op.NMax, Op.NClamp]);
 /** They pass floats on, or look at their bits, without computing on them. */
 const MOVES = new Set<OpInfo>([
   ...[Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.ExtractDynamic, Op.InsertDynamic, Op.Transpose],
@@ -50,8 +49,7 @@ export class Noise {
     this.wasUsed = true;
     const isRelaxed = this.lowersPrecision && inst.has(Flag.Relaxed);
     const rounds = isRelaxed || mayRound(inst, args);
-    const isSelfComparison = inst.type.scalar.kind === 'bool' && inst.operands[0] === inst.operands[1];
-    const keepsSpecials = inst.has(Flag.KeepSpecials) || isSelfComparison || KEEPS_NAN_RULE.has(inst.op);
+    const keepsSpecials = inst.has(Flag.KeepSpecials);
     const disturb = (data: Data, { scalar }: Type): Data => {
       if (data === undefined || scalar.kind !== 'float') return data;
       if (typeof data === 'object') return data.map((part) => disturb(part, scalar));
@@ -61,11 +59,11 @@ export class Noise {
       if (value === 0) return keepsSpecials ? data : encode(this.random.signedFraction() < 0 ? -0 : 0);
       if (!Number.isFinite(value)) return keepsSpecials ? data : undefined;
       if (!rounds) return data;
-      if (Math.abs(value) > SAFE_RANGE[precision] && !keepsSpecials) return undefined;
+      if (Math.abs(value) > SAFE_RANGE[precision]) return undefined;
       return encode(this.moved(value, precision));
     };
     const disturbed = args.map((arg, index) => disturb(arg, inst.operands[index].type));
-    return disturb(evaluate(isSelfComparison ? args : disturbed), inst.type);
+    return disturb(evaluate(disturbed), inst.type);
   }
 
   private moved(value: number, precision: number): number {

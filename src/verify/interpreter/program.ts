@@ -37,6 +37,8 @@ export class Program {
   readonly layouts = new Layouts();
   /** While compiling: the loops around the instruction at hand, within its function. */
   loopDepth = 0;
+  /** While compiling: the variables that live in registers. */
+  readonly promoted = new Set<Value>();
   private weight = 0;
   private readonly slots = new Map<Value, number>();
   private readonly labels = new Map<Region | Join, Label>();

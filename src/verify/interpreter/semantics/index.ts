@@ -8,6 +8,7 @@ import { CONTROL } from './control.ts';
 import { IMAGES } from './images.ts';
 import { MEMORY } from './memory.ts';
 import { OPAQUE } from './opaque.ts';
+import { registerAccess } from './registers.ts';
 import { STAGE } from './stage.ts';
 import { SUBGROUP } from './subgroup.ts';
 
@@ -15,7 +16,7 @@ const MEANINGS = new Map([...CONTROL, ...MEMORY, ...ATOMICS, ...STAGE, ...SUBGRO
 
 export function compileInstruction(inst: Instruction, program: Program): Step {
   const meaning = MEANINGS.get(inst.op) ?? (inst.op.evaluator && arithmetic);
-  if (meaning !== undefined) return meaning(inst, program);
+  if (meaning !== undefined) return registerAccess(inst, program) ?? meaning(inst, program);
   return () => {
     throw new Abandoned(`uses ${inst.op.name}, which the interpreter cannot run`);
   };
