@@ -34,7 +34,7 @@ export function expectRewrite(subject: Pass | Step, { before, after, settings, i
   const progress = run(subject, module, settings);
   expect(canonical(module)).toBe(expected);
   expect(progress, 'the first run must report progress').toBe(true);
-  const verdict = compareModules(parse(before), module, { floatMode: settings?.floatMode });
+  const verdict = compareModules(parse(before), module, { floatMode: settings?.floatMode, runs: 44 });
   expect(verdict.kind, JSON.stringify(verdict)).toBe(inconclusive === undefined ? 'same' : 'inconclusive');
   expectSettled(subject, module, settings, 'a second run');
 }
