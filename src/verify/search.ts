@@ -14,6 +14,8 @@ export interface CompareOptions {
   readonly seed?: number;
   /** How many inputs to try on each entry point. Without it, more are tried while they reach new code. */
   readonly runs?: number;
+  /** The steps after which one run is given up. Without it, the limit rises while no run ends. */
+  readonly stepLimit?: number;
 }
 
 const MIN_RUNS = 3 * PROFILES.length;
@@ -67,7 +69,8 @@ export class Search {
       const trial = new Trial(pair, inputs, options.floatMode ?? 'default', this.nextStepLimit(isFresh));
       const news = [...findings.unreached].filter((region) => trial.before.reached[region] > 0);
       // An input that differs from an earlier one in a single value, and reaches nothing new, is seldom worth comparing.
-      if (trial.wasted === undefined && (isFresh || news.length > 0 || index % 4 === 1)) {
+      const isWorthComparing = isFresh || news.length > 0 || index % 4 === 1 || options.runs !== undefined;
+      if (trial.wasted === undefined && isWorthComparing) {
         const difference = trial.findDifference();
         if (difference !== undefined)
           return { kind: 'differs', entry: pair.name, input: valuesOf(inputs), ...difference };
@@ -95,6 +98,7 @@ export class Search {
 
   /** Most long runs are endless, so once enough have ended, only a few get to go on much longer than those. */
   private nextStepLimit(isFresh: boolean): number {
+    if (this.options.stepLimit !== undefined) return this.options.stepLimit;
     const isPatient = this.compared < FEW_RUNS || (isFresh && this.overruns < FEW_RUNS);
     return isPatient ? this.stepLimit : Math.min(this.stepLimit, 3 * this.longest + 2000);
   }
