@@ -67,7 +67,11 @@ export class Instance {
     }));
     const floatsIn = (list: Value[]) => {
       const floats = list.filter(({ type }) => type.scalar.kind === 'float').map((held) => values.indexOf(held));
-      return () => floats.flatMap((at) => lanesOf(registers[at]).map((bits) => decode(bits, values[at].type)));
+      return () => {
+        const numbers = [];
+        for (const at of floats) for (const bits of lanesOf(registers[at])) numbers.push(decode(bits, values[at].type));
+        return numbers;
+      };
     };
     const [searchedFloats, allFloats] = [floatsIn(this.searched), floatsIn(values)];
     const [expected, actual] = [values.indexOf(this.root), values.indexOf(value)];
@@ -81,7 +85,7 @@ export class Instance {
       }
       if (registers[expected] === undefined) return undefined;
       if (registers[expected] === registers[actual]) return true;
-      if (searchedFloats().some((x) => isExcused(x, rule.needs))) return undefined;
+      if (rule.needs !== 0 && searchedFloats().some((x) => isExcused(x, rule.needs))) return undefined;
       const tolerance = rule.needs & Reassociate ? toleranceFor(allFloats(), type) : 0;
       if (tolerance === undefined) return undefined;
       const [want, got] = [lanesOf(registers[expected]), lanesOf(registers[actual])];
@@ -102,7 +106,8 @@ export class Instance {
 }
 
 function lanesOf(data: Data): (Bits | undefined)[] {
-  return typeof data === 'object' ? data.flatMap(lanesOf) : [data];
+  if (typeof data !== 'object') return [data];
+  return (typeof data[0] === 'object' ? data.flat() : data) as Bits[];
 }
 
 function decode(bits: Bits | undefined, type: Type): number {

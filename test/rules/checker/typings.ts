@@ -16,41 +16,48 @@ function palette(lanes: number, ...scalars: Type[]): Type[] {
   return [...all, ...all.map((scalar) => vectorOf(scalar, lanes)), matrixOf(vectorOf(scalars[1], lanes), lanes)];
 }
 
+export const USUAL_TYPES = palette(3, I32, F32, I16, F16);
 /** Each is small enough to search, and has two widths of each kind for conversions. */
 const PALETTES = [
   palette(2, I8, F16, I32, F32),
-  palette(3, I32, F32, I16, F16),
+  USUAL_TYPES,
   palette(2, I64, F64, I32, F32),
   palette(4, I16, F32, I64, F64),
 ];
 const MOST_PER_PALETTE = 400;
 
-export function typingsOf(search: Expression): Typed[] {
-  return PALETTES.flatMap((types) => {
+export function typingsOf(search: Expression, palettes = PALETTES): Typed[] {
+  return palettes.flatMap((types) => {
     const found = [];
     for (const [typed] of typings(search, types, new Map())) if (found.push(typed) === MOST_PER_PALETTE) break;
     return found;
   });
 }
 
-function* typings(pattern: Pattern, types: Type[], scope: Scope): Generator<[Typed, Scope]> {
+/** `leafTypes` narrows the choice for a variable or a literal. */
+function* typings(pattern: Pattern, types: Type[], scope: Scope, leafTypes = types): Generator<[Typed, Scope]> {
   if (pattern.kind === 'expression') {
-    for (const [operands, inner] of operandTypings(pattern.operands, types, scope)) {
+    for (const [operands, inner] of operandTypings(pattern, pattern.operands.length, types, scope)) {
       for (const type of resultTypes(pattern, operands, types)) yield [{ pattern, type, operands }, inner];
     }
   } else if (pattern.kind === 'variable' && scope.has(pattern)) {
     yield [{ pattern, type: scope.get(pattern), operands: [] }, scope];
   } else {
-    for (const type of types) {
+    for (const type of leafTypes) {
       yield [{ pattern, type, operands: [] }, pattern.kind === 'variable' ? new Map(scope).set(pattern, type) : scope];
     }
   }
 }
 
-function* operandTypings(patterns: readonly Pattern[], types: Type[], scope: Scope): Generator<[Typed[], Scope]> {
-  if (patterns.length === 0) return yield [[], scope];
-  for (const [rest, inner] of operandTypings(patterns.slice(1), types, scope)) {
-    for (const [first, last] of typings(patterns[0], types, inner)) yield [[first, ...rest], last];
+/** Of the first `count` operands. */
+function* operandTypings(parent: Expression, count: number, types: Type[], scope: Scope): Generator<[Typed[], Scope]> {
+  if (count === 0) return yield [[], scope];
+  const role = parent.roles[count - 1];
+  for (const [earlier, inner] of operandTypings(parent, count - 1, types, scope)) {
+    const twin = role === 'result' || role === 'peer' ? earlier[parent.roles.indexOf(role)] : undefined;
+    for (const [last, final] of typings(parent.operands[count - 1], types, inner, twin && [twin.type])) {
+      yield [[...earlier, last], final];
+    }
   }
 }
 
