@@ -22,6 +22,9 @@ import { widenLoads } from '../passes/memory/widen-loads.ts';
 import { inline } from '../passes/module/inline.ts';
 import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
+import { algebraic } from '../passes/values/algebraic.ts';
+import { algebraicLate } from '../passes/values/algebraic-late.ts';
+import { constantFolding } from '../passes/values/constant-folding.ts';
 import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
 import { matrixProducts } from '../passes/values/matrix-products.ts';
@@ -54,6 +57,8 @@ const SIMPLIFY = loop(
   copyProp,
   using(narrowLoads, { lanes: false }),
   widenLoads,
+  constantFolding,
+  algebraic,
   cse,
   copyPropVars,
   deadWriteVars,
@@ -94,6 +99,7 @@ export const OPTIMIZE: Pipeline = sequence(
   outputsToTemporaries,
   SIMPLIFY,
   loop(ifProgress(SHORTEN_VECTOR_CODE, SIMPLIFY)),
+  ifProgress(algebraicLate, copyProp, cse, dce),
   // These hide loads from the passes above.
   mergeLoads,
   narrowLoads,
