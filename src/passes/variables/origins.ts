@@ -14,15 +14,15 @@ interface Place {
   readonly steps: readonly Value[];
 }
 
-/** A place in read-only memory or a storage buffer, or the origins of a struct's members. */
+/** A place in read-only memory, a storage buffer or a function variable, or the origins of a struct's members. */
 export type Origin = Place | Origin[];
 
 /** The one write that fills a variable, or one for each of its parts. */
 export type Filling = Instruction | readonly Instruction[];
 
 export class Tracer {
-  /** The loads and copies passed on the way whose memory can change. */
-  readonly bufferReads = new Set<Instruction>();
+  /** The loads and copies passed on the way whose memory can change, with the variable that each reads. */
+  readonly changeable = new Map<Instruction, Instruction>();
   private readonly pool: ConstantPool;
   private visits = 0;
 
@@ -64,7 +64,7 @@ export class Tracer {
     const root = rootOf(pointer);
     // A run-time index must not end up choosing a descriptor, for which it would have to be uniform.
     if (root.op !== Op.Variable || isDescriptorArray(root) || !isPlainAccess(read)) return undefined;
-    if (root.type.mode === 'ssbo') this.bufferReads.add(read);
+    if (root.type.mode === 'ssbo' || root.type.mode === 'function') this.changeable.set(read, root as Instruction);
     else if (!isReadOnly(pointer)) return undefined;
     return { root, steps: [...stepsOf(pointer), ...steps] };
   }

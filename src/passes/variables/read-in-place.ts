@@ -1,5 +1,5 @@
 /**
- * Reads inputs and buffers where they are, instead of from a function variable that is a copy.
+ * Reads memory where it is, instead of from a function variable that is a copy of it.
  *
  *     %all = load %ubo.lights
  *     store %t, %all
@@ -7,10 +7,9 @@
  *
  * The copy may have been taken apart and put together again on the way, as compilers do to change
  * its layout, or to make one array of structs from several arrays of inputs. It must be all that
- * is written to the variable, and come before every read. If it is of a storage buffer, nothing
- * may write to any such buffer until the last read.
+ * is written to the variable, and come before every read. Until the last read, nothing may
+ * write to the original, nor to any storage buffer if that is in one.
  */
-import { mayChange, spaceOf } from '../../analysis/alias.ts';
 import { accessesOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
@@ -19,32 +18,45 @@ import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { type Filling, type Origin, Tracer } from './origins.ts';
+import { Timeline } from './timeline.ts';
 import { reads, removeWithPaths, variablesIn } from './variables.ts';
 
 export const readInPlace = functionPass(
-  { name: 'read-in-place', summary: 'Reads inputs and buffers where they are, instead of from a local copy.' },
+  {
+    name: 'read-in-place',
+    summary: 'Reads memory where it is, instead of from a function variable that is a copy of it.',
+  },
   (func, { module }) => {
-    const copies = variablesIn(func.body).flatMap((variable) => copyHeldBy(module.constants, variable) ?? []);
-    if (copies.length === 0) return false;
-    const timeline = new Timeline(func.body);
-    const safe = copies.filter((copy) => isCurrentWhenRead(copy, timeline));
-    const builder = new Builder(module);
-    for (const { variable, uses } of safe) {
-      for (const { load, origin } of uses) replaceLoad(builder, load, origin);
-      removeWithPaths(variable);
-    }
-    return safe.length > 0;
+    let progress = false;
+    while (bypassCopies(new Builder(module), func.body)) progress = true;
+    return progress;
   },
 );
+
+/** Of a chain of copies, one call removes about every other. */
+function bypassCopies(builder: Builder, body: Region): boolean {
+  const copies = variablesIn(body).flatMap((variable) => copyHeldBy(builder.constants, variable) ?? []);
+  if (copies.length === 0) return false;
+  const timeline = new Timeline(body);
+  const safe = copies.filter((copy) => isCurrentWhenRead(copy, timeline));
+  const newlyRead = new Set<Instruction>();
+  for (const { variable, uses } of safe) {
+    const sources = uses.flatMap(({ changeable }) => [...changeable.values()]);
+    if (newlyRead.has(variable) || sources.some((source) => source.isRemoved)) continue;
+    for (const source of sources) newlyRead.add(source);
+    for (const { load, origin } of uses) replaceLoad(builder, load, origin);
+    removeWithPaths(variable);
+  }
+  return safe.length > 0;
+}
 
 interface Copy {
   readonly variable: Instruction;
   /** All in one region. */
   readonly writes: readonly Instruction[];
-  readonly uses: readonly { load: Instruction; origin: Origin; bufferReads: ReadonlySet<Instruction> }[];
+  readonly uses: readonly { load: Instruction; origin: Origin; changeable: Tracer['changeable'] }[];
 }
 
 function copyHeldBy(pool: ConstantPool, variable: Instruction): Copy | undefined {
@@ -58,7 +70,7 @@ function copyHeldBy(pool: ConstantPool, variable: Instruction): Copy | undefined
     const tracer = new Tracer(pool);
     const origin = tracer.originOf(filling, stepsOf(load.operands[0]), load.type);
     if (origin === undefined) return undefined;
-    uses.push({ load, origin, bufferReads: tracer.bufferReads });
+    uses.push({ load, origin, changeable: tracer.changeable });
   }
   return { variable, writes, uses };
 }
@@ -81,38 +93,11 @@ function fillingOf(variable: Instruction, writes: readonly Instruction[]): Filli
 function isCurrentWhenRead({ writes, uses }: Copy, timeline: Timeline): boolean {
   const filled = writes.reduce((last, write) => (timeline.isBefore(last, write) ? write : last));
   return uses.every(
-    ({ load, bufferReads }) =>
+    ({ load, changeable }) =>
       timeline.isBefore(filled, load) &&
       filled.region?.contains(load.region) &&
-      [...bufferReads].every((read) => timeline.areBuffersSame(read, load)),
+      [...changeable].every(([read, source]) => timeline.staysSame(source, read, load)),
   );
-}
-
-class Timeline {
-  /** Of each instruction: its number in program order, and how many before it may change a storage buffer. */
-  private readonly moments = new Map<Instruction, { readonly position: number; readonly changes: number }>();
-
-  constructor(body: Region) {
-    let changes = 0;
-    walk(body, (inst) => {
-      this.moments.set(inst, { position: this.moments.size, changes });
-      const isWrite = inst.op === Op.Store || inst.op === Op.Copy;
-      if (isWrite ? spaceOf(inst.operands[0].type.mode) === 'ssbo' : mayChange(inst, 'ssbo')) changes++;
-    });
-  }
-
-  isBefore(a: Instruction, b: Instruction): boolean {
-    return (this.moments.get(a)?.position ?? 0) < (this.moments.get(b)?.position ?? 0);
-  }
-
-  /** `from` dominates `to`. All of a loop that starts between them can run between them. */
-  areBuffersSame(from: Instruction, to: Instruction): boolean {
-    let end = to;
-    for (let region = to.region as Region; region !== from.region; region = region.parent as Region) {
-      if (region.owner?.op === Op.Loop) end = region.owner.next as Instruction;
-    }
-    return this.moments.get(from)?.changes === this.moments.get(end)?.changes;
-  }
 }
 
 function replaceLoad(builder: Builder, load: Instruction, origin: Origin): void {

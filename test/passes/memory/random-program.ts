@@ -47,8 +47,8 @@ export function randomProgram(below: (n: number) => number): string {
     const scalar = () => (below(4) === 0 ? below(3) : emit(`iadd ${emit('load %hash')}, ${below(100)}`));
     return type === 'i32' ? scalar() : emit(`: ${type} = construct ${scalar()}, ${scalar()}`);
   };
-  const observe = (type) => {
-    const value = emit(`load ${place(type)}`);
+  const observe = (type, from = place(type)) => {
+    const value = emit(`load ${from}`);
     for (const part of type === 'i32' ? [value] : [0, 1].map((i) => emit(`extract<${i}> ${value}`))) {
       lines.push(`store %hash, ${emit(`iadd ${emit(`imul ${emit('load %hash')}, 31`)}, ${part}`)}`);
     }
@@ -95,6 +95,13 @@ export function randomProgram(below: (n: number) => number): string {
           region(label, depth, [...exits, 'leave'], () => pick(['leave', 'fallthrough']));
         region('default', depth, [...exits, 'leave'], () => 'leave');
         lines.push('}');
+      } else if (kind === 4) {
+        const type = pick(['i32x2', 'array<i32, 2>']);
+        const snapshot = emit(`var function ${type}`);
+        lines.push(`store ${snapshot}, ${emit(`load ${place(type)}`)}`);
+        favourites.push(`${snapshot}, ?`);
+        block(depth + 1, exits);
+        observe('i32', pointer(favourites.pop()));
       } else access();
     }
   }

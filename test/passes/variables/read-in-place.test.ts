@@ -107,3 +107,25 @@ test('reads in place at an index that is itself read in place', () => {
     after: chain(follow('%data, 0', '%data, 0')),
   });
 });
+
+test('reads the first of a chain of local copies, unless that changes or escapes', () => {
+  const locals = (code) => `
+    fn g(%p: ptr<function, array<f32, 2>>) { return }
+    fn f(%n: i32, %v: array<f32, 2>) -> f32 {
+      %i = iand %n, 1
+      %s = var function array<f32, 2>
+      store %s, %v
+      ${code}
+      return %x
+    }`;
+  const copy = (to, from) => `${to} = var function array<f32, 2>\n copy ${to}, ${from}\n`;
+  const passed = (to, from) => `${to} = var function array<f32, 2>\n ${to}.in = load ${from}\n store ${to}, ${to}.in\n`;
+  const read = (variable) => `%p = access ${variable}, %i\n %x = load %p`;
+  expectRewrite(readInPlace, {
+    before: locals(passed('%t', '%s') + passed('%u', '%t') + passed('%w', '%u') + read('%w')),
+    after: locals(`%t = load %s\n %u = load %s\n %w = load %s\n ${read('%s')}`),
+  });
+  expectRewrite(readInPlace, { before: locals(copy('%t', '%s') + read('%t')), after: locals(read('%s')) });
+  expectUnchanged(readInPlace, locals(`${copy('%t', '%s')} store %s, null(array<f32, 2>)\n ${read('%t')}`));
+  expectUnchanged(readInPlace, locals(`${copy('%t', '%s')} call g(%s)\n ${read('%t')}`));
+});
