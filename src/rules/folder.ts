@@ -54,6 +54,11 @@ export class Folder {
     );
   }
 
+  replaceIfConstant(inst: Instruction): void {
+    const constant = this.fold(inst);
+    if (constant !== undefined) inst.replaceWith(constant);
+  }
+
   /** The result of an op on constants, unless the op leaves some of it undefined. */
   evaluate(op: OpInfo, site: Site): Constant | undefined {
     const { type, literals } = site;

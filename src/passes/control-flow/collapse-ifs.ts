@@ -37,6 +37,9 @@ export const collapseIfs = functionPass<SpeculationLimits>(
   },
 );
 
+/** Each test that joins an exit's condition delays the exit. */
+const MAX_TERMS = 4;
+
 function guardedArm(inst: Instruction | undefined): Region | undefined {
   return inst?.op === Op.If && !inst.has(Flag.DontFlatten) ? onlyArm(inst) : undefined;
 }
@@ -68,6 +71,7 @@ function collapseExits(secondArm: Region, builder: Builder, speculation: Specula
   while (first !== undefined && !first.op.isConstruct) first = first.previous;
   const firstArm = guardedArm(first);
   if (first === undefined || !firstArm?.isEmpty || first.results.length > 0) return undefined;
+  if (termsOf(first.operands[0]) >= MAX_TERMS) return undefined;
   const exit = secondArm.terminator;
   if (!goesToSamePlace(exit, firstArm.terminator) || !agree(exit.operands, firstArm.terminator.operands))
     return undefined;
@@ -75,6 +79,15 @@ function collapseExits(secondArm: Region, builder: Builder, speculation: Specula
   combine(builder, firstArm, secondArm, false);
   first.remove();
   return secondArm;
+}
+
+/** Along the first operands, where `combine` puts the earlier tests. */
+function termsOf(condition: Value): number {
+  let terms = 1;
+  for (let part = condition; terms < MAX_TERMS && (part.op === Op.And || part.op === Op.Or); terms++) {
+    [part] = (part as Instruction).operands;
+  }
+  return terms;
 }
 
 /** Makes `kept` run when both arms would be taken, or else when either would. */

@@ -51,8 +51,7 @@ class Pruner {
     for (let inst = region.first; inst !== undefined; ) {
       if (!inst.op.isConstruct) {
         // One resolved branch may decide the next, through any number of steps.
-        const constant = this.progress ? this.folder.fold(inst) : undefined;
-        if (constant !== undefined) inst.replaceWith(constant);
+        if (this.progress) this.folder.replaceIfConstant(inst);
         inst = inst.next;
         continue;
       }

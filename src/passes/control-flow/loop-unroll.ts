@@ -11,11 +11,13 @@ import { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
+import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
 import { Flag } from '../../ir/value.ts';
-import { constructsInnerFirst, countInstructions, someInstruction } from '../../ir/walk.ts';
+import { countInstructions, someInstruction } from '../../ir/walk.ts';
 import { Folder } from '../../rules/folder.ts';
-import { functionPass } from '../pass.ts';
+import { functionPass, type PassContext } from '../pass.ts';
 import { crossesOnlyIfs } from './edit.ts';
 import { continuesOnlyAtEnd } from './loop-form.ts';
 import { depthOf, MAX_NESTING, nestingOf } from './nesting.ts';
@@ -45,23 +47,49 @@ export const loopUnroll = functionPass<Options>(
     summary: 'Writes out the iterations of loops with a known trip count.',
     defaults: { maxIterations: 32, maxSize: 1000, when: 'always' },
   },
-  (func, { module, floatMode }, options) => {
-    const builder = new Builder(module);
-    const folder = new Folder(module, floatMode);
-    let functionSize: number | undefined;
-    let progress = false;
-    for (const loop of constructsInnerFirst(func.body)) {
-      const plan = loop.op === Op.Loop ? planFor(loop, folder, options) : undefined;
-      if (plan === undefined) continue;
-      functionSize ??= countInstructions(func.body);
-      if (plan.growth > 0 && functionSize + plan.growth > MAX_UNROLLED_FUNCTION) continue;
-      functionSize += plan.growth;
-      unroll(loop, plan.trace.iterations, builder);
-      progress = true;
-    }
-    return progress;
+  (func, context, options) => {
+    const unroller = new Unroller(func, context, options);
+    unroller.visit(func.body);
+    return unroller.progress;
   },
 );
+
+class Unroller {
+  progress = false;
+  private readonly func: Func;
+  private readonly builder: Builder;
+  private readonly folder: Folder;
+  private readonly options: Options;
+  private functionSize: number | undefined = undefined;
+
+  constructor(func: Func, { module, floatMode }: PassContext, options: Options) {
+    this.func = func;
+    this.builder = new Builder(module);
+    this.folder = new Folder(module, floatMode);
+    this.options = options;
+  }
+
+  /** Inner loops first, so that an outer one is judged at its true size. */
+  visit(region: Region): void {
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      if (inst.isRemoved) return;
+      for (let i = 0; i < inst.regions.length; i++) this.visit(inst.regions[i]);
+      if (inst.op === Op.Loop) this.tryUnrolling(inst);
+      // One loop's results may give the next its trip count.
+      else if (this.progress) this.folder.replaceIfConstant(inst);
+    }
+  }
+
+  private tryUnrolling(loop: Instruction): void {
+    const plan = planFor(loop, this.folder, this.options);
+    if (plan === undefined) return;
+    this.functionSize ??= countInstructions(this.func.body);
+    if (plan.growth > 0 && this.functionSize + plan.growth > MAX_UNROLLED_FUNCTION) return;
+    this.functionSize += plan.growth;
+    unroll(loop, plan.trace.iterations, this.builder);
+    this.progress = true;
+  }
+}
 
 interface Plan {
   readonly trace: LoopTrace;

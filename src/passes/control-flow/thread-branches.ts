@@ -27,25 +27,22 @@ import { isResultOf, nextBranch, thread } from './threading.ts';
 
 export const threadBranches = functionPass(
   { name: 'thread-branches', summary: 'Moves a test of a flag to the places where the flag is set.' },
-  (func) => threadIn(func.body, 0, freshMark()),
+  ({ body }) => {
+    const threaded = threadBranchesIn(body, 0);
+    return threadSelectsIn(body, freshMark()) || threaded;
+  },
 );
 
 /** No code moves to deeper than this, nor any that is deeper itself, which bounds both nesting and work. */
 const MAX_DEPTH = 32;
 
-/** Marks the values that it has passed with `passed`. */
-function threadIn(region: Region, depth: number, passed: number): boolean {
+/** Backwards: once a flag's test has moved, the `if` that made the flag has no result, and can move in turn. */
+function threadBranchesIn(region: Region, depth: number): boolean {
   let progress = false;
-  for (const param of region.join?.params ?? NONE) param.mark = passed;
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
-    if (inst.op.isConstruct) {
-      while (depth < MAX_DEPTH && threadNextBranch(inst)) progress = true;
-      for (const result of inst.results)
-        if (result.type === BOOL && threadSelects(result, inst, passed)) progress = true;
-      for (const nested of inst.regions) if (threadIn(nested, depth + 1, passed)) progress = true;
-      for (const result of inst.results) result.mark = passed;
-    }
-    inst.mark = passed;
+  for (let inst = region.last; inst !== undefined && depth < MAX_DEPTH; inst = inst.previous) {
+    if (!inst.op.isConstruct) continue;
+    while (threadNextBranch(inst)) progress = true;
+    for (const nested of inst.regions) if (threadBranchesIn(nested, depth + 1)) progress = true;
   }
   return progress;
 }
@@ -68,6 +65,7 @@ function threadNextBranch(construct: Instruction): boolean {
     if (copies > 0 && !isIdle(arm) && !canMove(arm, construct, copies)) return false;
   }
   thread(construct, branch, armFor);
+  construct.target.removeParams((result) => !result.hasUses());
   return true;
 }
 
@@ -81,6 +79,22 @@ function canMove(arm: Region, construct: Instruction, copies: number): boolean {
   const isStuck = (inst: Instruction): boolean =>
     inst.op.has(barred) || (inst.op === Op.Leave && !branch.encloses(inst.target.owner as Instruction));
   return !someInstruction(arm, isStuck) && construct.exits.every((exit) => depthOf(exit) < MAX_DEPTH);
+}
+
+/** Marks the values that it has passed with `passed`. */
+function threadSelectsIn(region: Region, passed: number): boolean {
+  let progress = false;
+  for (const param of region.join?.params ?? NONE) param.mark = passed;
+  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    if (inst.op.isConstruct) {
+      for (const result of inst.results)
+        if (result.type === BOOL && threadSelects(result, inst, passed)) progress = true;
+      for (const nested of inst.regions) if (threadSelectsIn(nested, passed)) progress = true;
+      for (const result of inst.results) result.mark = passed;
+    }
+    inst.mark = passed;
+  }
+  return progress;
 }
 
 /** Replaces each select on a flag that every exit sets to a constant with a new result. */

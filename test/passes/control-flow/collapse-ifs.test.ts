@@ -63,6 +63,15 @@ test('keeps a test that guards the next', () => {
      return %x`);
 });
 
+test('delays no exit without bound', () => {
+  keeps(`%e = or %c, %d
+     %f = or %e, %c
+     %g = or %f, %d
+     if %g { return 0 }
+     if %d { return 0 }
+     return %x`);
+});
+
 test('makes one test of two that exit alike', () => {
   rewrites(
     `if %c { return 0 }

@@ -129,6 +129,33 @@ test('counts a loop that tests at its end', () => {
   );
 });
 
+test('takes a trip count from the loop before', () => {
+  rewrites(
+    `%n = loop (%k = 0) {
+       %end = ule 1, %k
+       if %end { break %k }
+       continue
+     } continuing {
+       %l = iadd %k, 1
+       repeat %l
+     }
+     %m = iadd %n, 1
+     loop (%i = 0) {
+       %done = ule %m, %i
+       if %done { break }
+       store %o, %i
+       continue
+     } continuing {
+       %j = iadd %i, 1
+       repeat %j
+     }
+     return %x`,
+    `store %o, 0
+     store %o, 1
+     return %x`,
+  );
+});
+
 test('keeps the other exits', () => {
   rewrites(
     `loop (%i = 0) {

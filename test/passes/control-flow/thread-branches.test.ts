@@ -12,11 +12,31 @@ test('moves a test into the arm that decides it', () => {
      } else { yield false }
      if %f { store %p, 2 }
      return %x`,
-    `%f = if %c {
+    `if %c {
        store %o, 1
        if %d { store %p, 2 }
-       yield %d
+     }
+     return %x`,
+  );
+});
+
+test('unzips a chain of flags in one run', () => {
+  rewrites(
+    `%f = if %c { yield %d } else { yield false }
+     %g = if %f {
+       store %o, 1
+       %e = ult %x, %y
+       yield %e
      } else { yield false }
+     if %g { store %p, 2 }
+     return %x`,
+    `if %c {
+       if %d {
+         store %o, 1
+         %e = ult %x, %y
+         if %e { store %p, 2 }
+       }
+     }
      return %x`,
   );
 });
@@ -39,10 +59,10 @@ test('sends each exit of a switch its own way', () => {
      }
      if %f { return %y }
      return %x`,
-    `%f = switch %x {
+    `switch %x {
        case 0 { return %y }
-       case 1 { leave false }
-       default { leave false }
+       case 1 { leave }
+       default { leave }
      }
      return %x`,
   );
