@@ -139,6 +139,7 @@ function comparison(scope: Scope, type: Type, of: Source): Value {
   const { dice } = scope;
   const scalar = (dice.chance(0.25) ? scope.scalar('float') : undefined) ?? (scope.scalar('int') as Type);
   const compared = withScalar(type, scalar);
+  if (scalar.kind === 'float' && dice.chance(0.1)) return scope.emit(dice.pick([Op.IsNan, Op.IsInf]), of(compared));
   if (scalar.kind === 'float') return scope.emit(dice.pick(FLOAT_TESTS), of(compared), of(compared));
   return dice.chance(0.8)
     ? scope.emit(dice.pick(INTEGER_TESTS), of(compared), of(compared))

@@ -21,7 +21,7 @@ export function indexBelow(scope: Scope, limit: number): Value {
 }
 
 function isWritable({ world }: Scope, { type: { mode } }: Value): boolean {
-  return mode === 'function' || mode === 'private' || (mode === 'ssbo' && world.stage === 'single');
+  return mode === 'function' || mode === 'private' || mode === 'out' || (mode === 'ssbo' && world.stage === 'single');
 }
 
 function holds(whole: Type, type: Type): boolean {

@@ -14,7 +14,7 @@ export function randomProgram(seed: number): Module {
   const world = randomWorld(dice);
   const { module, globals } = world;
   const [main] = module.functions;
-  const { count, enabled, data, alias, apart, uniforms, varying, flat, lane, ints, floats } = globals;
+  const { count, enabled, data, alias, apart, uniforms, varying, flat, lane, ints, floats, color } = globals;
   const pointers = [apart, uniforms, data, alias, varying, flat, lane].filter((global) => global !== undefined);
   const outermost = new Scope(world, dice, module.globals, [enabled, count], pointers);
 
@@ -31,7 +31,7 @@ export function randomProgram(seed: number): Module {
   main.body.removeFrom(main.body.first);
   const scope = outermost.nested(main.body);
   const initialize = (variable: Value): Value => scope.builder.store(variable, scope.constant(variable.type.element));
-  if (world.stage === 'fragment') [ints, floats].forEach(initialize);
+  if (world.stage === 'fragment') [ints, floats, scope.offer(color)].forEach(initialize);
   for (const variable of privates) {
     if (dice.chance(0.5)) initialize(variable);
     else variable.appendOperand(scope.constant(variable.type.element));

@@ -6,7 +6,7 @@ import type { Module } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { ALL_PASSES } from '../../src/passes/index.ts';
 import { DEFAULT_SETTINGS, type FloatMode, type Pass } from '../../src/passes/pass.ts';
-import { type Pipeline, sequence } from '../../src/pipelines/pipeline.ts';
+import { type PassStep, type Pipeline, using } from '../../src/pipelines/pipeline.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
 import { compareModules, type Verdict } from '../../src/verify/index.ts';
@@ -45,14 +45,26 @@ export const spirvRoundTrip: Treatment = {
   apply: (module) => readSpirv(writeSpirv(module)),
 };
 
+/** Now and then a switch among its options is thrown. */
+function randomStep(pass: Pass, dice: Dice): PassStep {
+  const switches = Object.entries(pass.defaults).filter(([, value]) => typeof value === 'boolean' && dice.chance(0.3));
+  return using(pass, Object.fromEntries(switches.map(([key, value]) => [key, !value])));
+}
+
+function stepName({ pass, options }: PassStep): string {
+  const changed = Object.keys(options).filter((key) => options[key] !== pass.defaults[key]);
+  return pass.name + changed.map((key) => `[${key}=${options[key]}]`).join('');
+}
+
 export function passAlone(pass: Pass, dice: Dice): Treatment {
   const floatMode = randomFloatMode(dice);
+  const step = randomStep(pass, dice);
   return {
-    name: pass.name,
+    name: stepName(step),
     floatMode,
     apply(module) {
       const before = printModule(module);
-      const progress = optimize(module, sequence(pass), floatMode);
+      const progress = optimize(module, [step], floatMode);
       if (progress === (printModule(module) === before))
         throw new Error(`it says, wrongly, that progress is ${progress}`);
       return progress ? module : undefined;
@@ -62,16 +74,16 @@ export function passAlone(pass: Pass, dice: Dice): Treatment {
 
 export function randomOrder(dice: Dice): Treatment {
   return passesInOrder(
-    dice.several(2, 30, () => dice.pick(ALL_PASSES)),
+    dice.several(2, 30, () => randomStep(dice.pick(ALL_PASSES), dice)),
     randomFloatMode(dice),
   );
 }
 
-function passesInOrder(passes: readonly Pass[], floatMode: FloatMode): Treatment {
+function passesInOrder(passes: readonly PassStep[], floatMode: FloatMode): Treatment {
   return {
-    name: passes.map(({ name }) => name).join(),
+    name: passes.map(stepName).join(),
     floatMode,
-    apply: (module) => (optimize(module, sequence(...passes), floatMode) ? module : undefined),
+    apply: (module) => (optimize(module, passes, floatMode) ? module : undefined),
     simpler: () => passes.map((_, index) => passesInOrder(passes.toSpliced(index, 1), floatMode)),
   };
 }

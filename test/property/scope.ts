@@ -41,7 +41,9 @@ export class Scope {
 
   emit(op: OpInfo, ...operands: Value[]): Value {
     const inst = this.builder.emit(op, operands);
-    if (inst.type.scalar.kind === 'float' && op.lanewise && this.dice.chance(0.03)) inst.flags |= Flag.Exact;
+    if (inst.type.scalar.kind === 'float' && op.lanewise && this.dice.chance(0.06)) {
+      inst.flags = inst.type.width === 32 && this.dice.chance(0.5) ? Flag.Relaxed : Flag.Exact;
+    }
     return this.offer(inst);
   }
 

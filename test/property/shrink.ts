@@ -1,12 +1,12 @@
 /** Cuts a failing program down, one edit at a time, until no edit keeps it failing. */
 import { cloneModule } from '../../src/ir/clone.ts';
 import type { Instruction } from '../../src/ir/instruction.ts';
-import type { Module } from '../../src/ir/module.ts';
+import type { Func, Module } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import type { Region } from '../../src/ir/region.ts';
 import { InvalidIrError, validate } from '../../src/ir/validate.ts';
 import type { Value } from '../../src/ir/value.ts';
-import { calleesFirst, joinsOf, walkModule } from '../../src/ir/walk.ts';
+import { joinsOf, walkModule } from '../../src/ir/walk.ts';
 
 /** Makes the program smaller. It may also make it invalid or undefined, and is then taken back. */
 type Edit = () => void;
@@ -60,12 +60,12 @@ function editsOf(module: Module): Edit[] {
         return standIns.map((standIn) => () => dropFor(inst, standIn));
       }),
   ];
-  const reached = calleesFirst(module.entryPoints.map(({ func }) => func));
-  const dropUnreached = (): void => {
-    for (const func of module.functions) if (!reached.includes(func)) func.body.removeFrom(func.body.first);
-    module.functions = reached;
+  const dropFunction = (func: Func): void => {
+    func.body.removeFrom(func.body.first);
+    module.functions = module.functions.filter((other) => other !== func);
   };
-  return reached.length < module.functions.length ? [dropUnreached, ...edits] : edits;
+  // The fault may lie in a function that is never called, so each is tried by itself.
+  return [...module.functions.map((func) => () => dropFunction(func)), ...edits];
 }
 
 function drop(module: Module, inst: Instruction): void {

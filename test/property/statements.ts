@@ -5,20 +5,20 @@ import type { Join } from '../../src/ir/join.ts';
 import type { Func } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import type { Region } from '../../src/ir/region.ts';
-import { F32, I32, VOID, vectorOf } from '../../src/ir/types.ts';
+import { BOOL, I32, VOID } from '../../src/ir/types.ts';
 import { Flag, type Value } from '../../src/ir/value.ts';
+import { guarded, jump, valuesFor } from './branches.ts';
+import { collective } from './collectives.ts';
 import { randomCounter } from './counters.ts';
 import { condition, expression, randomValue, unpredictable } from './expressions.ts';
+import { idiom } from './idioms.ts';
 import { declare, loadOf, report, reportContents, write } from './memory.ts';
 import type { Scope } from './scope.ts';
-import { WORKGROUP_SIZE } from './world.ts';
 
 const DEEPEST = 4;
 /** Bounds the product of the trip counts around any statement, through calls too. */
 const MOST_RUNS = 64;
 const TRIPS = 4;
-const DERIVATIVES = [Op.Ddx, Op.Ddy, Op.Fwidth];
-const WORKGROUP_BARRIER = [2, 2, 0x108];
 
 export interface Callee {
   readonly func: Func;
@@ -98,13 +98,13 @@ export class BodyGenerator implements Callee {
       [nests && 7, () => this.if(scope, inside)],
       [nests && 3, () => this.switch(scope, inside)],
       [nests && at.runs * TRIPS <= MOST_RUNS && 4, () => this.loop(scope, inside)],
-      [at.exits.length > 0 && 4, () => this.conditionalExit(scope, at)],
-      [1, () => this.guarded(scope, at)],
+      [at.exits.length > 0 ? 4 : isFragment && !at.inContinuing && 1, () => this.conditionalExit(scope, at)],
+      [1, () => guarded(scope, !at.inContinuing)],
+      [4, () => idiom(scope)],
+      [nests && 2, () => this.flagged(scope, inside)],
+      [nests && 1, () => this.nestedIfs(scope, inside)],
       [isFragment && !at.inContinuing && 1, () => this.conditionalKill(scope)],
-      [
-        world.stage !== 'single' && at.depth === 0 && this.isConverged && 8,
-        () => (isFragment ? derive : exchange)(scope),
-      ],
+      [world.stage !== 'single' && at.depth === 0 && this.isConverged && 8, () => collective(scope)],
     ) as Instruction | undefined;
     return made?.op.isConstruct ? made : undefined;
   }
@@ -161,8 +161,30 @@ export class BodyGenerator implements Callee {
     if (kills) this.noteKill();
   }
 
-  private if(scope: Scope, at: Position): Instruction {
-    const construct = scope.builder.if(condition(scope));
+  /** A decision that one construct makes and the next acts on. */
+  private flagged(scope: Scope, at: Position): Instruction {
+    const decision = scope.builder.if(condition(scope));
+    const flag = decision.target.addParam(BOOL);
+    for (const region of decision.regions) {
+      const arm = scope.nested(region);
+      if (!this.statements(arm, at, scope.dice.below(2))) continue;
+      arm.builder.jump(decision.target, [scope.dice.chance(0.7) ? arm.constant(BOOL) : condition(arm)]);
+    }
+    return this.if(scope, at, flag);
+  }
+
+  private nestedIfs(scope: Scope, at: Position): Instruction {
+    const outer = scope.builder.if(condition(scope));
+    const [then, otherwise] = outer.regions.map((arm) => scope.nested(arm));
+    const inner = then.builder.if(condition(then));
+    this.region(then.nested(inner.regions[0]), at, inner.target);
+    jump(then.nested(inner.regions[1]), inner.target);
+    for (const arm of [then, otherwise]) jump(arm, outer.target);
+    return outer;
+  }
+
+  private if(scope: Scope, at: Position, test = condition(scope)): Instruction {
+    const construct = scope.builder.if(test);
     if (scope.dice.chance(0.1)) construct.flags = scope.dice.pick([Flag.Flatten, Flag.DontFlatten]);
     addParams(scope, construct.target);
     const [then, otherwise] = construct.regions.map((arm) => scope.nested(arm));
@@ -178,31 +200,6 @@ export class BodyGenerator implements Callee {
     this.exit(scope.nested(construct.regions[leaving]), at);
     jump(scope.nested(construct.regions[1 - leaving]), construct.target);
     return construct;
-  }
-
-  /** Code that is defined only under its condition, and so may not be speculated. */
-  private guarded(scope: Scope, { inContinuing }: Position): Instruction {
-    const { dice, builder } = scope;
-    const k = (value: number): Value => scope.number(I32, value);
-    const x = scope.emit(Op.IAnd, unpredictable(scope), k(7));
-    const guard = (test: Value, arm: (inner: Scope) => Value | undefined): Instruction => {
-      const construct = builder.if(test);
-      const [then, otherwise] = construct.regions.map((region) => scope.nested(region));
-      construct.target.addParam(I32);
-      const result = arm(then);
-      if (result === undefined) then.builder.emit(Op.Unreachable, []);
-      else then.builder.jump(construct.target, [result]);
-      jump(otherwise, construct.target);
-      return construct;
-    };
-    const { uniforms, apart } = scope.world.globals;
-    const element = ({ builder }: Scope): Value =>
-      builder.load(builder.access(dice.pick([uniforms, apart]), [k(0), x]));
-    return dice.oneOf(
-      [2, () => guard(scope.emit(Op.INe, x, k(0)), (inner) => inner.emit(Op.UDiv, randomValue(inner, I32, 0), x))],
-      [2, () => guard(scope.emit(Op.ULt, x, k(4)), element)],
-      [!inContinuing && 1, () => guard(scope.emit(Op.ULt, k(7), x), () => undefined)],
-    );
   }
 
   private switch(scope: Scope, at: Position): Instruction {
@@ -288,39 +285,6 @@ function enterWith(region: Region, values: Value[]): void {
   join.jumps[0].setOperands(values);
 }
 
-function valuesFor(scope: Scope, target: Join): Value[] {
-  return target.params.map(({ type }) => randomValue(scope, type, scope.dice.below(2)));
-}
-
-function jump(scope: Scope, target: Join): void {
-  scope.builder.jump(target, valuesFor(scope, target));
-}
-
 function canDemote({ world }: Scope): boolean {
   return world.module.capabilities.has('DemoteToHelperInvocation');
-}
-
-function derive(scope: Scope): void {
-  const type = vectorOf(F32, 1 + scope.dice.below(2));
-  const varying = scope.builder.load(scope.world.globals.varying);
-  const lanes =
-    type === F32 ? scope.builder.extract(varying, [2]) : scope.builder.emit(Op.Shuffle, [varying, varying], [0, 1]);
-  scope.emit(scope.dice.pick(DERIVATIVES), scope.emit(Op.FMul, lanes, randomValue(scope, type, 1)));
-}
-
-/** Each invocation takes a value from another, through shared memory. */
-function exchange(scope: Scope): void {
-  const { builder, dice, world } = scope;
-  const barrier = (): Value =>
-    builder.emit(
-      Op.ControlBarrier,
-      WORKGROUP_BARRIER.map((word) => scope.number(I32, word)),
-    );
-  const slot = (index: Value): Value => builder.access(world.globals.exchange, [index]);
-  const lane = builder.load(world.globals.lane);
-  builder.store(slot(lane), scope.emit(Op.IAdd, lane, randomValue(scope, I32)));
-  barrier();
-  const other = scope.number(I32, dice.below(WORKGROUP_SIZE));
-  scope.emit(Op.Load, slot(dice.chance(0.5) ? other : scope.emit(Op.IXor, lane, other)));
-  barrier();
 }

@@ -45,6 +45,7 @@ const ENTRIES: Record<Stage, string> = {
   fragment: `
     %ints = var out array<i32, ${RESULT_SLOTS}> @Location(0)
     %floats = var out array<f32, ${RESULT_SLOTS}> @Location(${RESULT_SLOTS})
+    %color = var out f32x4 @Location(${2 * RESULT_SLOTS})
     %varying = var in f32x4 @Location(0)
     %flat = var in s32x2 @Location(1) @Flat
     entry Fragment "main" main @OriginUpperLeft`,
@@ -56,6 +57,8 @@ export function randomWorld(dice: Dice): World {
   const widths = WIDTHS.filter(() => dice.chance(0.12));
   const capabilities = ['Shader', ...widths.map(([capability]) => capability)];
   if (stage === 'fragment' && version === '1.6') capabilities.push('DemoteToHelperInvocation');
+  if (stage === 'workgroup')
+    capabilities.push(...['', 'Vote', 'Ballot', 'Arithmetic'].map((kind) => `GroupNonUniform${kind}`));
   const access = stage === 'single' ? '' : '@NonWritable';
   const module = parseModule(`burnish-ir 1
     version ${version}
