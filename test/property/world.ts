@@ -35,10 +35,10 @@ const WIDTHS = [
 
 const ENTRIES: Record<Stage, string> = {
   single: `
-    %results = var ssbo AllResults @DescriptorSet(0) @Binding(4)
+    %results = var ssbo AllResults @DescriptorSet(0) @Binding(4) @Restrict
     entry GLCompute "main" main @LocalSize(1, 1, 1)`,
   workgroup: `
-    %results = var ssbo AllResults @DescriptorSet(0) @Binding(4)
+    %results = var ssbo AllResults @DescriptorSet(0) @Binding(4) @Restrict
     %lane = var in i32 @BuiltIn(LocalInvocationIndex)
     %exchange = var shared array<i32, ${WORKGROUP_SIZE}>
     entry GLCompute "main" main @LocalSize(${WORKGROUP_SIZE}, 1, 1)`,
