@@ -38,11 +38,12 @@ export const vectorize = functionPass(
   (func, { module, floatMode }) => {
     const rewriter = new Rewriter(module);
     const pending: Instruction[] = [];
-    walk(func.body, (inst) => {
+    const consider = (inst: Instruction): void => {
       if (inst.type.kind === 'vector' || inst.op === Op.Extract) pending.push(inst);
-    });
+    };
+    walk(func.body, consider);
     // Last first, so that a plan covers the largest tree. What it builds may be the root of another.
-    rewriter.onBuild = (inst): number => pending.push(inst);
+    rewriter.onBuild = consider;
     for (let inst = pending.pop(); inst !== undefined; inst = pending.pop()) {
       if (inst.isRemoved) continue;
       if (inst.op === Op.Shuffle && scaleInstead(inst, rewriter)) continue;
