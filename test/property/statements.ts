@@ -104,7 +104,7 @@ export class BodyGenerator implements Callee {
       [nests && 2, () => this.flagged(scope, inside)],
       [nests && 1, () => this.nestedIfs(scope, inside)],
       [isFragment && !at.inContinuing && 1, () => this.conditionalKill(scope)],
-      [world.stage !== 'single' && at.depth === 0 && this.isConverged && 8, () => collective(scope)],
+      [world.stage !== 'single' && at.depth === 0 && this.isConverged && 25, () => collective(scope)],
     ) as Instruction | undefined;
     return made?.op.isConstruct ? made : undefined;
   }
