@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    globalSetup: 'scripts/khronos-tools.ts',
+    globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts'],
     // Only a hang should fail a test, however slow the machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

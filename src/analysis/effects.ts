@@ -59,7 +59,7 @@ export function isSafeAddress(pointer: Value, highest: (index: Value) => number 
   return isSafeAddress(operands[0], highest);
 }
 
-function isSafeDivisor(divisor: Value, signed: boolean): boolean {
+export function isSafeDivisor(divisor: Value, signed: boolean): boolean {
   if (divisor.op !== Op.Constant) return false;
   const { parts, bits, type } = divisor as Constant;
   if (type.kind === 'vector') return parts.every((lane) => isSafeDivisor(lane, signed));

@@ -5,6 +5,7 @@ import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
 import { isMergeable, type Type, VOID } from './types.ts';
 import type { Value } from './value.ts';
+import { isWgsl } from './wgsl.ts';
 
 /** What is wrong with an instruction of `func`, or with a global if `func` is undefined. */
 export function faultIn(inst: Instruction, func: Func | undefined, module: Module): string | undefined {
@@ -27,7 +28,7 @@ export function faultIn(inst: Instruction, func: Func | undefined, module: Modul
         ? 'only a global has an initializer, and only one'
         : undefined;
     case Op.SpecConstant:
-      return func === undefined && operands[0].op.isConstant
+      return func === undefined && (operands[0].op.isConstant || isWgsl(module))
         ? undefined
         : 'spec_constant is a global with a constant default';
     case Op.Call:

@@ -82,6 +82,8 @@ function access(name: string, fixed: readonly Constraint[], usual: typeof nothin
 /** The level comes from derivatives, or in the `_lod` forms from a `Lod` or `Grad` operand. */
 export const Sample = access('sample', [combined, floats], texelOf, Convergent);
 export const SampleLod = access('sample_lod', [combined, scalarOrVector], texelOf, 0);
+/** The first level, at least half a texel from the edges: WGSL's `textureSampleBaseClampToEdge`. */
+export const SampleClamped = access('sample_clamped', [combined, floats], texelOf, 0);
 export const SampleDref = access('sample_dref', [combined, floats, float], componentOf, Convergent);
 export const SampleDrefLod = access('sample_dref_lod', [combined, floats, float], componentOf, 0);
 export const SampleProj = access('sample_proj', [combined, floats], texelOf, Convergent);

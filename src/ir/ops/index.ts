@@ -11,3 +11,4 @@ export * from './logic.ts';
 export * from './memory.ts';
 export * from './stage.ts';
 export * from './subgroup.ts';
+export * from './wgsl.ts';

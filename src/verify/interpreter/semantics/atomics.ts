@@ -38,6 +38,16 @@ const compareExchange = update(() => (old, args) => {
   return old === undefined || comparator === undefined ? undefined : old === comparator ? value : old;
 });
 
+/** Never fails when the two are equal, which is one of the behaviours allowed. */
+const compareExchangeWeak = single(({ operands }) => ([address, comparator, value], invocation) => {
+  const pointer = pointerFrom(address, operands[0].type, invocation);
+  if (invocation.isHelper && pointer.memory.isExternal) return undefined;
+  const old = loadFrom(pointer, invocation);
+  const isEqual = old === undefined || comparator === undefined ? undefined : Number(old === comparator);
+  if (isEqual !== 0) storeTo(pointer, isEqual && value, invocation);
+  return [old, isEqual];
+});
+
 const atomicLoad = single(
   ({ operands }) =>
     (args, invocation) =>
@@ -49,6 +59,7 @@ export const ATOMICS: Semantics = [
   [Op.AtomicStore, exchange],
   [Op.AtomicExchange, exchange],
   [Op.AtomicCompareExchange, compareExchange],
+  [Op.AtomicCompareExchangeWeak, compareExchangeWeak],
   [Op.AtomicIncrement, combine(Op.IAdd)],
   [Op.AtomicDecrement, combine(Op.ISub)],
   [Op.AtomicIAdd, combine(Op.IAdd)],

@@ -114,9 +114,8 @@ class Access {
     return this.optional(Lod)?.[0] ?? this.texture.levelFor(this.coordinate(), gradients());
   }
 
-  sample(level: number): Data {
+  sample(level: number, coordinate = this.coordinate()): Data {
     const lod = Math.max(level + (this.optional(Bias)?.[0] ?? 0), this.optional(MinLod)?.[0] ?? 0);
-    const coordinate = this.coordinate();
     if (!isDefined(this.args[0]) || Number.isNaN(lod) || !coordinate.every(Number.isFinite)) return undefined;
     const { texture } = this;
     return dataOf(texture.filter(texture.locate(coordinate), lod, this.samplerOffset, this.comparison), this.inst.type);
@@ -141,6 +140,14 @@ function onImage(compute: (access: Access, inst: Instruction) => Data): Meaning 
 }
 
 const sampleExplicit = onImage((access) => access.sample(access.explicitLevel));
+
+const sampleClamped = onImage((access) => {
+  const inside = access.coordinate().map((value, axis) => {
+    const margin = Math.fround(0.5 / access.texture.size(axis, 0));
+    return Math.min(Math.max(value, margin), Math.fround(1 - margin));
+  });
+  return access.sample(0, inside);
+});
 
 const gather = onImage((access, { op, type }) => {
   const { texture, comparison } = access;
@@ -234,6 +241,7 @@ export const IMAGES: Semantics = [
   ...[Op.SampleLod, Op.SampleDrefLod, Op.SampleProjLod, Op.SampleProjDrefLod].map(
     (op) => [op, sampleExplicit] as const,
   ),
+  [Op.SampleClamped, sampleClamped],
   [Op.Gather, gather],
   [Op.GatherDref, gather],
   [Op.Fetch, fetch],

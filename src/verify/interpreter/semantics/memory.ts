@@ -8,7 +8,7 @@ import { Abandoned, type Invocation } from '../invocation.ts';
 import { partLayout, partOffset } from '../layout.ts';
 import { LocalMemory, Pointer } from '../memory.ts';
 import { evaluatorOn } from './arithmetic.ts';
-import { type Meaning, type Semantics, single } from './define.ts';
+import { type Meaning, type Semantics, single, together } from './define.ts';
 
 const ADDRESS_BITS = 48;
 
@@ -114,6 +114,16 @@ const arrayLength: Meaning = single(({ operands: [{ type }], literals: [member] 
   return isValid ? invocation.run.inputs.arrayLength(memory.key, address, layout.stride) : undefined;
 });
 
+const elementCount: Meaning = single(({ operands: [{ type }] }) => (args, invocation) => {
+  const { memory, address, layout } = pointerFrom(args[0], type, invocation);
+  return invocation.run.inputs.arrayLength(memory.key, address, layout.stride);
+});
+
+/** All load once all have arrived, and before any goes on. */
+const uniformLoad: Meaning = together(Infinity, ({ operands: [{ type }] }) => ({ args, invocation }) => {
+  return loadFrom(pointerFrom(args[0], type, invocation), invocation);
+});
+
 const resizeAddress: Meaning = single(({ type }) => ([source]) => {
   const address = addressOf(source) as Bits | undefined;
   return address === undefined ? undefined : wrap(address, type.kind === 'pointer' ? 64 : type.width);
@@ -133,6 +143,8 @@ export const MEMORY: Semantics = [
   [Op.Store, store],
   [Op.Copy, copy],
   [Op.ArrayLength, arrayLength],
+  [Op.ElementCount, elementCount],
+  [Op.UniformLoad, uniformLoad],
   [Op.PointerToInt, resizeAddress],
   [Op.IntToPointer, resizeAddress],
   [Op.Bitcast, bitcast],

@@ -1,0 +1,1 @@
+export { readWgsl, type WgslReadOptions } from './reader/read.ts';

@@ -1,0 +1,20 @@
+import { BurnishError } from '../../../ir/error.ts';
+
+/** A fault at an offset into the text. Lines are counted only when one is reported. */
+export class Fault extends Error {
+  readonly at: number;
+
+  constructor(at: number, reason: string) {
+    super(reason);
+    this.at = at;
+  }
+
+  within(text: string, file: string | undefined): BurnishError {
+    const lines = text.slice(0, this.at).split(/\r\n?|\n/);
+    return new BurnishError(this.message, { line: lines.length, column: lines[lines.length - 1].length + 1 }, file);
+  }
+}
+
+export function fail(at: number, reason: string): never {
+  throw new Fault(at, reason);
+}

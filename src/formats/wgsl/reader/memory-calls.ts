@@ -1,0 +1,62 @@
+/** Atomics, barriers, `workgroupUniformLoad` and `arrayLength`. */
+import type { Builder } from '../../../ir/builder.ts';
+import { constantIndex } from '../../../ir/constants.ts';
+import { producedBy } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { OpInfo } from '../../../ir/ops/op.ts';
+import type { Value } from '../../../ir/value.ts';
+import { ATOMIC_FUNCTIONS, BARRIERS, Scope } from '../functions.ts';
+import type { ScalarClass } from '../operators.ts';
+import { describeArguments } from './constructors.ts';
+import type { Context } from './context.ts';
+import { fail } from './fault.ts';
+import { Operand } from './operand.ts';
+import { resultStruct, U32, VOID } from './types.ts';
+
+/** Undefined if there is no such function. */
+export function callOnMemory(cx: Context, name: string, args: readonly Operand[], at: number): Operand | undefined {
+  const { emitter } = cx;
+  const { builder, constants } = emitter;
+  const demand = (count: number, isRight: boolean | undefined): void => {
+    if (args.length !== count || !isRight) fail(at, `${name} does not take (${describeArguments(args)})`);
+  };
+
+  const semantics = BARRIERS.get(name);
+  if (semantics !== undefined) {
+    demand(0, true);
+    cx.restrictTo(['compute'], at, name);
+    const scope = constants.i32(Scope.Workgroup);
+    return new Operand(VOID, builder.emit(Op.ControlBarrier, [scope, scope, constants.i32(semantics)]));
+  }
+
+  const pointer = args[0]?.value;
+  const { space, element: stored } = args[0]?.type.kind === 'pointer' ? args[0].type : VOID;
+  if (name === 'arrayLength') {
+    demand(1, stored.ir.isRuntimeArray);
+    return new Operand(U32, arrayLength(builder, pointer));
+  }
+  if (name === 'workgroupUniformLoad') {
+    demand(1, space === 'workgroup' && (stored.isConstructible || stored.kind === 'atomic'));
+    cx.restrictTo(['compute'], at, name);
+    return new Operand(stored.kind === 'atomic' ? stored.element : stored, builder.emit(Op.UniformLoad, [pointer]));
+  }
+
+  const ops = ATOMIC_FUNCTIONS.get(name);
+  if (ops === undefined && name !== 'atomicCompareExchangeWeak') return undefined;
+  demand(ops === undefined ? 3 : name === 'atomicLoad' ? 1 : 2, stored.kind === 'atomic');
+  const held = stored.element;
+  const values = args.slice(1).map((arg) => emitter.convert(arg, held, at).value);
+  if (ops === undefined) {
+    const type = resultStruct('atomic_compare_exchange', held);
+    return new Operand(type, builder.emitAs(type.ir, Op.AtomicCompareExchangeWeak, [pointer, ...values]));
+  }
+  const scope = constants.i32(space === 'workgroup' ? Scope.Workgroup : Scope.Device);
+  const inst = builder.emit(ops[held.class as ScalarClass] as OpInfo, [pointer, scope, constants.i32(0), ...values]);
+  return new Operand(name === 'atomicStore' ? VOID : held, inst);
+}
+
+function arrayLength(builder: Builder, array: Value): Value {
+  const path = producedBy(array, Op.Access)?.operands;
+  if (path === undefined) return builder.emit(Op.ElementCount, [array]);
+  return builder.emit(Op.ArrayLength, [path[0]], [constantIndex(path[1]) as number]);
+}

@@ -1,0 +1,122 @@
+/** Reads WGSL in one pass over its syntax tree, which checks it and emits the IR. docs/wgsl.md has the conventions. */
+import { decoration, decorationNumber } from '../../../ir/decorations.ts';
+import { BurnishError } from '../../../ir/error.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import { type EntryPoint, Module } from '../../../ir/module.ts';
+import { calleesFirst } from '../../../ir/walk.ts';
+import { WGSL_MEMORY_MODEL, Wgsl } from '../../../ir/wgsl.ts';
+import { STAGES } from '../interface.ts';
+import { Callable, Context } from './context.ts';
+import { Dependencies } from './dependencies.ts';
+import type { StageInterface } from './entry-points.ts';
+import { checkAssertion } from './expressions.ts';
+import { Fault, fail } from './fault.ts';
+import { declareFunction } from './functions.ts';
+import type { Operand } from './operand.ts';
+import { Overrides, type OverrideValues } from './overrides.ts';
+import { parse } from './parse.ts';
+import { declareStruct } from './structs.ts';
+import type { Fn, Global, Name, Program } from './syntax.ts';
+import { resolveType } from './type-names.ts';
+import { constantValue } from './values.ts';
+import { declareVariable } from './variables.ts';
+
+export interface WgslReadOptions {
+  /** For messages. */
+  readonly file?: string;
+  /** Values that take the place of overrides. */
+  readonly overrides?: OverrideValues;
+  /** The one entry point to keep. */
+  readonly entry?: string;
+}
+
+/** Vulkan 1.1's: the first with storage buffers and subgroups in its core. */
+const SPIRV_1_3 = 0x10300;
+
+export function readWgsl(source: string, options: WgslReadOptions = {}): Module {
+  const text = source.replace(/^\ufeff/, '');
+  try {
+    const module = readProgram(parse(text), options);
+    if (options.entry !== undefined) keepEntryPoint(module, options.entry, options.file);
+    return module;
+  } catch (thrown) {
+    throw thrown instanceof Fault ? thrown.within(text, options.file) : thrown;
+  }
+}
+
+function readProgram({ extensions, diagnostics, globals }: Program, options: WgslReadOptions): Module {
+  const module = new Module();
+  module.version = SPIRV_1_3;
+  module.memoryModel = WGSL_MEMORY_MODEL;
+  const cx = new Context(module, extensions);
+  const overrides = new Overrides(cx, options.overrides ?? {});
+  const dependencies = new Dependencies(globals);
+  const stages = new Map<Global, StageInterface>();
+
+  for (const global of dependencies.reachedFrom(globals)) {
+    const { node } = global;
+    if (node.kind === 'const_assert') checkAssertion(cx, node.condition);
+    else if (node.kind === 'struct') cx.globals.set(node.name, declareStruct(cx, node));
+    else if (node.kind === 'fn') {
+      const [callable, io] = declareFunction(cx, node);
+      cx.globals.set(node.name, callable);
+      if (io !== undefined) stages.set(global, io);
+    } else if (node.kind === 'alias') cx.globals.set(node.name, resolveType(cx, node.type as Name));
+    else if (node.kind === 'const') cx.globals.set(node.name, constantValue(cx, node));
+    else cx.globals.set(node.name, node.kind === 'var' ? declareVariable(cx, node) : overrides.declare(node));
+  }
+  overrides.finish(options.file);
+
+  const filters = [...diagnostics].map(([rule, severity]) => decoration(Wgsl.Diagnostic, severity, rule));
+  for (const [global, io] of stages) {
+    const { name } = global.node as Fn;
+    const used = staticallyUsed(cx, dependencies.reachedFrom([global]), io.stage, name);
+    module.entryPoints.push({
+      stage: STAGES.get(io.stage) as string,
+      name,
+      func: (cx.globals.get(name) as Callable).func,
+      decorations: [...io.modes, ...filters],
+      interface: [...io.variables, ...used],
+    });
+  }
+  return module;
+}
+
+/** The variables among the declarations that an entry point reaches. Checks that its stage can run all of those. */
+function staticallyUsed(cx: Context, reached: readonly Global[], stage: string, entry: string): Instruction[] {
+  const variables: Instruction[] = [];
+  const owners = new Map<string, string>();
+  for (const { node } of reached) {
+    if (node.kind !== 'var' && node.kind !== 'fn') continue;
+    const meaning = cx.globals.get(node.name);
+    if (meaning instanceof Callable) {
+      const unfit = meaning.unfitFor.get(stage);
+      if (unfit !== undefined) fail(unfit.at, `the ${stage} shader '${entry}' cannot use ${unfit.what}`);
+      continue;
+    }
+    const variable = (meaning as Operand).value as Instruction;
+    variables.push(variable);
+    const binding = decorationNumber(variable, 'Binding');
+    if (binding === undefined && variable.type.mode !== 'push') continue;
+    const group = decorationNumber(variable, 'DescriptorSet');
+    const place = binding === undefined ? 'immediate data' : `@group(${group}) @binding(${binding})`;
+    if (owners.has(place)) fail(node.at, `'${entry}' uses both '${owners.get(place)}' and '${node.name}' as ${place}`);
+    owners.set(place, node.name);
+  }
+  return variables;
+}
+
+function keepEntryPoint(module: Module, name: string, file: string | undefined): void {
+  const { entryPoints } = module;
+  const entry: EntryPoint | undefined = entryPoints.find((candidate) => candidate.name === name);
+  if (entry === undefined) {
+    const known = entryPoints.map((candidate) => `'${candidate.name}'`).join(', ') || 'none';
+    throw new BurnishError(`there is no entry point '${name}': the shader has ${known}`, undefined, file);
+  }
+  module.entryPoints = [entry];
+  const functions = new Set(calleesFirst([entry.func]));
+  for (const { body } of module.functions.filter((func) => !functions.has(func))) body.removeFrom(body.first);
+  module.functions = [...functions];
+  const used = new Set(entry.interface);
+  for (const variable of module.variables()) if (!used.has(variable)) variable.remove();
+}

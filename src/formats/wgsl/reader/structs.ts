@@ -1,0 +1,86 @@
+import { type Decoration, decoration } from '../../../ir/decorations.ts';
+import * as Ir from '../../../ir/types.ts';
+import { Wgsl } from '../../../ir/wgsl.ts';
+import { alignOf, layoutOf, sizeOf, strideOf } from '../layout.ts';
+import type { Context } from './context.ts';
+import { evaluateInteger } from './expressions.ts';
+import { fail } from './fault.ts';
+import { allowAttributes, findAttribute } from './parse-attributes.ts';
+import { IO_ATTRIBUTES, slotOf } from './slots.ts';
+import type { Declaration, Name, Struct } from './syntax.ts';
+import { resolveType, withinLimits } from './type-names.ts';
+import { Type } from './types.ts';
+
+const MAX_MEMBERS = 16383;
+
+export function declareStruct(cx: Context, { at, name, members }: Struct): Type {
+  if (members.length > MAX_MEMBERS) fail(at, `'${name}' has more members than the limit of ${MAX_MEMBERS}`);
+  const names = new Set<string>();
+  const fields = members.map((declaration, index) => {
+    allowAttributes(declaration.attributes, ['align', 'size', ...IO_ATTRIBUTES], 'a member');
+    if (names.has(declaration.name)) fail(declaration.at, `'${declaration.name}' is declared twice`);
+    names.add(declaration.name);
+    const type = resolveType(cx, declaration.type as Name);
+    const isOpenEnd = type.ir.isRuntimeArray && index === members.length - 1;
+    if (!type.isPlain || (type.sizedBy !== undefined && !isOpenEnd))
+      fail(declaration.at, `${type} cannot be a member${type.ir.isRuntimeArray ? ' but the last' : ''}`);
+    slotOf(cx, declaration, type);
+    return { name: declaration.name, type, declaration };
+  });
+  const types = fields.map(({ type }) => type);
+  const ir = laidOut(
+    fields.map((field) => Ir.member(field.type.ir, field.name, memberDecorations(cx, field.declaration, field.type))),
+    name,
+  );
+  const struct = new Type('struct', name, ir, {
+    fields,
+    isConstructible: types.every((type) => type.isConstructible),
+    isHostShareable: types.every((type) => type.isHostShareable),
+    hasAtomics: types.some((type) => type.hasAtomics),
+    sizedBy: types.at(-1)?.sizedBy,
+    depth: Math.max(...types.map((type) => type.depth)) + 1,
+  });
+  return withinLimits(struct, at);
+}
+
+/** SPIR-V's buffers are structs. */
+export function wrapperOf(type: Type, name: string): Ir.Type {
+  return laidOut([Ir.member(type.ir, name, atomicDecorations(type))], undefined, [decoration(Wgsl.Wrapper)]);
+}
+
+export function atomicDecorations(type: Type): Decoration[] {
+  return innermost(type).kind === 'atomic' ? [decoration(Wgsl.Atomic)] : [];
+}
+
+function innermost<Nested extends Type | Ir.Type>(type: Nested): Nested {
+  return type.kind === 'array' ? innermost(type.element as Nested) : type;
+}
+
+function memberDecorations(cx: Context, { attributes }: Declaration, type: Type): Decoration[] {
+  const decorations = atomicDecorations(type);
+  const [align] = findAttribute(attributes, 'align')?.args ?? [];
+  if (align !== undefined) {
+    const bytes = evaluateInteger(cx, align);
+    if (!Number.isInteger(Math.log2(bytes)) || bytes < alignOf(type.ir))
+      fail(align.at, `the alignment of ${type} is a power of two, at least ${alignOf(type.ir)}`);
+    if (bytes !== alignOf(type.ir)) decorations.push(decoration(Wgsl.Align, bytes));
+  }
+  const [size] = findAttribute(attributes, 'size')?.args ?? [];
+  if (size !== undefined) {
+    const bytes = evaluateInteger(cx, size);
+    if (type.sizedBy !== undefined) fail(size.at, `@size does not apply to ${type}`);
+    if (bytes < sizeOf(type.ir)) fail(size.at, `the size of ${type} is at least ${sizeOf(type.ir)}`);
+    if (bytes !== sizeOf(type.ir)) decorations.push(decoration(Wgsl.Size, bytes));
+  }
+  return decorations;
+}
+
+function laidOut(members: readonly Ir.Member[], name: string | undefined, decorations?: Decoration[]): Ir.Type {
+  const { offsets } = layoutOf(members);
+  const placed = members.map((field, index) => {
+    const { kind, element } = innermost(field.type);
+    const matrix = kind === 'matrix' ? [decoration('ColMajor'), decoration('MatrixStride', strideOf(element))] : [];
+    return Ir.member(field.type, field.name, [decoration('Offset', offsets[index]), ...matrix, ...field.decorations]);
+  });
+  return Ir.structOf(placed, name, decorations);
+}

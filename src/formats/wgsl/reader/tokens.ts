@@ -1,0 +1,105 @@
+/** A cursor over the tokens, and the scopes that are open at it. */
+import { RESERVED_WORDS } from '../words.ts';
+import { fail } from './fault.ts';
+import { END, Kind, type TokenList, tokenize } from './lexer.ts';
+import type { Declaration, Name } from './syntax.ts';
+
+export class Tokens {
+  /** Of the current token. */
+  text = '';
+  kind = 0;
+  at = 0;
+  expressionDepth = 0;
+  statementDepth = 0;
+  /** The names met in the current module-scope declaration that are not local. */
+  mentions: Name[] = [];
+  readonly diagnostics = new Map<string, string>();
+  private readonly list: TokenList;
+  private index = -1;
+  /** For each name, its declarations from the outermost in. */
+  private readonly locals = new Map<string, Declaration[]>();
+  private readonly scopes: Set<string>[] = [];
+
+  constructor(text: string) {
+    this.list = tokenize(text);
+    this.next();
+  }
+
+  /** Steps over the current token, and gives its text. */
+  next(): string {
+    const { text, list } = this;
+    if (text !== END) this.index++;
+    this.text = list.texts[this.index];
+    this.kind = list.kinds[this.index];
+    this.at = list.starts[this.index];
+    return text;
+  }
+
+  get following(): string {
+    return this.list.texts[this.index + 1];
+  }
+
+  /** Whether the next token is this one again, with no space between. */
+  get isDoubled(): boolean {
+    return this.following === this.text && this.list.starts[this.index + 1] === this.at + 1;
+  }
+
+  is(text: string): boolean {
+    return this.text === text;
+  }
+
+  take(text: string): boolean {
+    if (this.text !== text) return false;
+    this.next();
+    return true;
+  }
+
+  expect(text: string): void {
+    if (!this.take(text)) this.expected(shown(text));
+  }
+
+  expected(what: string): never {
+    fail(this.at, `expected ${what}, found ${shown(this.text)}`);
+  }
+
+  name(): string {
+    if (this.kind !== Kind.Name) this.expected('a name');
+    if (RESERVED_WORDS.has(this.text)) fail(this.at, `'${this.text}' is a reserved word`);
+    return this.next();
+  }
+
+  /** Items with commas between them and perhaps after, then `end`. */
+  separated<Item>(end: string, item: (tokens: Tokens) => Item): Item[] {
+    const items: Item[] = [];
+    while (!this.is(end)) {
+      items.push(item(this));
+      if (!this.take(',')) break;
+    }
+    this.expect(end);
+    return items;
+  }
+
+  openScope(): void {
+    this.scopes.push(new Set());
+  }
+
+  closeScope(): void {
+    for (const name of this.scopes.pop() as Set<string>) this.locals.get(name)?.pop();
+  }
+
+  declare(declaration: Declaration): void {
+    const { name, at } = declaration;
+    const scope = this.scopes[this.scopes.length - 1];
+    if (scope.has(name)) fail(at, `'${name}' is declared twice in one scope`);
+    scope.add(name);
+    if (this.locals.get(name)?.push(declaration) === undefined) this.locals.set(name, [declaration]);
+  }
+
+  local(name: string): Declaration | undefined {
+    return this.locals.get(name)?.at(-1);
+  }
+}
+
+function shown(text: string): string {
+  return text === END ? END : `'${text.replace('template ', '')}'`;
+}

@@ -1,0 +1,39 @@
+/** What a module that was read from WGSL says beyond SPIR-V's terms. See docs/wgsl.md. */
+import type { Module } from './module.ts';
+
+/** The memory model of such a module: an index out of range stays within its variable, and layouts are WGSL's. */
+export const WGSL_MEMORY_MODEL = 'WGSL';
+
+export function isWgsl(module: Module): boolean {
+  return module.memoryModel === WGSL_MEMORY_MODEL;
+}
+
+/** Kinds of decoration. */
+export const Wgsl = {
+  /** On a `spec_constant`, with the override's name. */
+  Override: 'WgslOverride',
+  /** On an override whose `SpecId` is its `@id`. Any other is set by name. */
+  Numbered: 'WgslNumbered',
+  /** On an override that has no default. */
+  Required: 'WgslRequired',
+  /** On a member, with its `@align`. */
+  Align: 'WgslAlign',
+  /** On a member, with its `@size`. */
+  Size: 'WgslSize',
+  /** On a member or variable that is an atomic, or an array of them at any depth. */
+  Atomic: 'WgslAtomic',
+  /** On the struct whose one member is the type of a buffer that was not declared as a struct. */
+  Wrapper: 'WgslWrapper',
+  /** On the variable of a `sampler_comparison`. */
+  Comparison: 'WgslComparison',
+  /** On the variable of a `texture_external`. */
+  External: 'WgslExternal',
+  /** On an input or output with `@interpolate(flat, either)`. */
+  Either: 'WgslEither',
+  /** On every entry point, with a severity and a rule. */
+  Diagnostic: 'WgslDiagnostic',
+} as const;
+
+export function isWgslDecoration(kind: string): boolean {
+  return kind.startsWith('Wgsl');
+}
