@@ -8,6 +8,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { program } from 'commander';
+import { createPatch } from 'diff';
 import { readSpirv } from '../src/formats/spirv/index.ts';
 import { printModule } from '../src/formats/text/index.ts';
 import { cloneModule } from '../src/ir/clone.ts';
@@ -35,7 +36,7 @@ program
   .argument('<folder>')
   .option('--seed <number>', 'chooses the mutants', '0')
   .option('--every <count>', 'take only every so many shaders', '1')
-  .option('--verbose', 'name each mutant that is missed')
+  .option('--verbose', 'show what each missed mutant does to the optimized code')
   .parse();
 const flags = program.opts<{ seed: string; every: string; verbose?: boolean }>();
 const root = resolve(process.env.INIT_CWD ?? '', program.args[0]);
@@ -65,8 +66,7 @@ function tryMutant(name: string): Result | undefined {
     const mutant = cloneModule(original);
     const mutations = mutationsOf(mutant);
     if (mutations.length === 0) return undefined;
-    const { kind, inst, apply } = random.pick(mutations);
-    const was = inst.op.name;
+    const { kind, apply } = random.pick(mutations);
     apply(random);
     if (!isValid(mutant)) continue;
     if (optimizedText(mutant) === optimized) {
@@ -74,7 +74,9 @@ function tryMutant(name: string): Result | undefined {
       continue;
     }
     const verdict = compareModules(original, mutant).kind;
-    if (flags.verbose && verdict !== 'differs') console.log(`${verdict}: ${name}: ${kind}, ${was} → ${inst.op.name}`);
+    if (flags.verbose && verdict !== 'differs') {
+      console.log(createPatch(name, optimized, optimizedText(mutant), verdict, kind, { context: 2 }));
+    }
     return {
       folder: name.includes(sep) ? name.split(sep)[0] : '.',
       kind,

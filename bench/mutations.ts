@@ -11,7 +11,6 @@ export const KINDS = ['another op', 'swapped operands', 'another index', 'anothe
 
 export interface Mutation {
   readonly kind: (typeof KINDS)[number];
-  readonly inst: Instruction;
   /** The result may be invalid. */
   apply(random: Random): void;
 }
@@ -22,7 +21,7 @@ export function mutationsOf(module: Module): Mutation[] {
   for (const func of module.functions) {
     walk(func.body, (inst) => {
       const ways = [anotherOp(inst), swappedOperands(inst), anotherIndex(inst, module), anotherConstant(inst, module)];
-      for (const [index, apply] of ways.entries()) if (apply) mutations.push({ kind: KINDS[index], inst, apply });
+      for (const [index, apply] of ways.entries()) if (apply) mutations.push({ kind: KINDS[index], apply });
     });
   }
   return mutations;

@@ -3,15 +3,17 @@
  * `Noise`, and the difference is real only if it is well beyond what that does to the output.
  */
 import type { Bits } from '../ir/bits.ts';
+import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { mix } from './inputs/hash.ts';
 import { type Inputs, quantityOf } from './inputs/inputs.ts';
 import type { Subject } from './interpreter/launch.ts';
-import { Noise } from './interpreter/noise.ts';
+import { type FloatObserver, Noise } from './interpreter/noise.ts';
 import { Run } from './interpreter/run.ts';
 import { findMismatches, type Mismatch, type Place, placeName, valueAt } from './mismatches.ts';
+import { FloatLog, rewrittenInstructions } from './rewritten.ts';
 import { type Difference, formatScalar } from './verdict.ts';
 
 export interface Pair {
@@ -24,6 +26,8 @@ export interface Pair {
 const NOISE_ULPS = [2, 4, 8].flatMap((ulps) => new Array<number>(12).fill(ulps));
 /** A few runs do not find the extremes, so an output may be this many times further off than they moved it. */
 const MARGIN = 4;
+/** A relative error that is worth a closer look even if noise in every instruction explains it. */
+const SUSPICIOUS = 1e-3;
 const EQUALITIES = [Op.FEq, Op.FNe, Op.FEqU, Op.FNeU];
 
 export class Trial {
@@ -31,7 +35,7 @@ export class Trial {
   /** The steps of all its runs. */
   steps = 0;
   /** Why the input tells nothing, if it does not. Continues "the shader …". */
-  wasted: string | undefined = undefined;
+  wasted: string | undefined;
   /** The first output that was given an undefined value. */
   undefinedOutput: Place | undefined = undefined;
   private readonly pair: Pair;
@@ -42,28 +46,14 @@ export class Trial {
     this.pair = pair;
     this.inputs = inputs;
     this.floatMode = floatMode;
-    this.before = this.run(pair.before, stepLimit);
+    this.before = this.run(pair.before, undefined, stepLimit);
     this.wasted = this.before.abandoned;
   }
 
   /** Runs the second shader. The input must not be wasted, though it may turn out to be. */
   findDifference(): Difference | undefined {
-    return this.compare(this.run(this.pair.after, this.generousLimit));
-  }
-
-  /** No rewrite makes a shader this much slower, short of an endless loop. */
-  private get generousLimit(): number {
-    return 50 * this.before.steps + 100_000;
-  }
-
-  private run(subject: Subject, stepLimit: number, noise?: Noise): Run {
-    const run = new Run(subject, this.inputs, stepLimit, noise);
-    this.steps += run.steps;
-    return run;
-  }
-
-  private compare(after: Run): Difference | undefined {
     const { before } = this;
+    const after = this.run(this.pair.after);
     const failure = after.abandoned ?? (before.mayHaveFaulted ? undefined : after.fault);
     if (failure !== undefined) {
       if (!this.isRouteUnstable()) return { output: 'behaviour', before: 'is defined and ends', after: failure };
@@ -72,24 +62,28 @@ export class Trial {
     }
     const [size, newSize] = [before, after].map(({ launch }) => launch.size.join(' × '));
     if (size !== newSize) return { output: 'workgroup size', before: size, after: newSize };
-    const mismatches = findMismatches(before, after, (place) => {
-      this.undefinedOutput ??= place;
-    });
-    const [first] = mismatches.length === 0 ? mismatches : this.beyondNoise(mismatches);
-    if (first === undefined) return undefined;
-    const { type } = first;
-    return {
-      output: placeName(first),
-      before: formatScalar(first.before, type),
-      after: formatScalar(first.after, type),
-    };
+    const mismatch = this.firstReal(
+      findMismatches(before, after, (place) => {
+        this.undefinedOutput ??= place;
+      }),
+    );
+    if (mismatch === undefined) return undefined;
+    const [was, is] = [mismatch.before, mismatch.after].map((bits) => formatScalar(bits, mismatch.type));
+    return { output: placeName(mismatch), before: was, after: is };
   }
 
-  private *noisyRuns(subject: Subject): Generator<Run> {
+  /** No rewrite makes a shader as slow as the default limit, short of an endless loop. */
+  private run(subject: Subject, observer?: FloatObserver, stepLimit = 50 * this.before.steps + 100_000): Run {
+    const run = new Run(subject, this.inputs, stepLimit, observer);
+    this.steps += run.steps;
+    return run;
+  }
+
+  private *noisyRuns(subject: Subject, only?: ReadonlySet<Instruction>): Generator<Run> {
     if (this.floatMode === 'exact') return;
     for (const [index, ulps] of NOISE_ULPS.entries()) {
-      const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.floatMode === 'fast');
-      yield this.run(subject, this.generousLimit, noise);
+      const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.floatMode === 'fast', only);
+      yield this.run(subject, noise);
       if (!noise.wasUsed) return;
     }
   }
@@ -103,9 +97,23 @@ export class Trial {
     return false;
   }
 
-  private beyondNoise(mismatches: readonly Mismatch[]): Mismatch[] {
+  private firstReal(mismatches: readonly Mismatch[]): Mismatch | undefined {
+    if (mismatches.length === 0) return undefined;
+    const [real] = this.beyondNoise(mismatches);
+    const suspicious = mismatches.filter(isSuspicious);
+    if (real !== undefined || suspicious.length === 0) return real;
+    const [before, after] = [this.pair.before, this.pair.after].map((subject) => {
+      const log = new FloatLog();
+      this.run(subject, log);
+      return log;
+    });
+    return this.beyondNoise(suspicious, rewrittenInstructions(before, after))[0];
+  }
+
+  /** With `only`, just those instructions of the first shader get noise. */
+  private beyondNoise(mismatches: readonly Mismatch[], only?: ReadonlySet<Instruction>): Mismatch[] {
     let open = mismatches.map((mismatch) => ({ mismatch, tolerance: -1 }));
-    for (const noisy of this.noisyRuns(this.pair.before)) {
+    for (const noisy of this.noisyRuns(this.pair.before, only)) {
       if (noisy.abandoned !== undefined) {
         this.wasted = `${noisy.abandoned}, if floats are rounded otherwise or are not finite`;
         return [];
@@ -132,6 +140,10 @@ export class Trial {
     }
     return open.map(({ mismatch }) => mismatch);
   }
+}
+
+function isSuspicious({ before, after, type }: Mismatch): boolean {
+  return !type.isScalar || !isWithin(SUSPICIOUS * Math.abs(Number(quantityOf(before, type))), before, after, type);
 }
 
 function isWithin(tolerance: number, expected: Bits, actual: Bits | undefined, type: Type): boolean {

@@ -54,3 +54,9 @@ test('only fast mode may compute relaxed values at 16 bits', () => {
     'same',
   ]);
 });
+
+test('a hash that both shaders compute alike excuses no fault after it', () => {
+  const before = shader(`%u = sin %a; %v = fmul %u, 4375853.5; %h = fract %v
+    %i = fadd %h, %b; %j = fmul %i, %c; %k = fadd %j, 0.3; %r = fmul %k, 1.5; return %r`);
+  expectDiffers(before, edited(before, '1.5', '1.51'), { runs: 1 });
+});

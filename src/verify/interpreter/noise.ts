@@ -30,22 +30,29 @@ export function isFloatArithmetic({ op, type, operands }: Instruction): boolean 
   return !MOVES.has(op) && (type.scalar.kind === 'float' || operands[0]?.type.scalar.kind === 'float');
 }
 
-export class Noise {
+/** Stands between float arithmetic and its evaluator. */
+export interface FloatObserver {
+  evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data;
+}
+
+export class Noise implements FloatObserver {
   /** Whether the run had any instruction that the float mode leaves free. */
   wasUsed = false;
   private readonly random: Random;
+  private readonly only: ReadonlySet<Instruction> | undefined;
   private readonly ulps: number;
   private readonly lowersPrecision: boolean;
 
-  /** `lowersPrecision` lets relaxed operations have only 16 bits. */
-  constructor(seed: number, ulps: number, lowersPrecision: boolean) {
+  /** `lowersPrecision` lets relaxed operations have only 16 bits. With `only`, other instructions are left alone. */
+  constructor(seed: number, ulps: number, lowersPrecision: boolean, only?: ReadonlySet<Instruction>) {
+    this.only = only;
     this.random = new Random(seed);
     this.ulps = ulps;
     this.lowersPrecision = lowersPrecision;
   }
 
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
-    if (inst.has(Flag.Exact)) return evaluate(args);
+    if (inst.has(Flag.Exact) || this.only?.has(inst) === false) return evaluate(args);
     this.wasUsed = true;
     const isRelaxed = this.lowersPrecision && inst.has(Flag.Relaxed);
     const rounds = isRelaxed || mayRound(inst, args);

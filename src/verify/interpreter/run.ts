@@ -13,7 +13,7 @@ import type { Inputs } from '../inputs/inputs.ts';
 import { Abandoned, ENDLESS, Invocation } from './invocation.ts';
 import { Launch, type Subject } from './launch.ts';
 import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
-import type { Noise } from './noise.ts';
+import type { FloatObserver } from './noise.ts';
 import type { Program } from './program.ts';
 import { Storage } from './storage.ts';
 
@@ -23,7 +23,7 @@ const STATUS = ['discarded', 'number of effects'];
 export class Run {
   readonly program: Program;
   readonly inputs: Inputs;
-  readonly noise: Noise | undefined;
+  readonly floats: FloatObserver | undefined;
   readonly launch: Launch;
   readonly storage: Storage;
   /** All that can be seen of the run, by names that are the same for every module. */
@@ -44,10 +44,10 @@ export class Run {
   readonly uninitialized = new Set<Value>();
   private readonly stepLimit: number;
 
-  constructor(subject: Subject, inputs: Inputs, stepLimit: number, noise?: Noise) {
+  constructor(subject: Subject, inputs: Inputs, stepLimit: number, floats?: FloatObserver) {
     this.program = subject.program;
     this.inputs = inputs;
-    this.noise = noise;
+    this.floats = floats;
     this.stepLimit = stepLimit;
     this.reached = new Uint32Array(this.program.regions.length);
     this.launch = new Launch(subject, inputs);

@@ -17,7 +17,7 @@ export const arithmetic: Meaning = single((inst) => {
     };
   }
   if (!isFloatArithmetic(inst)) return evaluate;
-  return (args, { run: { noise } }) => (noise === undefined ? evaluate(args) : noise.evaluate(inst, evaluate, args));
+  return (args, { run: { floats } }) => (floats === undefined ? evaluate(args) : floats.evaluate(inst, evaluate, args));
 });
 
 /** The arithmetic of `op` on operands of the type of `like`, for an op that is defined in its terms. */
