@@ -13,12 +13,17 @@ export interface FloatRange extends Range {
   readonly isWhole: boolean;
 }
 
-const ANY: FloatRange = { low: -Infinity, high: Infinity, mayBeNaN: true, isWhole: false };
+function floatRange({ low, high }: Range, mayBeNaN: boolean, isWhole: boolean): FloatRange {
+  return { low, high, mayBeNaN, isWhole };
+}
+
+const ANY = floatRange({ low: -Infinity, high: Infinity }, true, false);
 const LARGEST_HALF = 65504;
 
 /** The least that a GPU can make of a result that is exactly `bound`. */
 function roundedDown(bound: number): number {
   const { round, smallestNormal } = floatFormat(16);
+  if (bound === -Infinity || bound === 1) return bound;
   if (bound > LARGEST_HALF) return LARGEST_HALF;
   if (bound >= 0 && bound < smallestNormal) return 0;
   if (round(bound) === bound && Math.abs(bound) >= smallestNormal) return bound;
@@ -35,10 +40,12 @@ function isFiniteNumber({ low, high, mayBeNaN }: FloatRange): boolean {
 }
 
 function negated(a: FloatRange): FloatRange {
-  return { ...a, low: -a.high, high: -a.low };
+  if (a === ANY) return ANY;
+  return floatRange({ low: -a.high, high: -a.low }, a.mayBeNaN, a.isWhole);
 }
 
 function sum(a: FloatRange, b: FloatRange): FloatRange {
+  if (a === ANY || b === ANY) return ANY;
   return rounded(a.low + b.low, a.high + b.high, !isFiniteNumber(a) || !isFiniteNumber(b), a.isWhole && b.isWhole);
 }
 
@@ -48,13 +55,14 @@ function isSquare([a, b]: readonly Value[]): boolean {
 }
 
 const product: Transfer<FloatRange> = ([a, b], { operands }) => {
+  if (a === ANY || b === ANY) return isSquare(operands) ? nonNegative(true) : ANY;
   const corners = [a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high].map((corner) => corner || 0);
   const low = Math.max(Math.min(...corners), isSquare(operands) ? 0 : -Infinity);
   return rounded(low, Math.max(...corners), !isFiniteNumber(a) || !isFiniteNumber(b), a.isWhole && b.isWhole);
 };
 
 function either(a: FloatRange, b: FloatRange): FloatRange {
-  return { ...hull(a, b), mayBeNaN: a.mayBeNaN || b.mayBeNaN, isWhole: a.isWhole && b.isWhole };
+  return floatRange(hull(a, b), a.mayBeNaN || b.mayBeNaN, a.isWhole && b.isWhole);
 }
 
 /** Where one operand is NaN, the result may be the other. */
@@ -63,7 +71,7 @@ function extremum(pick: typeof lesser): (a: FloatRange, b: FloatRange) => FloatR
     let bounds = pick(a, b);
     if (a.mayBeNaN) bounds = hull(bounds, b);
     if (b.mayBeNaN) bounds = hull(bounds, a);
-    return { ...either(a, b), ...bounds };
+    return floatRange(bounds, a.mayBeNaN || b.mayBeNaN, a.isWhole && b.isWhole);
   };
 }
 
@@ -71,7 +79,7 @@ const min = extremum(lesser);
 const max = extremum(greater);
 const clamp: Transfer<FloatRange> = ([a, low, high]) => (low.high <= high.low ? min(max(a, low), high) : ANY);
 const whole: Transfer<FloatRange> = ([a]) => rounded(Math.floor(a.low), Math.ceil(a.high), a.mayBeNaN, true);
-const nonNegative = (mayBeNaN: boolean): FloatRange => ({ ...ANY, low: 0, mayBeNaN });
+const nonNegative = (mayBeNaN: boolean): FloatRange => floatRange({ low: 0, high: Infinity }, mayBeNaN, false);
 /** Outside its domain an op may give anything, and shaders clamp it for that very reason. */
 const nonNegativeInDomain: Transfer<FloatRange> = ([a]) => (a.low >= 0 ? nonNegative(true) : ANY);
 
@@ -82,7 +90,7 @@ export const FLOAT_RANGES: Domain<FloatRange> = {
   either,
   transfers: new Map<OpInfo, Transfer<FloatRange>>([
     [Op.FNeg, ([a]) => negated(a)],
-    [Op.FAbs, ([a]) => ({ ...a, ...magnitude(a) })],
+    [Op.FAbs, ([a]) => floatRange(magnitude(a), a.mayBeNaN, a.isWhole)],
     [Op.FAdd, ([a, b]) => sum(a, b)],
     [Op.FSub, ([a, b]) => sum(a, negated(b))],
     [Op.FMul, product],

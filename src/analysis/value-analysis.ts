@@ -1,5 +1,6 @@
-/** Facts that flow forward from operands to results, computed on demand and once for each value. */
-import { type Constant, isConstant } from '../ir/constants.ts';
+/** Facts that flow forward from operands to results, worked out on demand from the few steps before a value. */
+import type { Constant } from '../ir/constants.ts';
+import { NONE } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { isParam } from '../ir/join.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -21,66 +22,69 @@ export interface Domain<Fact> {
   readonly transfers: ReadonlyMap<OpInfo, Transfer<Fact>>;
 }
 
-/** The ops each of whose lanes is a lane of an operand. */
-const MOVES = new Set<OpInfo>([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Select]);
+/** A fact rarely survives more steps than these, and a question must cost little. */
+const MOST_DEPTH = 5;
+const MOST_VISITS = 32;
 
 /** Stays true while the IR is rewritten, as long as each value keeps its meaning. */
 export class ValueAnalysis<Fact> {
   private readonly domain: Domain<Fact>;
-  private readonly known = new Map<Value, Fact>();
+  private readonly answers = new Map<Value, Fact>();
+  private visitsLeft = 0;
 
   constructor(domain: Domain<Fact>) {
     this.domain = domain;
   }
 
   of(value: Value): Fact {
-    return this.atHand(value) ?? this.derive(value);
+    let fact = this.answers.get(value);
+    if (fact === undefined) {
+      this.visitsLeft = MOST_VISITS;
+      fact = this.derive(value, MOST_DEPTH);
+      this.answers.set(value, fact);
+    }
+    return fact;
   }
 
-  /** The fact, unless it has yet to be derived from those of other values. */
-  private atHand(value: Value): Fact | undefined {
+  /** Reads no earlier answer, so that none depends on what was asked before. */
+  private derive(value: Value, depth: number): Fact {
     const { domain } = this;
     if (!domain.covers(value.type)) return domain.unknown(value.type);
-    if (isConstant(value)) {
-      if (value.op !== Op.Constant) return domain.unknown(value.type);
-      return value.type.isScalar ? domain.ofScalar(value) : value.parts.map(this.of, this).reduce(domain.either);
+    if (value.op === Op.Constant) {
+      const constant = value as Constant;
+      return value.type.isScalar ? domain.ofScalar(constant) : this.oneOf(constant.parts, depth);
     }
-    return this.isDerivable(value) ? this.known.get(value) : domain.unknown(value.type);
-  }
-
-  private isDerivable(value: Value): boolean {
-    // Only the results of constructs: a loop's own params would make cycles.
-    if (isParam(value)) return value.join.region === undefined && value.join.jumps.length > 0;
-    if (value.op === Op.Shuffle && (value as Instruction).literals.includes(Op.UNDEFINED_LANE)) return false;
-    return !value.has(Flag.Pinned) && (MOVES.has(value.op) || this.domain.transfers.has(value.op));
-  }
-
-  private derive(wanted: Value): Fact {
-    const pending = [wanted];
-    while (pending.length > 0) {
-      const value = pending[pending.length - 1];
-      const sources = this.known.has(value) ? [] : sourcesOf(value);
-      const facts = sources.map(this.atHand, this);
-      if (facts.includes(undefined)) {
-        for (let i = 0; i < sources.length; i++) if (facts[i] === undefined) pending.push(sources[i]);
-        continue;
-      }
-      pending.pop();
-      if (sources.length > 0) this.known.set(value, this.combine(value, facts as Fact[]));
+    if (depth === 0 || this.visitsLeft-- <= 0 || value.has(Flag.Pinned)) return domain.unknown(value.type);
+    const transfer = domain.transfers.get(value.op);
+    if (transfer !== undefined) {
+      const inst = value as Instruction;
+      return transfer(
+        inst.operands.map((operand) => this.derive(operand, depth - 1)),
+        inst,
+      );
     }
-    return this.known.get(wanted) as Fact;
+    const sources = sourcesOf(value);
+    return sources.length === 0 ? domain.unknown(value.type) : this.oneOf(sources, depth - 1);
   }
 
-  private combine(value: Value, facts: readonly Fact[]): Fact {
-    const transfer = this.domain.transfers.get(value.op);
-    if (transfer !== undefined) return transfer(facts, value as Instruction);
-    const isFromAggregate = value.op === Op.Extract && !this.domain.covers((value as Instruction).operands[0].type);
-    return isFromAggregate ? this.domain.unknown(value.type) : facts.reduce(this.domain.either);
+  private oneOf(values: readonly Value[], depth: number): Fact {
+    let fact = this.derive(values[0], depth);
+    for (let i = 1; i < values.length; i++) {
+      if (values[i] !== values[i - 1]) fact = this.domain.either(fact, this.derive(values[i], depth));
+    }
+    return fact;
   }
 }
 
+/** The values among whose lanes each of its lanes is found, if it only moves them. */
 function sourcesOf(value: Value): readonly Value[] {
-  if (isParam(value)) return value.join.jumps.map((jump) => jump.operands[value.index]);
-  const { operands } = value as Instruction;
-  return value.op === Op.Select ? operands.slice(1) : operands;
+  if (isParam(value)) {
+    const { jumps } = value.join;
+    return jumps.length > MOST_VISITS ? NONE : jumps.map((jump) => jump.operands[value.index]);
+  }
+  const { op, operands, literals } = value as Instruction;
+  if (op === Op.Select) return operands.slice(1);
+  if (op === Op.Shuffle) return literals.includes(Op.UNDEFINED_LANE) ? NONE : operands;
+  if (op === Op.Extract) return operands[0].type.kind === 'vector' ? operands : NONE;
+  return op === Op.Construct || op === Op.Insert ? operands : NONE;
 }

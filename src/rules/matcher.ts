@@ -19,7 +19,7 @@ import {
   type Rule,
   type Variable,
 } from './pattern.ts';
-import { type Entry, opBit, type RuleTable } from './table.ts';
+import type { Entry, RuleTable } from './table.ts';
 
 export class Matcher implements Match, Scope {
   readonly module: Module;
@@ -44,12 +44,8 @@ export class Matcher implements Match, Scope {
   }
 
   rewrite(root: Instruction): Rewrite | undefined {
-    const entries = this.table.entriesFor(root.op);
-    if (entries.length === 0) return undefined;
-    let operandBits = 0;
-    for (let i = 0; i < root.operands.length; i++) operandBits |= opBit(root.operands[i].op);
+    const entries = this.table.candidatesFor(root);
     for (let i = 0; i < entries.length; i++) {
-      if ((entries[i].operandBits & ~operandBits) !== 0) continue;
       this.entry = entries[i];
       this.matched[0] = root;
       const rewrite = this.matchFrom(entries[i], 0);
@@ -79,20 +75,21 @@ export class Matcher implements Match, Scope {
   /** Matches step `index` and all after it, backtracking over the orders of commutative operands. */
   private matchFrom(entry: Entry, index: number): Rewrite | undefined {
     if (index === entry.steps.length) return this.complete(entry);
-    const { pattern, parent, operand, isBound } = entry.steps[index];
+    const { pattern, op, parent, operand, isBound } = entry.steps[index];
     const value =
       index === 0
         ? this.root
         : (this.matched[parent] as Instruction).operands[operand < 2 ? operand ^ this.swapped[parent] : operand];
+    if (op !== undefined && value.op !== op) return undefined;
     this.matched[index] = value;
     if (pattern.kind === 'expression') {
-      if (value.op !== pattern.op || !this.fits(pattern, value as Instruction)) return undefined;
+      if (!this.fits(pattern, value as Instruction)) return undefined;
       this.swapped[index] = 0;
       const rewrite = this.matchFrom(entry, index + 1);
       if (rewrite !== undefined || !pattern.op.commutative) return rewrite;
       this.swapped[index] = 1;
     } else if (pattern.kind === 'literal') {
-      if (value.op !== Op.Constant || !this.equals(value as Constant, pattern, entry.rule.needs)) return undefined;
+      if (!this.equals(value as Constant, pattern, entry.rule.needs)) return undefined;
     } else {
       const taken = pattern.isConstant ? this.folder.definite(value) : value;
       if (taken === undefined || (isBound && taken !== this.bindings[pattern.slot])) return undefined;
@@ -155,7 +152,7 @@ function isSplat({ type, operands }: Instruction): boolean {
 /** All the lanes of a splat count as one use. */
 export function isUsedOnce({ firstUse }: Instruction): boolean {
   for (let use = firstUse?.next; use !== undefined; use = use.next) {
-    if (use.user !== firstUse?.user || use.user.op !== Op.Construct) return false;
+    if (use.user !== firstUse?.user || use.user.op !== Op.Construct || use.user.type.isAggregate) return false;
   }
   return true;
 }

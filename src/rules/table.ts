@@ -1,12 +1,14 @@
-/** Rules indexed by their root op, with each search flattened for the matcher. */
-import { NONE } from '../ir/decorations.ts';
+/** Rules indexed by the ops of the root and its operands, with each search flattened for the matcher. */
+import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
-import type { OpInfo } from '../ir/ops/op.ts';
+import { allOps, type OpInfo } from '../ir/ops/op.ts';
 import type { Expression, Pattern, Rule } from './pattern.ts';
 
 /** One node of a search. A parent comes before its operands, and the root first. */
 export interface Step {
   readonly pattern: Pattern;
+  /** The op that its value must have, if only one will do. */
+  readonly op: OpInfo | undefined;
   /** The step whose operand this is. */
   readonly parent: number;
   readonly operand: number;
@@ -17,21 +19,25 @@ export interface Step {
 export interface Entry {
   readonly rule: Rule;
   readonly steps: readonly Step[];
-  /** The `opBit`s that the root's operands must have among them. One test of these turns most rules away. */
-  readonly operandBits: number;
 }
 
-/** Few bits, so ops share them; constants, which most rules ask for, have their own. */
-export function opBit(op: OpInfo): number {
-  return op === Op.Constant ? 1 : 2 << (op.code % 29);
+/** The rules that have one op at their root. */
+interface Family {
+  readonly entries: readonly Entry[];
+  /** Those that suit some ops of the first operands, by the codes of these. */
+  readonly byOperands: Map<number, readonly Entry[]>;
 }
 
+const INDEXED_OPERANDS = 3;
+const BITS_PER_CODE = 10;
+
+/** The index is filled as instructions are met, so that start-up pays for none of it. */
 export class RuleTable {
+  readonly rules: readonly Rule[];
   /** Whether any rule needs a float freedom. */
   readonly isInexact: boolean;
-  readonly rules: readonly Rule[];
-  /** By op code. Filled as ops are met, so that start-up pays for none. */
-  private readonly entries: (readonly Entry[] | undefined)[] = [];
+  /** By op code. */
+  private readonly families: (Family | undefined)[] = allOps().map(() => undefined);
 
   /** Of two rules that match, the earlier applies. */
   constructor(rules: readonly Rule[]) {
@@ -39,34 +45,49 @@ export class RuleTable {
     this.isInexact = rules.some((rule) => rule.needs !== 0);
   }
 
-  entriesFor(op: OpInfo): readonly Entry[] {
-    return this.entries[op.code] ?? this.index(op);
+  /** The rules that its op and those of its operands do not rule out. */
+  candidatesFor(root: Instruction): readonly Entry[] {
+    const family = this.families[root.op.code] ?? this.addFamily(root.op);
+    if (family.entries.length === 0) return family.entries;
+    let key = 0;
+    for (let i = 0; i < root.operands.length && i < INDEXED_OPERANDS; i++) {
+      key = (key << BITS_PER_CODE) | root.operands[i].op.code;
+    }
+    return family.byOperands.get(key) ?? addCandidates(family, key, root);
   }
 
-  private index(op: OpInfo): readonly Entry[] {
+  private addFamily(op: OpInfo): Family {
     const entries = this.rules.filter((rule) => rule.search.op === op).map(toEntry);
-    while (this.entries.length <= op.code) this.entries.push(undefined);
-    this.entries[op.code] = entries.length > 0 ? entries : NONE;
-    return entries;
+    const family = { entries, byOperands: new Map() };
+    this.families[op.code] = family;
+    return family;
   }
+}
+
+function addCandidates({ entries, byOperands }: Family, key: number, root: Instruction): readonly Entry[] {
+  const ops = root.operands.slice(0, INDEXED_OPERANDS).map((operand) => operand.op);
+  const orders = root.op.commutative ? [ops, [ops[1], ops[0], ...ops.slice(2)]] : [ops];
+  const candidates = entries.filter(({ rule }) => orders.some((order) => admits(rule.search, order)));
+  byOperands.set(key, candidates);
+  return candidates;
+}
+
+function admits({ operands }: Expression, ops: readonly OpInfo[]): boolean {
+  return ops.every((op, index) => index >= operands.length || (requiredOp(operands[index]) ?? op) === op);
+}
+
+function requiredOp(pattern: Pattern): OpInfo | undefined {
+  if (pattern.kind === 'expression') return pattern.op;
+  return pattern.kind === 'literal' || pattern.isConstant ? Op.Constant : undefined;
 }
 
 function toEntry(rule: Rule): Entry {
   const steps: Step[] = [];
   const flatten = (pattern: Pattern, parent: number, operand: number): void => {
     const isBound = pattern.kind === 'variable' && steps.some((step) => step.pattern === pattern);
-    const index = steps.push({ pattern, parent, operand, isBound }) - 1;
+    const index = steps.push({ pattern, op: requiredOp(pattern), parent, operand, isBound }) - 1;
     if (pattern.kind === 'expression') for (const [at, child] of pattern.operands.entries()) flatten(child, index, at);
   };
   flatten(rule.search, -1, 0);
-  return { rule, steps, operandBits: operandBitsOf(rule.search) };
-}
-
-function operandBitsOf({ operands }: Expression): number {
-  let bits = 0;
-  for (const operand of operands) {
-    if (operand.kind === 'expression') bits |= opBit(operand.op);
-    else if (operand.kind === 'literal' || operand.isConstant) bits |= opBit(Op.Constant);
-  }
-  return bits;
+  return { rule, steps };
 }

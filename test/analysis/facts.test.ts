@@ -37,12 +37,12 @@ test('bounds a float, and remembers that it may be NaN', () => {
   expect(new Facts().floats.of(value)).toEqual({ low: 2, high: 3, mayBeNaN: true, isWhole: false });
 });
 
-test('takes a chain deeper than the stack', () => {
+test('gives up on a chain deeper than the stack', () => {
   const module = new Module();
   const builder = new Builder(module).atEnd(new Func(undefined, I32).body);
   let value = module.constants.i32(0);
   for (let i = 0; i < 50_000; i++) value = builder.emit(Op.IAdd, [value, module.constants.i32(1)]);
-  expect(new Facts().integers.of(value)).toEqual({ low: 50_000, high: 50_000 });
+  expect(new Facts().integers.of(value)).toEqual({ low: -Infinity, high: Infinity });
 });
 
 const within = (x, { low, high }) => low <= x && x <= high;
