@@ -63,11 +63,19 @@ function packLanes(root: Instruction, rewriter: Rewriter, mayRegroupSums: boolea
   rewriter.improve(root, [new Packer(coneOf(root, rewriter), rewriter.module, mayRegroupSums).pack(lanes)]);
 }
 
-/** A quick test that spares most gathers the planning. */
+/** A quick test that spares most gathers the planning: two ops might merge, or another gather might cancel. */
 function mayShareWork(lanes: readonly Lane[]): boolean {
   return lanes.some(({ source, index }) => {
-    if (!isLanewise(source) && source.op !== Op.Dot) return false;
-    return index !== WHOLE || lanes.some((other) => other.source !== source && other.source.op === source.op);
+    if (!hasOneUser(source) || !(isLanewise(source) || source.op === Op.Dot)) return false;
+    if (lanes.some((other) => other.source !== source && other.source.op === source.op)) return true;
+    return index !== WHOLE && readsGather(source as Instruction, MAX_TREE_DEPTH);
+  });
+}
+
+function readsGather({ operands }: Instruction, depth: number): boolean {
+  return operands.some((operand) => {
+    if (operand.type.lanes === 1 || !hasOneUser(operand)) return false;
+    return isGather(operand) || (depth > 0 && isLanewise(operand) && readsGather(operand as Instruction, depth - 1));
   });
 }
 
