@@ -22,11 +22,13 @@ import { widenLoads } from '../passes/memory/widen-loads.ts';
 import { inline } from '../passes/module/inline.ts';
 import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
+import { gcm } from '../passes/motion/gcm.ts';
 import { algebraic } from '../passes/values/algebraic.ts';
 import { algebraicLate } from '../passes/values/algebraic-late.ts';
 import { constantFolding } from '../passes/values/constant-folding.ts';
 import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
+import { intrinsics } from '../passes/values/intrinsics.ts';
 import { matrixProducts } from '../passes/values/matrix-products.ts';
 import { pairLanes } from '../passes/values/pair-lanes.ts';
 import { regroupParams } from '../passes/values/regroup-params.ts';
@@ -98,7 +100,9 @@ export const OPTIMIZE: Pipeline = sequence(
   globalVarsToLocal,
   outputsToTemporaries,
   SIMPLIFY,
+  ifProgress(intrinsics, SIMPLIFY),
   loop(ifProgress(SHORTEN_VECTOR_CODE, SIMPLIFY)),
+  using(gcm, { valueNumber: true, moveDown: false }),
   ifProgress(algebraicLate, copyProp, cse, dce),
   // These hide loads from the passes above.
   mergeLoads,

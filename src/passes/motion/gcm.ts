@@ -4,7 +4,9 @@
  *     loop { %t = fmul %a, %b; use(%t) }        %t = fmul %a, %b; loop { use(%t) }
  *
  * Leaving a loop runs an op where the input may not have, so one that may fault only ever moves
- * down. With `valueNumber`, equal ops of which neither dominates the other become one.
+ * down. With `valueNumber`, equal ops of which neither dominates the other become one, unless they are
+ * too expensive to run on paths that had neither. `moveDown` can cost registers, since an op's
+ * operands then live longer in place of its result.
  */
 import { isSpeculatable } from '../../analysis/effects.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
@@ -14,25 +16,26 @@ import type { Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 import { mergeInto } from '../values/cse.ts';
 import { ValueTable } from '../values/value-table.ts';
-import { type Block, Blocks, commonDominator, constructBetween } from './blocks.ts';
+import { Blocks, commonDominator, constructBetween } from './blocks.ts';
 import { sinkValues } from './sink.ts';
 
 export const gcm = functionPass(
   {
     name: 'gcm',
     summary: 'Moves pure ops out of loops and into the branches that use them.',
-    defaults: { valueNumber: false as boolean },
+    defaults: { valueNumber: false as boolean, moveDown: true as boolean },
   },
-  (func, { module }, { valueNumber }) => {
+  (func, { module }, { valueNumber, moveDown }) => {
     const blocks = new Blocks(func);
     const table = valueNumber ? new ValueTable() : undefined;
     let progress = false;
     for (const inst of blocks.instructions) {
       if (!isSpeculatable(inst)) continue;
       if (leaveLoops(inst, blocks, module.globals)) progress = true;
-      if (table !== undefined && mergeWithTwin(inst, table.intern(inst), blocks)) progress = true;
+      if (table === undefined || inst.op.expensive) continue;
+      if (mergeWithTwin(inst, table.intern(inst), blocks)) progress = true;
     }
-    return sinkValues(blocks, () => true) || progress;
+    return (moveDown && sinkValues(blocks, () => true)) || progress;
   },
 );
 
@@ -57,7 +60,7 @@ function readyAt(value: Value, blocks: Blocks, globals: Region): number {
 function mergeWithTwin(inst: Instruction, twin: Instruction, blocks: Blocks): boolean {
   if (twin === inst) return false;
   const home = blocks.of(twin);
-  const common: Block = commonDominator(home, blocks.of(inst));
+  const common = commonDominator(home, blocks.of(inst));
   if (common !== home) {
     const construct = constructBetween(common, home);
     // A loop's body and its continuing region share params that do not exist before it.

@@ -49,3 +49,14 @@ test('merges the equal ops of two arms on request', () => {
 test('does not merge a body with its continuing region', () => {
   numbering.keeps('i32', loop('%t = iadd %i, 1'));
 });
+
+test('does not merge expensive ops', () => {
+  numbering.keeps(
+    'i32',
+    'if %c { %s = udiv %a, 3; return %s }; %d = ult %a, %b; if %d { %t = udiv %a, 3; return %t }; return 0',
+  );
+});
+
+test('can be kept from moving anything down', () => {
+  bodiesOf(using(gcm, { moveDown: false }), params).keeps('i32', '%t = imul %a, %b; if %c { return %t }; return %a');
+});
