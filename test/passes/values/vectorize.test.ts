@@ -122,7 +122,11 @@ test('shuffles once after a whole tree', () => {
 });
 
 test('leaves the scalar op that it has built as it is', () => {
-  rewrites('f32', '%v = fadd f32x2(1.0), f32x2(2.0); %x = extract<1> %v; return %x', '%x = fadd 1.0, 2.0; return %x');
+  rewrites(
+    'f32',
+    '%s = construct %k, 1.0; %v = fadd %s, f32x2(2.0); %x = extract<1> %v; return %x',
+    '%x = fadd 1.0, 2.0; return %x',
+  );
 });
 
 test('computes one lane of an op on splats', () => {
