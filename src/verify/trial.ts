@@ -6,11 +6,13 @@ import type { Bits } from '../ir/bits.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
+import { Flag } from '../ir/value.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { mix } from './inputs/hash.ts';
 import { type Inputs, quantityOf } from './inputs/inputs.ts';
 import type { Subject } from './interpreter/launch.ts';
 import { type FloatObserver, Noise } from './interpreter/noise.ts';
+import type { Program } from './interpreter/program.ts';
 import { Run } from './interpreter/run.ts';
 import { findMismatches, type Mismatch, type Place, placeName, valueAt } from './mismatches.ts';
 import { FloatLog, rewrittenInstructions } from './rewritten.ts';
@@ -29,6 +31,8 @@ const MARGIN = 4;
 /** A relative error that is worth a closer look even if noise in every instruction explains it. */
 const SUSPICIOUS = 1e-3;
 const EQUALITIES = [Op.FEq, Op.FNe, Op.FEqU, Op.FNeU];
+
+type Instructions = ReadonlySet<Instruction>;
 
 export class Trial {
   readonly before: Run;
@@ -79,7 +83,7 @@ export class Trial {
     return run;
   }
 
-  private *noisyRuns(subject: Subject, only?: ReadonlySet<Instruction>): Generator<Run> {
+  private *noisyRuns(subject: Subject, only?: Instructions): Generator<Run> {
     if (this.floatMode === 'exact') return;
     for (const [index, ulps] of NOISE_ULPS.entries()) {
       const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.floatMode === 'fast', only);
@@ -107,11 +111,11 @@ export class Trial {
       this.run(subject, log);
       return log;
     });
-    return this.beyondNoise(suspicious, rewrittenInstructions(before, after))[0];
+    return this.beyondNoise(suspicious, rewrittenInstructions(before, after), rewrittenInstructions(after, before))[0];
   }
 
-  /** With `only`, just those instructions of the first shader get noise. */
-  private beyondNoise(mismatches: readonly Mismatch[], only?: ReadonlySet<Instruction>): Mismatch[] {
+  /** The sets, if given, hold the only instructions of each shader that get noise. */
+  private beyondNoise(mismatches: readonly Mismatch[], only?: Instructions, onlyAfter?: Instructions): Mismatch[] {
     let open = mismatches.map((mismatch) => ({ mismatch, tolerance: -1 }));
     for (const noisy of this.noisyRuns(this.pair.before, only)) {
       if (noisy.abandoned !== undefined) {
@@ -127,9 +131,9 @@ export class Trial {
       });
       if (open.length === 0) return [];
     }
-    // Noise breaks an equality far more often than it makes one, so one that holds only afterwards is found from that side.
-    if (EQUALITIES.some((op) => this.pair.before.program.ops.has(op))) {
-      for (const noisy of this.noisyRuns(this.pair.after)) {
+    // The second shader may have hit a case that noise seldom does, such as an equality. Noise leads it back out.
+    if (open.some(({ mismatch }) => isSuspicious(mismatch)) && mayHitRareCase(this.pair.before.program)) {
+      for (const noisy of this.noisyRuns(this.pair.after, onlyAfter)) {
         open = open.filter(({ mismatch, tolerance }) => {
           const { before, after, type } = mismatch;
           const value = noisy.abandoned === undefined ? valueAt(noisy, mismatch) : after;
@@ -140,6 +144,11 @@ export class Trial {
     }
     return open.map(({ mismatch }) => mismatch);
   }
+}
+
+/** Exact code that has lost its flags would be led back too, so a shader with any gets this benefit only where it is likely needed. */
+function mayHitRareCase({ flags, ops }: Program): boolean {
+  return (flags & Flag.Exact) === 0 || EQUALITIES.some((op) => ops.has(op));
 }
 
 function isSuspicious({ before, after, type }: Mismatch): boolean {

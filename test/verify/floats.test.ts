@@ -60,3 +60,8 @@ test('a hash that both shaders compute alike excuses no fault after it', () => {
     %i = fadd %h, %b; %j = fmul %i, %c; %k = fadd %j, 0.3; %r = fmul %k, 1.5; return %r`);
   expectDiffers(before, edited(before, '1.5', '1.51'), { runs: 1 });
 });
+
+test('a rare outcome of a hash that was rounded otherwise is noise', () => {
+  const star = '%u = fmul %s, 4375853.5; %v = sin %u; %k = flt 0.999, %v; return %k';
+  expectSame(shader(`${leftFirst}; ${star}`, 'bool'), shader(`${rightFirst}; ${star}`, 'bool'), { runs: 600 });
+});

@@ -34,6 +34,8 @@ export class Program {
   /** For each region, how many it holds with itself, counting each call as a few. */
   readonly sizes: number[] = [];
   readonly ops = new Set<OpInfo>();
+  /** The union of its instructions' flags. */
+  flags = 0;
   readonly layouts = new Layouts();
   /** While compiling: the loops around the instruction at hand, within its function. */
   loopDepth = 0;
@@ -90,6 +92,7 @@ export class Program {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.op === Op.Call) this.weight += CALL_WEIGHT;
       this.ops.add(inst.op);
+      this.flags |= inst.flags;
       this.code.push(compileInstruction(inst, this));
       if (inst.op.isConstruct) this.compileConstruct(inst);
     }
