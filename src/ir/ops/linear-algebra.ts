@@ -2,7 +2,15 @@
 import type { Data } from '../bits.ts';
 import { matrixOf, vectorOf } from '../types.ts';
 import { type Floats, onFloats, onWholeFloats, partOf, type Round } from './evaluators.ts';
-import { defineOp, type Evaluate, type Evaluator, type OpInfo, type OpTraits, type Signature } from './op.ts';
+import {
+  defineOp,
+  type Evaluate,
+  type Evaluator,
+  type OpInfo,
+  type OpTraits,
+  type Signature,
+  type Site,
+} from './op.ts';
 import {
   both,
   type Constraint,
@@ -42,8 +50,6 @@ function dot(r: Round, a: VectorOrScalar, b: VectorOrScalar): number {
 
 const length = (r: Round, v: VectorOrScalar): number =>
   typeof v === 'number' ? Math.abs(v) : r(Math.sqrt(dot(r, v, v)));
-const transposed = (m: Matrix): Matrix => m[0].map((_, row) => m.map((column) => column[row]));
-const applied = (r: Round, m: Matrix, v: Vector): Vector => transposed(m).map((row) => dot(r, row, v));
 
 function cofactor(r: Round, m: Matrix, column: number, row: number): number {
   const minor = m.toSpliced(column, 1).map((kept) => kept.toSpliced(row, 1));
@@ -127,24 +133,47 @@ export const Transpose = defineOp(
 export const MatScale = defineOp('mat_scale', typed([matrix, laneOfFirst], first), {
   evaluator: perCell(([m, k], column, row, times) => times([partOf(partOf(m, column), row), k])),
 });
-export const MatVec = formula(
+
+const listOf = (count: number, item: (index: number) => Data): Data[] =>
+  Array.from({ length: count }, (_, i) => item(i));
+const rowOf = (m: Data, row: number, columns: number): Data =>
+  listOf(columns, (column) => partOf(partOf(m, column), row));
+
+/** Each element is a dot product of its own, so an undefined element spoils only those that read it. */
+function product(
+  name: string,
+  signature: Signature,
+  compute: (site: Site, dot: Evaluate, a: Data, b: Data) => Data,
+): OpInfo {
+  const evaluator: Evaluator = (site) => {
+    const evaluate = onWholeFloats(dot)(site);
+    return ([a, b]) => compute(site, evaluate, a, b);
+  };
+  return defineOp(name, signature, { approximate: true, evaluator });
+}
+
+function applied({ operands: [{ type }] }: Site, dot: Evaluate, m: Data, v: Data): Data {
+  return listOf(type.element.lanes, (row) => dot([rowOf(m, row, type.count), v]));
+}
+
+export const MatVec = product(
   'mat_vec',
   typed([matrix, rowOfFirst], ([m]) => m.type.element),
   applied,
 );
-export const VecMat = formula(
+export const VecMat = product(
   'vec_mat',
   typed([floatVector, (type, site) => matrix(type, site) && same(type.element, site)], ([, m]) =>
     vectorOf(m.type.scalar, m.type.count),
   ),
-  (r, v: Vector, m: Matrix) => m.map((column) => dot(r, v, column)),
+  ({ type }, dot, v, m) => listOf(type.lanes, (column) => dot([v, partOf(m, column)])),
 );
-export const MatMul = formula(
+export const MatMul = product(
   'mat_mul',
   typed([matrix, (type, site) => matrix(type, site) && rowOfFirst(type.element, site)], ([a, b]) =>
     matrixOf(a.type.element, b.type.count),
   ),
-  (r, a: Matrix, b: Matrix) => b.map((column) => applied(r, a, column)),
+  (site, dot, a, b) => listOf(site.type.count, (column) => applied(site, dot, a, partOf(b, column))),
 );
 export const OuterProduct = defineOp(
   'outer_product',
