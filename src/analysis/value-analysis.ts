@@ -23,8 +23,8 @@ export interface Domain<Fact> {
 }
 
 /** A fact rarely survives more steps than these, and a question must cost little. */
-const MOST_DEPTH = 5;
-const MOST_VISITS = 32;
+const MOST_DEPTH = 4;
+const MOST_VISITS = 8;
 
 /** Stays true while the IR is rewritten, as long as each value keeps its meaning. */
 export class ValueAnalysis<Fact> {
