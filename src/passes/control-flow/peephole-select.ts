@@ -6,6 +6,7 @@
  *
  * Both ways then always run, so nothing in them may fault, have an effect or be convergent.
  */
+import { isMovable } from '../../analysis/effects.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -38,6 +39,8 @@ function flattenIn(region: Region, builder: Builder, usual: Speculation, hinted:
       const speculation = inst.has(Flag.Flatten) ? hinted : usual;
       if (flattenDiamond(inst, builder, speculation) || flattenEarlyExit(inst, builder, speculation)) progress = true;
     }
+    // What only a vanished test needed must not count against the next.
+    else if (progress && !inst.hasUses() && isMovable(inst)) inst.remove();
     inst = previous;
   }
   return progress;

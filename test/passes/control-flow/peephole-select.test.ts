@@ -147,3 +147,8 @@ test('loads at a run-time index only when asked, and only if it is in range', ()
   indirect.keeps(`${table(3)}\n${branch}`);
   indirect.rewrites(`${table(1)}\n${branch}`, `${table(1)}\n${load}\n%r = select %c, %l, 0\nreturn %r`);
 });
+
+test('removes any number of early exits that change nothing in one run', () => {
+  const exits = Array.from({ length: 20 }, (_, k) => `%e${k} = ieq %x, ${k}\nif %e${k} { return %y }`);
+  rewrites(`${exits.join('\n')}\nreturn %y`, 'return %y');
+});
