@@ -72,7 +72,7 @@ const SIMPLIFY = loop(
   dissolveBlocks,
   using(simplifyIf, { invert: false }),
   mergeArms,
-  peepholeSelect,
+  using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
   threadBranches,
   collapseIfs,
   using(loopUnroll, { when: 'gain' }),

@@ -26,7 +26,12 @@ export const peepholeSelect = functionPass<SpeculationLimits>(
     flattenIn(func.body, new Builder(module), new Speculation(limits), new Speculation(UNLIMITED)),
 );
 
-const UNLIMITED: SpeculationLimits = { limit: Number.MAX_SAFE_INTEGER, indirectLoads: true, expensiveAlu: true };
+const UNLIMITED: SpeculationLimits = {
+  limit: Number.MAX_SAFE_INTEGER,
+  indirectLoads: true,
+  expensiveAlu: true,
+  expensiveCost: 1,
+};
 
 /** Backwards and inner first, so that each `if` is judged by what is left of the code that it guards. */
 function flattenIn(region: Region, builder: Builder, usual: Speculation, hinted: Speculation): boolean {

@@ -18,9 +18,16 @@ export type SpeculationLimits = {
   readonly indirectLoads: boolean;
   /** Admit divisions and transcendental functions. */
   readonly expensiveAlu: boolean;
+  /** How many operations one of those, or one on matrices, counts as. */
+  readonly expensiveCost: number;
 };
 
-export const DEFAULT_LIMITS: SpeculationLimits = { limit: 8, indirectLoads: false, expensiveAlu: false };
+export const DEFAULT_LIMITS: SpeculationLimits = {
+  limit: 8,
+  indirectLoads: false,
+  expensiveAlu: false,
+  expensiveCost: 1,
+};
 
 const MOVES: ReadonlySet<OpInfo> = new Set([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Bitcast, Op.Access]);
 
@@ -47,7 +54,8 @@ export class Speculation {
   private cost(from: Instruction | undefined, until: Instruction | undefined): number {
     let cost = 0;
     for (let inst = from; inst !== undefined && inst !== until && !inst.op.isTerminator; inst = inst.next) {
-      if (!MOVES.has(inst.op) && ++cost > this.limits.limit) return Infinity;
+      if (!MOVES.has(inst.op)) cost += inst.op.expensive || isOnMatrices(inst) ? this.limits.expensiveCost : 1;
+      if (cost > this.limits.limit) return Infinity;
       if (inst.op.expensive && !this.limits.expensiveAlu) return Infinity;
       if (!isSpeculatable(inst) && !this.isSafeAccess(inst)) return Infinity;
     }
@@ -61,6 +69,10 @@ export class Speculation {
     if (pointer.type.mode !== 'function' && pointer.type.mode !== 'private' && !isReadOnly(pointer)) return false;
     return isSafeAddress(pointer, this.limits.indirectLoads ? this.highestIndex : constantIndex);
   }
+}
+
+function isOnMatrices({ type, operands }: Instruction): boolean {
+  return type.kind === 'matrix' || operands.some((operand) => operand.type.kind === 'matrix');
 }
 
 export function isSelectable(type: Type, module: Module): boolean {

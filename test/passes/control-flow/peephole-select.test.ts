@@ -152,3 +152,10 @@ test('removes any number of early exits that change nothing in one run', () => {
   const exits = Array.from({ length: 20 }, (_, k) => `%e${k} = ieq %x, ${k}\nif %e${k} { return %y }`);
   rewrites(`${exits.join('\n')}\nreturn %y`, 'return %y');
 });
+
+test('weighs an expensive op as it is told to', () => {
+  const costing = (expensiveCost) => expectationsFor(using(peepholeSelect, { expensiveAlu: true, expensiveCost }));
+  const branch = '%r = if %c {\n%s = udiv %x, 3\nyield %s\n} else { yield %y }\nreturn %r';
+  costing(8).rewrites(branch, '%s = udiv %x, 3\n%r = select %c, %s, %y\nreturn %r');
+  costing(9).keeps(branch);
+});
