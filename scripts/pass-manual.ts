@@ -1,7 +1,7 @@
 /** The text of `docs/passes.md`, from the passes' own descriptions. `npm run docs` writes it. */
 import { describeOptions, describePipeline } from '../src/api/describe.ts';
 import { NAMED_PIPELINES } from '../src/api/pass-list.ts';
-import { PASS_GROUPS } from '../src/passes/index.ts';
+import { CALLABLE_GROUPS } from '../src/lowerings/index.ts';
 import type { Pass } from '../src/passes/pass.ts';
 
 export function passManual(): string {
@@ -10,7 +10,7 @@ export function passManual(): string {
     '<!-- Written by `npm run docs` from the descriptions in src/passes. -->',
     'Any pass runs by name: `burnish opt --passes "a,b(option=value),loop(c,d)"`. Options are shown with their defaults.\n' +
       'The [syntax of a pass list](cli.md#pass-lists) is in the CLI manual.',
-    ...Object.entries(PASS_GROUPS).flatMap(([subject, passes]) => [
+    ...Object.entries(CALLABLE_GROUPS).flatMap(([subject, passes]) => [
       `## ${subject}`,
       ['| Pass | What it does | Options |', '|---|---|---|', ...passes.map(row)].join('\n'),
     ]),

@@ -3,7 +3,7 @@ import { constantIndex } from '../ir/constants.ts';
 import { type Decorated, hasDecoration, NONE } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
-import { Effect } from '../ir/ops/op.ts';
+import { Effect, type OpInfo } from '../ir/ops/op.ts';
 import type { Mode } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import { isDescriptorArray, isReadOnly, rootOf } from './pointers.ts';
@@ -85,6 +85,20 @@ function isZero(addend: Value | undefined): boolean {
   return addend === undefined || constantIndex(addend) === 0;
 }
 
+const EMITTING = new Set([
+  Op.EmitVertex,
+  Op.EndPrimitive,
+  Op.EmitVertexWithCounter,
+  Op.EndPrimitiveWithCounter,
+  Op.SetVertexCount,
+]);
+
+/** The space that an op reaches by offset or by slot. */
+function loweredSpaceOf(op: OpInfo): Mode | undefined {
+  const explicit = Op.explicitAccess(op);
+  return explicit === undefined ? Op.slotAccess(op)?.mode : spaceOf(explicit.addressing.mode);
+}
+
 /**
  * Whether an instruction other than a load, store or copy may read or order memory in this space.
  * Of function memory that means only variables whose address escapes.
@@ -94,8 +108,8 @@ export function mayObserve(inst: Instruction, space: Mode): boolean {
   if (op === Op.Call || op.isOpaque) return op.has(Effect.Reads);
   // A texel buffer can be a view of a storage buffer.
   if (op === Op.ImageRead || op === Op.ImageWrite) return space === 'ssbo';
-  if (!op.has(Effect.Fence)) return false;
-  if (op === Op.EmitVertex || op === Op.EndPrimitive) return space === 'out';
+  if (!op.has(Effect.Fence)) return op.has(Effect.Reads | Effect.Writes) && loweredSpaceOf(op) === space;
+  if (EMITTING.has(op)) return space === 'out';
   if (op.has(Effect.Kills)) return space === 'ssbo';
   if (space !== 'function' && space !== 'private') return true;
   // What is left is a barrier, or an atomic, which reaches an invocation's own memory only by its pointer.

@@ -1,9 +1,11 @@
 /** What a pass may do with one instruction. A construct's regions are for the caller to look into. */
 import { type Constant, constantIndex } from '../ir/constants.ts';
+import { hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect } from '../ir/ops/op.ts';
 import { Flag, type Value } from '../ir/value.ts';
+import { MAY_BE_UNBOUND } from './driver-state.ts';
 import { isDeclared, isReadOnly, rootOf } from './pointers.ts';
 
 /** Whether it must run even if nothing uses its result. */
@@ -39,7 +41,17 @@ export function isSpeculatable(inst: Instruction): boolean {
   if (inst.op === Op.Access) return isSafeAddress(inst);
   if (inst.op === Op.UDiv || inst.op === Op.UMod) return isSafeDivisor(inst.operands[1], false);
   if (inst.op === Op.SDiv || inst.op === Op.SRem || inst.op === Op.SMod) return isSafeDivisor(inst.operands[1], true);
-  return !inst.op.has(Effect.MayFault) && inst.op !== Op.PtrAccess;
+  return inst.op.has(Effect.MayFault) ? isSafeLoweredLoad(inst) : inst.op !== Op.PtrAccess;
+}
+
+/** A fixed place in memory that is certainly there. A vertex of a patch need not be. */
+function isSafeLoweredLoad(inst: Instruction): boolean {
+  const { op, operands } = inst;
+  if (op === Op.LoadInterpolatedInput) return operands[1].op === Op.Constant;
+  const isLoad =
+    op === Op.LoadInput || op === Op.LoadSystemValue || op === Op.LoadTable || Op.explicitAccess(op) !== undefined;
+  if (!isLoad || op === Op.GLOBAL_CONSTANT.load || hasDecoration(inst, MAY_BE_UNBOUND)) return false;
+  return operands.every((operand) => operand.op === Op.Constant);
 }
 
 /** Whether a path certainly stays inside a variable that is certainly there. An element of a descriptor array need not be. */

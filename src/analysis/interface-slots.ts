@@ -47,6 +47,18 @@ export function addSlots(slots: Slots, variable: Instruction, pointer: Value, st
   else visit(variable, element, 0, 0, false);
 }
 
+/** Adds what a load or store by slot may reach. */
+export function addLoweredSlots(slots: Slots, access: Instruction): void {
+  const builtIn = builtInOf(access);
+  if (builtIn !== undefined) {
+    slots.builtIns.add(builtIn);
+    return;
+  }
+  const [first, , count = locationsOf(Op.typeMoved(access))] = access.literals;
+  const locations = hasDecoration(access, 'Patch') ? slots.patchLocations : slots.locations;
+  for (let i = 0; i < count; i++) locations.add(first + i);
+}
+
 /** Whether the outermost array counts vertices or primitives, and so takes no locations. */
 function isArrayed(variable: Instruction, stage: string): boolean {
   const { mode, element } = variable.type;

@@ -123,6 +123,10 @@ function isPlainMemory(pointer: Value): boolean {
 /** Built-in inputs that a demote, a reported intersection or a ray call can change. */
 const CHANGING_INPUTS = /^(HelperInvocation|RayTmax|Subgroup(Size|LocalInvocationId|..Mask)|SMID|WarpID)/;
 
+export function isChangingInput(builtIn: string): boolean {
+  return CHANGING_INPUTS.test(builtIn);
+}
+
 /** Whether the memory holds one value for as long as an invocation runs. */
 export function isReadOnly(pointer: Value): boolean {
   const { mode } = pointer.type;
@@ -130,7 +134,7 @@ export function isReadOnly(pointer: Value): boolean {
   if (mode !== 'in' && mode !== 'ubo') return false;
   const variable = variableOf(pointer);
   if (variable === undefined || isDeclared(variable, 'Volatile')) return false;
-  return mode === 'ubo' || !CHANGING_INPUTS.test(builtInOf(variable) ?? '');
+  return mode === 'ubo' || !isChangingInput(builtInOf(variable) ?? '');
 }
 
 const memberQualifiers = new WeakMap<Type, ReadonlySet<string>>();

@@ -1,12 +1,14 @@
 /** What a driver wants to know of a shader, computed afresh from the code that an entry point reaches. */
-import { type Decorated, decorationNumber, hasDecoration } from '../ir/decorations.ts';
+import { type Decorated, hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
-import { Effect, type OpInfo } from '../ir/ops/op.ts';
+import { allOps, Effect, type OpInfo } from '../ir/ops/op.ts';
 import type { Type } from '../ir/types.ts';
 import { calleesFirst, walk } from '../ir/walk.ts';
-import { isSharedBlock } from './alias.ts';
+import { isSharedBlock, spaceOf } from './alias.ts';
+import { alignTo, sizeOf } from './byte-sizes.ts';
+import { isLowered } from './driver-state.ts';
 import {
   type Extent,
   type GeometryInfo,
@@ -15,7 +17,7 @@ import {
   nodeModesOf,
   workgroupSizeOf,
 } from './execution-modes.ts';
-import { addSlots, noSlots, partsOf, type Slots } from './interface-slots.ts';
+import { addLoweredSlots, addSlots, noSlots, partsOf, type Slots } from './interface-slots.ts';
 import { variableOf } from './pointers.ts';
 
 export interface ShaderInfo {
@@ -79,6 +81,19 @@ function noteImageRead(info: ShaderInfo, { operands: [image] }: Instruction): vo
   info.readsFramebuffer ||= image.type.image?.dim === 'SubpassData';
 }
 
+function loweredNote(op: OpInfo): [OpInfo, Note][] {
+  if (Op.slotAccess(op) !== undefined) return [[op, noteSlots]];
+  const access = Op.explicitAccess(op);
+  const writes = op.has(Effect.Writes) && access !== undefined && access.atomic !== Op.AtomicLoad;
+  return writes && spaceOf(access.addressing.mode) === 'ssbo' ? [[op, sets('writesMemory')]] : [];
+}
+
+function noteSlots(info: ShaderInfo, access: Instruction): void {
+  const { op } = access;
+  const outputs = op.has(Effect.Writes) ? info.outputsWritten : info.outputsRead;
+  addLoweredSlots(Op.slotAccess(op)?.mode === 'in' ? info.inputsRead : outputs, access);
+}
+
 /** What an op shows by itself. An op that a lowering puts in place of a pointer's use needs a row here. */
 const NOTES = new Map<OpInfo, Note>([
   ...[Op.Discard, Op.DiscardIf, Op.Terminate, Op.TerminateIf].map((op) => [op, sets('usesDiscard')] as const),
@@ -86,11 +101,15 @@ const NOTES = new Map<OpInfo, Note>([
   ...[Op.Opaque, Op.OpaqueRead, Op.OpaquePure].map((op) => [op, noteOpaque] as const),
   [Op.ImageWrite, sets('writesMemory')],
   [Op.ImageRead, noteImageRead],
+  [Op.LoadFramebuffer, sets('readsFramebuffer')],
+  [Op.BindlessDescriptor, sets('usesBindless')],
+  ...allOps().flatMap(loweredNote),
 ]);
 
 export function gatherInfo(module: Module, entry: EntryPoint): ShaderInfo {
   const info = declaredInfo(module, entry);
-  const variables = new Set<Instruction>();
+  // A lowered variable keeps its place whichever code still reaches it.
+  const variables = new Set(module.variables().filter(isLowered));
   for (const func of calleesFirst([entry.func])) {
     walk(func.body, (inst) => {
       NOTES.get(inst.op)?.(info, inst);
@@ -186,26 +205,4 @@ function noteVariable(info: ShaderInfo, variable: Instruction): void {
 function withShared(bytes: number, variable: Instruction): number {
   const { element } = variable.type;
   return isSharedBlock(variable) ? Math.max(bytes, sizeOf(element)) : alignTo(bytes, element) + sizeOf(element);
-}
-
-/** By the declared layout if there is one, and else with everything aligned to its scalars. */
-function sizeOf(type: Type): number {
-  if (type.kind === 'array') return partsOf(type) * (type.stride || alignTo(sizeOf(type.element), type.element));
-  if (type.kind === 'matrix' || type.kind === 'vector') return type.count * sizeOf(type.element);
-  if (type.kind !== 'struct') return alignmentOf(type);
-  return type.members.reduce(
-    (end, field) => Math.max(end, (decorationNumber(field, 'Offset') ?? alignTo(end, field.type)) + sizeOf(field.type)),
-    0,
-  );
-}
-
-function alignmentOf(type: Type): number {
-  if (type.kind === 'struct') return type.members.reduce((most, field) => Math.max(most, alignmentOf(field.type)), 1);
-  if (type.kind === 'array') return alignmentOf(type.element);
-  return type.kind === 'pointer' ? 8 : type.width >= 8 ? type.width / 8 : 4;
-}
-
-function alignTo(offset: number, type: Type): number {
-  const alignment = alignmentOf(type);
-  return Math.ceil(offset / alignment) * alignment;
 }

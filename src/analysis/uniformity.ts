@@ -99,6 +99,8 @@ function isReduction(op: OpInfo): boolean {
 function startsDivergence(inst: Instruction): boolean {
   const { op, operands, literals } = inst;
   if (op === Op.Load) return !readsSameForAll(operands[0]);
+  if (op === Op.LoadSystemValue || op === Op.LoadCurrentSystemValue) return !UNIFORM_INPUTS.has(builtInOf(inst) ?? '');
+  if (op === Op.Barycentric || op === Op.LoadFramebuffer || Op.slotAccess(op) !== undefined) return true;
   if (op === Op.SubgroupBallotCount) return literals[0] !== Op.GroupOperation.Reduce;
   if (op.has(Effect.SeesLanes)) return !isAgreed(inst) && !BALLOT_QUERIES.has(op);
   // Derivatives and implicit levels also depend on neighbours that may be inactive.

@@ -6,7 +6,7 @@
  * An option's default gives its type. A bare option is `true`, and a list is `[a,b]`.
  */
 import { BurnishError } from '../ir/error.ts';
-import { ALL_PASSES } from '../passes/index.ts';
+import { CALLABLE_PASSES } from '../lowerings/index.ts';
 import type { Pass, PassOption } from '../passes/pass.ts';
 import { loop, type Pipeline, type Step, using } from '../pipelines/pipeline.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../pipelines/portable.ts';
@@ -21,7 +21,7 @@ const TOKEN = /[(),=[\]]|[^\s(),=[\]]+/g;
 const PUNCTUATION = '(),=[]';
 const END = '';
 
-export function parsePassList(text: string, passes: readonly Pass[] = ALL_PASSES): Pipeline {
+export function parsePassList(text: string, passes: readonly Pass[] = CALLABLE_PASSES): Pipeline {
   return NAMED_PIPELINES.get(text) ?? new Parser(text, passes).steps(END);
 }
 

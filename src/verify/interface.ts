@@ -29,7 +29,7 @@ export function interfaceDifference(before: Module, after: Module): Difference |
 function promisesOf(module: Module): Map<string, string> {
   const promises = new Map<string, string>();
   for (const entry of module.entryPoints) {
-    promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize)/));
+    promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize|Driver)/));
     for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
       const address = variable.isRemoved || !/^(in|out)$/.test(variable.type.mode) ? undefined : slotAddress(variable);
       if (address === undefined || builtInOf(variable) !== undefined) continue;

@@ -3,7 +3,7 @@ import { formatOfName } from '../../api/formats.ts';
 import { known } from '../../api/names.ts';
 import { type OptimizeOptions, planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
-import { ALL_PASSES } from '../../passes/index.ts';
+import { CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch } from '../batch.ts';
 import { checkUsage, UsageError } from '../errors.ts';
@@ -136,7 +136,7 @@ function addSpecDefaults(text: string, earlier: Record<string, string> | undefin
 }
 
 function addPassNames(text: string, earlier: string[] = []): string[] {
-  const valid = ['all', ...ALL_PASSES.map((pass) => pass.name)];
+  const valid = ['all', ...CALLABLE_PASSES.map((pass) => pass.name)];
   return [...earlier, ...text.split(',').map((name) => checkUsage(() => known('pass', name.trim(), valid)))];
 }
 

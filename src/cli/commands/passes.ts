@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describeOptions, describePipeline } from '../../api/describe.ts';
 import { parsePassList } from '../../api/pass-list.ts';
-import { ALL_PASSES, PASS_GROUPS } from '../../passes/index.ts';
+import { CALLABLE_GROUPS, CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Pass } from '../../passes/pass.ts';
 import { checkUsage } from '../errors.ts';
 import { passesFlag } from '../flags.ts';
@@ -22,10 +22,10 @@ function passes({ passes: list }: { passes?: string }): void {
 }
 
 function catalogue(): string[] {
-  const width = Math.max(...ALL_PASSES.map((pass) => pass.name.length));
+  const width = Math.max(...CALLABLE_PASSES.map((pass) => pass.name.length));
   const entry = ({ name, summary, defaults }: Pass): string[] => [
     `  ${name.padEnd(width)}  ${summary}`,
     ...describeOptions(defaults).map((option) => `  ${''.padEnd(width)}    ${option}`),
   ];
-  return Object.entries(PASS_GROUPS).flatMap(([subject, group]) => [`${subject}:`, ...group.flatMap(entry)]);
+  return Object.entries(CALLABLE_GROUPS).flatMap(([subject, group]) => [`${subject}:`, ...group.flatMap(entry)]);
 }

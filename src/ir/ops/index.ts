@@ -2,6 +2,8 @@
 export * from './composite.ts';
 export * from './control.ts';
 export * from './conversion.ts';
+export * from './driver.ts';
+export * from './explicit-memory.ts';
 export * from './float.ts';
 export * from './image.ts';
 export * from './integer.ts';
@@ -10,5 +12,6 @@ export * from './linear-algebra.ts';
 export * from './logic.ts';
 export * from './memory.ts';
 export * from './stage.ts';
+export * from './stage-io.ts';
 export * from './subgroup.ts';
 export * from './wgsl.ts';

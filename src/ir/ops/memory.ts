@@ -80,10 +80,17 @@ export const ArrayLength = defineOp(
 
 const ordered = { effects: Reads | Writes | Fence | MayFault };
 
+const atomics = new Map<OpInfo, number>();
+
+/** Every atomic, with the number of values that it takes. */
+export const ATOMICS: ReadonlyMap<OpInfo, number> = atomics;
+
 /** Operands: the pointer, the scope, the semantics, then `values` more. */
 function atomic(name: string, values: number): OpInfo {
   const signature = typed([pointer, int, int, ...new Array<Constraint>(values).fill(pointeeOfFirst)], firstPointee);
-  return defineOp(`atomic_${name}`, signature, ordered);
+  const op = defineOp(`atomic_${name}`, signature, ordered);
+  atomics.set(op, values);
+  return op;
 }
 
 export const AtomicLoad = atomic('load', 0);
@@ -109,6 +116,7 @@ export const AtomicCompareExchange = defineOp(
   typed([pointer, int, int, int, pointeeOfFirst, pointeeOfFirst], firstPointee),
   ordered,
 );
+atomics.set(AtomicStore, 1).set(AtomicCompareExchange, 2);
 
 /** Operands: the execution scope, the memory scope, the semantics. */
 export const ControlBarrier = defineOp('control_barrier', typed([int, int, int], nothing), {

@@ -9,6 +9,7 @@
  * a ray's payload.
  */
 import { isSharedBlock } from '../../analysis/alias.ts';
+import { isLowered } from '../../analysis/driver-state.ts';
 import { hasSideEffects } from '../../analysis/effects.ts';
 import { accessesOf, isDeclared, variableOf } from '../../analysis/pointers.ts';
 import { builtInOf, type Decorated, hasDecoration } from '../../ir/decorations.ts';
@@ -58,6 +59,7 @@ function countMentions(mentions: Map<Value, number>, holder: Decorated, change: 
 }
 
 function isRemovable(variable: Instruction, { module, preserveBindings, preserveInterface }: PassContext): boolean {
+  if (isLowered(variable)) return false;
   switch (variable.type.mode) {
     case 'function':
     case 'private':

@@ -7,6 +7,7 @@
  * previous one writes. Built-ins stay, and so do outputs that transform feedback captures or that
  * other invocations can read back. Later passes remove the code that fed the variable.
  */
+import { isLowered } from '../../analysis/driver-state.ts';
 import { componentsOf } from '../../analysis/locations.ts';
 import { accessesOf, isDeclared } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
@@ -43,7 +44,8 @@ function isUnused(variable: Instruction, stage: string, used: readonly number[])
   // A vertex shader's inputs and a fragment shader's outputs face the application.
   if (stage === (isOutput ? 'Fragment' : 'Vertex')) return false;
   const accesses = accessesOf(variable);
-  if (accesses === undefined || variable.has(Flag.Pinned) || isDeclared(variable, 'Offset')) return false;
+  if (accesses === undefined || isLowered(variable) || variable.has(Flag.Pinned) || isDeclared(variable, 'Offset'))
+    return false;
   const isShared = isOutput && (stage === 'TessellationControl' || stage.startsWith('Mesh'));
   if (isShared && accesses.some((access) => reads(access, variable))) return false;
   const components = componentsOf(variable, stage);

@@ -28,6 +28,8 @@ export class Invocation {
   returned: Data = undefined;
   /** How many effects it has put in the trace. */
   effects = 0;
+  /** How many vertices it has emitted to each stream. */
+  readonly emitted: number[] = [];
   /** Its inputs, outputs and ray data, by name. */
   readonly memories = new Map<string, CellMemory>();
 

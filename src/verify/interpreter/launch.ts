@@ -1,6 +1,7 @@
 /** Which invocations a run has, and where they stand in their dispatch or draw. */
+import { SUBGROUP_WIDTH } from '../../analysis/driver-state.ts';
 import type { Data } from '../../ir/bits.ts';
-import { builtInOf, type DecorationArgument, findDecoration } from '../../ir/decorations.ts';
+import { builtInOf, type DecorationArgument, decorationNumber, findDecoration } from '../../ir/decorations.ts';
 import type { EntryPoint, Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
@@ -23,6 +24,8 @@ export interface Cooperation {
   readonly subgroups: boolean;
   readonly workgroups: boolean;
   readonly atomics: boolean;
+  /** No more than `SUBGROUP_SIZE`. A lowered shader may be made for one size. */
+  readonly subgroupSize: number;
 }
 
 /** What to run: an entry point, or a function to call with generated arguments. */
@@ -36,7 +39,11 @@ export interface Subject {
 export function cooperationOf(programs: readonly Program[]): Cooperation {
   const uses = (test: (op: OpInfo) => boolean): boolean => programs.some(({ ops }) => [...ops].some(test));
   const sharesMemory = ({ module }: Program): boolean => module.variables().some(({ type }) => type.mode === 'shared');
+  const sizes = programs.flatMap(({ module }) =>
+    module.entryPoints.map((entry) => decorationNumber(entry, SUBGROUP_WIDTH) ?? SUBGROUP_SIZE),
+  );
   return {
+    subgroupSize: Math.min(SUBGROUP_SIZE, ...sizes),
     quads: uses((op) => op.has(Effect.Convergent) && !op.has(Effect.SeesLanes | Effect.Fence)),
     subgroups: uses((op) => op.has(Effect.SeesLanes) && !op.has(Effect.Reads)),
     workgroups: uses((op) => op === Op.ControlBarrier) || programs.some(sharesMemory),
@@ -64,6 +71,10 @@ export class Launch {
     return this.stage === 'TessellationControl' || this.stage.startsWith('Mesh');
   }
 
+  get subgroupSize(): number {
+    return this.subject.cooperation.subgroupSize;
+  }
+
   get invocationsPerWorkgroup(): number {
     return this.size[0] * this.size[1] * this.size[2];
   }
@@ -83,6 +94,10 @@ export class Launch {
     }
     this.isAlone = count === 1;
     return Array.from({ length: count }, (_, index) => index);
+  }
+
+  declares(mode: string): boolean {
+    return this.modeArguments(mode) !== undefined;
   }
 
   /** The number that an execution mode takes. */

@@ -19,6 +19,8 @@ export interface Layout {
 
 /** The buffers of a descriptor array lie this far apart in one memory. */
 export const DESCRIPTOR_STRIDE = 2 ** 36;
+/** Drivers count offsets in 32 bits, and indices are signed. */
+const MAX_ARRAY_BYTES = 2 ** 31;
 const MAX_DESCRIPTORS = 2 ** 16;
 const COMPONENTS_PER_LOCATION = 4;
 
@@ -149,7 +151,7 @@ export class Layouts {
     if (type.kind === 'matrix') return matrixInBytes(type, field);
     const part = this.inBytes(type.element, field);
     const stride = type.stride || part.size;
-    return repeated(type, part, this.countOf(type, Math.floor(DESCRIPTOR_STRIDE / 8 / stride)), stride);
+    return repeated(type, part, this.countOf(type, Math.floor(MAX_ARRAY_BYTES / stride)), stride);
   }
 }
 

@@ -29,7 +29,7 @@ export class LocalMemory implements Memory {
   readonly key = 0;
   private cells: Data[] = [];
 
-  read(address: number): Data {
+  read(address: number, _: Type): Data {
     return this.cells[address];
   }
 

@@ -9,6 +9,7 @@ import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { DriverSetup } from './driver.ts';
 import type { Step } from './invocation.ts';
 import { Layouts } from './layout.ts';
 import { compileInstruction } from './semantics/index.ts';
@@ -37,6 +38,7 @@ export class Program {
   /** The union of its instructions' flags. */
   flags = 0;
   readonly layouts = new Layouts();
+  readonly driverSetup: DriverSetup;
   /** While compiling: the loops around the instruction at hand, within its function. */
   loopDepth = 0;
   /** While compiling: the variables that live in registers. */
@@ -47,6 +49,7 @@ export class Program {
 
   constructor(module: Module) {
     this.module = module;
+    this.driverSetup = new DriverSetup(module);
     const own = new Set<Value>();
     for (const inst of module.globals.instructions()) {
       if (inst.op === Op.Variable || inst.operands.some((operand) => own.has(operand))) own.add(inst);

@@ -10,6 +10,7 @@ import type { Func } from '../../ir/module.ts';
 import { BOOL, I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
+import { Driver } from './driver.ts';
 import { Abandoned, ENDLESS, Invocation } from './invocation.ts';
 import { Launch, type Subject } from './launch.ts';
 import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
@@ -26,6 +27,7 @@ export class Run {
   readonly floats: FloatObserver | undefined;
   readonly launch: Launch;
   readonly storage: Storage;
+  readonly driver: Driver;
   /** All that can be seen of the run, by names that are the same for every module. */
   readonly observed = new Map<string, ObservedMemory>();
   /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
@@ -52,6 +54,7 @@ export class Run {
     this.reached = new Uint32Array(this.program.regions.length);
     this.launch = new Launch(subject, inputs);
     this.storage = new Storage(this);
+    this.driver = new Driver(this.program.driverSetup);
     try {
       this.execute(subject.func);
     } catch (thrown) {

@@ -32,8 +32,11 @@ export function slotAddress(holder: Decorated): number | undefined {
   if (builtIn !== undefined) return namedAddress(builtIn);
   const location = decorationNumber(holder, 'Location');
   if (location === undefined) return undefined;
-  const source = decorationNumber(holder, 'Index') ?? 0;
-  return source * INDEX_STRIDE + location * 4 + (decorationNumber(holder, 'Component') ?? 0);
+  return locationAddress(location, decorationNumber(holder, 'Index')) + (decorationNumber(holder, 'Component') ?? 0);
+}
+
+export function locationAddress(location: number, blendSource = 0): number {
+  return blendSource * INDEX_STRIDE + location * 4;
 }
 
 export function slotAt(address: number): Slot {

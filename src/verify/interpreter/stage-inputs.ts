@@ -1,15 +1,16 @@
 /** The values of a stage's input variables. Built-ins agree with each other and stay in their ranges. */
 import { type Bits, floatFormat, wrap } from '../../ir/bits.ts';
-import type { Type } from '../../ir/types.ts';
+import { I32, type Type } from '../../ir/types.ts';
 import { fraction, hashText, mix } from '../inputs/hash.ts';
 import type { Invocation } from './invocation.ts';
-import { QUAD_SIZE, SUBGROUP_SIZE } from './launch.ts';
-import { describeSlot, slotAt } from './slots.ts';
+import { QUAD_SIZE } from './launch.ts';
+import { describeSlot, namedAddress, slotAt } from './slots.ts';
 
 type BuiltIn = (invocation: Invocation, component: number) => number;
 
 const FRAG_COORD = hashText('FragCoord');
 const WORKGROUP = hashText('WorkgroupId');
+const SAMPLE = hashText('SampleId');
 const INVOCATION = hashText('InvocationId');
 /** The largest step in a smooth input from one fragment to the next. */
 const SLOPE = 1 / 64;
@@ -28,11 +29,18 @@ const localId: BuiltIn = ({ index, run }, axis) => {
 };
 
 function laneMask(holds: (lane: number, own: number) => boolean): BuiltIn {
-  return ({ index }, word) => {
+  return ({ index, run }, word) => {
+    const { subgroupSize } = run.launch;
     let mask = 0;
-    for (let lane = 0; lane < SUBGROUP_SIZE; lane++) if (holds(lane, index % SUBGROUP_SIZE)) mask |= 1 << lane;
+    for (let lane = 0; lane < subgroupSize; lane++) if (holds(lane, index % subgroupSize)) mask |= 1 << lane;
     return word === 0 ? mask : 0;
   };
+}
+
+const sampleId: BuiltIn = ({ run }) => run.inputs.hash(SAMPLE) % 8;
+
+function indexInput(invocation: Invocation, name: string): number {
+  return Number(stageInput(invocation, namedAddress(name), I32, true));
 }
 
 const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
@@ -44,10 +52,10 @@ const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
   LocalInvocationIndex: ({ index }) => index,
   GlobalInvocationId: (invocation, axis) =>
     workgroupId(invocation, axis) * invocation.run.launch.size[axis] + localId(invocation, axis),
-  SubgroupSize: () => SUBGROUP_SIZE,
-  SubgroupLocalInvocationId: ({ index }) => index % SUBGROUP_SIZE,
-  SubgroupId: ({ index }) => Math.floor(index / SUBGROUP_SIZE),
-  NumSubgroups: ({ run }) => Math.ceil(run.launch.invocationsPerWorkgroup / SUBGROUP_SIZE),
+  SubgroupSize: ({ run }) => run.launch.subgroupSize,
+  SubgroupLocalInvocationId: ({ index, run }) => index % run.launch.subgroupSize,
+  SubgroupId: ({ index, run }) => Math.floor(index / run.launch.subgroupSize),
+  NumSubgroups: ({ run }) => Math.ceil(run.launch.invocationsPerWorkgroup / run.launch.subgroupSize),
   SubgroupEqMask: laneMask((lane, own) => lane === own),
   SubgroupGeMask: laneMask((lane, own) => lane >= own),
   SubgroupGtMask: laneMask((lane, own) => lane > own),
@@ -56,6 +64,14 @@ const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
   InvocationId: ({ index, run: { launch, inputs } }) =>
     launch.sharesOutputs ? index : inputs.index(INVOCATION, launch.mode('Invocations') ?? 1),
   HelperInvocation: ({ isHelper }) => Number(isHelper),
+  SampleId: sampleId,
+  // A helper covers no sample, and any other fragment covers its own.
+  SampleMask: (invocation, word) => {
+    const { launch, inputs } = invocation.run;
+    const others = inputs.hash(mix(SAMPLE, invocation.index + 1)) & 0xff;
+    return word > 0 || launch.startsAsHelper(invocation.index) ? 0 : others | (1 << sampleId(invocation, 0));
+  },
+  VertexIndexZeroBased: (invocation) => indexInput(invocation, 'VertexIndex') - indexInput(invocation, 'BaseVertex'),
   FragCoord: (invocation, axis) => {
     const key = mix(FRAG_COORD, axis);
     if (axis < 2) return 2 * coordinate(invocation, key) + ((invocation.index >> axis) & 1) + 0.5;

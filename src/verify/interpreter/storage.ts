@@ -18,11 +18,13 @@ import { stageInput } from './stage-inputs.ts';
 /** Ray data that only a call made by this shader can see. */
 export const OUTGOING_DATA = /^(RayPayload|CallableData)/;
 
+export const PUSH_CONSTANTS = 'push constants';
+
 export function resourceName(variable: Instruction): string {
   const binding = decorationNumber(variable, 'Binding');
   if (binding !== undefined) return bindingName(decorationNumber(variable, 'DescriptorSet') ?? 0, binding);
   const { mode } = variable.type;
-  if (mode === 'push') return 'push constants';
+  if (mode === 'push') return PUSH_CONSTANTS;
   const isOnePerShader = /^(Incoming|HitAttribute|ShaderRecord|TaskPayload)/.test(mode);
   return isOnePerShader ? mode : `${mode} ${decorationNumber(variable, 'Location') ?? variable.name ?? ''}`.trim();
 }
@@ -36,6 +38,7 @@ export class Storage {
   /** The variables that all invocations share. */
   private readonly common = new Map<Instruction, Pointer>();
   private readonly handleNames = new Map<Data, string>();
+  private readonly shared: LocalMemory[] = [];
   private readonly flatInputs = new Set<number>();
 
   constructor(run: Run) {
@@ -90,6 +93,17 @@ export class Storage {
     return this.handleNames.get(handle) ?? `handle ${handle}`;
   }
 
+  /** A write that leaves its variable may land anywhere in it, and in shared memory anywhere at all. */
+  spoil(memory: LocalMemory): void {
+    for (const spoilt of this.shared.includes(memory) ? this.shared : [memory]) spoilt.forget();
+  }
+
+  inputsOf(invocation: Invocation): CellMemory {
+    return this.owned(invocation, 'input', describeSlot, (address, type) =>
+      stageInput(invocation, address, type, this.flatInputs.has(address)),
+    );
+  }
+
   outputsOf(invocation: Invocation): CellMemory {
     return this.run.launch.sharesOutputs
       ? this.observe('output', describeSlot)
@@ -116,7 +130,11 @@ export class Storage {
     const { mode, element } = variable.type;
     const { program, inputs, launch } = this.run;
     const { layouts } = program;
-    if (mode === 'shared') return new Pointer(new LocalMemory(), 0, layouts.packed(element));
+    if (mode === 'shared') {
+      const memory = new LocalMemory();
+      this.shared.push(memory);
+      return new Pointer(memory, 0, layouts.packed(element));
+    }
     const name = resourceName(variable);
     if (hasExplicitLayout(mode)) {
       const isAliased = inputs.recipe.aliases && mode === 'ssbo' && !isDeclared(variable, 'Restrict');
@@ -144,12 +162,7 @@ export class Storage {
       place = this.placeInStage(variable);
       this.common.set(variable, place);
     }
-    const memory =
-      variable.type.mode === 'out'
-        ? this.outputsOf(invocation)
-        : this.owned(invocation, 'input', describeSlot, (address, type) =>
-            stageInput(invocation, address, type, this.flatInputs.has(address)),
-          );
+    const memory = variable.type.mode === 'out' ? this.outputsOf(invocation) : this.inputsOf(invocation);
     return new Pointer(memory, place.address, place.layout);
   }
 

@@ -37,13 +37,14 @@ export interface Participant {
 /** `peers` is indexed by place in the quad or subgroup, with holes for those that are not there. */
 export type ComputeTogether = (self: Participant, peers: readonly (Participant | undefined)[], lane: number) => Data;
 
-/** An op that the converged invocations of each quad or subgroup, of `size` lanes, run together. */
-export function together(size: number, specialize: (inst: Instruction) => ComputeTogether): Meaning {
+/** An op that the converged invocations of each quad or subgroup, of up to `lanes` lanes, run together. */
+export function together(lanes: number, specialize: (inst: Instruction) => ComputeTogether): Meaning {
   return (inst, program) => {
     const compute = specialize(inst);
     const sources = program.slotsOf(inst.operands);
     const result = program.slotOf(inst);
     return waitFor((group) => {
+      const size = Math.min(lanes, group[0].run.launch.subgroupSize);
       const teams: (Participant | undefined)[][] = [];
       const teamOf = ({ index }: Invocation): (Participant | undefined)[] => {
         teams[Math.floor(index / size)] ??= [];

@@ -12,10 +12,14 @@ import { type Meaning, type Semantics, single, together } from './define.ts';
 
 const ADDRESS_BITS = 48;
 
+export function deviceAddress(bits: bigint): number {
+  return Number(BigInt.asUintN(ADDRESS_BITS, bits));
+}
+
 /** A device address is a plain integer until something is reached through it. */
 export function pointerFrom(data: Data, type: Type, { run }: Invocation): Pointer {
   if (data instanceof Pointer) return data;
-  const address = data === undefined ? Number.NaN : Number(BigInt.asUintN(ADDRESS_BITS, BigInt(data as Bits)));
+  const address = data === undefined ? Number.NaN : deviceAddress(BigInt(data as Bits));
   return new Pointer(run.storage.device, address, run.program.layouts.explicit(type.element));
 }
 
@@ -40,7 +44,7 @@ export function storeTo(pointer: Pointer, value: Data, invocation: Invocation): 
     const fault = 'writes through an index that is undefined or out of range';
     if (!(memory instanceof LocalMemory)) throw new Abandoned(fault);
     invocation.run.noteFault(fault, true);
-    memory.forget();
+    invocation.run.storage.spoil(memory);
   }
 }
 

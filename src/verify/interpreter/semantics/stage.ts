@@ -2,6 +2,7 @@
 import { type Bits, type Data, floatFormat } from '../../../ir/bits.ts';
 import { isDefined, partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import type { OpInfo } from '../../../ir/ops/op.ts';
 import type { Invocation } from '../invocation.ts';
 import { QUAD_SIZE } from '../launch.ts';
 import { CellMemory, describeCell, snapshotOf } from '../memory.ts';
@@ -40,17 +41,28 @@ function derivative(axes: number, isFine: boolean): Meaning {
   });
 }
 
-/** The input, scaled by a factor that depends on where it is taken. `position` gives that from the second operand. */
-function interpolation(position: (operand: Data, width: number) => number): Meaning {
-  return single(({ type, operands }) => {
-    const { decode, encode } = floatFormat(type.width);
-    return (args, invocation) => {
-      if (!isDefined(args.slice(1))) return undefined;
-      const factor = 1 + position(args[1], operands[1]?.type.width) / 16;
-      const scaled = (data: Data): Data =>
-        typeof data === 'object' ? data.map(scaled) : data === undefined ? undefined : encode(decode(data) * factor);
-      return scaled(loadFrom(pointerFrom(args[0], operands[0].type, invocation), invocation));
-    };
+/** Where an input is taken, from the operand that says so and its width. */
+export type Position = (operand: Data, width: number) => number;
+
+export const POSITIONS = new Map<OpInfo, Position>([
+  [Op.InterpolateAtCentroid, () => -1 / 4],
+  [Op.InterpolateAtSample, (sample) => ((Number(sample) % 16) + 1) / 32],
+  [Op.InterpolateAtOffset, offsetPosition],
+]);
+
+/** An input, scaled by a factor that depends on where it is taken. */
+export function interpolated(data: Data, width: number, position: number): Data {
+  if (data === undefined || position === 0) return data;
+  if (typeof data === 'object') return data.map((part) => interpolated(part, width, position));
+  const { decode, encode } = floatFormat(width);
+  return encode(decode(data) * (1 + Math.fround(position) / 16));
+}
+
+function interpolation(position: Position): Meaning {
+  return single(({ type, operands }) => (args, invocation) => {
+    if (!isDefined(args.slice(1))) return undefined;
+    const input = loadFrom(pointerFrom(args[0], operands[0].type, invocation), invocation);
+    return interpolated(input, type.width, position(args[1], operands[1]?.type.width));
   });
 }
 
@@ -73,18 +85,33 @@ const demote = conditionally((invocation) => {
   invocation.isHelper = true;
 });
 
-function emit(contents: (invocation: Invocation) => CellMemory): Meaning {
-  return single(({ op }) => ([stream = 0], invocation) => {
-    invocation.run.record(invocation, stream === 0 ? op.name : `${op.name} to stream ${stream}`, contents(invocation));
-    return undefined;
-  });
+function record(invocation: Invocation, { name }: OpInfo, stream: number, contents: CellMemory): void {
+  invocation.run.record(invocation, stream === 0 ? name : `${name} to stream ${stream}`, contents);
 }
 
-function takeOutputs(invocation: Invocation): CellMemory {
-  const outputs = invocation.run.storage.outputsOf(invocation);
-  const vertex = snapshotOf(outputs);
+/** Vertices past the declared number are dropped. */
+export function emitVertex(invocation: Invocation, stream: number): void {
+  const { emitted, run } = invocation;
+  const outputs = run.storage.outputsOf(invocation);
+  const count = emitted[stream] ?? 0;
+  if (count < (run.launch.mode('OutputVertices') ?? Infinity)) {
+    emitted[stream] = count + 1;
+    record(invocation, Op.EmitVertex, stream, snapshotOf(outputs));
+  }
   outputs.reset();
-  return vertex;
+}
+
+/** Each point is a primitive of its own already. */
+export function endPrimitive(invocation: Invocation, stream: number): void {
+  if (!invocation.run.launch.declares('OutputPoints'))
+    record(invocation, Op.EndPrimitive, stream, new CellMemory(describeCell));
+}
+
+function onStream(act: (invocation: Invocation, stream: number) => void): Meaning {
+  return single(() => ([stream = 0], invocation) => {
+    act(invocation, Number(stream));
+    return undefined;
+  });
 }
 
 export const STAGE: Semantics = [
@@ -97,9 +124,7 @@ export const STAGE: Semantics = [
   [Op.DdxCoarse, derivative(X, false)],
   [Op.DdyCoarse, derivative(Y, false)],
   [Op.FwidthCoarse, derivative(X | Y, false)],
-  [Op.InterpolateAtCentroid, interpolation(() => -1 / 4)],
-  [Op.InterpolateAtSample, interpolation((sample) => ((Number(sample) % 16) + 1) / 32)],
-  [Op.InterpolateAtOffset, interpolation(offsetPosition)],
+  ...[...POSITIONS].map(([op, position]) => [op, interpolation(position)] as const),
   [Op.Discard, terminate],
   [Op.Terminate, terminate],
   [Op.DiscardIf, terminate],
@@ -114,6 +139,6 @@ export const STAGE: Semantics = [
           Number(isHelper),
     ),
   ],
-  [Op.EmitVertex, emit(takeOutputs)],
-  [Op.EndPrimitive, emit(() => new CellMemory(describeCell))],
+  [Op.EmitVertex, onStream(emitVertex)],
+  [Op.EndPrimitive, onStream(endPrimitive)],
 ];

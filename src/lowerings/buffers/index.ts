@@ -1,0 +1,4 @@
+import type { Pass } from '../../passes/pass.ts';
+import { explicitIo } from './explicit-io.ts';
+
+export const bufferLowerings: readonly Pass[] = [explicitIo];

@@ -1,0 +1,14 @@
+import { PASS_GROUPS } from '../passes/index.ts';
+import type { Pass } from '../passes/pass.ts';
+import { bufferLowerings } from './buffers/index.ts';
+import { ioLowerings } from './io/index.ts';
+
+/** The optimizations and then the lowerings, by subject, in the order of `burnish passes` and the manual. */
+export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
+  ...PASS_GROUPS,
+  'Lowering inputs and outputs': ioLowerings,
+  'Lowering buffers': bufferLowerings,
+};
+
+/** All that a pass list can name. */
+export const CALLABLE_PASSES: readonly Pass[] = Object.values(CALLABLE_GROUPS).flat();

@@ -1,0 +1,4 @@
+import type { Pass } from '../../passes/pass.ts';
+import { io } from './io.ts';
+
+export const ioLowerings: readonly Pass[] = [io];

@@ -1,0 +1,112 @@
+/** Plays the driver for a lowered shader: it finds the memory behind block indices, addresses and the constant file. */
+import {
+  type Block,
+  blockAt,
+  blocksOf,
+  type ConstantRange,
+  constantRangesOf,
+  isLowered,
+  type TableEntry,
+  tableEntriesOf,
+} from '../../analysis/driver-state.ts';
+import { isDescriptorArray } from '../../analysis/pointers.ts';
+import { type Bits, type Data, wrap } from '../../ir/bits.ts';
+import type { Module } from '../../ir/module.ts';
+import type { Mode, Type } from '../../ir/types.ts';
+import { hashText, mix } from '../inputs/hash.ts';
+import type { Invocation } from './invocation.ts';
+import { byteSize } from './layout.ts';
+import { LocalMemory, type Pointer } from './memory.ts';
+
+/** What a module's decorations ask of the driver. */
+export class DriverSetup {
+  readonly blocks: ReadonlyMap<Mode, readonly Block[]>;
+  readonly ranges: readonly ConstantRange[];
+  readonly tables: readonly TableEntry[];
+  /** The only initializer that a shared variable can have is zero. */
+  readonly zeroesShared: boolean;
+
+  constructor(module: Module) {
+    this.blocks = new Map(['ubo', 'ssbo', 'handle'].map((mode) => [mode, blocksOf(module, mode)]));
+    this.ranges = constantRangesOf(module);
+    this.tables = tableEntriesOf(module);
+    this.zeroesShared = module
+      .variables()
+      .some((it) => it.type.mode === 'shared' && it.operands.length > 0 && isLowered(it));
+  }
+}
+
+/** Bytes that only the shader sees, and that may be read as other types than they were written. */
+export class ScratchMemory extends LocalMemory {
+  private readonly initial: number | undefined;
+
+  constructor(initial?: number) {
+    super();
+    this.initial = initial;
+  }
+
+  override read(address: number, type: Type): Data {
+    const size = byteSize(type);
+    const halves = [0, 0];
+    for (let at = 0; at < size; at++) {
+      const byte = (super.read(address + at, type) as number | undefined) ?? this.initial;
+      if (byte === undefined) return undefined;
+      halves[at >> 2] += byte * 256 ** (at & 3);
+    }
+    return size === 8 ? (BigInt(halves[1]) << 32n) | BigInt(halves[0]) : halves[0];
+  }
+
+  override write(address: number, type: Type, value: Data): void {
+    const bits = value as Bits | undefined;
+    for (let at = 0; at < byteSize(type); at++) {
+      const rest = typeof bits === 'bigint' ? bits >> BigInt(8 * at) : bits && bits >>> (8 * at);
+      super.write(address + at, type, rest === undefined ? undefined : wrap(rest, 8));
+    }
+  }
+}
+
+/** The state of one run. */
+export class Driver {
+  readonly shared: ScratchMemory;
+  private readonly setup: DriverSetup;
+  private readonly stacks = new Map<Invocation, ScratchMemory>();
+  /** By the high word of their address, which is arbitrary so that no generated address falls in one. */
+  private readonly mappedBuffers = new Map<number, readonly [Mode, number]>();
+
+  constructor(setup: DriverSetup) {
+    this.setup = setup;
+    this.shared = new ScratchMemory(setup.zeroesShared ? 0 : undefined);
+  }
+
+  /** The buffer or image with a block index, if there is one. */
+  descriptor({ registers, run }: Invocation, mode: Mode, index: number): Pointer | undefined {
+    const block = blockAt(this.setup.blocks.get(mode) ?? [], index);
+    if (block === undefined) return undefined;
+    const whole = run.program.valueIn(registers, block.variable) as unknown as Pointer;
+    return isDescriptorArray(block.variable) ? whole.part(index - block.first) : whole;
+  }
+
+  addressOf(mode: Mode, index: number): bigint {
+    const high = mix(hashText(mode), index);
+    this.mappedBuffers.set(high, [mode, index]);
+    return BigInt(high) << 32n;
+  }
+
+  /** The mode and block index of the buffer that an address lies in. */
+  bufferAt(address: bigint): readonly [Mode, number] | undefined {
+    return this.mappedBuffers.get(Number(address >> 32n));
+  }
+
+  /** The range that fills these bytes of the constant file. */
+  rangeAt(offset: number, size: number): ConstantRange | undefined {
+    return this.setup.ranges.find(
+      ({ start, end, fileOffset }) => offset >= fileOffset && offset + size <= fileOffset + end - start,
+    );
+  }
+
+  stackOf(invocation: Invocation): ScratchMemory {
+    const stack = this.stacks.get(invocation) ?? new ScratchMemory();
+    this.stacks.set(invocation, stack);
+    return stack;
+  }
+}
