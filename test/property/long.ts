@@ -1,5 +1,6 @@
 /** The long run: `npm run test:long -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
 import { Command, InvalidArgumentError } from 'commander';
+import { setup as findKhronosTools } from '../../scripts/khronos-tools.ts';
 import { randomProgram } from './program.ts';
 import { check, explain, treatmentsFor } from './properties.ts';
 
@@ -15,6 +16,7 @@ const { count, seed, failures } = new Command('test:long')
   .parse()
   .opts<{ count: number; seed: number; failures: number }>();
 
+findKhronosTools();
 let tried = 0;
 let failed = 0;
 for (; tried < count && failed < failures; tried++) {

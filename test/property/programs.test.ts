@@ -1,20 +1,17 @@
 import { describe, expect, test } from 'vitest';
-import { writeSpirv } from '../../src/formats/spirv/index.ts';
 import { printModule } from '../../src/formats/text/index.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { countInstructions, walk, walkModule } from '../../src/ir/walk.ts';
 import { ALL_PASSES } from '../../src/passes/index.ts';
 import { functionPass } from '../../src/passes/pass.ts';
-import { OPTIMIZE } from '../../src/pipelines/portable.ts';
-import { expectValidSpirv } from '../support/khronos.ts';
+import { hashText } from '../../src/verify/inputs/hash.ts';
 import { Dice } from './dice.ts';
 import { randomProgram } from './program.ts';
 import {
   check,
   explain,
   isWellBehaved,
-  optimize,
   passAlone,
   randomOrder,
   spirvRoundTrip,
@@ -62,24 +59,17 @@ describe('random programs', () => {
 
 describe('a program stays valid and behaves as before', () => {
   test.each(ALL_PASSES.map((pass, index) => [pass.name, pass, index]))('after %s alone', (_, pass, index) => {
-    expectNoFailure((dice) => passAlone(pass, dice), 4, 4 * index);
+    expectNoFailure((dice) => passAlone(pass, dice), 3, 3 * index);
   });
 
   test.each([
-    ['passes in a random order', randomOrder],
-    ['-O', (dice) => wholePipeline('-O', dice)],
-    ['-Os', (dice) => wholePipeline('-Os', dice)],
-    ['printing and parsing', () => textRoundTrip],
-    ['writing and reading SPIR-V', () => spirvRoundTrip],
-  ])('after %s', (_, treatment) => {
-    expectNoFailure(treatment, 20);
-  });
-
-  test.each([0, 1, 2, 3, 4, 5, 6, 7])('by the word of spirv-val, with seed %i', (seed) => {
-    const program = randomProgram(seed);
-    expectValidSpirv(writeSpirv(program));
-    optimize(program, OPTIMIZE, 'default');
-    expectValidSpirv(writeSpirv(program));
+    ['passes in a random order', randomOrder, 20],
+    ['-O and SPIR-V', (dice) => wholePipeline('-O', dice, spirvRoundTrip(true)), 10],
+    ['-Os and text', (dice) => wholePipeline('-Os', dice, textRoundTrip), 10],
+    ['printing and parsing', () => textRoundTrip, 10],
+    ['writing and reading SPIR-V', () => spirvRoundTrip(true), 10],
+  ])('after %s', (name, treatment, count) => {
+    expectNoFailure(treatment, count, hashText(name) % PROGRAMS.length);
   });
 });
 

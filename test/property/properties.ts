@@ -10,6 +10,7 @@ import { type PassStep, type Pipeline, using } from '../../src/pipelines/pipelin
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
 import { compareModules, type Verdict } from '../../src/verify/index.ts';
+import { expectValidSpirv } from '../support/khronos.ts';
 import { Dice } from './dice.ts';
 import { shrink } from './shrink.ts';
 
@@ -17,6 +18,8 @@ import { shrink } from './shrink.ts';
 const RUNS = 6;
 /** More than a generated program takes. Shrinking makes endless loops, which must be given up quickly. */
 const STEP_LIMIT = 40_000;
+/** Starting `spirv-val` costs about as much as all the other checks of a program. */
+const SPIRV_VAL_SHARE = 0.1;
 
 /** Something done to a program that must keep it valid, and keep what it does. */
 export interface Treatment {
@@ -39,11 +42,17 @@ export const textRoundTrip: Treatment = {
   },
 };
 
-export const spirvRoundTrip: Treatment = {
-  name: 'writing and reading SPIR-V',
-  floatMode: 'exact',
-  apply: (module) => readSpirv(writeSpirv(module)),
-};
+export function spirvRoundTrip(asksSpirvVal: boolean): Treatment {
+  return {
+    name: 'writing and reading SPIR-V',
+    floatMode: 'exact',
+    apply(module) {
+      const bytes = writeSpirv(module);
+      if (asksSpirvVal) expectValidSpirv(bytes);
+      return readSpirv(bytes);
+    },
+  };
+}
 
 /** Now and then a switch among its options is thrown. */
 function randomStep(pass: Pass, dice: Dice): PassStep {
@@ -88,15 +97,15 @@ function passesInOrder(passes: readonly PassStep[], floatMode: FloatMode): Treat
   };
 }
 
-/** A whole pipeline, and then SPIR-V, since optimized code has shapes that the generator does not make. */
-export function wholePipeline(level: '-O' | '-Os', dice: Dice): Treatment {
+/** A whole pipeline, and then a round trip, since optimized code has shapes that the generator does not make. */
+export function wholePipeline(level: '-O' | '-Os', dice: Dice, output: Treatment): Treatment {
   const floatMode = randomFloatMode(dice);
   return {
-    name: `${level}, then ${spirvRoundTrip.name}`,
+    name: `${level}, then ${output.name}`,
     floatMode,
     apply(module) {
       optimize(module, level === '-O' ? OPTIMIZE : OPTIMIZE_SIZE, floatMode);
-      return spirvRoundTrip.apply(module);
+      return output.apply(module);
     },
   };
 }
@@ -105,7 +114,7 @@ function randomFloatMode(dice: Dice): FloatMode {
   return dice.pick<FloatMode>(['exact', 'default', 'default', 'fast']);
 }
 
-export function optimize(module: Module, pipeline: Pipeline, floatMode: FloatMode): boolean {
+function optimize(module: Module, pipeline: Pipeline, floatMode: FloatMode): boolean {
   const changes: string[] = [];
   return runPipeline(
     pipeline,
@@ -154,7 +163,7 @@ function failureOf(program: Module, treatment: Treatment, seed: number): Failure
     return { kind: verdict.kind, detail: `${JSON.stringify(verdict)}\nIt becomes:\n${printModule(treated)}` };
   } catch (error) {
     const { message, cause = error } = error as Error;
-    return { kind: message.replaceAll(/\d+/g, 'N'), detail: (cause as Error).stack ?? `${cause}` };
+    return { kind: message.split('\n')[0].replaceAll(/\d+/g, 'N'), detail: (cause as Error).stack ?? `${cause}` };
   }
 }
 
@@ -187,11 +196,11 @@ export function explain({ seed, treatment, program, kind, detail }: Counterexamp
 export function treatmentsFor(seed: number): Treatment[] {
   const dice = new Dice(~seed);
   const alone = [0, 1, 2].map((turn) => passAlone(ALL_PASSES[(3 * seed + turn) % ALL_PASSES.length], dice));
-  const isEven = seed % 2 === 0;
+  const spirv = spirvRoundTrip(dice.chance(SPIRV_VAL_SHARE));
   return [
     ...alone,
     randomOrder(dice),
-    wholePipeline(isEven ? '-O' : '-Os', dice),
-    seed % 4 < 3 ? spirvRoundTrip : textRoundTrip,
+    wholePipeline(seed % 2 === 0 ? '-O' : '-Os', dice, spirv),
+    seed % 4 < 3 ? spirv : textRoundTrip,
   ];
 }

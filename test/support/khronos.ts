@@ -3,7 +3,6 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect } from 'vitest';
 
 /** The oldest Vulkan that takes each minor version of SPIR-V. */
 const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1spv1.4', '1.2', '1.3'].map((version) => `vulkan${version}`);
@@ -12,7 +11,7 @@ const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1spv1.4', '1.2', '1.3'].ma
 export function expectValidSpirv(bytes: Uint8Array, env?: string, flags: string[] = []) {
   const minor = bytes[0] === 0x03 ? bytes[5] : bytes[6];
   const { status, log } = run('spirv-val', ['--target-env', env ?? OLDEST_VULKAN[minor], ...flags, '-'], bytes);
-  if (status !== 0) expect.fail(`spirv-val: ${log}\n${run('spirv-dis', ['-'], bytes).stdout}`);
+  if (status !== 0) throw new Error(`spirv-val: ${log}\n${run('spirv-dis', ['-'], bytes).stdout}`);
 }
 
 export function assemble(text: string, env = 'vulkan1.1'): Uint8Array {
