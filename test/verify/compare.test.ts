@@ -28,6 +28,14 @@ describe('verdicts', () => {
     expect(expectSame(pair[0], pair[0], { runs: 5 }).runs).toBe(5);
   });
 
+  test('a step limit that is given does not rise', () => {
+    const counting = onInt(`
+      %n = loop (%i = 0) { continue } continuing { %j = iadd %i, 1; %more = ult %j, 100; repeat_if %more (%j) else (%j) }
+      return %n`);
+    expect(verdictOf(counting, counting, { stepLimit: 50 }).kind).toBe('inconclusive');
+    expect(verdictOf(counting, counting, { stepLimit: 5000 }).kind).toBe('same');
+  });
+
   test('an endless loop is inconclusive before, and a difference after', () => {
     const endless = onInt('loop () { continue } continuing { repeat }\n unreachable');
     expect(verdictOf(endless, endless)).toEqual({
