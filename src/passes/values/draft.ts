@@ -37,6 +37,9 @@ export class Draft {
 /** A way to get a value: it exists, or it can be built. */
 export type Plan = Value | Draft;
 
+/** One operand of one instruction. */
+export type Slot = Pick<Use, 'user' | 'index'>;
+
 /** Counts the drafts of a plan, and marks them and the values that they use. */
 export function markPlan(plan: Plan, mark: number): number {
   if (plan.mark === mark) return 0;
@@ -136,15 +139,15 @@ export class Rewriter {
   }
 
   /** Points some uses of `value` at something made from it, built once where one place serves them all. */
-  redirect(uses: readonly Use[], value: Value, plan: () => Plan): void {
+  redirect(uses: readonly Slot[], value: Value, plan: () => Plan): void {
     if (uses.length === 0) return;
     const place = this.placeAfter(value);
     const flags = value.flags & ARITHMETIC_FLAGS;
     const shared = place && this.buildBefore(place, plan(), flags);
-    for (const use of uses) use.user.redirect(use, shared ?? this.buildBefore(use.user, plan(), flags));
+    for (const { user, index } of uses) user.setOperand(index, shared ?? this.buildBefore(user, plan(), flags));
   }
 
-  /** A loop's own param starts two regions, and a global none. */
+  /** A loop's own param starts two regions, and a constant or a global none. */
   private placeAfter(value: Value): Instruction | undefined {
     if (!isParam(value)) return isInstruction(value) && value.region !== this.module.globals ? value.next : undefined;
     const { owner, region } = value.join;

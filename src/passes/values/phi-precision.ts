@@ -18,7 +18,7 @@ import type { Type } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, stricterFlags, type Value } from '../../ir/value.ts';
 import { constructsInnerFirst, joinsOf } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { consumerOf } from './composites/demand.ts';
+import { byValue, consumerOf, feedsOf } from './composites/demand.ts';
 import { isLanewise, isTransparent } from './composites/lanes.ts';
 import { Draft, Rewriter, usesOf } from './draft.ts';
 
@@ -74,14 +74,11 @@ function narrow(param: Param, rewriter: Rewriter): boolean {
   const op = users.every((user) => user.op === users[0].op) ? users[0].op : common;
   const { type } = users[0];
   const flags = mergedFlags(users);
-  const { jumps } = param.join;
-  for (const source of new Set(jumps.map((jump) => jump.operands[param.index]))) {
-    const feeds = usesOf(source).filter((use) => consumerOf(use) === param);
-    rewriter.redirect(feeds, source, () => new Draft(op, type, [source]).withFlags(flags));
-  }
-  for (const jump of jumps) {
-    const source = jump.operands[param.index];
-    if (isConstant(source)) jump.setOperand(param.index, converted(op, source, type, rewriter.module.constants));
+  const { constants } = rewriter.module;
+  for (const [source, slots] of byValue(feedsOf(param))) {
+    rewriter.redirect(slots, source, () =>
+      isConstant(source) ? converted(op, source, type, constants) : new Draft(op, type, [source]).withFlags(flags),
+    );
   }
   param.type = type;
   for (const user of users) user.replaceWith(param);

@@ -53,7 +53,7 @@ class Regrouper {
 
   run(func: Func): boolean {
     walk(func.body, (inst) => {
-      if (inst.op === Op.Construct) this.pending.push(inst);
+      if (inst.op === Op.Construct && inst.operands.some(isPhi)) this.pending.push(inst);
       if (!inst.op.isConstruct) return;
       for (const join of joinsOf(inst))
         for (const param of join.params) if (param.type.isComposite) this.pending.push(param);

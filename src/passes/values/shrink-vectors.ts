@@ -10,16 +10,15 @@
  * narrowed only if the code is then no longer.
  */
 import { allLanes } from '../../analysis/pointers.ts';
-import { type ConstantPool, isConstant } from '../../ir/constants.ts';
+import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { isParam } from '../../ir/join.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { type Type, vectorOf } from '../../ir/types.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { consumerOf, demandedLanes, inputsOf, lanesIn } from './composites/demand.ts';
+import { byValue, consumerOf, demandedLanes, feedsOf, lanesIn, valueIn } from './composites/demand.ts';
 import { gather } from './composites/gather.ts';
 import {
   immediateLanes,
@@ -30,7 +29,7 @@ import {
   scalarLane,
   vectorLane,
 } from './composites/lanes.ts';
-import { Draft, markPlan, type Plan, Rewriter, usesOf } from './draft.ts';
+import { Draft, markPlan, type Plan, Rewriter, type Slot, usesOf } from './draft.ts';
 
 export const shrinkVectors = functionPass(
   {
@@ -99,7 +98,7 @@ class Shrinker {
     };
     for (const member of web) {
       this.masks.delete(member);
-      for (const input of inputsOf(member)) include(input);
+      for (const slot of feedsOf(member)) include(valueIn(slot));
       for (let use = member.firstUse; use !== undefined; use = use.next) include(consumerOf(use));
     }
     return web;
@@ -130,11 +129,11 @@ class Shrinker {
       for (const { source } of moved) source.mark = mark;
       return markPlan(gather(moved, this.constants), mark);
     };
-    for (const input of inputsOfWeb(web)) {
+    for (const [input, slots] of inputsOfWeb(web)) {
       const lanes = immediateLanes(input, this.constants);
       const cost = costOf(kept.map((index) => lanes[index]));
       growth += Math.min(cost, 2);
-      if (cost > 1 || !isGather(input) || !usesOf(input).every((use) => web.has(consumerOf(use)))) continue;
+      if (cost > 1 || !isGather(input) || hasMoreUsesThan(input, slots.length)) continue;
       growth--;
       gathers.delete(input);
     }
@@ -148,28 +147,12 @@ class Shrinker {
       const outside = usesOf(member).filter((use) => !web.has(consumerOf(use)));
       const all = lanesIn(allLanes(member.type));
       member.type = narrowType(member, kept);
+      if (member.op === Op.FScale && kept.length === 1) member.op = Op.FMul;
       const lanes = all.map((index) => this.laneOfNarrowed(member, kept, index));
       this.rewriter.redirect(outside, member, () => gather(lanes, this.constants));
     }
-    for (const input of inputs) {
-      const inside = isConstant(input) ? [] : usesOf(input).filter((use) => web.has(consumerOf(use)));
-      this.rewriter.redirect(inside, input, () => this.subset(input, kept));
-    }
-    for (const member of web) {
-      if (member.op === Op.FScale && kept.length === 1) member.op = Op.FMul;
-      if (isParam(member)) for (const jump of member.join.jumps) this.narrowConstant(jump, member.index, kept);
-      else
-        for (const index of (member as Instruction).operands.keys())
-          this.narrowConstant(member as Instruction, index, kept);
-    }
+    for (const [input, slots] of inputs) this.rewriter.redirect(slots, input, () => this.subset(input, kept));
     this.rewriter.progress = true;
-  }
-
-  /** Constants have no list of uses to redirect. */
-  private narrowConstant(user: Instruction, index: number, kept: readonly number[]): void {
-    const operand = user.operands[index];
-    if (isConstant(operand) && operand.type.kind === 'vector')
-      user.setOperand(index, this.subset(operand, kept) as Value);
   }
 
   private subset(vector: Value, kept: readonly number[]): Plan {
@@ -188,6 +171,12 @@ function narrowType({ type }: Value, kept: readonly number[]): Type {
   return vectorOf(type.scalar, kept.length);
 }
 
-function inputsOfWeb(web: ReadonlySet<Value>): Set<Value> {
-  return new Set([...web].flatMap(inputsOf).filter((input) => !web.has(input)));
+function inputsOfWeb(web: ReadonlySet<Value>): Map<Value, Slot[]> {
+  return byValue([...web].flatMap(feedsOf).filter((slot) => !web.has(valueIn(slot))));
+}
+
+function hasMoreUsesThan(value: Value, count: number): boolean {
+  let use = value.firstUse;
+  for (let skipped = 0; skipped < count; skipped++) use = use?.next;
+  return use !== undefined;
 }

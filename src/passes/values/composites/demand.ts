@@ -8,6 +8,7 @@ import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
 import type { Use, Value } from '../../../ir/value.ts';
 import { joinsOf, walk } from '../../../ir/walk.ts';
+import type { Slot } from '../draft.ts';
 import { isGather, isLanewise, isTransparent, laneBehind, MAX_LANES, WHOLE } from './lanes.ts';
 
 export function lanesIn(mask: number): number[] {
@@ -24,10 +25,26 @@ export function isShrinkable(value: Value): boolean {
   return isLanewise(value) && !value.op.has(Effect.MayFault);
 }
 
-/** The values whose lanes become those of a shrinkable one. */
-export function inputsOf(value: Value): readonly Value[] {
-  if (isParam(value)) return value.join.jumps.map((jump) => jump.operands[value.index]);
-  return (value as Instruction).operands.filter((operand) => operand.type.kind === 'vector');
+/** The operands whose lanes become those of a param or of a lanewise op. */
+export function feedsOf(value: Value): Slot[] {
+  if (isParam(value)) return value.join.jumps.map((user) => ({ user, index: value.index }));
+  const user = value as Instruction;
+  return [...user.operands.keys()].map((index) => ({ user, index })).filter((slot) => valueIn(slot).type.lanes > 1);
+}
+
+export function valueIn({ user, index }: Slot): Value {
+  return user.operands[index];
+}
+
+/** The slots by the value that they hold. Going by these spares a look at all the uses of a popular value. */
+export function byValue(slots: readonly Slot[]): Map<Value, Slot[]> {
+  const groups = new Map<Value, Slot[]>();
+  for (const slot of slots) {
+    const group = groups.get(valueIn(slot));
+    if (group === undefined) groups.set(valueIn(slot), [slot]);
+    else group.push(slot);
+  }
+  return groups;
 }
 
 /** The value that a use feeds: for a jump's operand a param, else the user. */
@@ -61,7 +78,7 @@ export function demandedLanes(func: Func, constants: ConstantPool): Map<Value, n
   }
   for (let value = grown.pop(); value !== undefined; value = grown.pop()) {
     const mask = masks.get(value) as number;
-    if (!isGather(value)) for (const input of inputsOf(value)) demand(input, mask);
+    if (!isGather(value)) for (const slot of feedsOf(value)) demand(valueIn(slot), mask);
     else {
       for (const index of lanesIn(mask)) {
         const lane = laneBehind(value, index, constants);
