@@ -1,6 +1,7 @@
 /** The formats that shaders come and go in. A new one is a row of `FORMATS`. */
 import { isSpirv, readSpirv, writeSpirv } from '../formats/spirv/index.ts';
 import { parseModule, printModule } from '../formats/text/index.ts';
+import { type OverrideValues, readWgsl } from '../formats/wgsl/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
 import { guarded } from './faults.ts';
@@ -11,6 +12,7 @@ export type Shader = Uint8Array | string;
 /** What each format is written as. */
 export interface Outputs {
   spirv: Uint8Array;
+  wgsl: string;
   ir: string;
 }
 
@@ -22,6 +24,8 @@ export interface ReadOptions {
   readonly specDefaults?: ReadonlyMap<number, string>;
   readonly freezeSpecConstants?: boolean;
   readonly stripNonSemantic?: boolean;
+  readonly overrides?: OverrideValues;
+  readonly entry?: string;
 }
 
 export interface WriteOptions {
@@ -45,6 +49,19 @@ export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
     recognizes: (input) => typeof input !== 'string' && isSpirv(input),
     read: (input, options) => readSpirv(bytesOf(input), options),
     write: writeSpirv,
+  },
+  wgsl: {
+    title: 'WGSL',
+    extension: '.wgsl',
+    recognizes: () => false,
+    read(input, options) {
+      if (options.specDefaults?.size || options.freezeSpecConstants)
+        throw new BurnishError('changing specialization constants needs SPIR-V input: WGSL has overrides');
+      return readWgsl(textOf(input), options);
+    },
+    write() {
+      throw new BurnishError('WGSL is an input format: write SPIR-V or IR text');
+    },
   },
   ir: {
     title: 'IR text',
@@ -72,14 +89,24 @@ export function formatOfName(file: string): Format | undefined {
 /** Content decides before the name. What shows no format goes to the likeliest reader, to be told what is wrong. */
 export function formatOf(input: Shader, file = ''): Format {
   const recognized = FORMAT_NAMES.find((format) => FORMATS[format].recognizes(input));
-  return recognized ?? formatOfName(file) ?? (typeof input === 'string' ? 'ir' : 'spirv');
+  return (
+    recognized ?? formatOfName(file) ?? (looksLikeWgsl(input) ? 'wgsl' : typeof input === 'string' ? 'ir' : 'spirv')
+  );
+}
+
+/** WGSL has no mark of its own, but an entry point is a good sign. */
+function looksLikeWgsl(input: Shader): boolean {
+  return /@\s*(vertex|fragment|compute)\b/.test(textOf(input));
 }
 
 export function readShader(input: Shader, options: ReadOptions): Module {
   if (typeof input !== 'string' && !(ArrayBuffer.isView(input) && input.BYTES_PER_ELEMENT === 1)) {
     throw new BurnishError('a shader is a Uint8Array or a string', undefined, options.file);
   }
-  const { title, read } = FORMATS[formatOf(input, options.file)];
+  const format = formatOf(input, options.file);
+  const { title, read } = FORMATS[format];
+  if (format !== 'wgsl' && (options.entry !== undefined || Object.keys(options.overrides ?? {}).length > 0))
+    throw new BurnishError('choosing an entry point or setting overrides needs WGSL input', undefined, options.file);
   return guarded(`the ${title} reader`, options.file, () => read(input, options));
 }
 

@@ -3,6 +3,7 @@ import type { PassStep } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
 import { guarded } from './faults.ts';
 import { type Format, formatOf, type Outputs, readShader, type Shader, writeShader } from './formats.ts';
+import { lowerForSpirv } from './lowering.ts';
 import { type OptimizeOptions, type Plan, planFor } from './options.ts';
 import { checkVersion } from './target-env.ts';
 
@@ -26,6 +27,8 @@ export function optimize<To extends Format = Format>(
 export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
   const warnings: string[] = [];
   const module = readShader(input, { ...plan, warn: (message) => warnings.push(message) });
+  const to = plan.to ?? formatOf(input, plan.file);
+  if (to === 'spirv') warnings.push(...lowerForSpirv(module, plan.file));
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, plan.file);
   runPipeline(
     plan.pipeline,
@@ -36,5 +39,5 @@ export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): Optimize
       unsettled: () => warnings.push(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`),
     },
   );
-  return { output: writeShader(module, plan.to ?? formatOf(input, plan.file), plan), warnings };
+  return { output: writeShader(module, to, plan), warnings };
 }

@@ -29,6 +29,10 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly specDefaults?: Readonly<Record<number, number | bigint | boolean | string>>;
   /** Make specialization constants ordinary ones, with their default values. */
   readonly freezeSpecConstants?: boolean;
+  /** Values that take the place of WGSL's overrides, by name or by `@id`. */
+  readonly overrides?: Readonly<Record<string, number | boolean | string>>;
+  /** The one entry point of a WGSL shader to keep. */
+  readonly entry?: string;
 }
 
 /** Options that have been checked, and sorted by the stage that takes them. */
@@ -53,6 +57,8 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   targetEnv: 'string',
   specDefaults: 'object',
   freezeSpecConstants: 'boolean',
+  overrides: 'object',
+  entry: 'string',
 };
 
 export function planFor(options: OptimizeOptions): Plan {
@@ -68,6 +74,8 @@ export function planFor(options: OptimizeOptions): Plan {
     stripDebug,
     stripNonSemantic,
     freezeSpecConstants,
+    overrides: options.overrides,
+    entry: options.entry,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
     pipeline: parsePassList(passes),
     settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },

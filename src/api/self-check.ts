@@ -3,9 +3,11 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
+import { isWgsl } from '../ir/wgsl.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
 import { readShader, type Shader } from './formats.ts';
+import { lowerForSpirv } from './lowering.ts';
 import type { Plan } from './options.ts';
 import { describeVerdict } from './verdicts.ts';
 
@@ -17,7 +19,9 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
   // Read as the optimizer read it: what the user asked to change is no difference.
   const original = readShader(input, plan);
   return guarded('the verifier', plan.file, () => {
-    const verdict = compareModules(original, readBack(output), { floatMode: plan.settings.floatMode });
+    const written = readBack(output);
+    if (!isWgsl(written)) lowerForSpirv(original, plan.file);
+    const verdict = compareModules(original, written, { floatMode: plan.settings.floatMode });
     if (verdict.kind !== 'differs') return verdict;
     const culprit = bisect(original, plan.pipeline, plan.settings);
     const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;

@@ -1,5 +1,15 @@
 /** Where in its input a fault lies: a word of a binary, or a line and column of a text. */
-export type Place = { readonly word: number } | { readonly line: number; readonly column: number };
+export type Place = { readonly word: number } | TextPlace;
+
+interface TextPlace {
+  readonly line: number;
+  readonly column: number;
+  /** The line itself, which the message then shows. */
+  readonly text?: string;
+}
+
+/** How much of a long line is shown on each side of the fault. */
+const EXCERPT_REACH = 100;
 
 /** The one error that Burnish raises for input or options that it cannot take. */
 export class BurnishError extends Error {
@@ -19,7 +29,15 @@ export class BurnishError extends Error {
 
 function describe(reason: string, place: Place | undefined, file: string | undefined): string {
   if (place !== undefined && 'line' in place) {
-    return `${file === undefined ? '' : `${file}:`}${place.line}:${place.column}: ${reason}`;
+    return `${file === undefined ? '' : `${file}:`}${place.line}:${place.column}: ${reason}${excerpt(place)}`;
   }
   return [file, place && `word ${place.word}`, reason].filter((part) => part !== undefined).join(': ');
+}
+
+function excerpt({ text, column }: TextPlace): string {
+  if (text === undefined) return '';
+  const start = Math.max(column - 1 - EXCERPT_REACH, 0);
+  // A terminal would obey control characters.
+  const shown = text.slice(start, column + EXCERPT_REACH).replace(/[^\t\P{Cc}]/gu, ' ');
+  return `\n  ${shown}\n  ${shown.slice(0, column - 1 - start).replace(/[^\t]/gu, ' ')}^`;
 }

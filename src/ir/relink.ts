@@ -88,7 +88,7 @@ export class Relinker {
     }));
   }
 
-  private type(type: Type): Type {
+  protected type(type: Type): Type {
     if (type.width > 0) return type;
     if (!this.types.has(type)) this.settle(type);
     return this.types.get(type) as Type;

@@ -46,7 +46,7 @@ test.each([
   [{ stripDebugs: true }, "unknown option 'stripDebugs'; did you mean stripDebug?"],
   [{ stripDebug: 'no' }, "option 'stripDebug' must be of type boolean"],
   [{ floatMode: 'loose' }, "unknown float mode 'loose'; expected exact, default, or fast"],
-  [{ to: 'spv' }, "unknown format 'spv'; expected spirv or ir"],
+  [{ to: 'spv' }, "unknown format 'spv'; expected spirv, wgsl, or ir"],
   [{ targetEnv: 'vulcan1.3' }, "unknown target environment 'vulcan1.3'; did you mean vulkan1.3?"],
   [{ specDefaults: { size: 1 } }, "a specialization constant's id is a whole number, not 'size'"],
 ])('refuses the options %j', (options, message) => {

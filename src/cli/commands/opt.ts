@@ -23,6 +23,7 @@ interface Flags extends OptimizeOptions, Probes {
   readonly stripNonsemantic?: boolean;
   readonly setSpecConstDefaultValue?: Record<string, string>;
   readonly freezeSpecConst?: boolean;
+  readonly override?: Record<string, string>;
 }
 
 /** `spirv-opt` hands these to its validator. They relax rules that Burnish does not enforce. */
@@ -44,12 +45,15 @@ export function addOpt(program: Command): void {
     .usage('[-O | -Os] [options] <inputs...> -o <path>')
     .argument('<inputs...>', 'files, folders, or - for the standard input')
     .option('-o, --output <path>', 'a file, a folder to mirror the inputs in, or - for the standard output')
-    .option('--to <format>', "spirv or ir (default: by the output's extension, or as the input)")
+    .option('--to <format>', "spirv, wgsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
     .addOption(jobsFlag())
     .optionsGroup('Optimizing:')
     .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
     .addOption(floatModeFlag('how far float arithmetic may be rewritten'))
+    .optionsGroup('For WGSL:')
+    .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
+    .option('--entry <name>', 'keep only this entry point')
     .optionsGroup('As in spirv-opt:')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
@@ -123,6 +127,8 @@ function optionsFor(flags: Flags): OptimizeOptions {
     targetEnv: flags.targetEnv,
     specDefaults: flags.setSpecConstDefaultValue,
     freezeSpecConstants: flags.freezeSpecConst,
+    overrides: flags.override,
+    entry: flags.entry,
   };
 }
 
@@ -133,6 +139,12 @@ function addSpecDefaults(text: string, earlier: Record<string, string> | undefin
     return [Number(match[1]), match[2]];
   });
   return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+function addOverride(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const match = text.match(/^([^=]+)=(.+)$/);
+  if (match === null) throw new InvalidArgumentError('Expected NAME=VALUE.');
+  return { ...earlier, [match[1].trim()]: match[2] };
 }
 
 function addPassNames(text: string, earlier: string[] = []): string[] {

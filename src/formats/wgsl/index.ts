@@ -1,1 +1,2 @@
+export type { OverrideValues } from './reader/overrides.ts';
 export { readWgsl, type WgslReadOptions } from './reader/read.ts';

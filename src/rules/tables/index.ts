@@ -11,6 +11,7 @@ import { powers } from './powers.ts';
 import { selects } from './selects.ts';
 import { shifts } from './shifts.ts';
 import { sums } from './sums.ts';
+import { totals } from './totals.ts';
 import { vectors } from './vectors.ts';
 
 /** Selects come early, since a choice of constants is better folded into than worked around. */
@@ -28,4 +29,5 @@ export const ALGEBRAIC_RULES: readonly Rule[] = [
   conversions,
   vectors,
   interpolation,
+  totals,
 ].flat();

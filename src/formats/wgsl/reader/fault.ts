@@ -11,7 +11,13 @@ export class Fault extends Error {
 
   within(text: string, file: string | undefined): BurnishError {
     const lines = text.slice(0, this.at).split(/\r\n?|\n/);
-    return new BurnishError(this.message, { line: lines.length, column: lines[lines.length - 1].length + 1 }, file);
+    const before = lines[lines.length - 1];
+    const [after] = text.slice(this.at).split(/[\r\n]/, 1);
+    return new BurnishError(
+      this.message,
+      { line: lines.length, column: before.length + 1, text: before + after },
+      file,
+    );
   }
 }
 

@@ -1,0 +1,19 @@
+import { hasDecoration } from '../ir/decorations.ts';
+import type { Module } from '../ir/module.ts';
+import { isWgsl } from '../ir/wgsl.ts';
+import { lowerWgsl } from '../lowerings/wgsl/index.ts';
+import { DEFAULT_SETTINGS } from '../passes/pass.ts';
+import { guarded } from './faults.ts';
+
+/** Prepares a module that came from WGSL to be written as SPIR-V, and leaves any other alone. Gives the warnings. */
+export function lowerForSpirv(module: Module, file: string | undefined): string[] {
+  if (!isWgsl(module)) return [];
+  const settable = (): (string | undefined)[] =>
+    module.globals.instructions().flatMap((global) => (hasDecoration(global, 'SpecId') ? [global.name] : []));
+  const before = settable();
+  guarded(`pass ${lowerWgsl.name}`, file, () => lowerWgsl.run({ ...DEFAULT_SETTINGS, module }, {}));
+  const after = new Set(settable());
+  return before
+    .filter((name) => !after.has(name))
+    .map((name) => `the override '${name}' is fixed at its default: SPIR-V cannot compute a size that depends on it`);
+}

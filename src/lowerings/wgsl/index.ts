@@ -1,0 +1,40 @@
+/**
+ * Turns a module that was read from WGSL into one that SPIR-V for Vulkan can hold, with the same meaning.
+ *
+ *     %q = udiv_total %a, %b     %q = udiv %a, (select (ieq %b, 0), 1, %b)
+ *
+ * It runs before the optimizer, which removes the guards that it can prove idle.
+ */
+import { isWgsl } from '../../ir/wgsl.ts';
+import { removeUnreachableFunctions } from '../../passes/module/call-graph.ts';
+import { modulePass } from '../../passes/pass.ts';
+import { clampIndices } from './bounds.ts';
+import { makeBlocks } from './buffers.ts';
+import { expandOps } from './expansions.ts';
+import { dropWgslLayouts } from './layouts.ts';
+import { lowerComputedDefaults, lowerComputedGlobals } from './overrides.ts';
+import { inlinePointerArguments } from './pointer-arguments.ts';
+import { declareCapabilities } from './requirements.ts';
+import { lowerEntryPoints } from './stages.ts';
+import { lowerWorkgroupMemory } from './workgroup-memory.ts';
+
+export const lowerWgsl = modulePass(
+  { name: 'lower-wgsl', summary: 'Spells out in the terms of SPIR-V what WGSL defines and SPIR-V leaves open.' },
+  (context) => {
+    const { module } = context;
+    if (!isWgsl(module)) return false;
+    removeUnreachableFunctions(module);
+    inlinePointerArguments(context);
+    lowerComputedDefaults(module);
+    clampIndices(module);
+    expandOps(module);
+    dropWgslLayouts(module);
+    lowerWorkgroupMemory(module);
+    makeBlocks(module);
+    lowerComputedGlobals(module);
+    lowerEntryPoints(module);
+    declareCapabilities(module);
+    module.memoryModel = 'GLSL450';
+    return true;
+  },
+);

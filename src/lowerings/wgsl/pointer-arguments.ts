@@ -1,0 +1,30 @@
+/** A SPIR-V function takes only pointers to whole variables, and none into a buffer. Any other call has to go. */
+import { BurnishError } from '../../ir/error.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { someInstruction } from '../../ir/walk.ts';
+import { MAX_NESTING } from '../../passes/control-flow/nesting.ts';
+import { inline } from '../../passes/module/inline.ts';
+import type { PassContext } from '../../passes/pass.ts';
+
+export function inlinePointerArguments(context: PassContext): void {
+  if (!hasForbiddenCall(context.module)) return;
+  inline.run(context, { ...inline.defaults, exhaustive: true });
+  if (hasForbiddenCall(context.module))
+    throw new BurnishError(`inlining a call that passes a pointer would nest deeper than the limit of ${MAX_NESTING}`);
+}
+
+function hasForbiddenCall({ functions }: Module): boolean {
+  return functions.some(({ body }) => someInstruction(body, isForbiddenCall));
+}
+
+/** Workgroup variables are about to get other types, so they count too. */
+function isForbiddenCall({ op, operands }: Instruction): boolean {
+  return (
+    op === Op.Call &&
+    operands.some(
+      (arg) => arg.type.kind === 'pointer' && (arg.op === Op.Access || !/^(function|private)$/.test(arg.type.mode)),
+    )
+  );
+}

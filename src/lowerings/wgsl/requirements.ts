@@ -1,0 +1,78 @@
+/** Declares the capabilities that the module's types, ops and decorations need. */
+import { builtInOf, hasDecoration } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
+import { typesNamedBy } from '../../ir/type-references.ts';
+import { F16, type ImageShape, type Type } from '../../ir/types.ts';
+import { walkModule } from '../../ir/walk.ts';
+
+/** Each capability, with the names of the ops and built-ins that need it. */
+const NEEDED_BY: Readonly<Record<string, RegExp>> = {
+  ImageQuery: /^image_(size|levels|samples)/,
+  DerivativeControl: /_(fine|coarse)$/,
+  DemoteToHelperInvocation: /^demote/,
+  ClipDistance: /^ClipDistance$/,
+  SampleRateShading: /^(SampleId|Sample)$/,
+  Geometry: /^PrimitiveId$/,
+  GroupNonUniform: /^subgroup_|Subgroup/,
+  GroupNonUniformVote: /^subgroup_(all|any)/,
+  GroupNonUniformBallot: /^subgroup_(ballot|broadcast)/,
+  GroupNonUniformArithmetic: /^subgroup_[fisu](add|mul|min|max|and|or|xor)$/,
+  GroupNonUniformShuffle: /^subgroup_shuffle(_xor)?$/,
+  GroupNonUniformShuffleRelative: /^subgroup_shuffle_(up|down)$/,
+  GroupNonUniformQuad: /^subgroup_quad/,
+};
+
+const HALVES_IN: Readonly<Record<string, string>> = {
+  ssbo: 'StorageBuffer16BitAccess',
+  ubo: 'UniformAndStorageBuffer16BitAccess',
+  push: 'StoragePushConstant16',
+  in: 'StorageInputOutput16',
+  out: 'StorageInputOutput16',
+};
+
+const BASIC_FORMATS = /^(Rgba8(Snorm|i|ui)?|Rgba16(f|i|ui)|R(gba)?32(f|i|ui)|Unknown)$/;
+
+export function declareCapabilities(module: Module): void {
+  const ops = new Set<OpInfo>();
+  const types = new Set<Type>();
+  walkModule(module, ({ op, type, operands }) => {
+    ops.add(op);
+    types.add(type);
+    for (const operand of operands) types.add(operand.type);
+  });
+  for (const func of module.functions) types.add(func.returnType);
+  const variables = module.variables();
+  const names = [
+    ...[...ops].map(({ name }) => name),
+    ...variables.map((variable) => builtInOf(variable) ?? (hasDecoration(variable, 'Sample') ? 'Sample' : '')),
+  ];
+  const needed = [
+    holdsHalves(types) && 'Float16',
+    ...Object.keys(NEEDED_BY).filter((capability) => names.some((name) => NEEDED_BY[capability].test(name))),
+    ...variables.flatMap(capabilitiesOf),
+  ];
+  for (const capability of needed) if (capability) module.capabilities.add(capability);
+  if (module.capabilities.has('DemoteToHelperInvocation')) module.extensions.add('SPV_EXT_demote_to_helper_invocation');
+}
+
+function holdsHalves(roots: Iterable<Type>): boolean {
+  const types = new Set(roots);
+  for (const type of types) for (const part of typesNamedBy(type)) types.add(part);
+  return types.has(F16);
+}
+
+function capabilitiesOf(variable: Instruction): (string | false | undefined)[] {
+  const { mode, element } = variable.type;
+  if (element.kind !== 'image') return [holdsHalves([element]) && HALVES_IN[mode]];
+  const { dim, arrayed, sampled, format } = element.image as ImageShape;
+  const lacksFormat = sampled === 2 && format === 'Unknown';
+  return [
+    dim === '1D' && (sampled === 2 ? 'Image1D' : 'Sampled1D'),
+    dim === 'Cube' && arrayed && 'SampledCubeArray',
+    !BASIC_FORMATS.test(format) && 'StorageImageExtendedFormats',
+    lacksFormat && !hasDecoration(variable, 'NonReadable') && 'StorageImageReadWithoutFormat',
+    lacksFormat && !hasDecoration(variable, 'NonWritable') && 'StorageImageWriteWithoutFormat',
+  ];
+}
