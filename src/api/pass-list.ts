@@ -55,8 +55,11 @@ class Parser {
   private option(pass: Pass): [string, PassOption] {
     const name = known(`${pass.name} option`, this.word('an option'), Object.keys(pass.defaults));
     const example = pass.defaults[name];
-    if (this.accept('=')) return [name, this.value(example)];
-    return typeof example === 'boolean' ? [name, true] : this.fail("'='");
+    if (!this.accept('=')) return typeof example === 'boolean' ? [name, true] : this.fail("'='");
+    const value = this.value(example);
+    const choices = pass.choices?.[name];
+    if (choices !== undefined) for (const item of [value].flat()) known(`${pass.name} ${name}`, String(item), choices);
+    return [name, value];
   }
 
   private value(example: PassOption): PassOption {

@@ -1,11 +1,15 @@
 import { PASS_GROUPS } from '../passes/index.ts';
 import type { Pass } from '../passes/pass.ts';
+import { aluLowerings } from './alu/index.ts';
 import { bufferLowerings } from './buffers/index.ts';
 import { ioLowerings } from './io/index.ts';
+import { scalarLowerings } from './scalar/index.ts';
 
 /** The optimizations and then the lowerings, by subject, in the order of `burnish passes` and the manual. */
 export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   ...PASS_GROUPS,
+  'Lowering to scalars': scalarLowerings,
+  'Lowering arithmetic': aluLowerings,
   'Lowering inputs and outputs': ioLowerings,
   'Lowering buffers': bufferLowerings,
 };

@@ -20,6 +20,7 @@ export interface PassContext extends Settings {
 
 export type PassOption = boolean | number | string | readonly string[] | readonly number[];
 export type PassOptions = Readonly<Record<string, PassOption>>;
+export type Choices = Readonly<Record<string, readonly string[]>>;
 
 /**
  * A rewrite that keeps no state between runs and leaves valid IR. `run` returns true only if it
@@ -31,6 +32,8 @@ export interface Pass<Options extends PassOptions = PassOptions> {
   readonly summary: string;
   /** Every option, with its default. */
   readonly defaults: Options;
+  /** The values that an option, or each element of it, is limited to. */
+  readonly choices?: Choices;
   run(context: PassContext, options: Options): boolean;
 }
 
@@ -38,13 +41,14 @@ export interface Description<Options> {
   readonly name: string;
   readonly summary: string;
   readonly defaults?: Options;
+  readonly choices?: Choices;
 }
 
 export function modulePass<Options extends PassOptions>(
-  { name, summary, defaults = {} as Options }: Description<Options>,
+  { name, summary, defaults = {} as Options, choices = {} }: Description<Options>,
   run: (context: PassContext, options: Options) => boolean,
 ): Pass<Options> {
-  return { name, summary, defaults, run };
+  return { name, summary, defaults, choices, run };
 }
 
 /** A pass that looks at one function at a time. */

@@ -68,6 +68,8 @@ export class Instantiator {
   /** Undefined while only constants may be made. */
   private built: Instruction[] | undefined = undefined;
   private isInexact = false;
+  /** The parts made so far, while a lowering is applied. */
+  private lowered: Map<Pattern, Value | undefined> | undefined = undefined;
 
   constructor(module: Module, folder: Folder, scope: Scope) {
     this.builder = new Builder(module);
@@ -81,7 +83,9 @@ export class Instantiator {
     this.builder.replacing(root).flags = flags;
     this.built = built;
     this.isInexact = (rule.needs & Reassociate) !== 0;
+    this.lowered = rule.isLowering ? new Map() : undefined;
     const value = this.instantiate(rule.replacement, root.type);
+    this.lowered = undefined;
     this.built = undefined;
     this.isInexact = false;
     if (value?.type === root.type) return { rule, value, built };
@@ -101,7 +105,10 @@ export class Instantiator {
   private instantiate(pattern: Pattern, placeType: Type | undefined): Value | undefined {
     if (pattern.kind === 'variable') return this.scope.bound(pattern);
     if (pattern.kind === 'expression') {
-      return this.expression(pattern, pattern.typedLike ? this.scope.bound(pattern.typedLike).type : placeType);
+      const type = pattern.typedLike ? this.scope.bound(pattern.typedLike).type : placeType;
+      const value = this.lowered?.get(pattern) ?? this.expression(pattern, type);
+      this.lowered?.set(pattern, value);
+      return value;
     }
     if (placeType === undefined || placeType.width === 0) return undefined;
     return this.builder.constants.of(placeType, pattern.number(placeType.width, this.scope));
@@ -115,13 +122,19 @@ export class Instantiator {
 
     let operands = this.operandsOf(pattern, placeType);
     if (operands === undefined) return undefined;
-    if (op === Op.Construct) operands = new Array<Value>(placeType?.lanes ?? 1).fill(operands[0]);
-    const type = op.signature.infer(operands, literals) ?? placeType;
+    if (op === Op.Construct && operands.length === 1) {
+      if (operands[0].type === placeType) return operands[0];
+      operands = new Array<Value>(placeType?.lanes ?? 1).fill(operands[0]);
+    }
+    const type = op === Op.Construct ? placeType : (op.signature.infer(operands, literals) ?? placeType);
     if (type === undefined) return undefined;
     if (RESIZES.has(op) && operands[0].type === type) return operands[0];
     const site = { type, operands, literals };
     if (!op.signature.accepts(site)) return undefined;
-    if (operands.every(isConstant)) return this.folded(op, site);
+    if (operands.every(isConstant)) {
+      const constant = this.folded(op, site);
+      if (constant !== undefined || this.lowered === undefined) return constant;
+    }
     if (this.built === undefined || !isAllowedInVulkan(op, site)) return undefined;
     const inst = this.builder.emitAs(type, op, operands, literals);
     this.built.push(inst);

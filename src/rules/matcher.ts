@@ -17,6 +17,7 @@ import {
   type Match,
   type Pattern,
   type Rule,
+  suitsWidths,
   type Variable,
 } from './pattern.ts';
 import type { Entry, RuleTable } from './table.ts';
@@ -100,7 +101,8 @@ export class Matcher implements Match, Scope {
 
   private fits(pattern: Expression, inst: Instruction): boolean {
     // What is computed from specialization constants costs nothing where it is.
-    if (inst.region === this.module.globals || inst.has(Flag.NonUniform) || !this.folder.isPlain(inst)) return false;
+    if (inst.region === this.module.globals || inst.has(Flag.NonUniform | Flag.Pinned)) return false;
+    if (!this.folder.isPlain(inst) && !this.entry?.rule.isLowering) return false;
     if (pattern.op === Op.Construct && !isSplat(inst)) return false;
     return !pattern.isUsedOnce || (isUsedOnce(inst) && !hasLoopBetween(inst, this.root));
   }
@@ -124,7 +126,8 @@ export class Matcher implements Match, Scope {
     for (let i = 1; i < steps.length; i++) {
       if (steps[i].pattern.kind === 'expression') flags = stricterFlags(flags, this.matched[i].flags);
     }
-    if ((rule.needs & ~floatFreedom(flags, this.floatMode)) !== 0) return undefined;
+    if ((rule.needs & ~floatFreedom(flags, this.floatMode)) !== 0 && !rule.isLowering) return undefined;
+    if (!suitsWidths(rule, this.root)) return undefined;
     for (const condition of rule.conditions) if (!this.holds(condition, rule)) return undefined;
     return this.instantiator.replace(this.root, rule, flags & ARITHMETIC_FLAGS);
   }

@@ -79,16 +79,34 @@ export interface Rule {
   readonly conditions: readonly Condition[];
   /** The float freedoms without which it would be wrong. */
   readonly needs: number;
+  /** It applies even without those freedoms, since what it matches cannot stay. */
+  readonly isLowering: boolean;
+  /** The widths that the root's operands may have, if not all. */
+  readonly widths: readonly number[] | undefined;
 }
 
 export interface RuleOptions {
   readonly when?: Condition | readonly Condition[];
   readonly needs?: number;
+  readonly widths?: readonly number[];
 }
 
-export function rule(search: Expression, replacement: Operand, { when = NONE, needs = 0 }: RuleOptions = {}): Rule {
+export function rule(
+  search: Expression,
+  replacement: Operand,
+  { when = NONE, needs = 0, widths }: RuleOptions = {},
+): Rule {
   const conditions = Array.isArray(when) ? when : [when];
-  return { search, replacement: toPattern(replacement), conditions, needs };
+  return { search, replacement: toPattern(replacement), conditions, needs, isLowering: false, widths };
+}
+
+/** A rule for an op that a GPU lacks. A part that its replacement mentions twice, as one object, is built once. */
+export function lowering(search: Expression, replacement: Operand, options?: Omit<RuleOptions, 'when'>): Rule {
+  return { ...rule(search, replacement, options), isLowering: true };
+}
+
+export function suitsWidths({ widths }: Rule, root: Instruction): boolean {
+  return widths === undefined || root.operands.every(({ type }) => widths.includes(type.width));
 }
 
 export function literal(name: string, number: Literal['number']): Literal {
@@ -116,7 +134,7 @@ function nameOf(pattern: Pattern): string {
     : pattern.name;
 }
 
-/** As in `iadd(a, 0) → a`. */
-export function describeRule({ search, replacement }: Rule): string {
-  return `${nameOf(search)} → ${nameOf(replacement)}`;
+/** As in `iadd(a, 0) → a`. A lowering would run to pages, with its shared parts written out. */
+export function describeRule({ search, replacement, isLowering }: Rule): string {
+  return `${nameOf(search)} → ${isLowering ? '…' : nameOf(replacement)}`;
 }

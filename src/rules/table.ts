@@ -42,7 +42,7 @@ export class RuleTable {
   /** Of two rules that match, the earlier applies. */
   constructor(rules: readonly Rule[]) {
     this.rules = rules;
-    this.isInexact = rules.some((rule) => rule.needs !== 0);
+    this.isInexact = rules.some((rule) => rule.needs !== 0 && !rule.isLowering);
   }
 
   /** The rules that its op and those of its operands do not rule out. */

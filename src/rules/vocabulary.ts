@@ -122,6 +122,7 @@ export const log2 = unary(Op.Log2);
 export const sqrt = unary(Op.Sqrt);
 export const rsqrt = unary(Op.Rsqrt);
 export const quantizeToF16 = unary(Op.QuantizeToF16);
+export const rcp = unary(Op.Rcp);
 export const normalize = unary(Op.Normalize);
 
 export const iadd = binary(Op.IAdd);
@@ -141,6 +142,7 @@ export const smax = binary(Op.SMax);
 export const iand = binary(Op.IAnd);
 export const ior = binary(Op.IOr);
 export const ixor = binary(Op.IXor);
+export const rotateLeft = binary(Op.RotateLeft);
 export const and = binary(Op.And);
 export const or = binary(Op.Or);
 export const xor = binary(Op.Xor);
@@ -194,6 +196,11 @@ export const transpose = ofOne(Op.Transpose);
 export const determinant = ofOne(Op.Determinant);
 export const packDouble = ofOne(Op.PackDouble2x32);
 export const unpackDouble = ofOne(Op.UnpackDouble2x32);
+export const modf = word(Op.Modf, ['own'], true);
+export const iaddCarry = word(Op.IAddCarry, ['peer', 'peer'], true);
+export const isubBorrow = word(Op.ISubBorrow, ['peer', 'peer'], true);
+export const umulExtended = word(Op.UMulExtended, ['peer', 'peer'], true);
+export const smulExtended = word(Op.SMulExtended, ['peer', 'peer'], true);
 export const matVec = ofTwo(Op.MatVec);
 export const vecMat = ofTwo(Op.VecMat);
 export const matMul = ofTwo(Op.MatMul);
@@ -218,6 +225,10 @@ export const ishl = shift(Op.IShl);
 export const ushr = shift(Op.UShr);
 export const sshr = shift(Op.SShr);
 export const ldexp = shift(Op.Ldexp);
+export const extractU8 = word(Op.ExtractU8, ['result', 'word']);
+export const extractI8 = word(Op.ExtractI8, ['result', 'word']);
+export const extractU16 = word(Op.ExtractU16, ['result', 'word']);
+export const extractI16 = word(Op.ExtractI16, ['result', 'word']);
 export const ubitfieldExtract = word(Op.UBitfieldExtract, ['result', 'word', 'word']);
 export const sbitfieldExtract = word(Op.SBitfieldExtract, ['result', 'word', 'word']);
 export const bitfieldInsert = word(Op.BitfieldInsert, ['result', 'result', 'word', 'word']);
@@ -227,6 +238,8 @@ export const fscale = word(Op.FScale, ['result', 'lane']);
 export const matScale = word(Op.MatScale, ['result', 'lane']);
 /** A vector constructed with one scalar in every lane. */
 export const splat = word(Op.Construct, ['lane'], true);
+/** In a replacement: the struct of two results that `modf` and the extended integer ops give. */
+export const pair = word(Op.Construct, ['own', 'own'], true);
 
 /** For replacements and conditions only. */
 export function firstLane(vector: Operand): Expression {

@@ -105,7 +105,8 @@ export const Pow = arithmetic('pow', 2, (a, b) => (a < 0 || (a === 0 && b <= 0) 
 export const Exp = arithmetic('exp', 1, Math.exp, special);
 export const Exp2 = arithmetic('exp2', 1, (a) => 2 ** a, special);
 export const Log = arithmetic('log', 1, (a) => (a <= 0 ? undefined : Math.log(a)), special);
-export const Log2 = arithmetic('log2', 1, (a) => (a <= 0 ? undefined : Math.log2(a)), special);
+/** Of zero it is -∞, as on every GPU: Vulkan defines `pow(0, y)` through it. */
+export const Log2 = arithmetic('log2', 1, (a) => (a < 0 ? undefined : Math.log2(a)), special);
 export const Sqrt = arithmetic('sqrt', 1, (a) => (a < 0 ? undefined : Math.sqrt(a)), special);
 export const Rsqrt = arithmetic('rsqrt', 1, (a) => (a <= 0 ? undefined : 1 / Math.sqrt(a)), special);
 

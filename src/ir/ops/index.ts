@@ -10,6 +10,7 @@ export * from './integer.ts';
 export * from './leaves.ts';
 export * from './linear-algebra.ts';
 export * from './logic.ts';
+export * from './machine.ts';
 export * from './memory.ts';
 export * from './stage.ts';
 export * from './stage-io.ts';

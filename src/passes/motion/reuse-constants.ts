@@ -54,7 +54,8 @@ function materializeAtStart({ body }: Func, builder: Builder): boolean {
 
 const MOVES = new Set([Op.Construct, Op.Insert, Op.Shuffle, Op.Store, Op.Call, Op.Return]);
 
-function takesRegisters(inst: Instruction): boolean {
+/** Whether its operands are data, and not part of its encoding. */
+export function takesRegisters(inst: Instruction): boolean {
   const { op } = inst;
   return !inst.has(Flag.Pinned) && (op.lanewise || op.approximate || op.isJump || MOVES.has(op));
 }

@@ -8,8 +8,13 @@
  */
 import { ALGEBRAIC_RULES } from '../../rules/tables/index.ts';
 import { rulePass } from '../rule-pass.ts';
+import { AVOID, avoiding } from './avoid.ts';
 
 export const algebraic = rulePass(
-  { name: 'algebraic', summary: 'Simplifies arithmetic, comparisons, selects and conversions by a table of rules.' },
-  () => ALGEBRAIC_RULES,
+  {
+    name: 'algebraic',
+    summary: 'Simplifies arithmetic, comparisons, selects and conversions by a table of rules.',
+    ...AVOID,
+  },
+  ({ avoid }) => avoiding(avoid, ALGEBRAIC_RULES),
 );

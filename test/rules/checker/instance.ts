@@ -75,7 +75,7 @@ export class Instance {
     };
     const [searchedFloats, allFloats] = [floatsIn(this.searched), floatsIn(values)];
     const [expected, actual] = [values.indexOf(this.root), values.indexOf(value)];
-    const { type } = value;
+    const type = value.type.kind === 'struct' ? value.type.part(0) : value.type;
 
     return (inputs) => {
       for (let i = 0; i < inputs.length; i++) registers[i] = inputs[i];
@@ -86,7 +86,8 @@ export class Instance {
       if (registers[expected] === undefined) return undefined;
       if (registers[expected] === registers[actual]) return true;
       if (rule.needs !== 0 && searchedFloats().some((x) => isExcused(x, rule.needs))) return undefined;
-      const tolerance = rule.needs & Reassociate ? toleranceFor(allFloats(), type) : 0;
+      const tolerance =
+        rule.needs & Reassociate ? toleranceFor(rule.isLowering ? searchedFloats() : allFloats(), type) : 0;
       if (tolerance === undefined) return undefined;
       const [want, got] = [lanesOf(registers[expected]), lanesOf(registers[actual])];
       if (want.every((bits) => bits === undefined)) return undefined;

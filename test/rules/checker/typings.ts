@@ -1,6 +1,20 @@
 /** The ways to give types to a search pattern, found by trial against the ops table. */
 import * as Op from '../../../src/ir/ops/index.ts';
-import { BOOL, F16, F32, F64, I8, I16, I32, I64, matrixOf, type Type, vectorOf } from '../../../src/ir/types.ts';
+import {
+  BOOL,
+  F16,
+  F32,
+  F64,
+  I8,
+  I16,
+  I32,
+  I64,
+  matrixOf,
+  member,
+  structOf,
+  type Type,
+  vectorOf,
+} from '../../../src/ir/types.ts';
 import type { Expression, Pattern, Variable } from '../../../src/rules/pattern.ts';
 
 export interface Typed {
@@ -64,7 +78,10 @@ function* operandTypings(parent: Expression, count: number, types: Type[], scope
 function resultTypes({ op, literals }: Expression, operands, types: Type[]): Type[] {
   if (op === Op.Construct) return types.filter((type) => type.kind === 'vector' && type.scalar === operands[0].type);
   const inferred = op.signature.infer(operands, literals);
-  return (inferred ? [inferred] : types).filter((type) => op.signature.accepts({ type, operands, literals }));
+  const pair = structOf([member(operands[0].type), member(operands[0].type)]);
+  return (inferred ? [inferred] : [...types, pair]).filter((type) =>
+    op.signature.accepts({ type, operands, literals }),
+  );
 }
 
 export function nodesOf(typed: Typed): Typed[] {

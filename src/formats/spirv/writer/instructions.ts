@@ -7,6 +7,7 @@ import { BOOL, member, pointerTo, structOf, VOID, withScalar } from '../../../ir
 import { Flag, type Value } from '../../../ir/value.ts';
 import { enumerants } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
+import { spellMachineOp } from './machine-ops.ts';
 import { encodeArguments, enumerant } from './output.ts';
 import { FREE, hasSign, operandSign, type Sign, TIED } from './sign-rules.ts';
 import { spell, writtenType } from './spelling.ts';
@@ -52,7 +53,7 @@ export class InstructionWriter {
       this.values.alias(inst, ids[0]);
     else {
       if (op === Op.Select && module.version < SPIRV_1_4) ids[0] = this.conditionPerLane(inst, ids[0]);
-      const { opcode, words } = spell(inst, ids, output, globals.types);
+      const { opcode, words } = spellMachineOp(inst, ids, this.writing) ?? spell(inst, ids, output, globals.types);
       this.emit(inst, opcode, words);
     }
   }

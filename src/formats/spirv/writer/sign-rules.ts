@@ -24,6 +24,7 @@ function rule(pattern: string, ...ops: OpInfo[]): void {
 }
 
 rule('uu', Op.UDiv, Op.UMod, Op.UMulHigh, Op.SMulHigh, Op.UnpackDouble2x32, Op.PackDouble2x32);
+rule('uu', Op.RotateLeft, Op.PackSplit, Op.UnpackSplit, Op.ExtractU8, Op.ExtractI8, Op.ExtractU16, Op.ExtractI16);
 rule('u*', Op.U2U, Op.I2IMp, Op.F2U, Op.F2UMp, Op.ArrayLength, Op.PointerToInt);
 rule('u*u', Op.SubgroupBallot, Op.SubgroupInverseBallot, Op.SubgroupBallotBit, Op.SubgroupBallotCount);
 rule('u*u', Op.SubgroupBallotLsb, Op.SubgroupBallotMsb, Op.SubgroupUMin, Op.SubgroupUMax);

@@ -1,9 +1,11 @@
 /** The opcode and operand words of one instruction, given the ids of its operands. Functions and globals share this. */
 import { rootOf } from '../../../analysis/pointers.ts';
 import { type Bits, signedValue } from '../../../ir/bits.ts';
+import { NONE } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import type { OpInfo } from '../../../ir/ops/op.ts';
 import { pointerTo, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { GLSL_STD_450, isBufferBlock } from '../binary.ts';
@@ -22,6 +24,11 @@ export interface Spelling {
 export function spell(inst: Instruction, ids: number[], output: Output, types: TypeWriter): Spelling {
   const { op, literals } = inst;
   if (op.isOpaque) return spellOpaque(inst, ids, output, types);
+  return spellPlain(op, ids, output, literals);
+}
+
+/** For an op that has a row among the encodings. */
+export function spellPlain(op: OpInfo, ids: number[], output: Output, literals: readonly number[] = NONE): Spelling {
   const encoding = encodingOf(op);
   if (encoding === undefined) throw new BurnishError(`SPIR-V cannot express ${op.name}`);
   if (encoding.swapped) ids.reverse();
