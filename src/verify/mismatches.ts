@@ -2,7 +2,7 @@
 import { type Bits, floatFormat } from '../ir/bits.ts';
 import type { Type } from '../ir/types.ts';
 import type { ObservedMemory } from './interpreter/memory.ts';
-import type { Run } from './interpreter/run.ts';
+import { type Run, STATUS } from './interpreter/run.ts';
 
 export interface Place {
   /** Of the memory. */
@@ -27,8 +27,8 @@ export function valueAt(run: Run, { name, memory, address, type }: Place): Bits 
   return (own === undefined ? memory.untouched() : own).read(address, type) as Bits | undefined;
 }
 
-/** Anything may stand where `before` leaves an undefined value. `onUndefined` hears of those that it wrote. */
-export function findMismatches(before: Run, after: Run, onUndefined: (place: Place) => void): Mismatch[] {
+/** Anything may stand where `before` leaves an undefined value. */
+export function findMismatches(before: Run, after: Run): Mismatch[] {
   const mismatches: Mismatch[] = [];
   for (const run of [before, after]) {
     for (const [name, memory] of run.observed) {
@@ -38,15 +38,25 @@ export function findMismatches(before: Run, after: Run, onUndefined: (place: Pla
         const place = { name, memory, address, type };
         const expected = valueAt(before, place);
         const actual = valueAt(after, place);
-        if (expected === undefined) {
-          if (run === before) onUndefined(place);
-        } else if (expected !== actual && !(isNan(expected, type) && isNan(actual, type))) {
-          mismatches.push({ ...place, before: expected, after: actual });
-        }
+        if (expected === undefined || expected === actual || (isNan(expected, type) && isNan(actual, type))) continue;
+        mismatches.push({ ...place, before: expected, after: actual });
       }
     }
   }
   return mismatches;
+}
+
+/** The memories in which a run wrote undefined values, and whether it wrote any other. */
+export function definednessOf({ observed }: Run): { partlyUndefined: Set<string>; hasDefined: boolean } {
+  const found = { partlyUndefined: new Set<string>(), hasDefined: false };
+  for (const [name, memory] of observed) {
+    if (name.endsWith(STATUS)) continue;
+    for (const [address, type] of memory.written) {
+      if (memory.read(address, type) === undefined) found.partlyUndefined.add(name.replace(/^invocation \d+ /, ''));
+      else found.hasDefined = true;
+    }
+  }
+  return found;
 }
 
 /** No GPU keeps a NaN's payload. */

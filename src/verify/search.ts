@@ -116,14 +116,14 @@ export class Search {
     };
   }
 
-  private credit({ before, undefinedOutput }: Trial, news: readonly number[]): void {
+  private credit({ before, undefinedOutputs }: Trial, news: readonly number[]): void {
     const { unreached, notes } = this.findings;
     this.compared++;
     this.longest = Math.max(this.longest, before.steps);
     for (const region of news) unreached.delete(region);
     if (before.fault !== undefined) notes.add(`On some inputs it ${before.fault}.`);
     for (const { name } of before.uninitialized) notes.add(`It reads an undefined value from ${name ?? 'a variable'}.`);
-    if (undefinedOutput !== undefined) notes.add(`On some inputs it leaves ${undefinedOutput.name} partly undefined.`);
+    for (const name of undefinedOutputs) notes.add(`On some inputs it leaves undefined values in ${name}.`);
   }
 
   private writeOff(reason: string, { before }: Trial): void {

@@ -14,7 +14,7 @@ import type { Subject } from './interpreter/launch.ts';
 import { type FloatObserver, Noise } from './interpreter/noise.ts';
 import type { Program } from './interpreter/program.ts';
 import { Run } from './interpreter/run.ts';
-import { findMismatches, type Mismatch, type Place, placeName, valueAt } from './mismatches.ts';
+import { definednessOf, findMismatches, type Mismatch, placeName, valueAt } from './mismatches.ts';
 import { FloatLog, rewrittenInstructions } from './rewritten.ts';
 import { type Difference, formatScalar } from './verdict.ts';
 
@@ -40,8 +40,8 @@ export class Trial {
   steps = 0;
   /** Why the input tells nothing, if it does not. Continues "the shader …". */
   wasted: string | undefined;
-  /** The first output that was given an undefined value. */
-  undefinedOutput: Place | undefined = undefined;
+  /** The memories in which the first shader left undefined values. */
+  undefinedOutputs: Iterable<string> = [];
   private readonly pair: Pair;
   private readonly inputs: Inputs;
   private readonly floatMode: FloatMode;
@@ -66,12 +66,14 @@ export class Trial {
     }
     const [size, newSize] = [before, after].map(({ launch }) => launch.size.join(' × '));
     if (size !== newSize) return { output: 'workgroup size', before: size, after: newSize };
-    const mismatch = this.firstReal(
-      findMismatches(before, after, (place) => {
-        this.undefinedOutput ??= place;
-      }),
-    );
-    if (mismatch === undefined) return undefined;
+    const mismatch = this.firstReal(findMismatches(before, after));
+    if (mismatch === undefined) {
+      const { partlyUndefined, hasDefined } = definednessOf(before);
+      const isVacuous = partlyUndefined.size > 0 && !hasDefined && this.pair.before.entry !== undefined;
+      if (isVacuous) this.wasted = 'writes only undefined values';
+      this.undefinedOutputs = partlyUndefined;
+      return undefined;
+    }
     const [was, is] = [mismatch.before, mismatch.after].map((bits) => formatScalar(bits, mismatch.type));
     return { output: placeName(mismatch), before: was, after: is };
   }

@@ -59,6 +59,11 @@ describe('undefined values and behaviour', () => {
     expect(expectSame(before, onInt('return 2')).notes.join()).toContain('branches on an undefined value');
   });
 
+  test('a shader that writes only undefined values has not been checked', () => {
+    const shader = compute('%p = access %data, 0, 0\n store %p, undef(i32)');
+    expect(verdictOf(shader, shader).reason).toContain('writes only undefined values');
+  });
+
   test('a division may not be speculated', () => {
     const guarded = onInt('%c = ine %x, 0\n if %c { %q = udiv 9, %x\n return %q }\n return 0');
     const eager = onInt('%c = ine %x, 0\n %q = udiv 9, %x\n %r = select %c, %q, 0\n return %r');

@@ -19,7 +19,9 @@ import type { Program } from './program.ts';
 import { Storage } from './storage.ts';
 
 const MAX_SPECIALIZED_LENGTH = 2 ** 20;
-const STATUS = ['discarded', 'number of effects'];
+/** The name of the memory that says how an invocation ended. */
+export const STATUS = 'status';
+const STATUS_FIELDS = ['discarded', 'number of effects'];
 
 export class Run {
   readonly program: Program;
@@ -118,10 +120,10 @@ export class Run {
   }
 
   private finish(func: Func, invocation: Invocation): void {
-    const status = new CellMemory((address) => `: ${STATUS[address]}`);
+    const status = new CellMemory((address) => `: ${STATUS_FIELDS[address]}`);
     status.write(0, BOOL, Number(invocation.isHelper));
     status.write(1, I32, invocation.effects);
-    this.observed.set(invocation.label('status'), status);
+    this.observed.set(invocation.label(STATUS), status);
     if (invocation.isHelper) return;
     this.storage.publish(invocation);
     if (func.returnType.kind === 'void' || invocation.returned instanceof Pointer) return;
