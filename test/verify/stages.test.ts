@@ -98,7 +98,7 @@ test('each emitted vertex is compared', () => {
   expectNoticed(
     `%i = var in array<f32, 3> @Location(0)
     %o = var out f32 @Location(0)
-    entry Geometry "main" main @Triangles @OutputPoints @OutputVertices(2)
+    entry Geometry "main" main @Triangles @OutputLineStrip @OutputVertices(2)
     fn main() {
       %a = access %i, 0\n copy %o, %a\n emit_vertex
       %b = access %i, 2\n copy %o, %b\n emit_vertex
