@@ -1,6 +1,6 @@
 /** The bytes that a type takes: by its declared layout if it has one, and else with everything aligned to its scalars. */
-import { decorationNumber } from '../ir/decorations.ts';
-import type { Type } from '../ir/types.ts';
+import { decorationNumber, hasDecoration } from '../ir/decorations.ts';
+import type { Member, Type } from '../ir/types.ts';
 import { partsOf } from './interface-slots.ts';
 
 export function sizeOf(type: Type): number {
@@ -39,6 +39,14 @@ interface StructLayout {
 
 const layouts = new WeakMap<Type, StructLayout>();
 
+function memberSize(field: Member): number {
+  const { type } = field;
+  const stride = type.kind === 'matrix' ? decorationNumber(field, 'MatrixStride') : undefined;
+  return stride === undefined
+    ? sizeOf(type)
+    : stride * (hasDecoration(field, 'RowMajor') ? type.element.lanes : type.count);
+}
+
 function layoutOf(struct: Type): StructLayout {
   let layout = layouts.get(struct);
   if (layout !== undefined) return layout;
@@ -46,7 +54,7 @@ function layoutOf(struct: Type): StructLayout {
   for (const field of struct.members) {
     const offset = decorationNumber(field, 'Offset') ?? alignTo(layout.size, field.type);
     layout.offsets.push(offset);
-    layout.size = Math.max(layout.size, offset + sizeOf(field.type));
+    layout.size = Math.max(layout.size, offset + memberSize(field));
     layout.alignment = Math.max(layout.alignment, alignmentOf(field.type));
   }
   layouts.set(struct, layout);

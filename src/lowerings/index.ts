@@ -2,8 +2,10 @@ import { PASS_GROUPS } from '../passes/index.ts';
 import type { Pass } from '../passes/pass.ts';
 import { aluLowerings } from './alu/index.ts';
 import { bufferLowerings } from './buffers/index.ts';
+import { driverLowerings } from './driver/index.ts';
 import { ioLowerings } from './io/index.ts';
 import { scalarLowerings } from './scalar/index.ts';
+import { systemValueLowerings } from './system-values/index.ts';
 
 /** The optimizations and then the lowerings, by subject, in the order of `burnish passes` and the manual. */
 export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
@@ -11,7 +13,9 @@ export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Lowering to scalars': scalarLowerings,
   'Lowering arithmetic': aluLowerings,
   'Lowering inputs and outputs': ioLowerings,
+  'Lowering system values': systemValueLowerings,
   'Lowering buffers': bufferLowerings,
+  'Lowering for drivers': driverLowerings,
 };
 
 /** All that a pass list can name. */

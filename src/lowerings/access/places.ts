@@ -3,8 +3,19 @@ import { allLanes, writeMask } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+
+/** For each op that interpolates an input, the op that gives its weights. */
+export const BARYCENTRICS: ReadonlyMap<OpInfo, OpInfo> = new Map([
+  [Op.InterpolateAtCentroid, Op.BarycentricAtCentroid],
+  [Op.InterpolateAtSample, Op.BarycentricAtSample],
+  [Op.InterpolateAtOffset, Op.BarycentricAtOffset],
+]);
+
+/** The access being lowered. */
+export type Origin = Pick<Instruction, 'op' | 'flags' | 'operands' | 'decorations'>;
 
 /** Where a pointer leads, in lowered terms. Its methods emit at the builder's cursor. */
 export interface Place {
@@ -12,10 +23,9 @@ export interface Place {
   /** Whether one op can load or store all of it. */
   readonly isLeaf: boolean;
   part(index: Value): Place;
-  /** `origin` is the instruction being lowered. */
-  load(origin: Instruction): Value;
+  load(origin: Origin): Value;
   /** To one lane of a leaf, `value` may be several, which fill it and those after it. */
-  store(value: Value, origin: Instruction): void;
+  store(value: Value, origin: Origin): void;
 }
 
 /** Whether the number of its leaves is known. */
@@ -25,7 +35,7 @@ export function isSplittable(type: Type): boolean {
   return type.width > 0 || type.mode === 'global';
 }
 
-export function loadWhole(builder: Builder, place: Place, origin: Instruction): Value {
+export function loadWhole(builder: Builder, place: Place, origin: Origin): Value {
   if (place.isLeaf) return place.load(origin);
   const parts: Value[] = [];
   for (let i = 0; i < place.type.count; i++)
@@ -33,7 +43,7 @@ export function loadWhole(builder: Builder, place: Place, origin: Instruction): 
   return builder.construct(place.type.signless, parts);
 }
 
-export function storeWhole(builder: Builder, place: Place, value: Value, origin: Instruction): void {
+export function storeWhole(builder: Builder, place: Place, value: Value, origin: Origin): void {
   if (place.isLeaf) place.store(value, origin);
   else {
     for (let i = 0; i < place.type.count; i++)
@@ -74,13 +84,14 @@ export abstract class AccessLowering<Where extends Place> {
   /** The place of a covered pointer that is not a path. */
   protected abstract placeOfRoot(root: Value): Where;
 
-  /** Lowers a load, store or copy, and says whether it did. */
-  lowerMove(inst: Instruction): boolean {
+  /** Lowers a load, store, copy or interpolation, and says whether it did. */
+  lowerAccess(inst: Instruction): boolean {
     const { op, operands } = inst;
-    if (op !== Op.Load && op !== Op.Store && op !== Op.Copy) return false;
+    const isRead = op === Op.Load || BARYCENTRICS.has(op);
+    if (!isRead && op !== Op.Store && op !== Op.Copy) return false;
     const isCovered = this.covers(operands[0]) || (op === Op.Copy && this.covers(operands[1]));
     if (!isCovered || !isSplittable(operands[0].type.element)) return false;
-    if (op === Op.Load) inst.replaceUsesWith(this.read(operands[0], inst));
+    if (isRead) inst.replaceUsesWith(this.read(operands[0], inst));
     else this.write(operands[0], op === Op.Copy ? this.read(operands[1], inst) : operands[1], inst);
     inst.remove();
     return true;
@@ -130,7 +141,7 @@ export abstract class AccessLowering<Where extends Place> {
 }
 
 /** Gives an access the flags and memory operands of the one that it is part of. */
-export function likeOrigin(access: Instruction, origin: Instruction): Instruction {
+export function likeOrigin(access: Instruction, origin: Origin): Instruction {
   access.flags = origin.flags;
   access.decorations = origin.decorations;
   return access;

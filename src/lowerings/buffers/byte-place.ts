@@ -16,7 +16,7 @@ import type { OpInfo } from '../../ir/ops/op.ts';
 import { I32, I64, type Type, VOID, withScalar } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { lowestBit, Offset } from '../access/offset.ts';
-import type { Place } from '../access/places.ts';
+import type { Origin, Place } from '../access/places.ts';
 
 /** Drivers bind buffers at no less than this. */
 export const BUFFER_ALIGNMENT = 16;
@@ -87,7 +87,7 @@ export class BytePlace implements Place {
   }
 
   /** A boolean is held as a word, and a pointer as its address. */
-  load(origin: Instruction): Value {
+  load(origin: Origin): Value {
     const { builder, type } = this;
     const { load } = this.addressing;
     if (type.kind === 'pointer') return builder.emitAs(type, Op.IntToPointer, [this.emit(load, I64, NONE, origin)]);
@@ -96,7 +96,7 @@ export class BytePlace implements Place {
     return builder.emit(Op.INe, [words, builder.constants.zero(words.type)]);
   }
 
-  store(value: Value, origin: Instruction): void {
+  store(value: Value, origin: Origin): void {
     const { builder } = this;
     let held = value;
     if (value.type.kind === 'pointer') held = addressIn(builder, value);
@@ -133,13 +133,14 @@ export class BytePlace implements Place {
     return type.stride === 0 && isSpecialized(type.element) ? specializedSize(builder, type.element) : strideOf(type);
   }
 
-  private emit(op: OpInfo, type: Type, rest: readonly Value[], origin: Instruction): Instruction {
+  private emit(op: OpInfo, type: Type, rest: readonly Value[], origin: Origin): Instruction {
     const { builder, offset } = this;
     const address = offset.value(builder);
     const isAddress = offset.type === I64;
     const operands = this.block === undefined || isAddress ? [address, ...rest] : [this.block, address, ...rest];
     const access = builder.emitAs(type, op, operands);
-    access.flags |= this.flags | (origin.flags & Flag.Volatile) | (origin.operands[0].flags & Flag.NonUniform);
+    access.flags |=
+      this.flags | (origin.flags & Flag.Volatile) | ((origin.operands.at(0)?.flags ?? 0) & Flag.NonUniform);
     const kept = origin.decorations.length === 0 ? NONE : origin.decorations.filter(({ kind }) => kind !== 'Aligned');
     const added = isAddress ? [...kept, decoration('Aligned', this.alignmentFor(origin))] : kept;
     access.decorations = added.length === 0 ? this.decorations : [...this.decorations, ...added];
@@ -147,7 +148,7 @@ export class BytePlace implements Place {
   }
 
   /** What the origin states holds only for an access of all that it reaches. */
-  private alignmentFor(origin: Instruction): number {
+  private alignmentFor(origin: Origin): number {
     const isWhole = origin.op !== Op.Copy && origin.operands[0].type.element === this.type;
     const stated = (isWhole ? decorationNumber(origin, 'Aligned') : undefined) ?? 1;
     return Math.max(stated, alignmentOf(this.type), Math.min(this.alignment, lowestBit(this.offset.constant)));

@@ -48,7 +48,7 @@ export const explicitIo = modulePass(
     // Floats are followed through memory by their pointers.
     let progress = protectFloats(module);
     const lowering = new ExplicitLowering(module, modes, addressFormat === 'global');
-    for (const inst of users) if (lowering.lowerMove(inst) || lowering.lowerOther(inst)) progress = true;
+    for (const inst of users) if (lowering.lowerAccess(inst) || lowering.lowerOther(inst)) progress = true;
     for (const inst of users.reverse()) if (lowering.lowerAddress(inst)) progress = true;
     lowering.removePaths();
     return progress || lowering.sharedOffsets.size > 0;

@@ -19,8 +19,8 @@ import { walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';
 import { checkChoices } from '../access/choices.ts';
 import { markLowered } from '../access/marks.ts';
-import { AccessLowering, isSplittable } from '../access/places.ts';
-import { BARYCENTRICS, type Port, SlotPlace } from './slot-place.ts';
+import { AccessLowering } from '../access/places.ts';
+import { type Port, SlotPlace } from './slot-place.ts';
 import { stagesOf } from './stages.ts';
 
 export const io = modulePass(
@@ -36,7 +36,7 @@ export const io = modulePass(
     // What feeds an invariant output is found from its variable.
     const flagged = protectFloats(module);
     const lowering = new IoLowering(module, variables, barycentrics);
-    const progress = walkModule(module, (inst) => lowering.lowerMove(inst) || lowering.lowerInterpolation(inst));
+    const progress = walkModule(module, (inst) => lowering.lowerAccess(inst));
     lowering.removePaths();
     return progress || flagged;
   },
@@ -64,12 +64,6 @@ class IoLowering extends AccessLowering<SlotPlace> {
         interpolates: barycentrics && stages.every((stage) => stage === 'Fragment'),
       });
     }
-  }
-
-  lowerInterpolation(inst: Instruction): boolean {
-    if (!BARYCENTRICS.has(inst.op) || !this.covers(inst.operands[0]) || !isSplittable(inst.type)) return false;
-    inst.replaceWith(this.read(inst.operands[0], inst));
-    return true;
   }
 
   protected covers(pointer: Value): boolean {

@@ -17,17 +17,11 @@ import type { OpInfo } from '../../ir/ops/op.ts';
 import { I32, type Type, VOID } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { Offset } from '../access/offset.ts';
-import type { Place } from '../access/places.ts';
+import { BARYCENTRICS, type Origin, type Place } from '../access/places.ts';
 
 const COMPONENTS = 4;
 const NAMING = /^(BuiltIn|Patch|Index)$/;
 const INTERPOLATION = /^(Flat|NoPerspective|Centroid|Sample|PerPrimitive.*)$/;
-
-export const BARYCENTRICS: ReadonlyMap<OpInfo, OpInfo> = new Map([
-  [Op.InterpolateAtCentroid, Op.BarycentricAtCentroid],
-  [Op.InterpolateAtSample, Op.BarycentricAtSample],
-  [Op.InterpolateAtOffset, Op.BarycentricAtOffset],
-]);
 
 /** What all the places within one variable have in common. */
 export interface Port {
@@ -79,13 +73,13 @@ export class SlotPlace implements Place {
     return part;
   }
 
-  load(origin: Instruction): Value {
+  load(origin: Origin): Value {
     const weights = this.barycentrics(origin);
     if (weights !== undefined) return this.emit(Op.LoadInterpolatedInput, this.type, origin, weights);
     return this.emit(this.loadOp, this.type, origin, this.vertex);
   }
 
-  store(value: Value, origin: Instruction): void {
+  store(value: Value, origin: Origin): void {
     const op = this.vertex === undefined ? Op.StoreOutput : Op.StorePerVertexOutput;
     this.emit(op, VOID, origin, this.vertex, value);
   }
@@ -131,7 +125,7 @@ export class SlotPlace implements Place {
     return this;
   }
 
-  private barycentrics(origin: Instruction): Value | undefined {
+  private barycentrics(origin: Origin): Value | undefined {
     const { builder, interpolates } = this.port;
     const chosen = BARYCENTRICS.get(origin.op);
     const isSmooth = (): boolean =>
@@ -145,7 +139,7 @@ export class SlotPlace implements Place {
     return weights;
   }
 
-  private emit(op: OpInfo, type: Type, origin: Instruction, first: Value | undefined, value?: Value): Instruction {
+  private emit(op: OpInfo, type: Type, origin: Origin, first: Value | undefined, value?: Value): Instruction {
     const { builder, variable } = this.port;
     const { constant, dynamic } = this.offset;
     const isBuiltIn = this.builtIn !== undefined;
@@ -155,7 +149,7 @@ export class SlotPlace implements Place {
     const operands = [first, dynamic ?? builder.constants.i32(0), value].filter((operand) => operand !== undefined);
     const access = builder.emitAs(type, op, operands, literals);
     access.decorations = this.naming;
-    if (origin.has(Flag.Volatile) || hasDecoration(variable, 'Volatile')) access.flags |= Flag.Volatile;
+    if (origin.flags & Flag.Volatile || hasDecoration(variable, 'Volatile')) access.flags |= Flag.Volatile;
     return access;
   }
 }

@@ -1,0 +1,16 @@
+import type { Pass } from '../../passes/pass.ts';
+import { agxBindless } from './agx-bindless.ts';
+import { agxUbo } from './agx-ubo.ts';
+import { gsIntrinsics } from './gs-intrinsics.ts';
+import { rematerialize } from './rematerialize.ts';
+import { shaderCalls } from './shader-calls.ts';
+import { sysvalTableLoad } from './sysval-table-load.ts';
+
+export const driverLowerings: readonly Pass[] = [
+  gsIntrinsics,
+  shaderCalls,
+  rematerialize,
+  sysvalTableLoad,
+  agxUbo,
+  agxBindless,
+];
