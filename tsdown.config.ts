@@ -1,7 +1,7 @@
 import { defineConfig } from 'tsdown';
 
 /** Every run of the CLI needs these, and loads them faster from its own bundle. */
-const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16'];
+const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16', '@noble/hashes'];
 
 export default defineConfig([
   {

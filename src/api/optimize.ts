@@ -1,6 +1,8 @@
 import type { Module } from '../ir/module.ts';
 import type { PassStep } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
+import { checkAbilities } from '../targets/abilities.ts';
+import { leftoversOf } from '../targets/leftovers.ts';
 import { guarded } from './faults.ts';
 import { type Format, formatOf, type Outputs, readShader, type Shader, writeShader } from './formats.ts';
 import { lowerForSpirv } from './lowering.ts';
@@ -17,18 +19,26 @@ export interface OptimizeResult<To extends Format = Format> {
 export type Watcher = (step: PassStep, module: Module, run: () => boolean) => boolean;
 
 /** Optimizes one shader. Throws a `BurnishError` for input or options that it cannot take. */
-export function optimize<To extends Format = Format>(
-  input: Shader,
-  options: OptimizeOptions<To> = {},
-): OptimizeResult<To> {
-  return carryOut(input, planFor(options)) as OptimizeResult<To>;
+export function optimize(input: Shader, options: OptimizeOptions & { readonly target: string }): OptimizeResult<'ir'>;
+export function optimize<To extends Format = Format>(input: Shader, options?: OptimizeOptions<To>): OptimizeResult<To>;
+export function optimize(input: Shader, options: OptimizeOptions = {}): OptimizeResult {
+  return carryOut(input, planFor(options, input));
 }
 
 export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
+  const { module, warnings } = transform(input, plan, watcher);
+  return { output: writeShader(module, plan.to ?? formatOf(input, plan.file), plan), warnings };
+}
+
+/** All but the writing. */
+export function transform(input: Shader, plan: Plan, watcher?: Watcher): { module: Module; warnings: string[] } {
+  const { driver } = plan;
   const warnings: string[] = [];
   const module = readShader(input, { ...plan, warn: (message) => warnings.push(message) });
-  const to = plan.to ?? formatOf(input, plan.file);
-  if (to === 'spirv') warnings.push(...lowerForSpirv(module, plan.file));
+  if (driver !== undefined)
+    guarded('the target', plan.file, () => checkAbilities(module, driver.gpu, driver.abilities));
+  if (driver !== undefined || (plan.to ?? formatOf(input, plan.file)) === 'spirv')
+    warnings.push(...lowerForSpirv(module, plan.file));
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, plan.file);
   runPipeline(
     plan.pipeline,
@@ -39,5 +49,9 @@ export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): Optimize
       unsettled: () => warnings.push(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`),
     },
   );
-  return { output: writeShader(module, to, plan), warnings };
+  if (driver !== undefined) {
+    const left = new Set(leftoversOf(plan.pipeline, { ...plan.settings, module }).map(({ op }) => op.name));
+    if (left.size > 0) warnings.push(`${driver.gpu} has no instruction for what is left of ${[...left].join(', ')}`);
+  }
+  return { module, warnings };
 }

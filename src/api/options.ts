@@ -1,10 +1,12 @@
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode, Settings } from '../passes/pass.ts';
-import type { Pipeline } from '../pipelines/pipeline.ts';
-import { FORMAT_NAMES, type Format, type ReadOptions, type WriteOptions } from './formats.ts';
+import { omitting, type PassStep, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
+import type { Driver } from '../targets/target.ts';
+import { bytesOf, FORMAT_NAMES, type Format, type ReadOptions, type Shader, type WriteOptions } from './formats.ts';
 import { known } from './names.ts';
 import { parsePassList } from './pass-list.ts';
 import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
+import { driverFor, type Fields } from './targets.ts';
 
 export interface OptimizeOptions<To extends Format = Format> {
   /** The input's name, for messages. */
@@ -13,6 +15,11 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly to?: To;
   /** `-O` (the default), `-Os`, or a list such as `inline,loop(cse,dce)`. */
   readonly passes?: string;
+  /** A GPU to lower the shader for, with its driver's pipeline in the place of `passes`. The output is IR text. */
+  readonly target?: string;
+  readonly targetOptions?: Fields;
+  /** Passes to leave out, wherever they stand in the pipeline. */
+  readonly skipPasses?: readonly string[];
   /** How far float arithmetic may be rewritten. */
   readonly floatMode?: FloatMode;
   /** Keep unused resources. */
@@ -39,7 +46,10 @@ export interface OptimizeOptions<To extends Format = Format> {
 export interface Plan extends ReadOptions, WriteOptions {
   readonly to: Format | undefined;
   readonly targetEnv: TargetEnv | undefined;
+  readonly driver: Driver | undefined;
   readonly pipeline: Pipeline;
+  /** The steps that change what the shader does, on purpose. */
+  readonly deviations: readonly PassStep[];
   readonly settings: Settings;
 }
 
@@ -49,6 +59,9 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   file: 'string',
   to: 'string',
   passes: 'string',
+  target: 'string',
+  targetOptions: 'object or string',
+  skipPasses: 'object',
   floatMode: 'string',
   preserveBindings: 'boolean',
   preserveInterface: 'boolean',
@@ -61,15 +74,16 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   entry: 'string',
 };
 
-export function planFor(options: OptimizeOptions): Plan {
+/** Without `input` the plan is that for any shader, though a driver may treat some specially. */
+export function planFor(options: OptimizeOptions, input?: Shader): Plan {
   checkTypes(options, OPTION_TYPES);
   const { file, to, targetEnv, stripDebug, stripNonSemantic, freezeSpecConstants } = options;
-  const { passes = '-O', floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
+  const { floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
   if (to !== undefined) known('format', to, FORMAT_NAMES);
   if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
   return {
     file,
-    to,
+    to: options.target === undefined ? to : 'ir',
     targetEnv,
     stripDebug,
     stripNonSemantic,
@@ -77,8 +91,31 @@ export function planFor(options: OptimizeOptions): Plan {
     overrides: options.overrides,
     entry: options.entry,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
-    pipeline: parsePassList(passes),
+    ...stepsFor(options, input),
     settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
+  };
+}
+
+function stepsFor(
+  options: OptimizeOptions,
+  input: Shader | undefined,
+): Pick<Plan, 'driver' | 'pipeline' | 'deviations'> {
+  const { target, targetOptions, passes, to = 'ir', skipPasses = [] } = options;
+  if (target === undefined && targetOptions !== undefined) throw new BurnishError('target options need a target');
+  if (target !== undefined && passes !== undefined)
+    throw new BurnishError('a target has its own pipeline: give a target or passes');
+  if (target !== undefined && to !== 'ir') throw new BurnishError(`a target writes IR text (.bir), not ${to}`);
+  const driver =
+    target === undefined ? undefined : driverFor(target, targetOptions, input === undefined ? input : bytesOf(input));
+  const pipeline = driver?.pipeline ?? parsePassList(passes ?? '-O');
+  if (!Array.isArray(skipPasses)) throw new BurnishError("option 'skipPasses' must be a list of names");
+  for (const name of skipPasses)
+    known('pass of this pipeline', name, [...new Set(passStepsOf(pipeline).map(({ pass }) => pass.name))]);
+  const isSkipped = ({ pass }: PassStep): boolean => skipPasses.includes(pass.name);
+  return {
+    driver,
+    pipeline: skipPasses.length === 0 ? pipeline : omitting(pipeline, isSkipped),
+    deviations: driver?.deviations?.filter((step) => !isSkipped(step)) ?? [],
   };
 }
 
@@ -86,7 +123,7 @@ export function planFor(options: OptimizeOptions): Plan {
 export function checkTypes(options: object, types: Readonly<Record<string, string>>): void {
   for (const [name, value] of Object.entries(options)) {
     const type = types[known('option', name, Object.keys(types))];
-    if (value !== undefined && typeof value !== type)
+    if (value !== undefined && !type.split(' or ').includes(typeof value))
       throw new BurnishError(`option '${name}' must be of type ${type}`);
   }
 }

@@ -7,7 +7,7 @@
  */
 import { BurnishError } from '../ir/error.ts';
 import { CALLABLE_PASSES } from '../lowerings/index.ts';
-import type { Pass, PassOption } from '../passes/pass.ts';
+import type { Pass, PassOption, PassOptions } from '../passes/pass.ts';
 import { loop, type Pipeline, type Step, using } from '../pipelines/pipeline.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../pipelines/portable.ts';
 import { known } from './names.ts';
@@ -22,15 +22,30 @@ const PUNCTUATION = '(),=[]';
 const END = '';
 
 export function parsePassList(text: string, passes: readonly Pass[] = CALLABLE_PASSES): Pipeline {
-  return NAMED_PIPELINES.get(text) ?? new Parser(text, passes).steps(END);
+  return NAMED_PIPELINES.get(text) ?? new Parser('pass list', text, passes).steps(END);
+}
+
+/** What has options: a pass, a target or a key. */
+export type Owner = Pick<Pass, 'name' | 'defaults' | 'choices'>;
+
+/** Options as they stand between the parentheses of a pass. `noun` is what the owner calls one. */
+export function parseOptions(text: string, owner: Owner, noun: string): PassOptions {
+  return new Parser(`${owner.name} ${noun}s`, text, []).options(owner, noun, END);
+}
+
+export function checkChoice(owner: Owner, name: string, value: PassOption): void {
+  const choices = owner.choices?.[name];
+  if (choices !== undefined) for (const item of [value].flat()) known(`${owner.name} ${name}`, String(item), choices);
 }
 
 class Parser {
+  private readonly subject: string;
   private readonly tokens: readonly string[];
   private readonly passes: readonly Pass[];
   private position = 0;
 
-  constructor(text: string, passes: readonly Pass[]) {
+  constructor(subject: string, text: string, passes: readonly Pass[]) {
+    this.subject = subject;
     this.tokens = [...(text.match(TOKEN) ?? []), END];
     this.passes = passes;
   }
@@ -39,26 +54,27 @@ class Parser {
     return this.list(closer, () => this.item()).flat();
   }
 
+  options(owner: Owner, noun: string, closer: string): PassOptions {
+    return Object.fromEntries(this.list(closer, () => this.option(owner, noun)));
+  }
+
   private item(): Pipeline {
     const names = [...this.passes.map((pass) => pass.name), ...NAMED_PIPELINES.keys(), 'loop'];
     const name = known('pass', this.word('a pass'), names);
     const pass = this.passes[names.indexOf(name)];
-    if (pass !== undefined) {
-      return [using(pass, Object.fromEntries(this.accept('(') ? this.list(')', () => this.option(pass)) : []))];
-    }
+    if (pass !== undefined) return [using(pass, this.accept('(') ? this.options(pass, 'option', ')') : {})];
     const named = NAMED_PIPELINES.get(name);
     if (named !== undefined) return named;
     if (!this.accept('(')) this.fail("'('");
     return [loop(...this.steps(')'))];
   }
 
-  private option(pass: Pass): [string, PassOption] {
-    const name = known(`${pass.name} option`, this.word('an option'), Object.keys(pass.defaults));
-    const example = pass.defaults[name];
+  private option(owner: Owner, noun: string): [string, PassOption] {
+    const name = known(`${owner.name} ${noun}`, this.word('an option'), Object.keys(owner.defaults));
+    const example = owner.defaults[name];
     if (!this.accept('=')) return typeof example === 'boolean' ? [name, true] : this.fail("'='");
     const value = this.value(example);
-    const choices = pass.choices?.[name];
-    if (choices !== undefined) for (const item of [value].flat()) known(`${pass.name} ${name}`, String(item), choices);
+    checkChoice(owner, name, value);
     return [name, value];
   }
 
@@ -103,7 +119,7 @@ class Parser {
     const token = this.tokens[this.position];
     const place = this.position === 0 ? 'at the start' : `after '${this.tokens.slice(0, this.position).join('')}'`;
     throw new BurnishError(
-      `pass list: expected ${expected} ${place}, found ${token === END ? 'the end' : `'${token}'`}`,
+      `${this.subject}: expected ${expected} ${place}, found ${token === END ? 'the end' : `'${token}'`}`,
     );
   }
 }

@@ -4,6 +4,8 @@ import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
 import { isWgsl } from '../ir/wgsl.ts';
+import { omitting } from '../pipelines/pipeline.ts';
+import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
 import { readShader, type Shader } from './formats.ts';
@@ -21,9 +23,11 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
   return guarded('the verifier', plan.file, () => {
     const written = readBack(output);
     if (!isWgsl(written)) lowerForSpirv(original, plan.file);
+    runPipeline(plan.deviations, { ...plan.settings, module: original });
     const verdict = compareModules(original, written, { floatMode: plan.settings.floatMode });
     if (verdict.kind !== 'differs') return verdict;
-    const culprit = bisect(original, plan.pipeline, plan.settings);
+    const others = omitting(plan.pipeline, (step) => plan.deviations.includes(step));
+    const culprit = bisect(original, others, plan.settings);
     const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;
     const evidence =
       culprit === undefined ? [describeVerdict(verdict)] : [describeVerdict(culprit.verdict), changeOf(culprit)];

@@ -1,8 +1,9 @@
 /** The flags that several commands share. */
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { known } from '../api/names.ts';
 import { FLOAT_MODES } from '../api/options.ts';
 import { NAMED_PIPELINES } from '../api/pass-list.ts';
+import { TARGET_NAMES } from '../api/targets.ts';
 import { checkUsage } from './errors.ts';
 
 /** `-Os` is no flag that a parser of the usual syntax can declare, so it and `-O` become the pass lists that they are. */
@@ -14,9 +15,22 @@ export function expandPipelineFlags(args: readonly string[]): string[] {
 
 /** Several run one after the other, as in `spirv-opt`. */
 export function passesFlag(description: string): Option {
-  return new Option('--passes <list>', description).argParser((list: string, earlier: string | undefined) =>
-    [earlier, list].filter(Boolean).join(','),
-  );
+  return new Option('--passes <list>', description).argParser(joinLists);
+}
+
+/** The flags that choose a GPU's pipeline, or a part of any. They are spelled as the library's options. */
+export function addTargetFlags(command: Command): Command {
+  return command
+    .option('--target <name>', `a GPU, with its driver's pipeline: ${TARGET_NAMES.join(', ')}`)
+    .option('--target-options <list>', "the target's settings, as gen=7,scalar=false", joinLists)
+    .option('--skip-passes <names>', 'leave these passes out of the pipeline', (names, earlier: string[] = []) => [
+      ...earlier,
+      ...names.split(',').map((name) => name.trim()),
+    ]);
+}
+
+function joinLists(list: string, earlier: string | undefined): string {
+  return [earlier, list].filter(Boolean).join(',');
 }
 
 export function floatModeFlag(description: string): Option {

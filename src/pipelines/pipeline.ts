@@ -23,15 +23,15 @@ export interface Condition {
   holds(context: PassContext, round: number): boolean;
 }
 
-/** A bare pass runs with its defaults. */
-type Item = Step | Pass;
+/** A bare pass runs with its defaults, and a pipeline stands for its steps. */
+export type Item = Step | Pass | Pipeline;
 
 export function using<Options extends PassOptions>(pass: Pass<Options>, options: Partial<Options> = {}): PassStep {
   return { kind: 'pass', pass, options: { ...pass.defaults, ...options } };
 }
 
 export function sequence(...items: Item[]): Pipeline {
-  return items.map((item) => ('kind' in item ? item : using(item)));
+  return items.flatMap((item) => ('run' in item ? using(item) : item));
 }
 
 /** Repeats until a round makes no progress. */
@@ -45,10 +45,29 @@ export function quiet(...items: Item[]): Step {
 }
 
 /** Runs `first`, and the rest only if that made progress. */
-export function ifProgress(first: Item, ...items: Item[]): Step {
+export function ifProgress(first: Step | Pass, ...items: Item[]): Step {
   return { kind: 'ifProgress', step: sequence(first)[0], body: sequence(...items) };
 }
 
 export function when(condition: Condition, ...items: Item[]): Step {
   return { kind: 'when', condition, body: sequence(...items) };
+}
+
+/** In order, and without those under a condition that `admits` turns down. */
+export function passStepsOf(pipeline: Pipeline, admits: (condition: Condition) => boolean = () => true): PassStep[] {
+  return pipeline.flatMap((step) => {
+    if (step.kind === 'pass') return [step];
+    if (step.kind === 'when' && !admits(step.condition)) return [];
+    return passStepsOf(step.kind === 'ifProgress' ? [step.step, ...step.body] : step.body, admits);
+  });
+}
+
+/** What runs only after an omitted pass has made progress goes with it. */
+export function omitting(pipeline: Pipeline, isOmitted: (step: PassStep) => boolean): Pipeline {
+  return pipeline.flatMap((step): Pipeline => {
+    if (step.kind === 'pass') return isOmitted(step) ? [] : [step];
+    const body = omitting(step.body, isOmitted);
+    if (step.kind !== 'ifProgress') return body.length === 0 ? [] : [{ ...step, body }];
+    return omitting([step.step], isOmitted).map((first) => ({ ...step, step: first, body }));
+  });
 }

@@ -8,7 +8,7 @@ import type { Verdict } from '../../verify/index.ts';
 import { runBatch } from '../batch.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
+import { addTargetFlags, floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
 import { isBatch, routesFor } from '../paths.ts';
 import { VERIFY_EFFORT } from '../pool.ts';
@@ -51,6 +51,8 @@ export function addOpt(program: Command): void {
     .optionsGroup('Optimizing:')
     .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
     .addOption(floatModeFlag('how far float arithmetic may be rewritten'))
+    .optionsGroup('For a GPU:');
+  addTargetFlags(command)
     .optionsGroup('For WGSL:')
     .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
     .option('--entry <name>', 'keep only this entry point')
@@ -73,12 +75,12 @@ export function addOpt(program: Command): void {
 
 async function opt(inputs: string[], flags: Flags): Promise<void> {
   const options = optionsFor(flags);
-  checkUsage(() => planFor(options));
+  const { to } = checkUsage(() => planFor(options));
   const output = flags.output ?? (inputs[0] === STANDARD_STREAM ? STANDARD_STREAM : undefined);
   if (!output) throw new UsageError('say where to write with -o: a file, a folder, or - for the standard output');
   const { printAfter, timePasses, validateAfterAll, verify } = flags;
   const jobs = await Promise.all(
-    routesFor(inputs, output, options.to).map(async (route) => ({
+    routesFor(inputs, output, to).map(async (route) => ({
       source: await openSource(route.input),
       destination: route.output,
       options: { ...options, to: options.to ?? formatOfName(route.output) },
@@ -119,6 +121,9 @@ function optionsFor(flags: Flags): OptimizeOptions {
   return {
     to: flags.to,
     passes: flags.passes,
+    target: flags.target,
+    targetOptions: flags.targetOptions,
+    skipPasses: flags.skipPasses,
     floatMode: flags.floatMode,
     preserveBindings: flags.preserveBindings,
     preserveInterface: flags.preserveInterface,

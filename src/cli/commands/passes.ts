@@ -1,23 +1,25 @@
 import type { Command } from 'commander';
 import { describeOptions, describePipeline } from '../../api/describe.ts';
-import { parsePassList } from '../../api/pass-list.ts';
+import { type OptimizeOptions, planFor } from '../../api/options.ts';
 import { CALLABLE_GROUPS, CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Pass } from '../../passes/pass.ts';
 import { checkUsage } from '../errors.ts';
-import { passesFlag } from '../flags.ts';
+import { addTargetFlags, passesFlag } from '../flags.ts';
 import { print } from '../terminal.ts';
 
 export function addPasses(program: Command): void {
-  program
+  const command = program
     .command('passes')
     .description('list the passes, or the steps of a pipeline')
     .usage('[-O | -Os] [options]')
     .addOption(passesFlag('the pipeline to show: -O, -Os, or a list of passes'))
     .action(passes);
+  addTargetFlags(command);
 }
 
-function passes({ passes: list }: { passes?: string }): void {
-  const lines = list === undefined ? catalogue() : describePipeline(checkUsage(() => parsePassList(list)));
+function passes(flags: OptimizeOptions): void {
+  const lines =
+    Object.keys(flags).length === 0 ? catalogue() : describePipeline(checkUsage(() => planFor(flags)).pipeline);
   print(lines.map((line) => `${line}\n`).join(''));
 }
 

@@ -34,7 +34,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   const { source, options, probes } = job;
   const input = readSource(source);
   const times: PassTimes = new Map();
-  const plan = planFor({ ...options, file: source.name });
+  const plan = planFor({ ...options, file: source.name }, input);
   const { output, warnings } = carryOut(input, plan, watcherFor(job, times, log));
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   const verdict = probes.verify

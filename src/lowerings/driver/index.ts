@@ -1,6 +1,7 @@
 import type { Pass } from '../../passes/pass.ts';
 import { agxBindless } from './agx-bindless.ts';
 import { agxUbo } from './agx-ubo.ts';
+import { recordInfo } from './gather-info.ts';
 import { gsIntrinsics } from './gs-intrinsics.ts';
 import { rematerialize } from './rematerialize.ts';
 import { shaderCalls } from './shader-calls.ts';
@@ -9,6 +10,7 @@ import { sysvalTableLoad } from './sysval-table-load.ts';
 export const driverLowerings: readonly Pass[] = [
   gsIntrinsics,
   shaderCalls,
+  recordInfo,
   rematerialize,
   sysvalTableLoad,
   agxUbo,

@@ -1,0 +1,89 @@
+/**
+ * Takes every shader under some paths through the targets, and checks that each pipeline settles,
+ * leaves valid IR and no forbidden op, verifies against its source, and takes at most four times
+ * the CPU time of `-O`.
+ *
+ *     npm run bench:targets -- [--target a6xx:gcm=1]... [--every N] [--no-verify] PATHS...
+ */
+import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { messageOf } from '../src/api/faults.ts';
+import { readShader } from '../src/api/formats.ts';
+import { carryOut } from '../src/api/optimize.ts';
+import { type OptimizeOptions, planFor } from '../src/api/options.ts';
+import { checkOutput } from '../src/api/self-check.ts';
+import { TARGET_NAMES } from '../src/api/targets.ts';
+import { routesFor } from '../src/cli/paths.ts';
+import { validate } from '../src/ir/validate.ts';
+import { printTable, ratio, sum } from './table.ts';
+
+const MOST_TIMES_SLOWER = 4;
+const LEAST_SHARE_SAME = 0.95;
+const REFUSAL = / has no ([a-z ]+ shaders|ray queries)/;
+/** Warnings of the pipeline's own: a loop that did not settle, or a forbidden op. */
+const FAULTS = /was stopped after|has no instruction/;
+
+type Outcome = 'same' | 'inconclusive' | 'unverified' | 'refused' | 'failed';
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    target: { type: 'string', multiple: true, default: TARGET_NAMES },
+    every: { type: 'string', default: '1' },
+    'no-verify': { type: 'boolean', default: false },
+  },
+});
+
+const files = routesFor(positionals, 'unused/', 'ir')
+  .map(({ input }) => input)
+  .filter((_, index) => index % Number(flags.every) === 0);
+const shaders = new Map(files.map((file) => [file, readFileSync(file)]));
+const rows = flags.target.map(measure);
+printTable(
+  `${files.length} files; CPU seconds to read, run the pipeline and write, on the files that the target takes`,
+  ['target', 'same', 'inconclusive', 'refused', 'failed', 'target s', '-O s', 'ratio'],
+  rows,
+);
+
+function measure(label: string): (string | number)[] {
+  const [target, targetOptions] = label.split(':');
+  const outcomes = files.map((file) => check({ file, target, targetOptions }, label));
+  const count = (outcome: Outcome): number => outcomes.filter((other) => other === outcome).length;
+  const taken = files.filter((_, index) => outcomes[index] !== 'refused' && outcomes[index] !== 'failed');
+  // The checks have warmed up the target's passes, so `-O` gets a run to warm up too.
+  const [, base, seconds] = [{}, {}, { target, targetOptions }].map((options) => cpuSeconds(taken, options));
+  const isUnsure = !flags['no-verify'] && count('same') < LEAST_SHARE_SAME * taken.length;
+  if (count('failed') > 0 || isUnsure || seconds > MOST_TIMES_SLOWER * base) process.exitCode = 1;
+  const counts = (['same', 'inconclusive', 'refused', 'failed'] as const).map(count);
+  return [label, ...counts, seconds.toFixed(1), base.toFixed(1), ratio(seconds, base, 2)];
+}
+
+function check(options: OptimizeOptions & { file: string }, label: string): Outcome {
+  const input = shaders.get(options.file) as Uint8Array;
+  try {
+    const plan = planFor(options, input);
+    const { output, warnings } = carryOut(input, plan);
+    const fault = warnings.find((warning) => FAULTS.test(warning));
+    if (fault !== undefined) throw new Error(`${options.file}: ${fault}`);
+    validate(readShader(output, { file: options.file }));
+    if (flags['no-verify']) return 'unverified';
+    const verdict = checkOutput(input, output, plan);
+    if (verdict.kind === 'inconclusive') console.log(`${label}: ${options.file}: inconclusive: ${verdict.reason}`);
+    return verdict.kind;
+  } catch (error) {
+    if (REFUSAL.test(messageOf(error))) return 'refused';
+    console.log(`${label}: FAILED: ${messageOf(error).split('\n').slice(0, 4).join('\n')}`);
+    return 'failed';
+  }
+}
+
+function cpuSeconds(names: readonly string[], options: OptimizeOptions): number {
+  return sum(names, (file) => {
+    const input = shaders.get(file) as Uint8Array;
+    const start = process.cpuUsage();
+    // WGSL and SPIR-V are both timed as far as SPIR-V.
+    carryOut(input, planFor(options.target === undefined ? { to: 'spirv' } : options, input));
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1e6;
+  });
+}

@@ -1,0 +1,69 @@
+/** Apple's GPUs, as Asahi Linux drives them. The compiler knows no binding model, so each API's driver lowers its own. */
+
+import { idiv } from '../../lowerings/alu/idiv.ts';
+import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
+import { agxBindless } from '../../lowerings/driver/agx-bindless.ts';
+import { agxUbo } from '../../lowerings/driver/agx-ubo.ts';
+import { gsIntrinsics } from '../../lowerings/driver/gs-intrinsics.ts';
+import { sysvalTableLoad } from '../../lowerings/driver/sysval-table-load.ts';
+import { sweep } from '../../passes/module/sweep.ts';
+import { sequence, using } from '../../pipelines/pipeline.ts';
+import { OPENGL_STAGES } from '../abilities.ts';
+import { FRONT_END, lateRules } from '../common.ts';
+import type { CompilerOptions } from '../compiler-options.ts';
+import { tunedSteps } from '../compiler-options.ts';
+import { only } from '../conditions.ts';
+import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
+import type { Target } from '../target.ts';
+
+const OPTIONS: CompilerOptions = {
+  fuse_ffma: true,
+  lower_bitfield_extract_to_shifts: true,
+  lower_bitfield_insert_to_shifts: true,
+  lower_extract_byte: true,
+  lower_fdiv: true,
+  lower_ffract: true,
+  lower_flrp16: true,
+  lower_flrp32: true,
+  lower_flrp64: true,
+  lower_fmod: true,
+  lower_fpow: true,
+  lower_isign: true,
+  lower_ldexp: true,
+  lower_rotate: true,
+  lower_scmp: true,
+  lower_uadd_carry: true,
+  lower_usub_borrow: true,
+  use_interpolated_input_intrinsics: true,
+};
+
+export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: boolean }> = {
+  name: 'agx',
+  defaults: { api: 'gl', bindlessImages: false, invertIfs: true },
+  choices: { api: ['gl', 'vulkan'] },
+  driver({ api, bindlessImages, invertIfs }) {
+    const tuned = tunedSteps(OPTIONS);
+    const optimize = galliumLoop(tuned, { invertIfs });
+    const bindings =
+      api === 'gl'
+        ? sequence(explicitIo, agxUbo, sysvalTableLoad)
+        : sequence(using(explicitIo, { addressFormat: 'global' }));
+    return {
+      gpu: 'Apple AGX',
+      abilities: OPENGL_STAGES,
+      pipeline: sequence(
+        FRONT_END,
+        optimize,
+        BEFORE_BACK_END,
+        gsIntrinsics,
+        only(api === 'gl' || bindlessImages, using(agxBindless, { allImages: bindlessImages })),
+        tuned.io,
+        bindings,
+        idiv,
+        optimize,
+        lateRules(tuned),
+        sweep,
+      ),
+    };
+  },
+};

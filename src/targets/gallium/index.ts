@@ -1,0 +1,23 @@
+/** Gallium's state tracker alone: the shader as a driver receives it, still with its variables. */
+
+import { varCopies } from '../../lowerings/scalar/var-copies.ts';
+import { sweep } from '../../passes/module/sweep.ts';
+import { sequence } from '../../pipelines/pipeline.ts';
+import { OPENGL_STAGES } from '../abilities.ts';
+import { FRONT_END } from '../common.ts';
+import type { CompilerOptions } from '../compiler-options.ts';
+import { tunedSteps } from '../compiler-options.ts';
+import type { Target } from '../target.ts';
+import { galliumLoop } from './loop.ts';
+
+const OPTIONS: CompilerOptions = { lower_flrp16: true, lower_flrp32: true, lower_flrp64: true };
+
+export const gallium: Target<{ scalar: boolean; unroll: number }> = {
+  name: 'gallium',
+  defaults: { scalar: true, unroll: 32 },
+  driver: (options) => ({
+    gpu: "Gallium's OpenGL state tracker",
+    abilities: OPENGL_STAGES,
+    pipeline: sequence(FRONT_END, varCopies, galliumLoop(tunedSteps(OPTIONS), options), sweep),
+  }),
+};

@@ -1,0 +1,54 @@
+/** Mesa's software renderer, which compiles shaders for the CPU. Lavapipe is its Vulkan side. */
+
+import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
+import { recordInfo } from '../../lowerings/driver/gather-info.ts';
+import { sweep } from '../../passes/module/sweep.ts';
+import { sequence } from '../../pipelines/pipeline.ts';
+import { EVERYTHING } from '../abilities.ts';
+import { FRONT_END, lateRules } from '../common.ts';
+import type { CompilerOptions } from '../compiler-options.ts';
+import { tunedSteps } from '../compiler-options.ts';
+import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
+import type { Target } from '../target.ts';
+
+const OPTIONS: CompilerOptions = {
+  lower_bitfield_extract_to_shifts: true,
+  lower_bitfield_insert_to_shifts: true,
+  lower_extract_byte: true,
+  lower_extract_word: true,
+  lower_ffma: true,
+  lower_flrp16: true,
+  lower_flrp32: true,
+  lower_flrp64: true,
+  lower_fmod: true,
+  lower_ldexp: true,
+  lower_rotate: true,
+  lower_scmp: true,
+  lower_uadd_carry: true,
+  lower_usub_borrow: true,
+};
+
+export const llvmpipe: Target = {
+  name: 'llvmpipe',
+  defaults: {},
+  driver() {
+    const tuned = tunedSteps(OPTIONS);
+    const optimize = galliumLoop(tuned);
+    return {
+      gpu: 'llvmpipe',
+      abilities: EVERYTHING,
+      // The facts are gathered last, so that they are those of the code that runs.
+      pipeline: sequence(
+        FRONT_END,
+        optimize,
+        BEFORE_BACK_END,
+        tuned.io,
+        explicitIo,
+        optimize,
+        lateRules(tuned),
+        sweep,
+        recordInfo,
+      ),
+    };
+  },
+};

@@ -1,0 +1,64 @@
+/** AMD's GPUs under OpenGL. */
+
+import { sha256 } from '@noble/hashes/sha2';
+import { bytesToHex } from '@noble/hashes/utils';
+import { BurnishError } from '../../ir/error.ts';
+import { idiv } from '../../lowerings/alu/idiv.ts';
+import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
+import { sweep } from '../../passes/module/sweep.ts';
+import { sequence } from '../../pipelines/pipeline.ts';
+import { OPENGL_STAGES } from '../abilities.ts';
+import { FRONT_END, lateRules } from '../common.ts';
+import type { CompilerOptions } from '../compiler-options.ts';
+import { tunedSteps } from '../compiler-options.ts';
+import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
+import type { Target } from '../target.ts';
+
+/** Those of RDNA 2, which RADV shares. */
+export const AMD_OPTIONS: CompilerOptions = {
+  fuse_ffma: true,
+  lower_fdiv: true,
+  lower_flrp16: true,
+  lower_flrp32: true,
+  lower_flrp64: true,
+  lower_fmod: true,
+  lower_fpow: true,
+  lower_rotate: true,
+  lower_scmp: true,
+  use_interpolated_input_intrinsics: true,
+};
+
+export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly string[] }> = {
+  name: 'radeonsi',
+  defaults: { undefToNan: true, undefToZeroFor: [] },
+  driver({ undefToNan, undefToZeroFor }, source) {
+    const tuned = tunedSteps(AMD_OPTIONS);
+    const optimize = galliumLoop(tuned, {
+      undefFill: !isListed(source, undefToZeroFor) && undefToNan ? 'nan' : 'zero',
+    });
+    return {
+      gpu: 'AMD RDNA 2 under OpenGL',
+      abilities: OPENGL_STAGES,
+      pipeline: sequence(
+        FRONT_END,
+        optimize,
+        BEFORE_BACK_END,
+        tuned.io,
+        explicitIo,
+        idiv,
+        optimize,
+        lateRules(tuned),
+        sweep,
+      ),
+    };
+  },
+};
+
+function isListed(source: Uint8Array | undefined, hashes: readonly string[]): boolean {
+  const wrong = hashes.find((hash) => !/^[\da-f]{64}$/i.test(hash));
+  if (wrong !== undefined)
+    throw new BurnishError(`undefToZeroFor takes SHA-256 hashes of 64 hex digits, not '${wrong}'`);
+  if (source === undefined || hashes.length === 0) return false;
+  const own = bytesToHex(sha256(source));
+  return hashes.some((hash) => hash.toLowerCase() === own);
+}

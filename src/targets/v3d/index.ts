@@ -1,0 +1,154 @@
+/** Broadcom's VideoCore VI, the GPU of the Raspberry Pi 4, for OpenGL and Vulkan alike. */
+
+import { idiv } from '../../lowerings/alu/idiv.ts';
+import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
+import { loadStoreVectorize } from '../../lowerings/buffers/load-store-vectorize.ts';
+import { v3dScalarAccess } from '../../lowerings/buffers/v3d-scalar-access.ts';
+import { aluToScalar } from '../../lowerings/scalar/alu-to-scalar.ts';
+import { loadConstToScalar } from '../../lowerings/scalar/load-const-to-scalar.ts';
+import { pack } from '../../lowerings/scalar/pack.ts';
+import { phisToScalar } from '../../lowerings/scalar/phis-to-scalar.ts';
+import { varCopies } from '../../lowerings/scalar/var-copies.ts';
+import { v3dSubgroups } from '../../lowerings/system-values/v3d-subgroups.ts';
+import { conditionalDiscard } from '../../passes/control-flow/conditional-discard.ts';
+import { dce } from '../../passes/control-flow/dce.ts';
+import { deadCf } from '../../passes/control-flow/dead-cf.ts';
+import { loopUnroll } from '../../passes/control-flow/loop-unroll.ts';
+import { removePhis } from '../../passes/control-flow/remove-phis.ts';
+import { simplifyIf } from '../../passes/control-flow/simplify-if.ts';
+import { combineStores } from '../../passes/memory/combine-stores.ts';
+import { copyPropVars } from '../../passes/memory/copy-prop-vars.ts';
+import { deadWriteVars } from '../../passes/memory/dead-write-vars.ts';
+import { findArrayCopies } from '../../passes/memory/find-array-copies.ts';
+import { sweep } from '../../passes/module/sweep.ts';
+import { sink } from '../../passes/motion/sink.ts';
+import { constantFolding } from '../../passes/values/constant-folding.ts';
+import { copyProp } from '../../passes/values/copy-prop.ts';
+import { cse } from '../../passes/values/cse.ts';
+import { idivConst } from '../../passes/values/idiv-const.ts';
+import { intrinsics } from '../../passes/values/intrinsics.ts';
+import { undef } from '../../passes/values/undef.ts';
+import { deref } from '../../passes/variables/deref.ts';
+import { globalVarsToLocal } from '../../passes/variables/global-vars-to-local.ts';
+import { removeDeadVariables } from '../../passes/variables/remove-dead-variables.ts';
+import { removeUnusedIoVars } from '../../passes/variables/remove-unused-io-vars.ts';
+import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
+import type { Step } from '../../pipelines/pipeline.ts';
+import { ifProgress, loop, sequence, using, when } from '../../pipelines/pipeline.ts';
+import { BASIC_STAGES } from '../abilities.ts';
+import {
+  CONTINUES,
+  FRONT_END,
+  lateRules,
+  REMOVE_DEAD_LOCALS,
+  REMOVE_DEAD_TEMPORARIES,
+  select,
+  TRIM_LOCAL_ARRAYS,
+} from '../common.ts';
+import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
+import { tunedSteps } from '../compiler-options.ts';
+import { only, stageIs } from '../conditions.ts';
+import type { Target } from '../target.ts';
+
+const OPTIONS: CompilerOptions = {
+  lower_bit_count: true,
+  lower_bitfield_extract_to_shifts: true,
+  lower_bitfield_insert_to_shifts: true,
+  lower_bitfield_reverse: true,
+  lower_extract_byte: true,
+  lower_extract_word: true,
+  lower_fdiv: true,
+  lower_ffma: true,
+  lower_ffract: true,
+  lower_flrp16: true,
+  lower_flrp32: true,
+  lower_flrp64: true,
+  lower_fmod: true,
+  lower_fpow: true,
+  lower_isign: true,
+  lower_ldexp: true,
+  lower_mul_high: true,
+  lower_rotate: true,
+  lower_uadd_carry: true,
+  lower_usub_borrow: true,
+};
+
+export const v3d: Target<{ nextStageReads: readonly number[] }> = {
+  name: 'v3d',
+  defaults: { nextStageReads: [] },
+  driver({ nextStageReads }) {
+    const tuned = tunedSteps(OPTIONS);
+    const deviations =
+      nextStageReads.length > 0 ? [using(removeUnusedIoVars, { mode: 'out', used: nextStageReads })] : [];
+    return {
+      gpu: 'VideoCore VI',
+      abilities: [...BASIC_STAGES, 'geometry shaders'],
+      deviations,
+      pipeline: sequence(
+        FRONT_END,
+        // When the shader is created.
+        loadConstToScalar,
+        optimize(tuned, 'copies'),
+        varCopies,
+        optimize(tuned, 'variables'),
+        REMOVE_DEAD_LOCALS,
+        // When the next stage is known.
+        when(
+          stageIs('Vertex', 'Geometry'),
+          only(deviations.length > 0, deviations, globalVarsToLocal, optimize(tuned, 'variables')),
+          using(removeDeadVariables, { modes: ['in'] }),
+        ),
+        // When it is compiled.
+        v3dSubgroups,
+        tuned.io,
+        explicitIo,
+        v3dScalarAccess,
+        idiv,
+        optimize(tuned, 'offsets'),
+        lateRules(tuned),
+        sink,
+        sweep,
+      ),
+    };
+  },
+};
+
+/** The memory unit moves whole words, up to four that lie within 16 aligned bytes. */
+const VECTORIZE = using(loadStoreVectorize, { words: true, boundary: 16 });
+
+/** `v3d_optimize_nir`. `memory` is how the shader reaches memory by now. */
+function optimize(tuned: TunedSteps, memory: 'copies' | 'variables' | 'offsets'): Step {
+  return loop(
+    TRIM_LOCAL_ARRAYS,
+    deref,
+    varsToSsa,
+    only(memory === 'copies', findArrayCopies),
+    copyPropVars,
+    deadWriteVars,
+    combineStores,
+    REMOVE_DEAD_TEMPORARIES,
+    aluToScalar,
+    phisToScalar,
+    pack,
+    copyProp,
+    removePhis,
+    dce,
+    deadCf,
+    cse,
+    select(0, false, false),
+    select(8, true, true),
+    tuned.algebraic,
+    constantFolding,
+    intrinsics,
+    using(idivConst, { minBits: 32 }),
+    tuned.lowerAlu,
+    CONTINUES,
+    conditionalDiscard,
+    removePhis,
+    simplifyIf,
+    undef,
+    only(memory === 'offsets', ifProgress(VECTORIZE, aluToScalar, pack)),
+    tuned.flrp,
+    using(loopUnroll, { maxIterations: 16 }),
+  );
+}
