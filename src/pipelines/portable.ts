@@ -46,39 +46,40 @@ import { removeDeadVariables } from '../passes/variables/remove-dead-variables.t
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
-import { ifProgress, loop, type Pipeline, sequence, using } from './pipeline.ts';
+import { ifProgress, loop, type Pipeline, type Step, sequence, using } from './pipeline.ts';
 
-const SIMPLIFY = loop(
-  deref,
-  splitStructVars,
-  splitArrayVars,
-  varsToSsa,
-  constantVars,
-  readInPlace,
-  removePhis,
-  copyProp,
-  using(narrowLoads, { lanes: false }),
-  widenLoads,
-  constantFolding,
-  algebraic,
-  cse,
-  copyPropVars,
-  deadWriteVars,
-  using(combineStores, { partial: false }),
-  deadCf,
-  dce,
-  trivialContinues,
-  simplifySwitch,
-  dissolveBlocks,
-  using(simplifyIf, { invert: false }),
-  mergeArms,
-  using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
-  threadBranches,
-  collapseIfs,
-  using(loopUnroll, { when: 'gain' }),
-  shrinkSignatures,
-  removeDeadVariables,
-);
+const simplify = (unroll: string): Step =>
+  loop(
+    deref,
+    splitStructVars,
+    splitArrayVars,
+    varsToSsa,
+    constantVars,
+    readInPlace,
+    removePhis,
+    copyProp,
+    using(narrowLoads, { lanes: false }),
+    widenLoads,
+    constantFolding,
+    algebraic,
+    cse,
+    copyPropVars,
+    deadWriteVars,
+    using(combineStores, { partial: false }),
+    deadCf,
+    dce,
+    trivialContinues,
+    simplifySwitch,
+    dissolveBlocks,
+    using(simplifyIf, { invert: false }),
+    mergeArms,
+    using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
+    threadBranches,
+    collapseIfs,
+    using(loopUnroll, { when: unroll }),
+    shrinkSignatures,
+    removeDeadVariables,
+  );
 
 /** These weigh what would die with each rewrite, so they want code that has settled. */
 const SHORTEN_VECTOR_CODE = loop(
@@ -94,22 +95,26 @@ const SHORTEN_VECTOR_CODE = loop(
   cse,
 );
 
-/** `-O`: the least work on the GPU, and no growth without a gain. */
-export const OPTIMIZE: Pipeline = sequence(
-  inline,
-  globalVarsToLocal,
-  outputsToTemporaries,
-  SIMPLIFY,
-  ifProgress(intrinsics, SIMPLIFY),
-  loop(ifProgress(SHORTEN_VECTOR_CODE, SIMPLIFY)),
-  using(gcm, { valueNumber: true, moveDown: false }),
-  ifProgress(algebraicLate, copyProp, cse, dce),
-  // These hide loads from the passes above.
-  mergeLoads,
-  narrowLoads,
-  formCopies,
-  sweep,
-);
+function portable(inlining: Step, cleanUp: Step): Pipeline {
+  return sequence(
+    inlining,
+    globalVarsToLocal,
+    outputsToTemporaries,
+    cleanUp,
+    ifProgress(intrinsics, cleanUp),
+    loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp)),
+    using(gcm, { valueNumber: true, moveDown: false }),
+    ifProgress(algebraicLate, copyProp, cse, dce),
+    // These hide loads from the passes above.
+    mergeLoads,
+    narrowLoads,
+    formCopies,
+    sweep,
+  );
+}
 
-/** `-Os`: the fewest bytes. */
-export const OPTIMIZE_SIZE: Pipeline = OPTIMIZE;
+/** `-O`: the least work on the GPU, and no growth without a gain. */
+export const OPTIMIZE: Pipeline = portable(using(inline), simplify('gain'));
+
+/** `-Os`: the fewest bytes. It inlines and unrolls only where that is no larger. */
+export const OPTIMIZE_SIZE: Pipeline = portable(using(inline, { budget: 0 }), simplify('size'));

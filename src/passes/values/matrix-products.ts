@@ -14,7 +14,6 @@ import * as Op from '../../ir/ops/index.ts';
 import { matrixOf } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { functionPass } from '../pass.ts';
 import {
   immediateLanes,
   isLanewise,
@@ -29,8 +28,9 @@ import {
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
+import { floatPass } from './float-pass.ts';
 
-export const matrixProducts = functionPass(
+export const matrixProducts = floatPass(
   { name: 'matrix-products', summary: 'Turns sums of products into dot products and matrix-vector products.' },
   (func, { module, floatMode }) => {
     if (floatMode === 'exact') return false;

@@ -12,7 +12,6 @@ import * as Op from '../../ir/ops/index.ts';
 import { partAt } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { functionPass } from '../pass.ts';
 import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
 import { isGather, isTransparent, type Lane, LaneTracer } from './composites/lanes.ts';
@@ -26,8 +25,9 @@ import {
   transposedType,
 } from './composites/matrices.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
+import { floatPass } from './float-pass.ts';
 
-export const transposes = functionPass(
+export const transposes = floatPass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
   (func, { module, floatMode }) => {
     const rewriter = new Rewriter(module);

@@ -19,11 +19,11 @@ import { Effect } from '../../ir/ops/op.ts';
 import { Flag, freshMark, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { setWriteMask } from '../memory/rewrites.ts';
-import { functionPass } from '../pass.ts';
 import { isGather, isTransparent, isUndefined, LaneTracer } from './composites/lanes.ts';
 import { Rewriter } from './draft.ts';
+import { floatPass } from './float-pass.ts';
 
-export const undef = functionPass(
+export const undef = floatPass(
   {
     name: 'undef',
     summary: 'Drops selects and stores of undefined values, and gives the rest a value that arithmetic can fold.',

@@ -13,7 +13,6 @@ import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { functionPass } from '../pass.ts';
 import { gather } from './composites/gather.ts';
 import {
   immediateLanes,
@@ -29,8 +28,9 @@ import {
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, hasOneUser, type Plan, Rewriter } from './draft.ts';
+import { floatPass } from './float-pass.ts';
 
-export const vectorize = functionPass(
+export const vectorize = floatPass(
   {
     name: 'vectorize',
     summary: 'Does lane-by-lane arithmetic as vector ops, and moves shuffles to where they cancel.',

@@ -1,5 +1,7 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
 import { matrixProducts } from '../../../src/passes/values/matrix-products.ts';
+import { canonical, parse } from '../../support/rewrite.ts';
 import { bodiesOf } from './shapes.ts';
 
 const { rewrites, keeps } = bodiesOf(matrixProducts, '%a: f32x2, %b: f32x2, %p: f32x3, %q: f32x3, %r: f32x3, %k: f32');
@@ -51,4 +53,14 @@ test('reads a chain of fused multiply-adds as a sum', () => {
     `${halves}; %m = fmul %ay, %ay; %s = fma %ax, %ax, %m; %t = fma %k, %k, %s; %u = fadd %t, %k; return %u`,
     '%s = dot %a, %a; %t = fma %k, %k, %s; %u = fadd %t, %k; return %u',
   );
+});
+
+test('leaves a sum that feeds an invariant output, though no other pass has flagged it', () => {
+  const module = parse(
+    `
+    %o = var out f32 @Location(0) @Invariant
+    fn f(%a: f32x2, %b: f32x2) { ${products}; %s = fadd %m, %n; store %o, %s; return }`.replaceAll(';', '\n'),
+  );
+  matrixProducts.run({ ...DEFAULT_SETTINGS, module }, {});
+  expect(canonical(module)).toMatch(/fadd .* !exact/);
 });
