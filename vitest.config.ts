@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts'],
+    // Loading the source again for each file would take longer than the tests do.
+    isolate: false,
     // Only a hang should fail a test, however slow the machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,
