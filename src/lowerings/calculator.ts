@@ -1,7 +1,7 @@
 import { Builder } from '../ir/builder.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
-import { type Type, withScalar } from '../ir/types.ts';
+import { type Type, vectorOf, withScalar } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 
 /** A number stands for a constant of the type of the last operand that is a value. */
@@ -32,6 +32,15 @@ export class Calculator extends Builder {
 
   multiply(a: Term, b: Term): Value {
     return this.apply(Op.FMul, a, b);
+  }
+
+  clamp(value: Value, low: Term, high: Term): Value {
+    return this.apply(Op.FMin, this.apply(Op.FMax, value, low), high);
+  }
+
+  /** One lane gives the scalar itself. */
+  vector(lanes: readonly Value[]): Value {
+    return lanes.length === 1 ? lanes[0] : this.construct(vectorOf(lanes[0].type, lanes.length), [...lanes]);
   }
 
   /** Joins values from left to right with a binary op. */

@@ -3,15 +3,19 @@ import type { Pass } from '../passes/pass.ts';
 import { aluLowerings } from './alu/index.ts';
 import { bufferLowerings } from './buffers/index.ts';
 import { driverLowerings } from './driver/index.ts';
+import { fixedFunctionLowerings } from './fixed-function/index.ts';
 import { ioLowerings } from './io/index.ts';
 import { scalarLowerings } from './scalar/index.ts';
 import { systemValueLowerings } from './system-values/index.ts';
+import { textureLowerings } from './textures/index.ts';
 
 /** The optimizations and then the lowerings, by subject, in the order of `burnish passes` and the manual. */
 export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   ...PASS_GROUPS,
   'Lowering to scalars': scalarLowerings,
   'Lowering arithmetic': aluLowerings,
+  'Lowering textures': textureLowerings,
+  'Lowering fixed functions': fixedFunctionLowerings,
   'Lowering inputs and outputs': ioLowerings,
   'Lowering system values': systemValueLowerings,
   'Lowering buffers': bufferLowerings,

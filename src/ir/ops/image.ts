@@ -45,7 +45,7 @@ export const ImageOperand = {
 const WITH_OPERANDS = 0x3ff | ImageOperand.Offsets;
 const fixedOperands = new Map<OpInfo, number>();
 
-function operandsAnnounced(mask: number): number {
+export function operandsAnnounced(mask: number): number {
   let count = mask & ImageOperand.Grad ? 1 : 0;
   for (let bits = mask & WITH_OPERANDS; bits !== 0; bits &= bits - 1) count++;
   return count;

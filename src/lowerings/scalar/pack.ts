@@ -73,7 +73,7 @@ function normalized(
 ): [OpInfo, Split][] {
   const scale = 2 ** (signed ? width - 1 : width) - 1;
   const toField = (s: Scalarizer, lane: Value, index: number): Value => {
-    const clamped = s.apply(Op.FMin, s.apply(Op.FMax, lane, signed ? -1 : 0), 1);
+    const clamped = s.clamp(lane, signed ? -1 : 0, 1);
     const whole = s.convert(signed ? Op.F2S : Op.F2U, s.apply(Op.RoundEven, s.multiply(clamped, scale)), I32);
     const field = signed ? s.apply(Op.IAnd, whole, 2 ** width - 1) : whole;
     return index === 0 ? field : s.apply(Op.IShl, field, index * width);

@@ -62,6 +62,7 @@ export class Texture {
 
   locate(coordinate: Vector): Position {
     const layer = this.shape.arrayed ? Math.round(coordinate[this.coordinates]) : 0;
+    if (this.shape.dim === 'Rect') return { along: [0, 1].map((axis) => coordinate[axis] / this.size(axis, 0)), layer };
     if (this.shape.dim !== 'Cube') return { along: coordinate.slice(0, this.axes), layer };
     const major = majorAxis(coordinate);
     const along = [1, 2].map((turn) => (coordinate[(major + turn) % 3] / Math.abs(coordinate[major]) + 1) / 2);
@@ -76,7 +77,8 @@ export class Texture {
     for (const gradient of gradients) {
       let square = 0;
       for (let axis = 0; axis < this.coordinates; axis++) {
-        square += (gradient[axis] * scale * this.size(isCube ? 0 : axis, 0)) ** 2;
+        const texels = this.shape.dim === 'Rect' ? 1 : this.size(isCube ? 0 : axis, 0);
+        square += (gradient[axis] * scale * texels) ** 2;
       }
       longest = Math.max(longest, square);
     }
