@@ -8,7 +8,7 @@ export function guarded<T>(stage: string, file: string | undefined, work: () => 
   try {
     return work();
   } catch (cause) {
-    if (cause instanceof BurnishError && cause.file === file) throw cause;
+    if (cause instanceof BurnishError && (file === undefined || cause.file === file)) throw cause;
     const place = cause instanceof BurnishError ? cause.place : undefined;
     throw Object.assign(new BurnishError(reasonFor(cause, stage), place, file), { cause });
   }

@@ -34,12 +34,28 @@ export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): Optimize
 export function transform(input: Shader, plan: Plan, watcher?: Watcher): { module: Module; warnings: string[] } {
   const { driver } = plan;
   const warnings: string[] = [];
+  const module = readForPlan(input, plan, warnings);
+  runPlan(module, plan, warnings, watcher);
+  if (driver !== undefined) {
+    const left = new Set(leftoversOf(plan.pipeline, { ...plan.settings, module }).map(({ op }) => op.name));
+    if (left.size > 0) warnings.push(`${driver.gpu} has no instruction for what is left of ${[...left].join(', ')}`);
+  }
+  return { module, warnings };
+}
+
+/** The module, checked against the plan and ready for its passes. */
+export function readForPlan(input: Shader, plan: Plan, warnings: string[]): Module {
+  const { driver } = plan;
   const module = readShader(input, { ...plan, warn: (message) => warnings.push(message) });
   if (driver !== undefined)
     guarded('the target', plan.file, () => checkAbilities(module, driver.gpu, driver.abilities));
   if (driver !== undefined || (plan.to ?? formatOf(input, plan.file)) === 'spirv')
     warnings.push(...lowerForSpirv(module, plan.file));
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, plan.file);
+  return module;
+}
+
+export function runPlan(module: Module, plan: Plan, warnings: string[], watcher?: Watcher): void {
   runPipeline(
     plan.pipeline,
     { ...plan.settings, module },
@@ -49,9 +65,4 @@ export function transform(input: Shader, plan: Plan, watcher?: Watcher): { modul
       unsettled: () => warnings.push(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`),
     },
   );
-  if (driver !== undefined) {
-    const left = new Set(leftoversOf(plan.pipeline, { ...plan.settings, module }).map(({ op }) => op.name));
-    if (left.size > 0) warnings.push(`${driver.gpu} has no instruction for what is left of ${[...left].join(', ')}`);
-  }
-  return { module, warnings };
 }

@@ -35,7 +35,7 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
   });
 }
 
-function readBack(output: Shader): Module {
+export function readBack(output: Shader): Module {
   try {
     return readShader(output, {});
   } catch (cause) {

@@ -45,31 +45,41 @@ export function isFolder(path: string): boolean {
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {
+  writeOutputs(new Map([[path, data]]));
+}
+
+/**
+ * No file is replaced until all have been written beside their places. Not `write-file-atomic`:
+ * that takes a short write on a full disk for success, and renames over `/dev/null`.
+ */
+export function writeOutputs(outputs: ReadonlyMap<string, Uint8Array | string>): void {
+  const renames: { path: string; temporary: string; target: string }[] = [];
   try {
-    if (path === STANDARD_STREAM) print(data);
-    else writeAtomically(path, data);
+    for (const [path, data] of outputs) {
+      writing(path, () => {
+        if (path === STANDARD_STREAM) return print(data);
+        const old = statOf(path);
+        if (old !== undefined && !old.isFile()) return writeFileSync(path, data);
+        if (old === undefined) mkdirSync(dirname(path), { recursive: true });
+        const target = old === undefined ? path : realpathSync.native(path);
+        const temporary = join(dirname(target), `.burnish-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+        renames.push({ path, temporary, target });
+        writeFileSync(temporary, data, { flag: 'wx' });
+        if (old !== undefined) chmodSync(temporary, old.mode);
+      });
+    }
+    for (const { path, temporary, target } of renames) writing(path, () => renameSync(temporary, target));
   } catch (error) {
-    throw new BurnishError(`cannot write: ${describeError(error)}`, undefined, path);
+    for (const { temporary } of renames) rmSync(temporary, { force: true });
+    throw error;
   }
 }
 
-/** Not `write-file-atomic`: that takes a short write on a full disk for success, and renames over `/dev/null`. */
-function writeAtomically(path: string, data: Uint8Array | string): void {
-  const old = statOf(path);
-  if (old !== undefined && !old.isFile()) {
-    writeFileSync(path, data);
-    return;
-  }
-  if (old === undefined) mkdirSync(dirname(path), { recursive: true });
-  const target = old === undefined ? path : realpathSync.native(path);
-  const temporary = join(dirname(target), `.burnish-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+function writing(path: string, work: () => void): void {
   try {
-    writeFileSync(temporary, data, { flag: 'wx' });
-    if (old !== undefined) chmodSync(temporary, old.mode);
-    renameSync(temporary, target);
+    work();
   } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
+    throw new BurnishError(`cannot write: ${describeError(error)}`, undefined, path);
   }
 }
 

@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { addDis } from './commands/dis.ts';
+import { addLink } from './commands/link.ts';
 import { addOpt } from './commands/opt.ts';
 import { addPasses } from './commands/passes.ts';
 import { addVerify } from './commands/verify.ts';
@@ -15,7 +16,7 @@ const program = new Command('burnish')
   .configureOutput({ writeOut: print, outputError: (message) => log(message.trimEnd().replace(/^error/, 'burnish')) })
   .exitOverride();
 
-for (const addCommand of [addOpt, addVerify, addDis, addPasses]) addCommand(program);
+for (const addCommand of [addOpt, addLink, addVerify, addDis, addPasses]) addCommand(program);
 
 program.parseAsync(expandPipelineFlags(process.argv.slice(2)), { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) {

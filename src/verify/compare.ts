@@ -18,16 +18,15 @@ import type { Verdict } from './verdict.ts';
 export function compareModules(before: Module, after: Module, options: CompareOptions = {}): Verdict {
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
+  return comparePairs(pairsOf(before, after), before, options);
+}
 
-  // The flags say which instructions `Noise` must leave alone.
-  const flagged = cloneModule(before);
-  protectFloats(flagged);
-  const program = new Program(flagged);
-  const pairs = pairsOf(program, new Program(after));
+/** The first subjects of the pairs all run one program, made from `before`. */
+export function comparePairs(pairs: readonly Pair[], before: Module, options: CompareOptions): Verdict {
   if (pairs.length === 0) return { kind: 'inconclusive', reason: 'there is no entry point or function to run' };
 
   const vocabulary = vocabularyOf(before);
-  const findings: Findings = { unreached: regionsUnder(pairs, program), notes: new Set() };
+  const findings: Findings = { unreached: regionsUnder(pairs, pairs[0].before.program), notes: new Set() };
   const total = findings.unreached.size;
   let runs = 0;
   let reason: string | undefined;
@@ -44,7 +43,11 @@ export function compareModules(before: Module, after: Module, options: CompareOp
 }
 
 /** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
-function pairsOf(before: Program, after: Program): Pair[] {
+export function pairsOf(original: Module, changed: Module): Pair[] {
+  // The flags say which instructions `Noise` must leave alone.
+  const flagged = cloneModule(original);
+  protectFloats(flagged);
+  const [before, after] = [new Program(flagged), new Program(changed)];
   const cooperation = cooperationOf([before, after]);
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,

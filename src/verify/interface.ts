@@ -14,25 +14,30 @@ export function entryName({ stage, name }: EntryPoint): string {
   return `${stage} "${name}"`;
 }
 
-export function interfaceDifference(before: Module, after: Module): Difference | undefined {
+/** `inner` has the modes, `in` or `out`, whose variables face another stage that is compared too. */
+export function interfaceDifference(
+  before: Module,
+  after: Module,
+  inner: readonly string[] = [],
+): Difference | undefined {
   const [names, newNames] = [before, after].map(({ entryPoints }) => list(entryPoints.map(entryName)));
   if (names !== newNames) return { output: 'entry points', before: names, after: newNames };
-  const promised = promisesOf(before);
+  const promised = promisesOf(before, inner);
   // What is unused may go. If it was used, running shows it.
-  for (const [output, promise] of promisesOf(after)) {
+  for (const [output, promise] of promisesOf(after, inner)) {
     const original = promised.get(output);
     if (original !== undefined && original !== promise) return { output, before: original, after: promise };
   }
   return undefined;
 }
 
-function promisesOf(module: Module): Map<string, string> {
+function promisesOf(module: Module, inner: readonly string[]): Map<string, string> {
   const promises = new Map<string, string>();
   for (const entry of module.entryPoints) {
     promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize|Driver)/));
     for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
       const address = variable.isRemoved || !/^(in|out)$/.test(variable.type.mode) ? undefined : slotAddress(variable);
-      if (address === undefined || builtInOf(variable) !== undefined) continue;
+      if (address === undefined || builtInOf(variable) !== undefined || inner.includes(variable.type.mode)) continue;
       const name = `qualifiers of ${variable.type.mode}${describeSlot(address)} of ${entryName(entry)}`;
       promises.set(name, describe(variable, QUALIFIERS));
     }

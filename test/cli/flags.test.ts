@@ -119,7 +119,7 @@ test('passes lists every pass, or the pipelines in the order given', () => {
 
 test('the manual names every flag', () => {
   const manual = readFileSync(join(ROOT, 'docs/cli.md'), 'utf8');
-  const flags = ['opt', 'verify', 'dis', 'passes'].flatMap((name) =>
+  const flags = ['opt', 'link', 'verify', 'dis', 'passes'].flatMap((name) =>
     sandbox()
       .burnish([name, '--help'])
       .stdout.match(/--[a-z-]+/g),

@@ -1,14 +1,16 @@
 /** Which invocations a run has, and where they stand in their dispatch or draw. */
 import { SUBGROUP_WIDTH } from '../../analysis/driver-state.ts';
-import type { Data } from '../../ir/bits.ts';
+import type { Bits, Data } from '../../ir/bits.ts';
 import { builtInOf, type DecorationArgument, decorationNumber, findDecoration } from '../../ir/decorations.ts';
 import type { EntryPoint, Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import type { Type } from '../../ir/types.ts';
 import { hashText } from '../inputs/hash.ts';
 import type { Inputs } from '../inputs/inputs.ts';
-import { Abandoned } from './invocation.ts';
+import { Abandoned, type Invocation } from './invocation.ts';
 import type { Program } from './program.ts';
+import type { Run } from './run.ts';
 
 export const SUBGROUP_SIZE = 32;
 export const QUAD_SIZE = 4;
@@ -34,7 +36,14 @@ export interface Subject {
   readonly func: Func;
   readonly entry: EntryPoint | undefined;
   readonly cooperation: Cooperation;
+  /** For a stage in a pipeline: runs the stages before it. */
+  readonly prepare?: (run: Run, stepLimit: number) => Feed;
+  /** Has the last word on what can be seen of a run. */
+  readonly finish?: (run: Run) => void;
 }
+
+/** Gives an input its value. `generated` makes the one that it would have in a stage alone. */
+export type Feed = (invocation: Invocation, address: number, type: Type, generated: () => Bits) => Bits | undefined;
 
 export function cooperationOf(programs: readonly Program[]): Cooperation {
   const uses = (test: (op: OpInfo) => boolean): boolean => programs.some(({ ops }) => [...ops].some(test));

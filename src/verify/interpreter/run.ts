@@ -12,7 +12,7 @@ import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
 import { Driver } from './driver.ts';
 import { Abandoned, ENDLESS, Invocation } from './invocation.ts';
-import { Launch, type Subject } from './launch.ts';
+import { type Feed, Launch, type Subject } from './launch.ts';
 import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
 import type { FloatObserver } from './noise.ts';
 import type { Program } from './program.ts';
@@ -34,6 +34,7 @@ export class Run {
   readonly observed = new Map<string, ObservedMemory>();
   /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
   readonly reached: Uint32Array;
+  feed: Feed | undefined = undefined;
   invocations: readonly Invocation[] = [];
   /** A hash of the branches taken. */
   route = 0;
@@ -58,7 +59,9 @@ export class Run {
     this.storage = new Storage(this);
     this.driver = new Driver(this.program.driverSetup);
     try {
+      this.feed = subject.prepare?.(this, stepLimit);
       this.execute(subject.func);
+      subject.finish?.(this);
     } catch (thrown) {
       if (!(thrown instanceof Abandoned)) throw thrown;
       this.abandoned = thrown.reason;

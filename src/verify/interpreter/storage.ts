@@ -1,7 +1,7 @@
 /** Gives each variable its memory. A resource is known by its place in the interface, never by its variable. */
 import { isPerVertexArray } from '../../analysis/locations.ts';
 import { isDeclared } from '../../analysis/pointers.ts';
-import type { Data } from '../../ir/bits.ts';
+import type { Bits, Data } from '../../ir/bits.ts';
 import { type Decorated, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
@@ -99,9 +99,10 @@ export class Storage {
   }
 
   inputsOf(invocation: Invocation): CellMemory {
-    return this.owned(invocation, 'input', describeSlot, (address, type) =>
-      stageInput(invocation, address, type, this.flatInputs.has(address)),
-    );
+    return this.owned(invocation, 'input', describeSlot, (address, type) => {
+      const generated = (): Bits => stageInput(invocation, address, type, this.flatInputs.has(address));
+      return this.run.feed === undefined ? generated() : this.run.feed(invocation, address, type, generated);
+    });
   }
 
   outputsOf(invocation: Invocation): CellMemory {

@@ -54,12 +54,17 @@ export function consumerOf({ user, index }: Use): Value {
 
 /**
  * A mask for each gather and each shrinkable value, in program order. It starts from nothing and
- * grows, so a lane that only feeds itself round a loop is not demanded.
+ * grows, so a lane that only feeds itself round a loop is not demanded. The loads and extracts of
+ * vectors that `isWatched` picks get a mask too.
  */
-export function demandedLanes(func: Func, constants: ConstantPool): Map<Value, number> {
+export function demandedLanes(
+  func: Func,
+  constants: ConstantPool,
+  isWatched?: (inst: Instruction) => boolean,
+): Map<Value, number> {
   const masks = new Map<Value, number>();
   walk(func.body, (inst) => {
-    if (isGather(inst) || isShrinkable(inst)) masks.set(inst, 0);
+    if (isGather(inst) || isShrinkable(inst) || isWatched?.(inst)) masks.set(inst, 0);
     if (!inst.op.isConstruct) return;
     for (const join of joinsOf(inst)) for (const param of join.params) if (isShrinkable(param)) masks.set(param, 0);
   });

@@ -1,0 +1,94 @@
+import { BurnishError } from '../ir/error.ts';
+import { linkStages } from '../link/link.ts';
+import { inPipelineOrder, type Stage } from '../link/stages.ts';
+import { comparePipelines, type Inconclusive, type Same } from '../verify/index.ts';
+import { guarded } from './faults.ts';
+import { type Format, formatOf, type Outputs, type Shader, writeShader } from './formats.ts';
+import { readForPlan, runPlan } from './optimize.ts';
+import { checkTypes, type OptimizeOptions, type Plan, planFor } from './options.ts';
+import { readBack } from './self-check.ts';
+import { describeVerdict } from './verdicts.ts';
+
+export interface LinkStage {
+  readonly input: Shader;
+  /** Its name, for messages. */
+  readonly file?: string;
+  /** The entry point to take from a WGSL shader. */
+  readonly entry?: string;
+}
+
+export interface LinkOptions<To extends Format = Format>
+  extends Omit<OptimizeOptions<To>, 'file' | 'entry' | 'target' | 'targetOptions'> {
+  /** Run the pipeline before and after, and throw if a difference shows. */
+  readonly verify?: boolean;
+}
+
+export interface LinkResult<To extends Format = Format> {
+  /** One for each stage, in the order in which they were given. */
+  readonly outputs: readonly Outputs[To][];
+  readonly warnings: readonly string[];
+  /** With `verify`. */
+  readonly verdict?: Same | Inconclusive;
+}
+
+interface Job extends Stage {
+  readonly input: Shader;
+  readonly plan: Plan;
+  readonly warnings: string[];
+}
+
+/**
+ * Optimizes the stages of one graphics pipeline together. They may come in any order, and the
+ * outputs work only with each other. Throws a `BurnishError` for stages that do not match.
+ */
+export function link<To extends Format = Format>(
+  stages: readonly LinkStage[],
+  options: LinkOptions<To> = {},
+): LinkResult<To> {
+  const { verify, ...optimizing } = options;
+  checkTypes({ verify }, { verify: 'boolean' });
+  for (const name of ['file', 'entry']) {
+    if (name in options) throw new BurnishError(`option '${name}' belongs to each stage`);
+  }
+  if ((options as OptimizeOptions).target !== undefined)
+    throw new BurnishError('linking takes no target: link first, then give each stage to the target');
+  if (!Array.isArray(stages) || stages.length < 2) throw new BurnishError('linking needs at least two stages');
+  const jobs = stages.map((stage, index) => jobFor(stage, index, optimizing));
+  const pipeline = inPipelineOrder(jobs);
+  const shared: string[] = [];
+  guarded('the linker', undefined, () =>
+    linkStages(pipeline, {
+      optimize: ({ module, plan, warnings }) => runPlan(module, plan, warnings),
+      warn: (message) => shared.push(message),
+    }),
+  );
+  const outputs = jobs.map(({ input, module, plan }) =>
+    writeShader(module, plan.to ?? formatOf(input, plan.file), plan),
+  );
+  const own = jobs.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`));
+  const result = { outputs: outputs as Outputs[To][], warnings: [...new Set([...own, ...shared])] };
+  if (!verify) return result;
+  const written = pipeline.map((job) => outputs[jobs.indexOf(job)]);
+  return { ...result, verdict: checkPipeline(pipeline, written) };
+}
+
+function jobFor(stage: LinkStage, index: number, options: OptimizeOptions): Job {
+  if (stage?.input === undefined) throw new BurnishError('a stage is an object such as { input, file }');
+  const { input, ...names } = stage;
+  checkTypes(names, { file: 'string', entry: 'string' });
+  const { file = `stage ${index + 1}`, entry } = names;
+  const plan = planFor({ ...options, file, entry });
+  const warnings: string[] = [];
+  return { file, input, plan, warnings, module: readForPlan(input, plan, warnings) };
+}
+
+/** Compares what was written, so that the writer is checked too. */
+function checkPipeline(pipeline: readonly Job[], written: readonly Shader[]): Same | Inconclusive {
+  const originals = pipeline.map(({ input, plan }) => readForPlan(input, plan, []));
+  const { floatMode } = pipeline[0].plan.settings;
+  const verdict = guarded('the verifier', undefined, () =>
+    comparePipelines(originals, written.map(readBack), { floatMode }),
+  );
+  if (verdict.kind !== 'differs') return verdict;
+  throw new BurnishError(`not written: linking changed what the pipeline does\n${describeVerdict(verdict)}`);
+}

@@ -1,0 +1,46 @@
+import { sep } from 'node:path';
+import type { Command } from 'commander';
+import { planFor } from '../../api/options.ts';
+import { describeVerdict } from '../../api/verdicts.ts';
+import { checkUsage, UsageError } from '../errors.ts';
+import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
+import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
+import { routesFor } from '../paths.ts';
+import { log } from '../terminal.ts';
+
+interface Flags extends OptimizingFlags {
+  readonly output?: string;
+  readonly verify?: boolean;
+}
+
+export function addLink(program: Command): void {
+  const command = program
+    .command('link')
+    .description('optimize the stages of one graphics pipeline together')
+    .usage('[-O | -Os] [options] <stages...> -o <folder>')
+    .argument('<stages...>', 'a file for each stage, in any order')
+    .option('-o, --output <folder>', 'where each stage is written, under its own name')
+    .option('--to <format>', 'spirv, wgsl or ir (default: as each input)')
+    .option('--verify', 'run the pipeline before and after, and write it only if no difference shows');
+  addOptimizingFlags(command).action(linkFiles);
+}
+
+async function linkFiles(inputs: string[], flags: Flags): Promise<void> {
+  const { entry, ...options } = optionsFor(flags);
+  checkUsage(() => planFor(options));
+  if (!flags.output || flags.output === STANDARD_STREAM) throw new UsageError('say which folder to write to with -o');
+  const folder = inputs.find(isFolder);
+  if (folder !== undefined) throw new UsageError(`${folder} is a folder: name the file of each stage`);
+  const routes = routesFor(inputs, flags.output + sep, options.to);
+  if (routes.length < inputs.length) throw new UsageError('a stage is named twice');
+  if (routes.length < 2) throw new UsageError('linking needs at least two stages');
+
+  const sources = await Promise.all(routes.map(({ input }) => openSource(input)));
+  const stages = sources.map((source) => ({ input: readSource(source), file: source.name, entry }));
+  const { link } = await import('../../api/link.ts');
+  const { outputs, warnings, verdict } = link(stages, { ...options, verify: flags.verify });
+  for (const warning of warnings) log(`warning: ${warning}`);
+  writeOutputs(new Map(routes.map(({ output }, index) => [output, outputs[index]])));
+  if (verdict?.kind === 'inconclusive') log(`warning: not verified: ${verdict.reason}`);
+  else if (verdict !== undefined) log(describeVerdict(verdict));
+}

@@ -1,0 +1,79 @@
+/** The flags that say how to optimize, for `opt` and `link`. */
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { OptimizeOptions } from '../api/options.ts';
+import { floatModeFlag, passesFlag } from './flags.ts';
+
+/** Those that are not spelled as the library's options are spelled as `spirv-opt`'s. */
+export interface OptimizingFlags extends OptimizeOptions {
+  readonly stripNonsemantic?: boolean;
+  readonly setSpecConstDefaultValue?: Record<string, string>;
+  readonly freezeSpecConst?: boolean;
+  readonly override?: Record<string, string>;
+}
+
+/** `spirv-opt` hands these to its validator. They relax rules that Burnish does not enforce. */
+const VALIDATOR_FLAGS = [
+  '--relax-block-layout',
+  '--uniform-buffer-standard-layout',
+  '--scalar-block-layout',
+  '--workgroup-scalar-block-layout',
+  '--skip-block-layout',
+  '--relax-struct-store',
+  '--relax-logical-pointer',
+  '--skip-validation',
+];
+
+export function addOptimizingFlags(command: Command): Command {
+  for (const flag of VALIDATOR_FLAGS) command.addOption(new Option(flag).hideHelp());
+  return command
+    .optionsGroup('Optimizing:')
+    .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
+    .addOption(floatModeFlag('how far float arithmetic may be rewritten'))
+    .optionsGroup('For WGSL:')
+    .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
+    .option('--entry <name>', 'keep only this entry point')
+    .optionsGroup('As in spirv-opt:')
+    .option('--strip-debug', 'drop names, source text and lines')
+    .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
+    .option('--target-env <env>', 'refuse SPIR-V that is too new for it: vulkan1.3, spv1.5, ...')
+    .option('--preserve-bindings', 'keep unused resources')
+    .option('--preserve-interface', 'keep unused inputs and outputs')
+    .option('--preserve-spec-constants', 'keep unused specialization constants (always so)')
+    .option('--set-spec-const-default-value <pairs>', 'new defaults by id, as "1:3 2:4.5"', addSpecDefaults)
+    .option('--freeze-spec-const', 'make specialization constants ordinary ones');
+}
+
+export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
+  return {
+    to: flags.to,
+    passes: flags.passes,
+    target: flags.target,
+    targetOptions: flags.targetOptions,
+    skipPasses: flags.skipPasses,
+    floatMode: flags.floatMode,
+    preserveBindings: flags.preserveBindings,
+    preserveInterface: flags.preserveInterface,
+    stripDebug: flags.stripDebug,
+    stripNonSemantic: flags.stripNonsemantic,
+    targetEnv: flags.targetEnv,
+    specDefaults: flags.setSpecConstDefaultValue,
+    freezeSpecConstants: flags.freezeSpecConst,
+    overrides: flags.override,
+    entry: flags.entry,
+  };
+}
+
+function addSpecDefaults(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const pairs = (text.match(/\S+/g) ?? []).map((pair) => {
+    const match = pair.match(/^(\d+|0x[\da-f]+):([^:]+)$/i);
+    if (match === null) throw new InvalidArgumentError(`Expected ID:VALUE, found '${pair}'.`);
+    return [Number(match[1]), match[2]];
+  });
+  return { ...earlier, ...Object.fromEntries(pairs) };
+}
+
+function addOverride(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const match = text.match(/^([^=]+)=(.+)$/);
+  if (match === null) throw new InvalidArgumentError('Expected NAME=VALUE.');
+  return { ...earlier, [match[1].trim()]: match[2] };
+}
