@@ -62,8 +62,7 @@ function length(s: Scalarizer, v: Vector): Value {
 
 /** Dividing by the length would cost a division for each lane. */
 function normalize(s: Scalarizer, v: Vector): Vector {
-  if (v.length === 1) return [s.apply(Op.FSign, v[0])];
-  if (!s.isExact) return scaled(s, v, s.apply(Op.Rsqrt, dot(s, v, v)));
+  if (!s.isExact && v.length > 1) return scaled(s, v, s.apply(Op.Rsqrt, dot(s, v, v)));
   const divisor = length(s, v);
   return v.map((lane) => s.apply(Op.FDiv, lane, divisor));
 }
