@@ -21,7 +21,7 @@ const MOST_TIMES_SLOWER = 4;
 const LEAST_SHARE_SAME = 0.95;
 const REFUSAL = / has no ([a-z ]+ shaders|ray queries)/;
 /** Warnings of the pipeline's own: a loop that did not settle, or a forbidden op. */
-const FAULTS = /was stopped after|has no instruction/;
+const FAULTS = /was stopped after|not lowered for/;
 
 type Outcome = 'same' | 'inconclusive' | 'unverified' | 'refused' | 'failed';
 

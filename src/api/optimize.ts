@@ -3,6 +3,7 @@ import type { PassStep } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
 import { checkAbilities } from '../targets/abilities.ts';
 import { leftoversOf } from '../targets/leftovers.ts';
+import type { ConstantFile } from '../targets/target.ts';
 import { guarded } from './faults.ts';
 import { type Format, formatOf, type Outputs, readShader, type Shader, writeShader } from './formats.ts';
 import { lowerForSpirv } from './lowering.ts';
@@ -13,6 +14,8 @@ export interface OptimizeResult<To extends Format = Format> {
   /** Bytes for SPIR-V, a string for a text format. */
   readonly output: Outputs[To];
   readonly warnings: readonly string[];
+  /** For a target that has one. */
+  readonly constantFile?: ConstantFile;
 }
 
 /** Wraps each run of a pass. Calls `run` once and returns its result. */
@@ -26,21 +29,31 @@ export function optimize(input: Shader, options: OptimizeOptions = {}): Optimize
 }
 
 export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
-  const { module, warnings } = transform(input, plan, watcher);
-  return { output: writeShader(module, plan.to ?? formatOf(input, plan.file), plan), warnings };
+  return resultOf(transform(input, plan, watcher), plan.to ?? formatOf(input, plan.file), plan);
+}
+
+export interface Transformed {
+  readonly module: Module;
+  readonly warnings: string[];
 }
 
 /** All but the writing. */
-export function transform(input: Shader, plan: Plan, watcher?: Watcher): { module: Module; warnings: string[] } {
-  const { driver } = plan;
+export function transform(input: Shader, plan: Plan, watcher?: Watcher): Transformed {
   const warnings: string[] = [];
   const module = readForPlan(input, plan, warnings);
   runPlan(module, plan, warnings, watcher);
-  if (driver !== undefined) {
-    const left = new Set(leftoversOf(plan.pipeline, { ...plan.settings, module }).map(({ op }) => op.name));
-    if (left.size > 0) warnings.push(`${driver.gpu} has no instruction for what is left of ${[...left].join(', ')}`);
-  }
-  return { module, warnings };
+  return { module, warnings: [...warnings, ...leftoverWarnings(module, plan)] };
+}
+
+export function leftoverWarnings(module: Module, { driver, pipeline, settings }: Plan): string[] {
+  if (driver === undefined) return [];
+  const left = new Set(leftoversOf(pipeline, { ...settings, module }).map(({ op }) => op.name));
+  return left.size === 0 ? [] : [`not lowered for ${driver.gpu}: ${[...left].join(', ')}`];
+}
+
+export function resultOf<To extends Format>({ module, warnings }: Transformed, to: To, plan: Plan): OptimizeResult<To> {
+  const constantFile = guarded('the target', plan.file, () => plan.driver?.constantFile?.(module));
+  return { output: writeShader(module, to, plan), warnings, ...(constantFile && { constantFile }) };
 }
 
 /** The module, checked against the plan and ready for its passes. */

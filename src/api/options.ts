@@ -1,12 +1,10 @@
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode, Settings } from '../passes/pass.ts';
-import { omitting, type PassStep, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
-import type { Driver } from '../targets/target.ts';
-import { bytesOf, FORMAT_NAMES, type Format, type ReadOptions, type Shader, type WriteOptions } from './formats.ts';
+import { FORMAT_NAMES, type Format, type ReadOptions, type Shader, type WriteOptions } from './formats.ts';
 import { known } from './names.ts';
-import { parsePassList } from './pass-list.ts';
+import { type Steps, stepsFor } from './steps.ts';
 import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
-import { driverFor, type Fields } from './targets.ts';
+import type { Fields } from './targets.ts';
 
 export interface OptimizeOptions<To extends Format = Format> {
   /** The input's name, for messages. */
@@ -18,6 +16,8 @@ export interface OptimizeOptions<To extends Format = Format> {
   /** A GPU to lower the shader for, with its driver's pipeline in the place of `passes`. The output is IR text. */
   readonly target?: string;
   readonly targetOptions?: Fields;
+  /** The state that a variant is for, on a target that has variants. */
+  readonly key?: Fields;
   /** Passes to leave out, wherever they stand in the pipeline. */
   readonly skipPasses?: readonly string[];
   /** How far float arithmetic may be rewritten. */
@@ -43,13 +43,9 @@ export interface OptimizeOptions<To extends Format = Format> {
 }
 
 /** Options that have been checked, and sorted by the stage that takes them. */
-export interface Plan extends ReadOptions, WriteOptions {
+export interface Plan extends ReadOptions, Steps, WriteOptions {
   readonly to: Format | undefined;
   readonly targetEnv: TargetEnv | undefined;
-  readonly driver: Driver | undefined;
-  readonly pipeline: Pipeline;
-  /** The steps that change what the shader does, on purpose. */
-  readonly deviations: readonly PassStep[];
   readonly settings: Settings;
 }
 
@@ -61,6 +57,7 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   passes: 'string',
   target: 'string',
   targetOptions: 'object or string',
+  key: 'object or string',
   skipPasses: 'object',
   floatMode: 'string',
   preserveBindings: 'boolean',
@@ -93,29 +90,6 @@ export function planFor(options: OptimizeOptions, input?: Shader): Plan {
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
     ...stepsFor(options, input),
     settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
-  };
-}
-
-function stepsFor(
-  options: OptimizeOptions,
-  input: Shader | undefined,
-): Pick<Plan, 'driver' | 'pipeline' | 'deviations'> {
-  const { target, targetOptions, passes, to = 'ir', skipPasses = [] } = options;
-  if (target === undefined && targetOptions !== undefined) throw new BurnishError('target options need a target');
-  if (target !== undefined && passes !== undefined)
-    throw new BurnishError('a target has its own pipeline: give a target or passes');
-  if (target !== undefined && to !== 'ir') throw new BurnishError(`a target writes IR text (.bir), not ${to}`);
-  const driver =
-    target === undefined ? undefined : driverFor(target, targetOptions, input === undefined ? input : bytesOf(input));
-  const pipeline = driver?.pipeline ?? parsePassList(passes ?? '-O');
-  if (!Array.isArray(skipPasses)) throw new BurnishError("option 'skipPasses' must be a list of names");
-  for (const name of skipPasses)
-    known('pass of this pipeline', name, [...new Set(passStepsOf(pipeline).map(({ pass }) => pass.name))]);
-  const isSkipped = ({ pass }: PassStep): boolean => skipPasses.includes(pass.name);
-  return {
-    driver,
-    pipeline: skipPasses.length === 0 ? pipeline : omitting(pipeline, isSkipped),
-    deviations: driver?.deviations?.filter((step) => !isSkipped(step)) ?? [],
   };
 }
 

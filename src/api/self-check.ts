@@ -4,7 +4,7 @@ import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
 import { isWgsl } from '../ir/wgsl.ts';
-import { omitting } from '../pipelines/pipeline.ts';
+import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
@@ -26,7 +26,8 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
     runPipeline(plan.deviations, { ...plan.settings, module: original });
     const verdict = compareModules(original, written, { floatMode: plan.settings.floatMode });
     if (verdict.kind !== 'differs') return verdict;
-    const others = omitting(plan.pipeline, (step) => plan.deviations.includes(step));
+    const applied = passStepsOf(plan.deviations);
+    const others = omitting(plan.pipeline, (step) => applied.includes(step));
     const culprit = bisect(original, others, plan.settings);
     const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;
     const evidence =

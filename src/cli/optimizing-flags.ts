@@ -49,6 +49,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     passes: flags.passes,
     target: flags.target,
     targetOptions: flags.targetOptions,
+    key: flags.key,
     skipPasses: flags.skipPasses,
     floatMode: flags.floatMode,
     preserveBindings: flags.preserveBindings,

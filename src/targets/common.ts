@@ -1,6 +1,7 @@
 /** The runs of passes that several drivers have. */
 
 import { expandFunctions } from '../lowerings/alu/expand-functions.ts';
+import { tex } from '../lowerings/textures/tex.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
 import { dissolveBlocks } from '../passes/control-flow/dissolve-blocks.ts';
@@ -24,38 +25,48 @@ import { shrinkVecArrayVars } from '../passes/variables/shrink-vec-array-vars.ts
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
-import type { Step } from '../pipelines/pipeline.ts';
+import type { Item, Pipeline, Step } from '../pipelines/pipeline.ts';
 import { ifProgress, loop, sequence, using } from '../pipelines/pipeline.ts';
 import type { TunedSteps } from './compiler-options.ts';
+
+export const INLINE = using(inline, { exhaustive: true });
 
 /**
  * What Mesa's front ends do before a driver sees the shader, and a first clean-up. Locals and
  * repeated work are cheaper to remove now than after vectors have been split.
  */
-export const FRONT_END = sequence(
-  using(inline, { exhaustive: true }),
-  sweep,
-  globalVarsToLocal,
-  outputsToTemporaries,
-  loop(
-    deref,
-    splitStructVars,
-    splitArrayVars,
-    varsToSsa,
-    constantVars,
-    readInPlace,
-    removePhis,
-    copyProp,
-    using(narrowLoads, { lanes: false }),
-    constantFolding,
-    cse,
-    deadCf,
-    dce,
-    simplifySwitch,
-    dissolveBlocks,
-  ),
-  expandFunctions,
-);
+export function frontEnd(...onceInlined: Item[]): Pipeline {
+  return sequence(
+    INLINE,
+    sweep,
+    ...onceInlined,
+    globalVarsToLocal,
+    outputsToTemporaries,
+    loop(
+      deref,
+      splitStructVars,
+      splitArrayVars,
+      varsToSsa,
+      constantVars,
+      readInPlace,
+      removePhis,
+      copyProp,
+      using(narrowLoads, { lanes: false }),
+      constantFolding,
+      cse,
+      deadCf,
+      dce,
+      simplifySwitch,
+      dissolveBlocks,
+    ),
+    expandFunctions,
+  );
+}
+
+/** Few texture units divide by a projector, or gather at four offsets. */
+export const LOWER_TEXTURES = using(tex, { lower_txp: tex.choices?.lower_txp, lower_tg4_offsets: true });
+
+export const CLEAN_UP = sequence(constantFolding, copyProp, dce, cse);
 
 /** `simplify-if` and `loop-unroll` need the clean-up. */
 export const CONTINUES = ifProgress(trivialContinues, copyProp, dce);
@@ -68,7 +79,7 @@ export function select(limit: number, indirectLoads: boolean, expensiveAlu: bool
 }
 
 export function lateRules(tuned: TunedSteps): Step {
-  return loop(ifProgress(tuned.algebraicLate, constantFolding, copyProp, dce, cse));
+  return loop(ifProgress(tuned.algebraicLate, CLEAN_UP));
 }
 
 export const TRIM_LOCAL_ARRAYS = sequence(

@@ -1,3 +1,4 @@
+import { adreno } from './adreno/index.ts';
 import { agx } from './agx/index.ts';
 import { gallium } from './gallium/index.ts';
 import { intel } from './intel/index.ts';
@@ -8,4 +9,4 @@ import type { Target } from './target.ts';
 import { v3d } from './v3d/index.ts';
 
 /** A new target is a folder, and a name here. */
-export const TARGETS: readonly Target[] = [gallium, v3d, intel, agx, radeonsi, llvmpipe, radv];
+export const TARGETS: readonly Target[] = [gallium, v3d, intel, ...adreno, agx, radeonsi, llvmpipe, radv];

@@ -1,6 +1,8 @@
 /** What a GPU family must say of itself. `docs/targets.md` describes each. */
+
+import type { Module } from '../ir/module.ts';
 import type { Choices, PassOptions } from '../passes/pass.ts';
-import type { PassStep, Pipeline } from '../pipelines/pipeline.ts';
+import type { Pipeline } from '../pipelines/pipeline.ts';
 import type { Ability } from './abilities.ts';
 
 export interface Target<Options extends PassOptions = PassOptions> {
@@ -12,12 +14,53 @@ export interface Target<Options extends PassOptions = PassOptions> {
   driver(options: Options, source?: Uint8Array): Driver;
 }
 
+export interface Compilation {
+  readonly pipeline: Pipeline;
+  /** The steps that change what the shader does, on purpose. The verifier applies them to the source too. */
+  readonly deviations?: Pipeline;
+}
+
 /** A target with its options set. */
-export interface Driver {
+export interface Driver extends Compilation {
   /** As a refusal names it. */
   readonly gpu: string;
   readonly abilities: readonly Ability[];
-  readonly pipeline: Pipeline;
-  /** The steps that change what the shader does, on purpose. The verifier applies them to the source too. */
-  readonly deviations?: readonly PassStep[];
+  /** For a driver whose `pipeline` is the part that all variants share: what finishes the variant of a key. */
+  readonly variants?: { readonly defaultKey: PassOptions; variant(key: PassOptions): Compilation };
+  constantFile?(finished: Module): ConstantFile | undefined;
+}
+
+/** What a driver must upload to the registers that hold a shader's constants. */
+export interface ConstantFile {
+  /** Bytes `start` to `end` of a uniform buffer are copied to the file from `vec4` on. */
+  readonly ranges: readonly {
+    readonly set: number;
+    readonly binding: number;
+    /** In an array of buffers. */
+    readonly element: number;
+    readonly start: number;
+    readonly end: number;
+    readonly vec4: number;
+  }[];
+  /** Where each starts, in vec4s, or null if the shader has no need of it. */
+  readonly sections: {
+    readonly ubo: number | null;
+    readonly ssboSizes: number | null;
+    readonly imageDims: number | null;
+    readonly driverParam: number | null;
+    readonly tfbo: number | null;
+    readonly immediate: number;
+  };
+  /** How many buffers have their address in the `ubo` section. */
+  readonly ubos: number;
+  readonly ssboSizes: readonly ResourceSlot[];
+  readonly imageDims: readonly ResourceSlot[];
+  /** In dwords. */
+  readonly driverParams: number;
+}
+
+/** A buffer or image, by its index among those of its kind, and where in its section its figures start. */
+export interface ResourceSlot {
+  readonly index: number;
+  readonly dword: number;
 }

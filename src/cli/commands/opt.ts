@@ -34,6 +34,7 @@ export function addOpt(program: Command): void {
     .addOption(jobsFlag());
   addOptimizingFlags(command).optionsGroup('For a GPU:');
   addTargetFlags(command)
+    .option('--print-constant-file', "print what the driver must put in Adreno's constant file")
     .optionsGroup('Looking inside:')
     .option('--print-after <passes>', 'print the IR after these passes, or after all', addPassNames)
     .option('--time-passes', 'print the time that each pass took')
@@ -43,16 +44,18 @@ export function addOpt(program: Command): void {
 
 async function opt(inputs: string[], flags: Flags): Promise<void> {
   const options = optionsFor(flags);
-  const { to } = checkUsage(() => planFor(options));
+  const { to, driver } = checkUsage(() => planFor(options));
+  if (flags.printConstantFile && driver?.constantFile === undefined)
+    throw new UsageError('--print-constant-file needs a target that has one, such as a6xx');
   const output = flags.output ?? (inputs[0] === STANDARD_STREAM ? STANDARD_STREAM : undefined);
   if (!output) throw new UsageError('say where to write with -o: a file, a folder, or - for the standard output');
-  const { printAfter, timePasses, validateAfterAll, verify } = flags;
+  const { printConstantFile, printAfter, timePasses, validateAfterAll, verify } = flags;
   const jobs = await Promise.all(
     routesFor(inputs, output, to).map(async (route) => ({
       source: await openSource(route.input),
       destination: route.output,
       options: { ...options, to: options.to ?? formatOfName(route.output) },
-      probes: { printAfter, timePasses, validateAfterAll, verify },
+      probes: { printConstantFile, printAfter, timePasses, validateAfterAll, verify },
     })),
   );
 

@@ -6,6 +6,7 @@ import { type OptimizeOptions, planFor } from '../../api/options.ts';
 import { printModule } from '../../formats/text/index.ts';
 import { validate } from '../../ir/validate.ts';
 import type { Verdict } from '../../verify/index.ts';
+import { describeConstantFile } from '../constant-file.ts';
 import { readSource } from '../files.ts';
 import { type PassTimes, timed } from '../pass-times.ts';
 import type { Job } from './index.ts';
@@ -14,6 +15,7 @@ import type { Job } from './index.ts';
 export interface Probes {
   /** Names of passes, or `all`. */
   readonly printAfter?: readonly string[];
+  readonly printConstantFile?: boolean;
   readonly timePasses?: boolean;
   readonly validateAfterAll?: boolean;
   readonly verify?: boolean;
@@ -35,8 +37,10 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   const input = readSource(source);
   const times: PassTimes = new Map();
   const plan = planFor({ ...options, file: source.name }, input);
-  const { output, warnings } = carryOut(input, plan, watcherFor(job, times, log));
+  const { output, warnings, constantFile } = carryOut(input, plan, watcherFor(job, times, log));
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
+  if (probes.printConstantFile && constantFile)
+    log(`${source.name}: constant file\n${describeConstantFile(constantFile)}`);
   const verdict = probes.verify
     ? (await import('../../api/self-check.ts')).checkOutput(input, output, plan)
     : undefined;

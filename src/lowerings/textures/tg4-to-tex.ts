@@ -24,12 +24,17 @@ export const tg4ToTex = functionPass(
   (func, { module }) => {
     const s = new Scalarizer(module);
     return walk(func.body, (inst) => {
-      if (!isGather(inst) || shapeOf(inst).dim === 'Cube' || inst.literals[0] & (Bias | Lod)) return false;
+      if (!isPlainGather(inst)) return false;
       inst.replaceWith(s.vector(CORNERS.map((_, corner) => sampleCorner(inst, corner, s))));
       return true;
     });
   },
 );
+
+/** Whether this pass replaces it. */
+export function isPlainGather(inst: Instruction): boolean {
+  return isGather(inst) && shapeOf(inst).dim !== 'Cube' && (inst.literals[0] & (Bias | Lod)) === 0;
+}
 
 const CORNERS = [
   [0, 1],

@@ -1,15 +1,19 @@
 /** Apple's GPUs, as Asahi Linux drives them. The compiler knows no binding model, so each API's driver lowers its own. */
 
 import { idiv } from '../../lowerings/alu/idiv.ts';
+import { quantizeF16 } from '../../lowerings/alu/quantize-f16.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { agxBindless } from '../../lowerings/driver/agx-bindless.ts';
 import { agxUbo } from '../../lowerings/driver/agx-ubo.ts';
 import { gsIntrinsics } from '../../lowerings/driver/gs-intrinsics.ts';
 import { sysvalTableLoad } from '../../lowerings/driver/sysval-table-load.ts';
+import { helperWrites } from '../../lowerings/fixed-function/helper-writes.ts';
+import { passthroughGs } from '../../lowerings/fixed-function/passthrough-gs.ts';
+import { isHelperInvocation } from '../../lowerings/system-values/is-helper-invocation.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence, using } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
-import { FRONT_END, lateRules } from '../common.ts';
+import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { only } from '../conditions.ts';
@@ -37,11 +41,12 @@ const OPTIONS: CompilerOptions = {
   use_interpolated_input_intrinsics: true,
 };
 
-export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: boolean }> = {
+export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: boolean; passthrough: string }> = {
   name: 'agx',
-  defaults: { api: 'gl', bindlessImages: false, invertIfs: true },
-  choices: { api: ['gl', 'vulkan'] },
-  driver({ api, bindlessImages, invertIfs }) {
+  defaults: { api: 'gl', bindlessImages: false, invertIfs: true, passthrough: 'none' },
+  choices: { api: ['gl', 'vulkan'], passthrough: ['none', ...(passthroughGs.choices?.primitive ?? [])] },
+  driver({ api, bindlessImages, invertIfs, passthrough }) {
+    const deviations = only(passthrough !== 'none', using(passthroughGs, { primitive: passthrough }));
     const tuned = tunedSteps(OPTIONS);
     const optimize = galliumLoop(tuned, { invertIfs });
     const bindings =
@@ -51,11 +56,17 @@ export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: bool
     return {
       gpu: 'Apple AGX',
       abilities: OPENGL_STAGES,
+      deviations,
       pipeline: sequence(
-        FRONT_END,
+        deviations,
+        frontEnd(),
+        LOWER_TEXTURES,
+        using(quantizeF16, { native: true }),
         optimize,
         BEFORE_BACK_END,
         gsIntrinsics,
+        helperWrites,
+        isHelperInvocation,
         only(api === 'gl' || bindlessImages, using(agxBindless, { allImages: bindlessImages })),
         tuned.io,
         bindings,

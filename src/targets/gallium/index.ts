@@ -4,7 +4,7 @@ import { varCopies } from '../../lowerings/scalar/var-copies.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
-import { FRONT_END } from '../common.ts';
+import { frontEnd } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import type { Target } from '../target.ts';
@@ -18,6 +18,6 @@ export const gallium: Target<{ scalar: boolean; unroll: number }> = {
   driver: (options) => ({
     gpu: "Gallium's OpenGL state tracker",
     abilities: OPENGL_STAGES,
-    pipeline: sequence(FRONT_END, varCopies, galliumLoop(tunedSteps(OPTIONS), options), sweep),
+    pipeline: sequence(frontEnd(), varCopies, galliumLoop(tunedSteps(OPTIONS), options), sweep),
   }),
 };

@@ -30,7 +30,15 @@ import type { Item, Pipeline } from '../../pipelines/pipeline.ts';
 import { ifProgress, loop, sequence, using, when } from '../../pipelines/pipeline.ts';
 import type { Ability } from '../abilities.ts';
 import { EVERYTHING, OPENGL_STAGES } from '../abilities.ts';
-import { CONTINUES, FRONT_END, lateRules, REMOVE_DEAD_LOCALS, select, TRIM_LOCAL_ARRAYS } from '../common.ts';
+import {
+  CONTINUES,
+  frontEnd,
+  LOWER_TEXTURES,
+  lateRules,
+  REMOVE_DEAD_LOCALS,
+  select,
+  TRIM_LOCAL_ARRAYS,
+} from '../common.ts';
 import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { not, only, stageIs } from '../conditions.ts';
@@ -78,7 +86,8 @@ export const intel: Target<{ gen: number; scalar: boolean }> = {
       gpu: `Intel Gen${gen}`,
       abilities: abilitiesOf(gen),
       pipeline: sequence(
-        FRONT_END,
+        frontEnd(),
+        LOWER_TEXTURES,
         optimize(true),
         varCopies,
         optimize(false),

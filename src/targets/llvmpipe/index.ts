@@ -5,7 +5,7 @@ import { recordInfo } from '../../lowerings/driver/gather-info.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { EVERYTHING } from '../abilities.ts';
-import { FRONT_END, lateRules } from '../common.ts';
+import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
@@ -39,7 +39,8 @@ export const llvmpipe: Target = {
       abilities: EVERYTHING,
       // The facts are gathered last, so that they are those of the code that runs.
       pipeline: sequence(
-        FRONT_END,
+        frontEnd(),
+        LOWER_TEXTURES,
         optimize,
         BEFORE_BACK_END,
         tuned.io,

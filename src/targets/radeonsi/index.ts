@@ -8,7 +8,7 @@ import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
-import { FRONT_END, lateRules } from '../common.ts';
+import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
@@ -40,7 +40,8 @@ export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly st
       gpu: 'AMD RDNA 2 under OpenGL',
       abilities: OPENGL_STAGES,
       pipeline: sequence(
-        FRONT_END,
+        frontEnd(),
+        LOWER_TEXTURES,
         optimize,
         BEFORE_BACK_END,
         tuned.io,

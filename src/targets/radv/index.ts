@@ -7,7 +7,7 @@ import { sweep } from '../../passes/module/sweep.ts';
 import { reuseConstants } from '../../passes/motion/reuse-constants.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { EVERYTHING } from '../abilities.ts';
-import { FRONT_END, lateRules } from '../common.ts';
+import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
 import { AMD_OPTIONS } from '../radeonsi/index.ts';
@@ -24,7 +24,8 @@ export const radv: Target = {
       abilities: EVERYTHING,
       pipeline: sequence(
         reuseConstants,
-        FRONT_END,
+        frontEnd(),
+        LOWER_TEXTURES,
         optimize,
         BEFORE_BACK_END,
         tuned.io,

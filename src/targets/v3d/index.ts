@@ -38,7 +38,8 @@ import { ifProgress, loop, sequence, using, when } from '../../pipelines/pipelin
 import { BASIC_STAGES } from '../abilities.ts';
 import {
   CONTINUES,
-  FRONT_END,
+  frontEnd,
+  LOWER_TEXTURES,
   lateRules,
   REMOVE_DEAD_LOCALS,
   REMOVE_DEAD_TEMPORARIES,
@@ -85,7 +86,8 @@ export const v3d: Target<{ nextStageReads: readonly number[] }> = {
       abilities: [...BASIC_STAGES, 'geometry shaders'],
       deviations,
       pipeline: sequence(
-        FRONT_END,
+        frontEnd(),
+        LOWER_TEXTURES,
         // When the shader is created.
         loadConstToScalar,
         optimize(tuned, 'copies'),

@@ -1,0 +1,33 @@
+import { cloneModule } from '../ir/clone.ts';
+import { BurnishError } from '../ir/error.ts';
+import type { Shader } from './formats.ts';
+import { leftoverWarnings, type OptimizeResult, readForPlan, resultOf, runPlan } from './optimize.ts';
+import { type OptimizeOptions, planFor } from './options.ts';
+import type { Fields } from './targets.ts';
+
+export interface Variants {
+  /** What `optimize` gives with that key, for less work. */
+  forKey(key: Fields): OptimizeResult<'ir'>;
+}
+
+/** Does once the part of a target's work that no key changes. */
+export function prepareVariants(
+  input: Shader,
+  options: Omit<OptimizeOptions, 'key'> & { readonly target: string },
+): Variants {
+  if ('key' in options) throw new BurnishError("give the key to 'forKey', not to 'prepareVariants'");
+  const common = { ...options };
+  const first = planFor({ ...common, key: {} }, input);
+  const sharedWarnings: string[] = [];
+  const shared = readForPlan(input, first, sharedWarnings);
+  runPlan(shared, { ...first, pipeline: first.shared }, sharedWarnings);
+  return {
+    forKey(key) {
+      const plan = planFor({ ...common, key });
+      const module = cloneModule(shared);
+      const warnings = [...sharedWarnings];
+      runPlan(module, { ...plan, pipeline: plan.variant }, warnings);
+      return resultOf({ module, warnings: [...warnings, ...leftoverWarnings(module, plan)] }, 'ir', plan);
+    },
+  };
+}
