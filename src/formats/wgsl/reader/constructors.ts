@@ -101,9 +101,14 @@ export function bitcast(emitter: Emitter, to: Type, args: readonly Operand[], at
   const mismatch = (): never => fail(at, `(${describeArguments(args)}) cannot be bitcast to ${to}`);
   if (args.length !== 1 || !isNumeric(to) || !isNumeric(args[0].type)) mismatch();
   const [given] = args;
-  const isUnsigned = given.type.scalar === T.ABSTRACT_INT && given.knownLanes.some((lane) => lane >= 2 ** 31);
-  const { type, value } = isUnsigned ? emitter.convertLanes(given, T.U32, at) : emitter.concretize(given, at);
+  const { type, value } = emitter.convertLanes(given, scalarToCast(given, to), at);
   if (type.ir.width * type.lanes !== to.ir.width * to.lanes) mismatch();
   emitter.begin(at, args);
   return emitter.result(to, value.type === to.ir.signless ? value : emitter.opAs(to.ir, Op.Bitcast, [value]));
+}
+
+/** An abstract number takes the type that holds it and has the right size. */
+function scalarToCast({ type, knownLanes }: Operand, to: Type): Type {
+  if (type.isAbstract && 16 * type.lanes === to.ir.width * to.lanes) return T.F16;
+  return type.scalar === T.ABSTRACT_INT && knownLanes.some((lane) => lane >= 2 ** 31) ? T.U32 : T.concrete(type.scalar);
 }

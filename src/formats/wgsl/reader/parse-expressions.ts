@@ -58,7 +58,6 @@ export function parseUnary(tokens: Tokens): Expression {
   checkExpressionDepth(at, ++tokens.expressionDepth);
   let result: Expression;
   if (tokens.kind === Kind.Symbol && UNARY.has(tokens.text)) {
-    if (tokens.is('-') && tokens.isDoubled) fail(at, "'--' is a statement, and follows its variable");
     result = { kind: 'unary', at, operator: tokens.next(), operand: parseUnary(tokens) };
   } else result = suffixed(tokens, primary(tokens));
   tokens.expressionDepth--;
