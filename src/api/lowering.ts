@@ -11,9 +11,11 @@ export function lowerForSpirv(module: Module, file: string | undefined): string[
   const settable = (): (string | undefined)[] =>
     module.globals.instructions().flatMap((global) => (hasDecoration(global, 'SpecId') ? [global.name] : []));
   const before = settable();
+  const warnings =
+    module.entryPoints.length > 0 ? [] : ['there is no entry point, so the SPIR-V has one that does nothing'];
   guarded(`pass ${lowerWgsl.name}`, file, () => lowerWgsl.run({ ...DEFAULT_SETTINGS, module }, {}));
   const after = new Set(settable());
-  return before
-    .filter((name) => !after.has(name))
-    .map((name) => `the override '${name}' is fixed at its default: SPIR-V cannot compute a size that depends on it`);
+  for (const name of before.filter((override) => !after.has(override)))
+    warnings.push(`the override '${name}' is fixed at its default: SPIR-V cannot compute a size that depends on it`);
+  return warnings;
 }

@@ -37,3 +37,7 @@ export const Wgsl = {
 export function isWgslDecoration(kind: string): boolean {
   return kind.startsWith('Wgsl');
 }
+
+/** The scopes, and the bits of a barrier's semantics, that WGSL has a use for. */
+export const Scope = { Device: 1, Workgroup: 2, Subgroup: 3 } as const;
+export const Semantics = { AcquireRelease: 0x8, Buffers: 0x40, Workgroup: 0x100, Images: 0x800 } as const;

@@ -8,6 +8,7 @@ import { ioLowerings } from './io/index.ts';
 import { scalarLowerings } from './scalar/index.ts';
 import { systemValueLowerings } from './system-values/index.ts';
 import { textureLowerings } from './textures/index.ts';
+import { lowerWgsl } from './wgsl/index.ts';
 
 /** The optimizations and then the lowerings, by subject, in the order of `burnish passes` and the manual. */
 export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
@@ -19,6 +20,7 @@ export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Lowering inputs and outputs': ioLowerings,
   'Lowering system values': systemValueLowerings,
   'Lowering buffers': bufferLowerings,
+  'Lowering WGSL': [lowerWgsl],
   'Lowering for drivers': driverLowerings,
 };
 

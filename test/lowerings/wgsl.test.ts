@@ -5,10 +5,11 @@ import { dispatch } from '../../src/verify/index.ts';
 import { VALID } from '../formats/wgsl/reader/valid.ts';
 import { disassemble, expectValidSpirv } from '../support/khronos.ts';
 
-const toSpirv = (source, passes = '-O') => optimize(source, { to: 'spirv', passes });
+const toSpirv = (source, passes = '-O') => optimize(source, { file: 'a.wgsl', to: 'spirv', passes });
 
 test.each(Object.entries(VALID))('%s become valid SPIR-V', (_, source) => {
   for (const passes of ['', '-O']) expectValidSpirv(toSpirv(source, passes).output);
+  expectValidSpirv(toSpirv(optimize(source, { to: 'ir' }).output).output);
 });
 
 test('an index out of range stays in its array', () => {
@@ -48,6 +49,12 @@ test('warns of an override that a size depends on through floats', () => {
   expectValidSpirv(output);
   expect(disassemble(output)).toMatch(/OpSpecConstant %uint 3\n/);
   expect(warnings).toEqual([expect.stringContaining("the override 'zoom' is fixed at its default")]);
+});
+
+test('a shader with no entry point gets an idle one, and a warning', () => {
+  const { output, warnings } = toSpirv('fn count(p: ptr<storage, array<u32>>) -> u32 { return arrayLength(p); }');
+  expectValidSpirv(output);
+  expect(warnings).toEqual([expect.stringContaining('no entry point')]);
 });
 
 test('two entry points keep their own workgroup sizes, which needs Vulkan 1.3', () => {

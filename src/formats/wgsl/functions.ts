@@ -1,7 +1,10 @@
 /** The built-in functions, but for those on textures. */
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { Semantics } from '../../ir/wgsl.ts';
 import { forInts, type OpsByClass } from './operators.ts';
+
+export { Scope } from '../../ir/wgsl.ts';
 
 export interface BuiltinFunction {
   readonly name: string;
@@ -174,8 +177,6 @@ export const BUILTIN_FUNCTIONS: ReadonlyMap<string, BuiltinFunction> = new Map([
   ...entries(SUBGROUP, 'subgroup'),
 ]);
 
-export const Scope = { Device: 1, Workgroup: 2, Subgroup: 3 } as const;
-
 /** The op takes the pointer, a scope and no semantics, then the function's other argument. */
 export const ATOMIC_FUNCTIONS: ReadonlyMap<string, OpsByClass> = new Map([
   ['atomicLoad', forInts(Op.AtomicLoad)],
@@ -190,9 +191,9 @@ export const ATOMIC_FUNCTIONS: ReadonlyMap<string, OpsByClass> = new Map([
   ['atomicExchange', forInts(Op.AtomicExchange)],
 ]);
 
-/** The semantics of the `control_barrier`, whose two scopes are the workgroup: acquire-release, and a class of memory. */
+/** The semantics of the `control_barrier`, whose two scopes are the workgroup. */
 export const BARRIERS: ReadonlyMap<string, number> = new Map([
-  ['workgroupBarrier', 0x108],
-  ['storageBarrier', 0x48],
-  ['textureBarrier', 0x808],
+  ['workgroupBarrier', Semantics.AcquireRelease | Semantics.Workgroup],
+  ['storageBarrier', Semantics.AcquireRelease | Semantics.Buffers],
+  ['textureBarrier', Semantics.AcquireRelease | Semantics.Images],
 ]);

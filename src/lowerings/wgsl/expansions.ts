@@ -9,14 +9,10 @@ import type { OpInfo } from '../../ir/ops/op.ts';
 import { I32, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
+import { Scope, Semantics } from '../../ir/wgsl.ts';
 
 /** Ends with a new instruction that has the result. */
 type Expansion = (builder: Builder, inst: Instruction) => Instruction;
-
-const DEVICE = 1;
-const WORKGROUP = 2;
-/** Acquire-release, of workgroup memory. */
-const WORKGROUP_SEMANTICS = 0x108;
 
 export function expandOps(module: Module): void {
   const builder = new Builder(module);
@@ -35,8 +31,9 @@ export function become(inst: Instruction, model: Instruction): void {
 }
 
 export function workgroupBarrier(builder: Builder): void {
-  const operands = [WORKGROUP, WORKGROUP, WORKGROUP_SEMANTICS].map((number) => builder.constants.i32(number));
-  builder.emit(Op.ControlBarrier, operands);
+  const scope = builder.constants.i32(Scope.Workgroup);
+  const semantics = builder.constants.i32(Semantics.AcquireRelease | Semantics.Workgroup);
+  builder.emit(Op.ControlBarrier, [scope, scope, semantics]);
 }
 
 function divisor(builder: Builder, { type, operands: [a, b] }: Instruction, signed: boolean): Value {
@@ -114,7 +111,7 @@ const uniformLoad: Expansion = (builder, inst) => {
 
 const compareExchange: Expansion = (builder, { type, operands: [pointer, comparator, value] }) => {
   const { constants } = builder;
-  const scope = constants.i32(pointer.type.mode === 'shared' ? WORKGROUP : DEVICE);
+  const scope = constants.i32(pointer.type.mode === 'shared' ? Scope.Workgroup : Scope.Device);
   const relaxed = constants.i32(0);
   const old = builder.emit(Op.AtomicCompareExchange, [pointer, scope, relaxed, relaxed, value, comparator]);
   return builder.emitAs(type, Op.Construct, [old, builder.emit(Op.IEq, [old, comparator])]);

@@ -15,7 +15,7 @@ import { dropWgslLayouts } from './layouts.ts';
 import { lowerComputedDefaults, lowerComputedGlobals } from './overrides.ts';
 import { inlinePointerArguments } from './pointer-arguments.ts';
 import { declareCapabilities } from './requirements.ts';
-import { lowerEntryPoints } from './stages.ts';
+import { addIdleEntryPoint, lowerEntryPoints } from './stages.ts';
 import { lowerWorkgroupMemory } from './workgroup-memory.ts';
 
 export const lowerWgsl = modulePass(
@@ -23,6 +23,7 @@ export const lowerWgsl = modulePass(
   (context) => {
     const { module } = context;
     if (!isWgsl(module)) return false;
+    if (module.entryPoints.length === 0) addIdleEntryPoint(module);
     removeUnreachableFunctions(module);
     inlinePointerArguments(context);
     lowerComputedDefaults(module);

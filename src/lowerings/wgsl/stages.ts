@@ -3,16 +3,21 @@ import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { builtInOf, type Decoration, decoration, findDecoration, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { EntryPoint, Module } from '../../ir/module.ts';
+import { type EntryPoint, Func, type Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { I32, vectorOf } from '../../ir/types.ts';
+import { I32, VOID, vectorOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
-import { isWgslDecoration } from '../../ir/wgsl.ts';
+import { isWgslDecoration, Semantics } from '../../ir/wgsl.ts';
 
-/** Among a barrier's semantics. */
-const BUFFER_MEMORY = 0x40;
-const IMAGE_MEMORY = 0x800;
+/** SPIR-V for Vulkan must have one. */
+export function addIdleEntryPoint(module: Module): void {
+  const func = new Func('main', VOID);
+  new Builder(module).atEnd(func.body).emit(Op.Return, []);
+  module.functions.push(func);
+  const decorations = [decoration('LocalSize', 1, 1, 1)];
+  module.entryPoints.push({ stage: 'GLCompute', name: 'main', func, decorations, interface: [] });
+}
 
 export function lowerEntryPoints(module: Module): void {
   const builder = new Builder(module);
@@ -58,7 +63,7 @@ function makeCoherent(module: Module): void {
   });
   for (const variable of module.variables()) {
     const { mode, element } = variable.type;
-    const memory = mode === 'ssbo' ? BUFFER_MEMORY : element.image?.sampled === 2 ? IMAGE_MEMORY : 0;
+    const memory = mode === 'ssbo' ? Semantics.Buffers : element.image?.sampled === 2 ? Semantics.Images : 0;
     if (semantics & memory && !hasDecoration(variable, 'NonWritable')) add(variable, 'Coherent');
   }
 }

@@ -51,6 +51,8 @@ export class Context {
   /** The variables that hold its arrays and matrices so that they can be indexed. */
   readonly copies = new Map<Value, Instruction>();
   expressionDepth = 0;
+  /** The size of all the values that overrides have indexed outside functions. */
+  selectedBytes = 0;
 
   constructor(module: Module, extensions: ReadonlySet<string>) {
     this.module = module;

@@ -24,6 +24,8 @@ export class Emitter {
   /** Of the operation in hand. */
   phase: Phase = Phase.Runtime;
   private at = 0;
+  /** A table is converted once, however often it is indexed. By the id of the constant and the scalar. */
+  private readonly conversions = new Map<string, Constant>();
 
   constructor(module: Module) {
     this.builder = new Builder(module);
@@ -99,8 +101,12 @@ export class Emitter {
     const { constants } = this;
     if (constant.op === Op.Null) return constants.zero(to.ir);
     if (to.kind !== 'scalar') {
-      const parts = constant.parts.map((part, index) => this.converted(part, from.part(index), to.part(index)));
-      return constants.composite(to.ir, parts);
+      const key = `${constant.id} ${to.scalar} ${this.isEvaluated}`;
+      if (!this.conversions.has(key)) {
+        const parts = constant.parts.map((part, index) => this.converted(part, from.part(index), to.part(index)));
+        this.conversions.set(key, constants.composite(to.ir, parts));
+      }
+      return this.conversions.get(key) as Constant;
     }
     const number = from.class === 'f' ? constant.number : signedValue(constant.bits, 64);
     if (fits(number, to)) return constants.of(to.ir, number);

@@ -60,7 +60,7 @@ class Lexer {
 
   private number(): void {
     const number = this.match(HEXADECIMAL) ?? (this.match(DECIMAL) as string);
-    if (/^0\d+[fhiu]?$/.test(number)) fail(this.at, 'a whole number may not start with 0');
+    if (/^0\d+[iu]?$/.test(number)) fail(this.at, 'a whole number may not start with 0');
     this.add(Kind.Number, number);
   }
 

@@ -11,7 +11,7 @@ import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { type Access, type Type, U32, vectorOf, viewOf } from './types.ts';
 
-const MAX_SELECTED_SIZE = 65536;
+const MAX_SELECTED_BYTES = 2 ** 18;
 
 export function load({ emitter }: Context, source: Operand, at: number): Operand {
   const { type, value, swizzle } = source;
@@ -134,9 +134,11 @@ function inMemory({ copies, emitter, callable, module }: Context, value: Value):
 }
 
 /** An element by an override-expression outside any function, where there is no memory. */
-function selected({ emitter: { builder, constants } }: Context, whole: Value, index: Value, at: number): Value {
-  if (sizeOf(whole.type) > MAX_SELECTED_SIZE)
-    fail(at, `outside a function, an override can index at most ${MAX_SELECTED_SIZE} bytes`);
+function selected(cx: Context, whole: Value, index: Value, at: number): Value {
+  const { builder, constants } = cx.emitter;
+  cx.selectedBytes += sizeOf(whole.type);
+  if (cx.selectedBytes > MAX_SELECTED_BYTES)
+    fail(at, `outside functions, overrides index more bytes than the limit of ${MAX_SELECTED_BYTES}`);
   const choose = (condition: Value, a: Value, b: Value): Value => {
     if (a.type.isScalarOrVector) return builder.emit(Op.Select, [condition, a, b]);
     const part = (_: unknown, at: number): Value =>

@@ -115,6 +115,7 @@ test.each([
   ['statements nest', `fn f() { if true {} ${'else if true {}'.repeat(1e4)} }`],
   ['types nest', `alias t0 = f32; ${chain(300, (i) => `alias t${i + 1} = array<t${i}, 1>;`)}`],
   ['type is larger', 'alias a = array<array<f32, 100000>, 100000>;'],
+  ['overrides index more', `override i = 0; const a = array<f32, 60000>(); override x = a[i] + a[i];`],
   ['constant is larger', `const c0 = 1; ${chain(40, (i) => `const c${i + 1} = array(c${i}, c${i});`)}`],
 ])('says that %s than the limit', (what, source) => {
   expect(() => readWgsl(source)).toThrow(new RegExp(`${what}.* than the limit of \\d+`));

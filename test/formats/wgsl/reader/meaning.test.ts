@@ -1,6 +1,7 @@
-/** Each shader runs in Dawn, and in the interpreter as it was read and as SPIR-V, with and without optimization. */
+/** Each shader runs in Dawn, and in the interpreter as IR and as SPIR-V, each with and without optimization. */
 import { afterAll, expect, test } from 'vitest';
 import { readSpirv } from '../../../../src/formats/spirv/index.ts';
+import { parseModule } from '../../../../src/formats/text/index.ts';
 import { readWgsl } from '../../../../src/formats/wgsl/index.ts';
 import { optimize } from '../../../../src/index.ts';
 import { dispatch } from '../../../../src/verify/index.ts';
@@ -17,6 +18,8 @@ async function expectAsInDawn(source, buffers = [WORDS], constants = {}) {
   expect(expected).not.toEqual(buffers);
   const contents = buffers.map((words, binding) => ({ set: 0, binding, words }));
   expect(dispatch(readWgsl(source), contents, { specialization: constants })).toEqual(expected);
+  const optimized = parseModule(optimize(source, { to: 'ir' }).output);
+  expect(dispatch(optimized, contents, { specialization: constants })).toEqual(expected);
   for (const passes of ['', '-O']) {
     const { output } = optimize(source, { to: 'spirv', passes });
     expectValidSpirv(output);

@@ -26,7 +26,7 @@ const TEXTURES = `
 
 export const VALID: Record<string, string> = {
   'comments, names and numbers': compute(
-    `/* a /* nested */ comment */ let größe = 0x1.8p1f + 0X.4P+2 + 1.e1 + .5e-1f + 01.5; // to the end\r
+    `/* a /* nested */ comment */ let größe = 0x1.8p1f + 0X.4P+2 + 1.e1 + .5e-1f + 01.5 + 01f; // to the end\r
      let 名前 = 0xFFu + 0x1fu; let _a = 1f; let b = 0x1p-149f;\u2028var c = 1; c = c--c - --c; c--; c ++;`,
   ),
   'template lists and comparisons': compute(`
@@ -46,6 +46,7 @@ export const VALID: Record<string, string> = {
     const big = 1 << 40; const v = vec3(1, 2.5, 3); const m = mat2x2(1, 2, 3, 4); const z = vec2();
     const_assert big >> 38 == 4 && (m * v.xy).y == 12 && frexp(8.0).exp == 4 && modf(2.5).whole == 2;
     const_assert !(false && 1 / 0 == 0) && atan2(0.0, 0.0) == 0 && bitcast<u32>(0xffffffff) == 4294967295u;
+    const_assert bitcast<u32>(vec2(1.0, 0)) == 0x3c00;
     const_assert i32(1e20) == 2147483647 && u32(-3.5) == 0 && 2147483647i + 1i < 0 && 0 << 100 == 0;
     var i = 1; let a = array(array(1, 2), array(3, 4.5))[i][i]; let b: vec2u = z; let c = m[i]; let d = frexp(v);`),
   'code that cannot be reached': compute(
