@@ -48,7 +48,7 @@ import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import { ifProgress, loop, type Pipeline, type Step, sequence, using } from './pipeline.ts';
 
-const simplify = (unroll: string): Step =>
+const simplify = (unroll: 'gain' | 'size'): Step =>
   loop(
     deref,
     splitStructVars,

@@ -201,3 +201,12 @@ test('takes an explicit layout on the type of a function variable', () => {
     }`);
   expect(disassemble(rewritten(writeSpirv(module), OPTIMIZE))).toMatch(/OpStore %result %uint_7/);
 });
+
+test('completes a forward pointer before any struct outside its cycle', () => {
+  const text = optimized('addresses.comp');
+  const forward = [...text.matchAll(/OpTypeForwardPointer (%\w+)/g)].map(([, id]) =>
+    text.indexOf(`${id} = OpTypePointer`),
+  );
+  expect(forward).toHaveLength(1);
+  expect(forward[0]).toBeLessThan(text.indexOf('%Roots = OpTypeStruct'));
+});

@@ -15,9 +15,9 @@ export class TypeWriter {
   private readonly idOfGlobal: (value: Value) => number;
   private readonly ids = new Map<Type, number>();
   private readonly idsByText = new Map<string, number>();
-  /** Pointers that have been declared forward, to be completed once no struct is under way. */
-  private readonly forwardPointers: Type[] = [];
-  private openStructs = 0;
+  /** Pointers that have been declared forward, and still need their real declaration. */
+  private readonly forwardPointers = new Set<Type>();
+  private readonly openStructs = new Set<Type>();
 
   constructor(output: Output, constants: ConstantPool, idOfGlobal: (value: Value) => number) {
     this.output = output;
@@ -34,7 +34,7 @@ export class TypeWriter {
     if (id === undefined) {
       id = this.declare(type);
       this.ids.set(type, id);
-      if (this.openStructs === 0) this.completeForwardPointers();
+      if (this.forwardPointers.size > 0) this.completeForwardPointers();
     }
     return id;
   }
@@ -92,17 +92,27 @@ export class TypeWriter {
 
   private pointer(type: Type): number {
     const storageClass = enumerant('StorageClass', storageClassOf(type.mode)).value;
-    if (this.openStructs > 0 && type.element.kind === 'struct' && !this.ids.has(type.element)) {
+    if (type.element.kind === 'struct' && this.needsOpenStruct(type.element)) {
       const id = this.output.newId();
       this.output.declarations.add(Spv.OpTypeForwardPointer, [id, storageClass]);
-      this.forwardPointers.push(type);
+      this.forwardPointers.add(type);
       return id;
     }
     return this.strided(type, Spv.OpTypePointer, [storageClass, this.id(type.element)]);
   }
 
+  /** Whether a type holds, by value, a struct whose members are being declared. */
+  private needsOpenStruct(type: Type): boolean {
+    if (this.openStructs.size === 0 || this.ids.has(type)) return false;
+    if (type.kind === 'array') return this.needsOpenStruct(type.element);
+    return this.openStructs.has(type) || type.members.some((field) => this.needsOpenStruct(field.type));
+  }
+
+  /** As early as can be: Mesa refuses a block that is declared while a pointer in it is still incomplete. */
   private completeForwardPointers(): void {
-    for (let type = this.forwardPointers.pop(); type !== undefined; type = this.forwardPointers.pop()) {
+    for (const type of this.forwardPointers) {
+      if (this.needsOpenStruct(type.element)) continue;
+      this.forwardPointers.delete(type);
       const id = this.id(type);
       this.output.declarations.add(Spv.OpTypePointer, [
         id,
@@ -125,9 +135,9 @@ export class TypeWriter {
 
   private struct(type: Type): number {
     const { output } = this;
-    this.openStructs++;
+    this.openStructs.add(type);
     const memberIds = type.members.map((field) => this.id(field.type));
-    this.openStructs--;
+    this.openStructs.delete(type);
     const holders = [type, ...type.members].map(({ name, decorations }) => ({
       name: output.keepsDebugInfo ? name : undefined,
       decorations: this.encoded(decorations),
