@@ -5,6 +5,8 @@ export default defineConfig({
     globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts'],
     // Loading the source again for each file would take longer than the tests do.
     isolate: false,
+    // Vitest's loader would mistake this ES module for CommonJS.
+    server: { deps: { external: [/@webgpu\/glslang/] } },
     // Only a hang should fail a test, however slow the machine.
     testTimeout: 120_000,
     hookTimeout: 120_000,

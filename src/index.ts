@@ -1,5 +1,6 @@
 /** The public API. All of it is promised, so export little, and on purpose. */
 export type { Format, Shader } from './api/formats.ts';
+export { compileGlsl, type GlslOptions } from './api/glsl.ts';
 export { type LinkOptions, type LinkResult, type LinkStage, link } from './api/link.ts';
 export { type OptimizeResult, optimize } from './api/optimize.ts';
 export type { OptimizeOptions } from './api/options.ts';

@@ -8,10 +8,14 @@ export function guarded<T>(stage: string, file: string | undefined, work: () => 
   try {
     return work();
   } catch (cause) {
-    if (cause instanceof BurnishError && (file === undefined || cause.file === file)) throw cause;
-    const place = cause instanceof BurnishError ? cause.place : undefined;
-    throw Object.assign(new BurnishError(reasonFor(cause, stage), place, file), { cause });
+    throw faultIn(stage, file, cause);
   }
+}
+
+export function faultIn(stage: string, file: string | undefined, cause: unknown): BurnishError {
+  if (cause instanceof BurnishError && (file === undefined || cause.file === file)) return cause;
+  const place = cause instanceof BurnishError ? cause.place : undefined;
+  return Object.assign(new BurnishError(reasonFor(cause, stage), place, file), { cause });
 }
 
 export function isStackOverflow(error: unknown): boolean {

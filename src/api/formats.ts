@@ -1,4 +1,5 @@
 /** The formats that shaders come and go in. A new one is a row of `FORMATS`. */
+import { isGlslName } from '../formats/glsl/stages.ts';
 import { isSpirv, readSpirv, writeSpirv } from '../formats/spirv/index.ts';
 import { parseModule, printModule } from '../formats/text/index.ts';
 import { type OverrideValues, readWgsl } from '../formats/wgsl/index.ts';
@@ -99,10 +100,22 @@ function looksLikeWgsl(input: Shader): boolean {
   return /@\s*(vertex|fragment|compute)\b/.test(textOf(input));
 }
 
+/** `hasStage` says that the caller has named a stage, which only GLSL needs. */
+export function isGlsl(input: Shader, file = '', hasStage = false): boolean {
+  if (formatOfName(file) !== undefined || FORMAT_NAMES.some((format) => FORMATS[format].recognizes(input)))
+    return false;
+  return hasStage || isGlslName(file) || /^\uFEFF?[ \t]*#[ \t]*version\b/m.test(textOf(input));
+}
+
+export function checkShader(input: Shader, file: string | undefined): void {
+  if (typeof input !== 'string' && !(ArrayBuffer.isView(input) && input.BYTES_PER_ELEMENT === 1))
+    throw new BurnishError('a shader is a Uint8Array or a string', undefined, file);
+}
+
 export function readShader(input: Shader, options: ReadOptions): Module {
-  if (typeof input !== 'string' && !(ArrayBuffer.isView(input) && input.BYTES_PER_ELEMENT === 1)) {
-    throw new BurnishError('a shader is a Uint8Array or a string', undefined, options.file);
-  }
+  checkShader(input, options.file);
+  if (isGlsl(input, options.file))
+    throw new BurnishError('this is GLSL: give it to compileGlsl first', undefined, options.file);
   const format = formatOf(input, options.file);
   const { title, read } = FORMATS[format];
   if (format !== 'wgsl' && (options.entry !== undefined || Object.keys(options.overrides ?? {}).length > 0))
@@ -119,7 +132,7 @@ export function bytesOf(shader: Shader): Uint8Array {
   return typeof shader === 'string' ? new TextEncoder().encode(shader) : shader;
 }
 
-function textOf(shader: Shader): string {
+export function textOf(shader: Shader): string {
   if (typeof shader === 'string') return shader;
   // Windows PowerShell's `>` writes UTF-16, with a BOM.
   return new TextDecoder(shader[0] === 0xff && shader[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(shader);

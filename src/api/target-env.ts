@@ -1,4 +1,5 @@
 import { BurnishError } from '../ir/error.ts';
+import { versionName } from '../ir/module.ts';
 
 /** The environments as Khronos's tools name them, each with the newest SPIR-V that it takes. */
 export const TARGET_ENVS = {
@@ -30,8 +31,4 @@ export function checkVersion(version: number, env: TargetEnv, file: string | und
   if (version <= newest) return;
   const reason = `the shader is SPIR-V ${versionName(version)}, and ${env} takes at most ${versionName(newest)}`;
   throw new BurnishError(reason, undefined, file);
-}
-
-function versionName(version: number): string {
-  return `${version >> 16}.${(version >> 8) & 0xff}`;
 }

@@ -10,12 +10,21 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { isGlsl } from '../api/formats.ts';
+import type { GlslOptions } from '../api/glsl.ts';
+import { isGlslName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { describeError } from './errors.ts';
 import { print } from './terminal.ts';
 
 export const STANDARD_STREAM = '-';
+
+export interface GlslFlags extends Pick<GlslOptions, 'stage' | 'targetEnv'> {
+  readonly define?: GlslOptions['defines'];
+  readonly includeDir?: readonly string[];
+  readonly glslang?: string;
+}
 
 /** An input, as plain data that can be sent to a worker. */
 export interface Source {
@@ -24,15 +33,31 @@ export interface Source {
   readonly size: number;
   /** Only for the standard input, which workers cannot read. */
   readonly bytes?: Uint8Array;
+  readonly glsl: GlslFlags;
+  /** Where the result is to be written. */
+  readonly destination: string;
 }
 
-export async function openSource(path: string): Promise<Source> {
-  if (path !== STANDARD_STREAM) return { name: path, size: sizeOf(path) };
+export async function openSource(path: string, flags: GlslFlags, destination = STANDARD_STREAM): Promise<Source> {
+  const { stage, targetEnv, define, includeDir, glslang } = flags;
+  const glsl = { stage, targetEnv, define, includeDir, glslang };
+  if (path !== STANDARD_STREAM) return { name: path, size: sizeOf(path), glsl, destination };
   const bytes = Buffer.concat(await process.stdin.toArray());
-  return { name: '<stdin>', size: bytes.length, bytes };
+  return { name: '<stdin>', size: bytes.length, bytes, glsl, destination };
 }
 
-export function readSource({ name, bytes }: Source): Uint8Array {
+/** The shader as the library takes it, which for GLSL means compiled. Every command reads through this. */
+export async function readSource(source: Source): Promise<Uint8Array> {
+  const { name, glsl, destination } = source;
+  const bytes = readBytes(source);
+  if (!isGlsl(bytes, name, glsl.stage !== undefined)) return bytes;
+  const { output, includes } = await (await import('./glsl.ts')).compileFile(name, bytes, glsl);
+  if (isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination)))
+    throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
+  return output;
+}
+
+export function readBytes({ name, bytes }: Pick<Source, 'name' | 'bytes'>): Uint8Array {
   try {
     return bytes ?? readFileSync(name);
   } catch (error) {
@@ -42,6 +67,15 @@ export function readSource({ name, bytes }: Source): Uint8Array {
 
 export function isFolder(path: string): boolean {
   return path !== STANDARD_STREAM && statOf(path)?.isDirectory() === true;
+}
+
+export function isFile(path: string): boolean {
+  return statOf(path)?.isFile() === true;
+}
+
+/** The same for every path to one file. */
+export function realPath(path: string): string {
+  return isFile(path) ? realpathSync.native(path) : resolve(path);
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {

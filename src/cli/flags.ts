@@ -3,7 +3,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { known } from '../api/names.ts';
 import { FLOAT_MODES } from '../api/options.ts';
 import { NAMED_PIPELINES } from '../api/pass-list.ts';
+import { TARGET_ENVS } from '../api/target-env.ts';
 import { TARGET_NAMES } from '../api/targets.ts';
+import { STAGES } from '../formats/glsl/stages.ts';
 import { checkUsage } from './errors.ts';
 
 /** `-Os` is no flag that a parser of the usual syntax can declare, so it and `-O` become the pass lists that they are. */
@@ -28,6 +30,31 @@ export function addTargetFlags(command: Command): Command {
       ...earlier,
       ...names.split(',').map((name) => name.trim()),
     ]);
+}
+
+/** The flags that `openSource` takes. */
+export function addGlslFlags(command: Command): Command {
+  const oneOf = (what: string, valid: readonly string[]) => (name: string) =>
+    checkUsage(() => known(what, name, valid));
+  return command
+    .optionsGroup('For GLSL:')
+    .option('--stage <stage>', 'vert, frag, comp, ... (default: from the name, as x.frag)', oneOf('stage', STAGES))
+    .option('-D, --define <name[=value]>', 'define a macro, by default as 1 (repeatable)', addDefine)
+    .option('-I, --include-dir <folder>', 'look for includes here (repeatable)', (folder, earlier: string[] = []) => [
+      ...earlier,
+      folder,
+    ])
+    .option('--glslang <path>', 'a native glslang, for more stages and newer extensions')
+    .option(
+      '--target-env <env>',
+      'vulkan1.3, spv1.5, ...: the SPIR-V version to compile for, and the newest to optimize',
+      oneOf('target environment', Object.keys(TARGET_ENVS)),
+    );
+}
+
+function addDefine(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const [name, ...value] = text.split('=');
+  return { ...earlier, [name]: value.length === 0 ? '1' : value.join('=') };
 }
 
 function joinLists(list: string, earlier: string | undefined): string {

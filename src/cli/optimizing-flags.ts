@@ -1,10 +1,11 @@
 /** The flags that say how to optimize, for `opt` and `link`. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { OptimizeOptions } from '../api/options.ts';
-import { floatModeFlag, passesFlag } from './flags.ts';
+import type { GlslFlags } from './files.ts';
+import { addGlslFlags, floatModeFlag, passesFlag } from './flags.ts';
 
 /** Those that are not spelled as the library's options are spelled as `spirv-opt`'s. */
-export interface OptimizingFlags extends OptimizeOptions {
+export interface OptimizingFlags extends OptimizeOptions, GlslFlags {
   readonly stripNonsemantic?: boolean;
   readonly setSpecConstDefaultValue?: Record<string, string>;
   readonly freezeSpecConst?: boolean;
@@ -25,17 +26,17 @@ const VALIDATOR_FLAGS = [
 
 export function addOptimizingFlags(command: Command): Command {
   for (const flag of VALIDATOR_FLAGS) command.addOption(new Option(flag).hideHelp());
-  return command
+  command
     .optionsGroup('Optimizing:')
     .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
-    .addOption(floatModeFlag('how far float arithmetic may be rewritten'))
+    .addOption(floatModeFlag('how far float arithmetic may be rewritten'));
+  return addGlslFlags(command)
     .optionsGroup('For WGSL:')
     .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
     .option('--entry <name>', 'keep only this entry point')
     .optionsGroup('As in spirv-opt:')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
-    .option('--target-env <env>', 'refuse SPIR-V that is too new for it: vulkan1.3, spv1.5, ...')
     .option('--preserve-bindings', 'keep unused resources')
     .option('--preserve-interface', 'keep unused inputs and outputs')
     .option('--preserve-spec-constants', 'keep unused specialization constants (always so)')

@@ -1,10 +1,12 @@
 /** From the paths on a command line to the files that they stand for, and where each one's output goes. */
 import { type Dirent, readdirSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { FORMATS, type Format, formatOfName } from '../api/formats.ts';
+import { FORMAT_NAMES, FORMATS, type Format, formatOfName } from '../api/formats.ts';
+import { isGlslName, stageOfName, withoutGlslExtension } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { describeError, UsageError } from './errors.ts';
-import { isFolder, STANDARD_STREAM } from './files.ts';
+import { isFile, isFolder, STANDARD_STREAM } from './files.ts';
+import { counted, log } from './terminal.ts';
 
 export interface Route {
   readonly input: string;
@@ -47,13 +49,29 @@ export function shadersIn(folder: string, except?: string): string[] {
     entriesOf(join(folder, subfolder)).flatMap((entry) => {
       const name = join(subfolder, entry.name);
       if (entry.isDirectory()) return identity(join(folder, name)) === skipped ? [] : under(name);
+      const isShader = formatOfName(name) !== undefined || stageOfName(name) !== undefined;
       // macOS puts a file's metadata in `._NAME` on foreign disks and in archives.
-      return formatOfName(name) === undefined || entry.name.startsWith('._') ? [] : name;
+      return isShader && !entry.name.startsWith('._') ? name : [];
     });
-  const names = under('').sort();
+  const names = withoutCompiledSources(under('').sort(), folder);
   if (names.length > 0) return names;
   const extensions = Object.values(FORMATS).map(({ extension }) => extension);
-  throw new BurnishError(`no shader in this folder (${extensions.join(', ')})`, undefined, folder);
+  throw new BurnishError(`no shader in this folder (${extensions.join(', ')}, .vert, .frag, ...)`, undefined, folder);
+}
+
+/** Many projects keep `a.frag.spv` beside `a.frag`. The binary is what they ship, built with flags that are unknown here. */
+function withoutCompiledSources(names: readonly string[], folder: string): string[] {
+  const all = new Set(names.map((name) => name.toLowerCase()));
+  const isCompiled = (name: string): boolean => isGlslName(name) && all.has(withExtension(name, 'spirv').toLowerCase());
+  const count = names.filter(isCompiled).length;
+  if (count > 0) log(`${folder}: warning: took the .spv that is beside ${counted(count, 'GLSL file')}, not the source`);
+  return names.filter((name) => !isCompiled(name));
+}
+
+/** The file in `folder` that `opt` would have made of `name`, in any format. */
+export function counterpartIn(folder: string, name: string): string {
+  const paths = [undefined, ...FORMAT_NAMES].map((to) => join(folder, withExtension(name, to)));
+  return [...paths, join(folder, name)].find(isFile) ?? paths[0];
 }
 
 /** A folder that cannot be read is an error: a glob would leave its shaders out without a word. */
@@ -66,6 +84,8 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 function withExtension(name: string, to: Format | undefined): string {
+  // The stage stays in the name, or `a.vert` and `a.frag` would collide.
+  if (isGlslName(name)) return withoutGlslExtension(name) + FORMATS[to ?? 'spirv'].extension;
   const from = formatOfName(name);
   if (to === undefined || to === from) return name;
   return (from === undefined ? name : name.slice(0, -FORMATS[from].extension.length)) + FORMATS[to].extension;

@@ -83,3 +83,7 @@ export class Module {
 }
 
 export const SPIRV_1_4 = 0x10400;
+
+export function versionName(version: number): string {
+  return `${version >> 16}.${(version >> 8) & 0xff}`;
+}

@@ -1,20 +1,22 @@
 import type { Command } from 'commander';
 import { runBatch } from '../batch.ts';
-import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { type GlslFlags, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { addGlslFlags } from '../flags.ts';
 
 export function addDis(program: Command): void {
-  program
+  const command = program
     .command('dis')
     .description('print a shader as IR text, which opt reads back')
     .argument('<input>', 'a file, or - for the standard input')
-    .option('-o, --output <file>', 'where to write', STANDARD_STREAM)
-    .action(dis);
+    .option('-o, --output <file>', 'where to write', STANDARD_STREAM);
+  addGlslFlags(command).action(dis);
 }
 
-async function dis(input: string, { output }: { output: string }): Promise<void> {
+async function dis(input: string, flags: GlslFlags & { output: string }): Promise<void> {
+  const source = await openSource(input, flags, flags.output);
   await runBatch({
     task: 'optimize',
-    jobs: [{ source: await openSource(input), options: { passes: '', to: 'ir' as const }, probes: {} }],
-    finish: (_, result) => writeOutput(output, result.output),
+    jobs: [{ source, options: { passes: '', to: 'ir' as const }, probes: {} }],
+    finish: (_, result) => writeOutput(flags.output, result.output),
   });
 }

@@ -35,8 +35,9 @@ async function linkFiles(inputs: string[], flags: Flags): Promise<void> {
   if (routes.length < inputs.length) throw new UsageError('a stage is named twice');
   if (routes.length < 2) throw new UsageError('linking needs at least two stages');
 
-  const sources = await Promise.all(routes.map(({ input }) => openSource(input)));
-  const stages = sources.map((source) => ({ input: readSource(source), file: source.name, entry }));
+  const sources = await Promise.all(routes.map(({ input, output }) => openSource(input, flags, output)));
+  const stages = [];
+  for (const source of sources) stages.push({ input: await readSource(source), file: source.name, entry });
   const { link } = await import('../../api/link.ts');
   const { outputs, warnings, verdict } = link(stages, { ...options, verify: flags.verify });
   for (const warning of warnings) log(`warning: ${warning}`);

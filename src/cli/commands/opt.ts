@@ -52,8 +52,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const { printConstantFile, printAfter, timePasses, validateAfterAll, verify } = flags;
   const jobs = await Promise.all(
     routesFor(inputs, output, to).map(async (route) => ({
-      source: await openSource(route.input),
-      destination: route.output,
+      source: await openSource(route.input, flags, route.output),
       options: { ...options, to: options.to ?? formatOfName(route.output) },
       probes: { printConstantFile, printAfter, timePasses, validateAfterAll, verify },
     })),
@@ -68,7 +67,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     maxThreads: flags.jobs,
     effort: verify ? VERIFY_EFFORT : 1,
     finish(job, result) {
-      writeOutput(job.destination, result.output);
+      writeOutput(job.source.destination, result.output);
       bytes.before += job.source.size;
       bytes.after += result.output.length;
       if (result.verdict !== undefined) verdicts.push(result.verdict);

@@ -5,14 +5,14 @@ import type { FloatMode } from '../../passes/pass.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch } from '../batch.ts';
 import { Exit, UsageError } from '../errors.ts';
-import { isFolder, openSource, STANDARD_STREAM } from '../files.ts';
-import { floatModeFlag, jobsFlag, wholeNumber } from '../flags.ts';
-import { shadersIn } from '../paths.ts';
+import { type GlslFlags, isFolder, openSource, STANDARD_STREAM } from '../files.ts';
+import { addGlslFlags, floatModeFlag, jobsFlag, wholeNumber } from '../flags.ts';
+import { counterpartIn, shadersIn } from '../paths.ts';
 import { VERIFY_EFFORT } from '../pool.ts';
 import { tally } from '../tally.ts';
 import { counted, grouped, printLine } from '../terminal.ts';
 
-interface Flags {
+interface Flags extends GlslFlags {
   readonly floatMode?: FloatMode;
   readonly seed?: number;
   readonly jobs?: number;
@@ -20,7 +20,7 @@ interface Flags {
 }
 
 export function addVerify(program: Command): void {
-  program
+  const command = program
     .command('verify')
     .description('run two shaders on the same inputs, and compare what they do')
     .argument('<before>', 'a file or a folder')
@@ -28,27 +28,24 @@ export function addVerify(program: Command): void {
     .addOption(floatModeFlag('the freedom with floats that the optimizer had'))
     .option('--seed <number>', 'choose other inputs', wholeNumber(0))
     .option('--verbose', 'in a folder, also list the shaders that are the same')
-    .addOption(jobsFlag())
-    .action(verify);
+    .addOption(jobsFlag());
+  addGlslFlags(command).action(verify);
 }
 
-async function verify(
-  before: string,
-  after: string,
-  { floatMode, seed, jobs: maxThreads, verbose }: Flags,
-): Promise<void> {
+async function verify(before: string, after: string, flags: Flags): Promise<void> {
+  const { floatMode, seed, jobs: maxThreads, verbose } = flags;
   const inFolders = isFolder(before);
   if (inFolders !== isFolder(after))
     throw new UsageError(`${inFolders ? after : before} is no folder: give two files or two folders`);
   if (before === STANDARD_STREAM && after === STANDARD_STREAM)
     throw new UsageError('only one shader can be the standard input');
   const pairs = inFolders
-    ? shadersIn(before, after).map((name) => [join(before, name), join(after, name)])
+    ? shadersIn(before, after).map((name) => [join(before, name), counterpartIn(after, name)])
     : [[before, after]];
   const jobs = await Promise.all(
     pairs.map(async ([original, changed]) => ({
-      source: await openSource(original),
-      after: await openSource(changed),
+      source: await openSource(original, flags),
+      after: await openSource(changed, flags),
       options: { floatMode, seed },
     })),
   );

@@ -34,7 +34,7 @@ export interface Optimized {
 
 export async function optimizeFile(job: OptimizeJob, log: (message: string) => void): Promise<Optimized> {
   const { source, options, probes } = job;
-  const input = readSource(source);
+  const input = await readSource(source);
   const times: PassTimes = new Map();
   const plan = planFor({ ...options, file: source.name }, input);
   const { output, warnings, constantFile } = carryOut(input, plan, watcherFor(job, times, log));

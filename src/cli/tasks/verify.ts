@@ -8,6 +8,7 @@ export interface VerifyJob extends Job {
   readonly options: VerifyOptions;
 }
 
-export function verifyFiles({ source, after, options }: VerifyJob): Verdict {
-  return verify(readSource(source), readSource(after), { ...options, beforeFile: source.name, afterFile: after.name });
+export async function verifyFiles({ source, after, options }: VerifyJob): Promise<Verdict> {
+  const [original, changed] = [await readSource(source), await readSource(after)];
+  return verify(original, changed, { ...options, beforeFile: source.name, afterFile: after.name });
 }

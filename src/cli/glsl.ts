@@ -1,0 +1,52 @@
+/** GLSL on disk: where includes are found, and a native glslang. */
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { compileGlslWith, type GlslOptions } from '../api/glsl.ts';
+import type { CompiledGlsl } from '../formats/glsl/compile.ts';
+import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
+import { BurnishError } from '../ir/error.ts';
+import { versionName } from '../ir/module.ts';
+import { describeError } from './errors.ts';
+import { type GlslFlags, isFile, readBytes, realPath } from './files.ts';
+
+/** The oldest Vulkan that takes each minor version of SPIR-V. */
+const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1', '1.2', '1.3'];
+
+export function compileFile(file: string, bytes: Uint8Array, flags: GlslFlags): Promise<CompiledGlsl> {
+  const { stage, define: defines, targetEnv, includeDir = [], glslang } = flags;
+  const options = { file, stage, defines, targetEnv, resolveInclude: resolverFor(file, includeDir) };
+  return compileGlslWith(glslang === undefined ? wasmGlslang : nativeGlslang(glslang), bytes, options);
+}
+
+function resolverFor(shader: string, folders: readonly string[]): GlslOptions['resolveInclude'] {
+  // A file that is reached by several paths keeps the first.
+  const names = new Map([[realPath(shader), shader]]);
+  return (written, from, isAngled) => {
+    const name = written.replaceAll('\\', '/');
+    const searched = isAngled ? folders : [dirname(from ?? shader), dirname(shader), ...folders];
+    const path = (isAbsolute(name) ? [name] : searched.map((folder) => join(folder, name))).find(isFile);
+    if (path === undefined) return undefined;
+    const file = names.get(realPath(path)) ?? path;
+    names.set(realPath(path), file);
+    return { file, source: readBytes({ name: file }) };
+  };
+}
+
+function nativeGlslang(program: string): Glslang {
+  return async (input, stage, version) => {
+    const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
+    try {
+      const output = join(folder, 'shader.spv');
+      const envs = [`vulkan${OLDEST_VULKAN[(version >> 8) & 0xff]}`, `spirv${versionName(version)}`];
+      const args = ['--stdin', '-S', stage, '-V', ...envs.flatMap((env) => ['--target-env', env]), '-o', output];
+      const { status, signal, stdout, stderr, error } = spawnSync(program, args, { input, encoding: 'utf8' });
+      if (status === null) throw new BurnishError(`cannot run ${program}: ${describeError(error ?? signal)}`);
+      if (status === 0 && existsSync(output)) return readFileSync(output);
+      return stdout + stderr || `${program} wrote no SPIR-V`;
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  };
+}

@@ -1,0 +1,47 @@
+import { BurnishError } from '../../ir/error.ts';
+import { versionName } from '../../ir/module.ts';
+import type { Stage } from './stages.ts';
+
+/** A build of glslang. It gives SPIR-V of at most `version`, or else its log. */
+export type Glslang = (text: string, stage: Stage, version: number) => Promise<Uint8Array | string>;
+
+interface Instance {
+  compileGLSL(text: string, stage: string, withDebugInfo: boolean, version: string): Uint32Array;
+}
+
+const WASM_STAGES: Partial<Record<Stage, string>> = { vert: 'vertex', frag: 'fragment', comp: 'compute' };
+const NEWEST_WASM_VERSION = 0x10500;
+
+let instance: Promise<Instance> | undefined;
+const printed: string[] = [];
+
+export const wasmGlslang: Glslang = async (text, stage, version) => {
+  const name = WASM_STAGES[stage];
+  if (name === undefined) {
+    throw new BurnishError(
+      `the built-in glslang compiles only vert, frag and comp shaders: for ${stage}, use a native one with --glslang PATH`,
+    );
+  }
+  instance ??= start();
+  const glslang = await instance;
+  printed.length = 0;
+  try {
+    const words = glslang.compileGLSL(text, name, false, versionName(Math.min(version, NEWEST_WASM_VERSION)));
+    return new Uint8Array(words.buffer);
+  } catch (error) {
+    return printed.length > 0 ? printed.join('\n') : String(error);
+  }
+};
+
+/** Of the package's builds, only this one runs in both Node and browsers, with no file to locate. */
+async function start(): Promise<Instance> {
+  const build = await import('@webgpu/glslang/dist/web-devel-onefile/glslang.js');
+  // It takes no printer, but binds the console's before its first pause.
+  const { log, warn } = console;
+  console.log = console.warn = (line: string): number => printed.push(line);
+  try {
+    return (build.default as unknown as () => Promise<Instance>)();
+  } finally {
+    Object.assign(console, { log, warn });
+  }
+}

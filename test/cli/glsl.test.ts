@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { expectValidSpirv } from '../support/khronos.ts';
+import { EXAMPLE, sandbox } from './sandbox.ts';
+
+const fragment = (head, value) =>
+  `#version 450\n${head}\nlayout(location = 0) out int result;\nvoid main() { result = ${value}; }\n`;
+const VERTEX = '#version 450\nvoid main() { gl_Position = vec4(1); }\n';
+const GEOMETRY =
+  '#version 450\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() { EmitVertex(); }';
+
+test('finds includes beside their includer and in -I folders, and takes macros', () => {
+  const { burnish } = sandbox({
+    'src/a.glsl': fragment('#include "lib/one.h"\n#include <two.h>\n#include "../src/lib/one.h"', 'one + two + A + B'),
+    'src/lib/one.h': '#pragma once\n#include "base.h"\nconst int one = BASE;',
+    'src/lib/base.h': '#define BASE 1000',
+    'src/two.h': '#error only for quotes',
+    'inc/two.h': 'const int two = 200;',
+  });
+  const { stdout, stderr } = burnish('opt src/a.glsl --stage frag -I inc -DA=30 -D B --to ir -o -');
+  expect(stderr).toBe('');
+  expect(stdout).toContain('store %result, 1231');
+});
+
+test('a folder gives each stage its own output, which verify finds again', () => {
+  const { burnish, list, read } = sandbox({
+    'in/a.vert': VERTEX,
+    'in/a.FRAG.glsl': fragment('#include "common.glsl"', 'N'),
+    'in/common.glsl': '#define N 1',
+    'in/built.frag': 'needs flags',
+    'in/built.frag.spv': EXAMPLE,
+  });
+  expect(burnish('opt in -o out')).toMatchObject({ status: 0, stderr: expect.stringMatching(/beside 1 GLSL file/) });
+  expect(list('out')).toEqual(['a.FRAG.spv', 'a.vert.spv', 'built.frag.spv']);
+  expectValidSpirv(read('out/a.vert.spv'));
+  expect(burnish('verify in out')).toMatchObject({ status: 0, stdout: expect.stringContaining('3 same') });
+});
+
+test('never writes over a source', () => {
+  const files = { 'a.txt': fragment('#include "n.h"', 'N'), 'n.h': '#define N 1' };
+  const { burnish, read } = sandbox(files);
+  for (const [name, text] of Object.entries(files)) {
+    expect(burnish(`opt a.txt --stage frag -o ./${name}`).status).toBe(1);
+    expect(read(name).toString()).toBe(text);
+  }
+});
+
+test('dis and link take GLSL', () => {
+  const { burnish, list } = sandbox({ 'a.vert': VERTEX, 'a.frag': fragment('', 'N') });
+  expect(burnish('dis - --stage vert', VERTEX).stdout).toContain('entry Vertex');
+  expect(burnish('link a.vert a.frag -D N -o out').status).toBe(0);
+  expect(list('out')).toEqual(['a.frag.spv', 'a.vert.spv']);
+});
+
+test('a native glslang compiles other stages, and its errors read the same', () => {
+  const { burnish, read } = sandbox({
+    'a.geom': GEOMETRY,
+    'b.frag': fragment('#if 1\n#include "b.h"\n#endif', 1),
+    'b.h': 'int x = y;',
+  });
+  expect(burnish('opt a.geom -o a.spv --glslang glslangValidator --target-env vulkan1.1').status).toBe(0);
+  expectValidSpirv(read('a.spv'));
+  expect(read('a.spv')[5]).toBe(3);
+  expect(burnish('dis b.frag --glslang glslangValidator').stderr).toMatch(/^b\.h:1:9: 'y': undeclared identifier\n/);
+  expect(burnish('dis a.geom --glslang ./none').stderr).toMatch(/^a\.geom: cannot run \.\/none: no such file/);
+});
