@@ -30,7 +30,9 @@ import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
 import { intrinsics } from '../passes/values/intrinsics.ts';
 import { matrixProducts } from '../passes/values/matrix-products.ts';
+import { mediump } from '../passes/values/mediump.ts';
 import { pairLanes } from '../passes/values/pair-lanes.ts';
+import { phiPrecision } from '../passes/values/phi-precision.ts';
 import { regroupParams } from '../passes/values/regroup-params.ts';
 import { shrinkVectors } from '../passes/values/shrink-vectors.ts';
 import { submatrices } from '../passes/values/submatrices.ts';
@@ -46,7 +48,7 @@ import { removeDeadVariables } from '../passes/variables/remove-dead-variables.t
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
-import { ifProgress, loop, type Pipeline, type Step, sequence, using } from './pipeline.ts';
+import { type Condition, ifProgress, loop, type Pipeline, type Step, sequence, using, when } from './pipeline.ts';
 
 const simplify = (unroll: 'gain' | 'size'): Step =>
   loop(
@@ -95,6 +97,8 @@ const SHORTEN_VECTOR_CODE = loop(
   cse,
 );
 
+const FAST_FLOATS: Condition = { label: 'the float mode is fast', holds: ({ floatMode }) => floatMode === 'fast' };
+
 function portable(inlining: Step, cleanUp: Step): Pipeline {
   return sequence(
     inlining,
@@ -103,6 +107,7 @@ function portable(inlining: Step, cleanUp: Step): Pipeline {
     cleanUp,
     ifProgress(intrinsics, cleanUp),
     loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp)),
+    when(FAST_FLOATS, ifProgress(mediump, phiPrecision, algebraic, cse, dce)),
     using(gcm, { valueNumber: true, moveDown: false }),
     ifProgress(algebraicLate, copyProp, cse, dce),
     // These hide loads from the passes above.

@@ -7,6 +7,7 @@ import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf } from './interpreter/launch.ts';
 import { Program } from './interpreter/program.ts';
+import { exposeRelaxedValues } from './relaxed.ts';
 import { type CompareOptions, type Findings, Search } from './search.ts';
 import type { Pair } from './trial.ts';
 import type { Verdict } from './verdict.ts';
@@ -18,7 +19,7 @@ import type { Verdict } from './verdict.ts';
 export function compareModules(before: Module, after: Module, options: CompareOptions = {}): Verdict {
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
-  return comparePairs(pairsOf(before, after), before, options);
+  return comparePairs(pairsOf(before, after, options), before, options);
 }
 
 /** The first subjects of the pairs all run one program, made from `before`. */
@@ -43,10 +44,11 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
 }
 
 /** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
-export function pairsOf(original: Module, changed: Module): Pair[] {
+export function pairsOf(original: Module, changed: Module, { floatMode }: CompareOptions): Pair[] {
   // The flags say which instructions `Noise` must leave alone.
   const flagged = cloneModule(original);
   protectFloats(flagged);
+  if (floatMode === 'fast') exposeRelaxedValues(flagged);
   const [before, after] = [new Program(flagged), new Program(changed)];
   const cooperation = cooperationOf([before, after]);
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({

@@ -27,7 +27,7 @@ export function comparePipelines(
     const difference = interfaceDifference(module, after[index], inner);
     if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
 
-    const [alone] = pairsOf(module, after[index]);
+    const [alone] = pairsOf(module, after[index], options);
     const connected = (side: 'before' | 'after'): Subject => {
       const isFed = previous !== undefined && !previous[side].entry?.stage.startsWith('Task');
       const subject = previous !== undefined && isFed ? fedBy(previous[side], alone[side]) : alone[side];

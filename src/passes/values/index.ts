@@ -7,6 +7,7 @@ import { cse } from './cse.ts';
 import { idivConst } from './idiv-const.ts';
 import { intrinsics } from './intrinsics.ts';
 import { matrixProducts } from './matrix-products.ts';
+import { mediump } from './mediump.ts';
 import { pairLanes } from './pair-lanes.ts';
 import { phiPrecision } from './phi-precision.ts';
 import { regroupParams } from './regroup-params.ts';
@@ -31,6 +32,7 @@ export const valuePasses: readonly Pass[] = [
   matrixProducts,
   transposes,
   submatrices,
+  mediump,
   phiPrecision,
   intrinsics,
 ];

@@ -114,13 +114,13 @@ function mergedFlags(conversions: readonly Instruction[]): number {
   return conversions.map((inst) => inst.flags & ARITHMETIC_FLAGS).reduce(stricterFlags);
 }
 
-function converted(op: OpInfo, constant: Constant, type: Type, constants: ConstantPool): Constant {
+export function converted(op: OpInfo, constant: Constant, type: Type, constants: ConstantPool): Constant {
   const evaluate = (op.evaluator as Evaluator)({ type, operands: [constant], literals: NONE });
   return constants.fromData(type, evaluate([constant.data]));
 }
 
 /** The constant of the narrow type that converts to `wide` bit for bit, on any GPU. */
-function preimage(op: OpInfo, wide: Constant, type: Type, constants: ConstantPool): Constant | undefined {
+export function preimage(op: OpInfo, wide: Constant, type: Type, constants: ConstantPool): Constant | undefined {
   const candidate = converted(INVERSES.get(op) as OpInfo, wide, type, constants);
   const lanes = type.kind === 'vector' ? candidate.parts : [candidate];
   return converted(op, candidate, wide.type, constants) === wide && !lanes.some(mayBeFlushed) ? candidate : undefined;

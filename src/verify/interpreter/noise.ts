@@ -43,7 +43,7 @@ export class Noise implements FloatObserver {
   private readonly ulps: number;
   private readonly lowersPrecision: boolean;
 
-  /** `lowersPrecision` lets relaxed operations have only 16 bits. With `only`, other instructions are left alone. */
+  /** `lowersPrecision` lets relaxed operations have only 16 bits. `only` limits which others get noise. */
   constructor(seed: number, ulps: number, lowersPrecision: boolean, only?: ReadonlySet<Instruction>) {
     this.only = only;
     this.random = new Random(seed);
@@ -52,9 +52,9 @@ export class Noise implements FloatObserver {
   }
 
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
-    if (inst.has(Flag.Exact) || this.only?.has(inst) === false) return evaluate(args);
-    this.wasUsed = true;
     const isRelaxed = this.lowersPrecision && inst.has(Flag.Relaxed);
+    if (inst.has(Flag.Exact) || (!isRelaxed && this.only?.has(inst) === false)) return evaluate(args);
+    this.wasUsed = true;
     const rounds = isRelaxed || mayRound(inst, args);
     const keepsSpecials = inst.has(Flag.KeepSpecials);
     const disturb = (data: Data, { scalar }: Type): Data => {
