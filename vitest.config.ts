@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts'],
+    globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts', 'scripts/chromium.ts'],
     // Loading the source again for each file would take longer than the tests do.
     isolate: false,
     // Vitest's loader would mistake this ES module for CommonJS.

@@ -21,7 +21,7 @@ export interface Cost {
 export const PEER_SECONDS = 60;
 const PEER_KILOBYTES = 3_000_000;
 const HEAP_MEGABYTES = 2000;
-const CLI = fileURLToPath(new URL(`../${manifest.bin.burnish}`, import.meta.url));
+export const CLI = fileURLToPath(new URL(`../${manifest.bin.burnish}`, import.meta.url));
 
 /** Fetches the tools that are lacking. Returns a scratch folder that lasts as long as the process. */
 export function prepare(): string {
@@ -60,7 +60,7 @@ export function fastest(runs: number, run: () => Cost): Cost {
   return best;
 }
 
-function measure(command: readonly string[], scratch: string, input = ''): Cost {
+export function measure(command: readonly string[], scratch: string, input = ''): Cost {
   const report = join(scratch, 'time.txt');
   const start = performance.now();
   const { status, stderr, error } = spawnSync('time', ['-q', '-f', '%U %S %M', '-o', report, ...command], { input });

@@ -26,10 +26,12 @@ export function addTargetFlags(command: Command): Command {
     .option('--target <name>', `a GPU, with its driver's pipeline: ${TARGET_NAMES.join(', ')}`)
     .option('--target-options <list>', "the target's settings, as gen=7,scalar=false", joinLists)
     .option('--key <list>', "the variant's state, as ucp_enables=3,fclamp_color", joinLists)
-    .option('--skip-passes <names>', 'leave these passes out of the pipeline', (names, earlier: string[] = []) => [
-      ...earlier,
-      ...names.split(',').map((name) => name.trim()),
-    ]);
+    .option('--skip-passes <names>', 'leave these passes out of the pipeline', addNames);
+}
+
+/** Names with commas between them, from a flag that may be repeated. */
+export function addNames(names: string, earlier: string[] = []): string[] {
+  return [...earlier, ...names.split(',').map((name) => name.trim())];
 }
 
 /** The flags that `openSource` takes. */

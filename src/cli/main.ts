@@ -5,6 +5,8 @@ import { addDis } from './commands/dis.ts';
 import { addLink } from './commands/link.ts';
 import { addOpt } from './commands/opt.ts';
 import { addPasses } from './commands/passes.ts';
+import { addReport } from './commands/report.ts';
+import { addStats } from './commands/stats.ts';
 import { addVerify } from './commands/verify.ts';
 import { describeError, Exit, UsageError } from './errors.ts';
 import { expandPipelineFlags } from './flags.ts';
@@ -16,7 +18,7 @@ const program = new Command('burnish')
   .configureOutput({ writeOut: print, outputError: (message) => log(message.trimEnd().replace(/^error/, 'burnish')) })
   .exitOverride();
 
-for (const addCommand of [addOpt, addLink, addVerify, addDis, addPasses]) addCommand(program);
+for (const addCommand of [addOpt, addLink, addVerify, addStats, addReport, addDis, addPasses]) addCommand(program);
 
 program.parseAsync(expandPipelineFlags(process.argv.slice(2)), { from: 'user' }).catch((error: unknown) => {
   if (error instanceof CommanderError) {

@@ -30,13 +30,17 @@ export function routesFor(inputs: readonly string[], output: string, to?: Format
   if (output === STANDARD_STREAM) throw new UsageError('several files need -o with a folder');
   if (inputs.includes(STANDARD_STREAM))
     throw new UsageError('the standard input has no name to give a file in a folder');
-  const route = (input: string, name: string): Route => ({ input, output: join(output, withExtension(name, to)) });
-  const routes = inputs.flatMap((input) => {
-    if (!isFolder(input)) return route(input, basename(input));
+  const files = filesOf(inputs, output);
+  return withoutCollisions(files.map(({ input, name }) => ({ input, output: join(output, withExtension(name, to)) })));
+}
+
+/** Each file that the inputs stand for, with a name that does not depend on where the inputs lie. */
+export function filesOf(inputs: readonly string[], except?: string): { input: string; name: string }[] {
+  return inputs.flatMap((input) => {
+    if (!isFolder(input)) return { input, name: basename(input) };
     const prefix = inputs.length === 1 ? '' : basename(resolve(input));
-    return shadersIn(input, output).map((name) => route(join(input, name), join(prefix, name)));
+    return shadersIn(input, except).map((name) => ({ input: join(input, name), name: join(prefix, name) }));
   });
-  return withoutCollisions(routes);
 }
 
 /**
@@ -109,6 +113,6 @@ function withoutCollisions(routes: readonly Route[]): Route[] {
   return [...byOutput.values()];
 }
 
-function identity(path: string): string {
+export function identity(path: string): string {
   return IGNORES_CASE ? resolve(path).toLowerCase() : resolve(path);
 }

@@ -1,6 +1,6 @@
 /** What a GPU family must say of itself. `docs/targets.md` describes each. */
 
-import type { Module } from '../ir/module.ts';
+import type { EntryPoint, Module } from '../ir/module.ts';
 import type { Choices, PassOptions } from '../passes/pass.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
 import type { Ability } from './abilities.ts';
@@ -28,7 +28,12 @@ export interface Driver extends Compilation {
   /** For a driver whose `pipeline` is the part that all variants share: what finishes the variant of a key. */
   readonly variants?: { readonly defaultKey: PassOptions; variant(key: PassOptions): Compilation };
   constantFile?(finished: Module): ConstantFile | undefined;
+  /** The GPU's model: estimates for one entry point of a finished module. */
+  readonly estimate?: (finished: Module, entry: EntryPoint) => Metrics;
 }
+
+/** Figures by name, in the order in which they are shown. A name has no comma or colon. */
+export type Metrics = Readonly<Record<string, number>>;
 
 /** What a driver must upload to the registers that hold a shader's constants. */
 export interface ConstantFile {

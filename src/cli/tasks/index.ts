@@ -5,6 +5,7 @@ import type { Source } from '../files.ts';
 
 const TASKS = {
   optimize: async () => (await import('./optimize.ts')).optimizeFile,
+  statistics: async () => (await import('./statistics.ts')).measureFile,
   verify: async () => (await import('./verify.ts')).verifyFiles,
 };
 

@@ -1,0 +1,120 @@
+import { BurnishError } from '../ir/error.ts';
+import type { Comparison } from '../stats/comparison.ts';
+import { asHtml } from '../stats/formats/html/page.ts';
+import { asJson } from '../stats/formats/json.ts';
+import { asMarkdown } from '../stats/formats/markdown.ts';
+import { asRadeonsi } from '../stats/formats/radeonsi.ts';
+import { asShaderDb } from '../stats/formats/shader-db.ts';
+import type { ShaderStatistics } from '../stats/metrics.ts';
+import { pairRuns, type Series, stageFamily } from '../stats/pairing.ts';
+import { fileAndStage, metricNamed, type Run, readRun } from '../stats/read-run.ts';
+import { hasChanged, type Summary, summarize } from '../stats/summary.ts';
+import { writeRun } from '../stats/write-run.ts';
+import { textOf } from './formats.ts';
+import { known } from './names.ts';
+import { checkTypes } from './options.ts';
+
+/** A run file, as a string or its bytes, or what `statistics` gave for each shader. */
+export type RunInput = string | Uint8Array | readonly ShaderStatistics[];
+
+export type ReportFormat = 'shader-db' | 'radeonsi' | 'markdown' | 'json' | 'html';
+
+export interface ReportOptions {
+  /** The runs' names, for messages. */
+  readonly beforeFile?: string;
+  readonly afterFile?: string;
+  readonly format?: ReportFormat;
+  /** Show these, in this order. The default is all that both runs have. */
+  readonly metrics?: readonly string[];
+  /** Compare only the shaders of these stages. */
+  readonly stages?: readonly string[];
+  /** Leave out the lists of shaders. */
+  readonly summaryOnly?: boolean;
+  /** Leave out the metrics that did not change. */
+  readonly changesOnly?: boolean;
+  /** Compare a shader even if its loop count changed. */
+  readonly ignoreLoops?: boolean;
+}
+
+export interface ReportResult {
+  readonly output: string;
+  /** How many shaders are in both runs. */
+  readonly shared: number;
+  /** How many shaders are hurt in each metric that both runs have, shown or not. */
+  readonly hurt: Readonly<Record<string, number>>;
+}
+
+const FORMATS: Record<ReportFormat, (comparison: Comparison) => string> = {
+  'shader-db': asShaderDb,
+  radeonsi: asRadeonsi,
+  markdown: asMarkdown,
+  json: asJson,
+  html: asHtml,
+};
+
+const OPTION_TYPES: Record<keyof ReportOptions, string> = {
+  beforeFile: 'string',
+  afterFile: 'string',
+  format: 'string',
+  metrics: 'object',
+  stages: 'object',
+  summaryOnly: 'boolean',
+  changesOnly: 'boolean',
+  ignoreLoops: 'boolean',
+};
+
+/** Compares two runs. */
+export function report(before: RunInput, after: RunInput, options: ReportOptions = {}): ReportResult {
+  checkTypes(options, OPTION_TYPES);
+  return reportOn(readRuns(before, after, options), options);
+}
+
+export function readRuns(before: RunInput, after: RunInput, { beforeFile, afterFile }: ReportOptions): [Run, Run] {
+  const runs: [Run, Run] = [runOf(before, beforeFile), runOf(after, afterFile)];
+  const [old, current] = runs.map(({ columns }) => [...columns.keys()]);
+  if (old.some((metric) => current.includes(metric))) return runs;
+  throw new BurnishError(`the runs share no metric: one has ${old.join(', ')}; the other ${current.join(', ')}`);
+}
+
+/** Any error is one in the options. */
+export function reportOn([before, after]: readonly [Run, Run], options: ReportOptions): ReportResult {
+  const { format = 'shader-db', metrics, stages, summaryOnly = false, changesOnly = false } = options;
+  const write = FORMATS[known('format', format, Object.keys(FORMATS) as ReportFormat[])];
+  if (![metrics, stages].every((names) => names === undefined || Array.isArray(names)))
+    throw new BurnishError("options 'metrics' and 'stages' must be lists of names");
+  if (stages !== undefined) checkStages(stages, [before, after]);
+  const pairing = pairRuns(before, after, options);
+  const names = [...pairing.series.keys()];
+  const all = names.map((metric) => summarize(metric, pairing.series.get(metric) as Series));
+  const chosen: Summary[] = metrics?.map((name) => all[names.indexOf(knownMetric(name, names))]) ?? all;
+  const output = write({
+    ...pairing,
+    summaries: changesOnly ? chosen.filter(hasChanged) : chosen,
+    estimatedFor: { before: before.estimatedFor, after: after.estimatedFor },
+    seconds:
+      before.seconds === undefined || after.seconds === undefined
+        ? undefined
+        : { before: before.seconds, after: after.seconds },
+    summaryOnly,
+    changesOnly,
+  });
+  const hurt = Object.fromEntries(all.map((summary) => [summary.metric, summary.hurt.shaders.length]));
+  return { output, shared: pairing.shared.length, hurt };
+}
+
+export function knownMetric(name: string, metrics: readonly string[]): string {
+  return known('metric', metricNamed(name), metrics);
+}
+
+function runOf(input: RunInput, file: string | undefined): Run {
+  if (typeof input === 'string' || ArrayBuffer.isView(input)) return readRun(textOf(input), file);
+  if (Array.isArray(input) && input.every((shader) => shader?.metrics !== undefined))
+    return readRun(writeRun(input), file);
+  throw new BurnishError("a run is a run file's text or bytes, or a flat list of statistics", undefined, file);
+}
+
+function checkStages(stages: readonly string[], runs: readonly Run[]): void {
+  const present = new Set(runs.flatMap(({ rows }) => [...rows.keys()].map((key) => fileAndStage(key)[1])));
+  const valid = [...new Set([...present].flatMap((stage) => [stageFamily(stage), stage]))];
+  for (const stage of stages) known('stage', stage, valid);
+}

@@ -1,0 +1,77 @@
+import { BurnishError } from '../ir/error.ts';
+import type { Module } from '../ir/module.ts';
+import type { ShaderStatistics } from '../stats/metrics.ts';
+import { spirvMetrics } from '../stats/spirv-metrics.ts';
+import { stageLabels } from '../stats/stages.ts';
+import type { Metrics } from '../targets/target.ts';
+import { guarded } from './faults.ts';
+import { bytesOf, formatOf, readShader, type Shader } from './formats.ts';
+import { carryOut, transform } from './optimize.ts';
+import { checkTypes, type OptimizeOptions, type Plan, planFor } from './options.ts';
+
+export interface StatisticsOptions
+  extends Pick<OptimizeOptions, 'file' | 'floatMode' | 'targetOptions' | 'key' | 'skipPasses'> {
+  /** What runs first: by default `-O`, or with a target nothing but its own pipeline. */
+  readonly passes?: string;
+  /** `false` measures the shader as it is. */
+  readonly optimize?: boolean;
+  /** A GPU whose model estimates the metrics, after its driver's pipeline. */
+  readonly target?: string;
+}
+
+const OPTION_TYPES: Record<keyof StatisticsOptions, string> = {
+  file: 'string',
+  passes: 'string',
+  optimize: 'boolean',
+  floatMode: 'string',
+  target: 'string',
+  targetOptions: 'object or string',
+  key: 'object or string',
+  skipPasses: 'object',
+};
+
+/** Optimizes a shader and measures each of its entry points. */
+export function statistics(input: Shader, options: StatisticsOptions = {}): ShaderStatistics[] {
+  return measure(input, options).shaders;
+}
+
+export function measure(
+  input: Shader,
+  options: StatisticsOptions,
+): { shaders: ShaderStatistics[]; warnings: string[] } {
+  const { file, target } = options;
+  const { portable, lowering } = plansFor(options, input);
+  const { output, warnings } = portable === undefined ? { output: input, warnings: [] } : carryOut(input, portable);
+  const lowered = lowering && transform(output, lowering);
+  const module = lowered?.module ?? readShader(output, { file });
+  const metrics = guarded('the statistics', file, () => metricsOf(module, output, lowering));
+  const shaders = stageLabels(module.entryPoints).map((stage, index) => ({
+    file: file ?? 'shader',
+    stage,
+    ...(target !== undefined && { estimatedFor: target }),
+    metrics: metrics[index],
+  }));
+  return { shaders, warnings: [...warnings, ...(lowered?.warnings ?? [])] };
+}
+
+function metricsOf(module: Module, shader: Shader, lowering: Plan | undefined): Metrics[] {
+  const estimate = lowering?.driver?.estimate;
+  if (estimate === undefined) return spirvMetrics(bytesOf(shader), module);
+  return module.entryPoints.map((entry) => estimate(module, entry));
+}
+
+/** First to portable SPIR-V, unless the input is taken as it is, and then to the target, if there is one. */
+export function plansFor(options: StatisticsOptions, input?: Shader): { portable?: Plan; lowering?: Plan } {
+  checkTypes(options, OPTION_TYPES);
+  const { optimize = true, passes, ...rest } = options;
+  const { file, floatMode, target } = rest;
+  if (!optimize && passes !== undefined) throw new BurnishError('passes cannot run when optimizing is off');
+  if (target === undefined) {
+    const portable = planFor({ ...rest, passes: optimize ? passes : '', to: 'spirv' });
+    return optimize || input === undefined || formatOf(input, file) !== 'spirv' ? { portable } : {};
+  }
+  const lowering = planFor(rest, input);
+  if (lowering.driver?.estimate === undefined)
+    throw new BurnishError(`the target ${target} has no model to estimate metrics with`);
+  return { portable: passes === undefined ? undefined : planFor({ file, floatMode, passes, to: 'spirv' }), lowering };
+}

@@ -1,0 +1,19 @@
+import { measure, type StatisticsOptions } from '../../api/statistics.ts';
+import type { ShaderStatistics } from '../../stats/metrics.ts';
+import { readSource } from '../files.ts';
+import type { Job } from './index.ts';
+
+export interface StatisticsJob extends Job {
+  /** What the run file calls it. Messages give its path. */
+  readonly name: string;
+  readonly options: StatisticsOptions;
+}
+
+export function measureFile(
+  { source, name, options }: StatisticsJob,
+  log: (message: string) => void,
+): ShaderStatistics[] {
+  const { shaders, warnings } = measure(readSource(source), { ...options, file: source.name });
+  for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
+  return shaders.map((shader) => ({ ...shader, file: name }));
+}
