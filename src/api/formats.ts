@@ -2,9 +2,10 @@
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { isSpirv, readSpirv, writeSpirv } from '../formats/spirv/index.ts';
 import { parseModule, printModule } from '../formats/text/index.ts';
-import { type OverrideValues, readWgsl } from '../formats/wgsl/index.ts';
+import { type OverrideValues, readWgsl, type WgslWriteOptions, writeWgsl } from '../formats/wgsl/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
+import { lowerForWgsl } from '../lowerings/to-wgsl/index.ts';
 import { guarded } from './faults.ts';
 
 /** The contents of a shader file. Text may come as a string or as its bytes. */
@@ -29,7 +30,7 @@ export interface ReadOptions {
   readonly entry?: string;
 }
 
-export interface WriteOptions {
+export interface WriteOptions extends WgslWriteOptions {
   readonly file?: string;
   readonly stripDebug?: boolean;
 }
@@ -60,8 +61,9 @@ export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
         throw new BurnishError('changing specialization constants needs SPIR-V input: WGSL has overrides');
       return readWgsl(textOf(input), options);
     },
-    write() {
-      throw new BurnishError('WGSL is an input format: write SPIR-V or IR text');
+    write(module, options) {
+      lowerForWgsl(module);
+      return writeWgsl(module, options);
     },
   },
   ir: {
@@ -125,6 +127,8 @@ export function readShader(input: Shader, options: ReadOptions): Module {
 
 export function writeShader<F extends Format>(module: Module, format: F, options: WriteOptions): Outputs[F] {
   const { title, write } = FORMATS[format];
+  if (options.minify && format !== 'wgsl')
+    throw new BurnishError('minifying needs WGSL output', undefined, options.file);
   return guarded(`the ${title} writer`, options.file, () => write(module, options));
 }
 

@@ -9,6 +9,7 @@ import { type Format, formatOf, type Outputs, readShader, type Shader, writeShad
 import { lowerForSpirv } from './lowering.ts';
 import { type OptimizeOptions, type Plan, planFor } from './options.ts';
 import { checkVersion } from './target-env.ts';
+import { bestWgsl } from './wgsl-output.ts';
 
 export interface OptimizeResult<To extends Format = Format> {
   /** Bytes for SPIR-V, a string for a text format. */
@@ -29,7 +30,10 @@ export function optimize(input: Shader, options: OptimizeOptions = {}): Optimize
 }
 
 export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
-  return resultOf(transform(input, plan, watcher), plan.to ?? formatOf(input, plan.file), plan);
+  const from = formatOf(input, plan.file);
+  const to = plan.to ?? from;
+  const attempt = (variant: Plan): OptimizeResult => resultOf(transform(input, variant, watcher), to, variant);
+  return from === 'wgsl' && to === 'wgsl' ? bestWgsl(plan, attempt) : attempt(plan);
 }
 
 export interface Transformed {

@@ -40,6 +40,8 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly overrides?: Readonly<Record<string, number | boolean | string>>;
   /** The one entry point of a WGSL shader to keep. */
   readonly entry?: string;
+  /** Write the shortest WGSL, with no regard for a reader. */
+  readonly minify?: boolean;
 }
 
 /** Options that have been checked, and sorted by the stage that takes them. */
@@ -69,6 +71,7 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   freezeSpecConstants: 'boolean',
   overrides: 'object',
   entry: 'string',
+  minify: 'boolean',
 };
 
 /** Without `input` the plan is that for any shader, though a driver may treat some specially. */
@@ -87,6 +90,7 @@ export function planFor(options: OptimizeOptions, input?: Shader): Plan {
     freezeSpecConstants,
     overrides: options.overrides,
     entry: options.entry,
+    minify: options.minify,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
     ...stepsFor(options, input),
     settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },

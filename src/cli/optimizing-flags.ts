@@ -34,6 +34,7 @@ export function addOptimizingFlags(command: Command): Command {
     .optionsGroup('For WGSL:')
     .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
     .option('--entry <name>', 'keep only this entry point')
+    .option('--minify', 'write the shortest text (shorter still with -Os)')
     .optionsGroup('As in spirv-opt:')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
@@ -62,6 +63,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     freezeSpecConstants: flags.freezeSpecConst,
     overrides: flags.override,
     entry: flags.entry,
+    minify: flags.minify,
   };
 }
 

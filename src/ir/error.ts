@@ -27,6 +27,9 @@ export class BurnishError extends Error {
   }
 }
 
+/** The shader is valid, but the output's format has no way to say it. */
+export class Inexpressible extends BurnishError {}
+
 function describe(reason: string, place: Place | undefined, file: string | undefined): string {
   if (place !== undefined && 'line' in place) {
     return `${file === undefined ? '' : `${file}:`}${place.line}:${place.column}: ${reason}${excerpt(place)}`;

@@ -1,4 +1,5 @@
 /** What a module that was read from WGSL says beyond SPIR-V's terms. See docs/wgsl.md. */
+import { Inexpressible } from './error.ts';
 import type { Module } from './module.ts';
 
 /** The memory model of such a module: an index out of range stays within its variable, and layouts are WGSL's. */
@@ -41,3 +42,7 @@ export function isWgslDecoration(kind: string): boolean {
 /** The scopes, and the bits of a barrier's semantics, that WGSL has a use for. */
 export const Scope = { Device: 1, Workgroup: 2, Subgroup: 3 } as const;
 export const Semantics = { AcquireRelease: 0x8, Buffers: 0x40, Workgroup: 0x100, Images: 0x800 } as const;
+
+export function unsupported(feature: string): never {
+  throw new Inexpressible(`WGSL cannot express ${feature}`);
+}

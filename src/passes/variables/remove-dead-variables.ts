@@ -16,6 +16,7 @@ import { builtInOf, type Decorated, hasDecoration } from '../../ir/decorations.t
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Value } from '../../ir/value.ts';
+import { isWgsl } from '../../ir/wgsl.ts';
 import { modulePass, type PassContext } from '../pass.ts';
 import { hasMode, reads, removeWithPaths, variablesOf } from './variables.ts';
 
@@ -72,7 +73,9 @@ function isRemovable(variable: Instruction, { module, preserveBindings, preserve
     case 'push':
     case 'handle':
       if (preserveBindings) return false;
-      return !preserveInterface || !module.entryPoints.some((entry) => entry.interface.includes(variable));
+      // In WebGPU, what an entry point names decides the layout of its pipeline.
+      if (!preserveInterface && !isWgsl(module)) return true;
+      return !module.entryPoints.some((entry) => entry.interface.includes(variable));
     default:
       return false;
   }

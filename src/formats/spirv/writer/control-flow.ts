@@ -1,3 +1,4 @@
+import { FREE, SIGNED } from '../../../analysis/signs.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Join } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
@@ -10,7 +11,6 @@ import { type Arm, Destination, type LoopMerge } from './blocks.ts';
 import type { InstructionWriter } from './instructions.ts';
 import { JoinWriter } from './joins.ts';
 import { enumerant } from './output.ts';
-import { FREE, SIGNED } from './sign-rules.ts';
 import { literalWords } from './spelling.ts';
 import { isWrittenAtUse, type ValueIds, type Writing } from './values.ts';
 

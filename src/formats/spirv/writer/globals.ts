@@ -1,3 +1,4 @@
+import { FREE, hasSign, SIGNED, type Sign, signOfType, TIED, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
@@ -7,7 +8,7 @@ import { Flag, type Value } from '../../../ir/value.ts';
 import { storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { encodeArguments, enumerant, type Output } from './output.ts';
-import { FREE, hasSign, operandSign, resultSign, SIGNED, type Sign, signOfType, TIED, UNSIGNED } from './sign-rules.ts';
+import { operandSign, resultSign } from './sign-rules.ts';
 import { literalWords, type Spelling, spell, writtenType } from './spelling.ts';
 import { TypeWriter } from './types.ts';
 

@@ -1,3 +1,4 @@
+import { FREE, hasSign, type Sign, TIED } from '../../../analysis/signs.ts';
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
@@ -9,7 +10,7 @@ import { enumerants } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { spellMachineOp } from './machine-ops.ts';
 import { encodeArguments, enumerant } from './output.ts';
-import { FREE, hasSign, operandSign, type Sign, TIED } from './sign-rules.ts';
+import { operandSign } from './sign-rules.ts';
 import { spell, writtenType } from './spelling.ts';
 import { isWrittenAtUse, type ValueIds, type Writing } from './values.ts';
 

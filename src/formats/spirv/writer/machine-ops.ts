@@ -1,10 +1,11 @@
 /** Spells the ops of `ir/ops/machine.ts`, for which SPIR-V has no one instruction. */
+
+import { UNSIGNED } from '../../../analysis/signs.ts';
 import { constantIndex } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { F32, I32, type Type, vectorOf } from '../../../ir/types.ts';
-import { UNSIGNED } from './sign-rules.ts';
 import type { Spelling } from './spelling.ts';
 import { spellPlain } from './spelling.ts';
 import type { Writing } from './values.ts';

@@ -1,19 +1,19 @@
 /** What SPIR-V demands of the signedness of each op's integer operands and result. */
+
+import {
+  type Demand,
+  FREE,
+  SIGNED,
+  type Sign,
+  type SignRules,
+  signOfType,
+  TIED,
+  UNSIGNED,
+} from '../../../analysis/signs.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { partAt, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-
-export const UNSIGNED = 0;
-export const SIGNED = 1;
-/** Either sign will do. */
-export const FREE = 2;
-/** An operand that has to have the result's sign. */
-export const TIED = 3;
-
-export type Sign = typeof UNSIGNED | typeof SIGNED;
-export type Demand = Sign | typeof FREE | typeof TIED;
 
 /** For the result, then each operand, the last repeating: `u` unsigned, `=` as the result, `*` free. */
 const RULES = new Map<OpInfo, readonly Demand[]>();
@@ -47,13 +47,7 @@ rule(
   Op.SubgroupXor,
 );
 
-export function hasSign({ type }: Value): boolean {
-  return type.scalar.kind === 'int';
-}
-
-export function signOfType(type: Type): Sign {
-  return type.signed ? SIGNED : UNSIGNED;
-}
+export const SIGN_RULES: SignRules = { resultSign, operandSign, coversGlobals: false };
 
 /** For an instruction with an integer result. */
 export function resultSign(inst: Instruction): Sign | typeof FREE {

@@ -1,3 +1,4 @@
+import { SIGNED, type Sign } from '../../../analysis/signs.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
@@ -6,7 +7,6 @@ import type { Value } from '../../../ir/value.ts';
 import { instructions, storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { encodeArguments, enumerant, type Output } from './output.ts';
-import { SIGNED, type Sign } from './sign-rules.ts';
 
 /** Declares each type when it is first needed. Types that would be written alike, names included, share an id. */
 export class TypeWriter {

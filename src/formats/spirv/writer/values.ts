@@ -1,4 +1,5 @@
 import { isReadOnly } from '../../../analysis/pointers.ts';
+import { FREE, hasSign, SIGNED, type Sign, type Signs, slotOf, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -8,8 +9,6 @@ import * as Spv from '../opcodes.generated.ts';
 import type { BlockWriter } from './blocks.ts';
 import type { GlobalWriter } from './globals.ts';
 import type { Output } from './output.ts';
-import { FREE, hasSign, SIGNED, type Sign, UNSIGNED } from './sign-rules.ts';
-import { type Signs, slotOf } from './signs.ts';
 import { writtenType } from './spelling.ts';
 
 /** Everything that writing a function needs. */

@@ -1,3 +1,4 @@
+import { FREE, Signs } from '../../../analysis/signs.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
@@ -13,8 +14,7 @@ import { GlobalWriter } from './globals.ts';
 import { encodeArguments, enumerant, Output } from './output.ts';
 import { requirements } from './requirements.ts';
 import { Section, stringWords, textPieces } from './section.ts';
-import { FREE } from './sign-rules.ts';
-import { Signs } from './signs.ts';
+import { SIGN_RULES } from './sign-rules.ts';
 import { ValueIds, type Writing } from './values.ts';
 
 export interface WriteOptions {
@@ -28,7 +28,7 @@ type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
 export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Array {
   if (module.entryPoints.length === 0) throw new BurnishError('SPIR-V needs an entry point, and the module has none');
   const output = new Output(!options.stripDebug);
-  const signs = new Signs(module);
+  const signs = new Signs(module, SIGN_RULES);
   const globals = new GlobalWriter(module, output, signs.usual);
   const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output) };
 

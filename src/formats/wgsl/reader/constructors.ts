@@ -1,7 +1,8 @@
 /** Value constructors, conversions and `bitcast`. */
+
+import { sizeOf } from '../../../analysis/wgsl-layout.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
-import { sizeOf } from '../layout.ts';
 import type { Emitter } from './emitter.ts';
 import { fail } from './fault.ts';
 import { type Operand, Phase } from './operand.ts';

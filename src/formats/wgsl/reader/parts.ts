@@ -1,11 +1,12 @@
 /** Members, elements and swizzles, of values and of memory. */
+
+import { sizeOf } from '../../../analysis/wgsl-layout.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { constantIndex } from '../../../ir/constants.ts';
 import { NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
-import { sizeOf } from '../layout.ts';
 import type { Context } from './context.ts';
 import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';

@@ -1,7 +1,7 @@
+import { alignOf, layoutOf, sizeOf, strideOf } from '../../../analysis/wgsl-layout.ts';
 import { type Decoration, decoration } from '../../../ir/decorations.ts';
 import * as Ir from '../../../ir/types.ts';
 import { Wgsl } from '../../../ir/wgsl.ts';
-import { alignOf, layoutOf, sizeOf, strideOf } from '../layout.ts';
 import type { Context } from './context.ts';
 import { evaluateInteger } from './expressions.ts';
 import { fail } from './fault.ts';

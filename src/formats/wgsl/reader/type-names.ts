@@ -1,8 +1,9 @@
 /** Finds the type that a name and its template list stand for. */
+
+import { sizeOf } from '../../../analysis/wgsl-layout.ts';
 import { constantIndex } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { ADDRESS_SPACES } from '../interface.ts';
-import { sizeOf } from '../layout.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES, type TexelFormat } from '../textures.ts';
 import type { Context } from './context.ts';
 import { evaluate } from './expressions.ts';

@@ -1,9 +1,10 @@
 /** WGSL's types, which tell apart more than the IR's do. All but structs are interned. */
+
+import { strideOf } from '../../../analysis/wgsl-layout.ts';
 import { NONE } from '../../../ir/decorations.ts';
 import * as Ir from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { ADDRESS_SPACES } from '../interface.ts';
-import { strideOf } from '../layout.ts';
 import type { ScalarClass } from '../operators.ts';
 import type { Declaration } from './syntax.ts';
 

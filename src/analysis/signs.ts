@@ -1,9 +1,39 @@
-import type { Instruction } from '../../../ir/instruction.ts';
-import type { Func, Module } from '../../../ir/module.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import type { Value } from '../../../ir/value.ts';
-import { joinsOf, walk } from '../../../ir/walk.ts';
-import { FREE, hasSign, operandSign, resultSign, SIGNED, type Sign, TIED, UNSIGNED } from './sign-rules.ts';
+/** The IR's integers have no sign. This gives them the signs that need the fewest casts. */
+import type { Instruction } from '../ir/instruction.ts';
+import type { Func, Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
+import type { Region } from '../ir/region.ts';
+import type { Type } from '../ir/types.ts';
+import type { Value } from '../ir/value.ts';
+import { joinsOf, walk } from '../ir/walk.ts';
+
+export const UNSIGNED = 0;
+export const SIGNED = 1;
+/** Either sign will do. */
+export const FREE = 2;
+/** An operand that has to have the result's sign. */
+export const TIED = 3;
+
+export type Sign = typeof UNSIGNED | typeof SIGNED;
+export type Demand = Sign | typeof FREE | typeof TIED;
+
+/** What a language demands of the signs of integers. */
+export interface SignRules {
+  /** For an instruction with an integer result. */
+  resultSign(inst: Instruction): Sign | typeof FREE;
+  /** For an integer operand of anything but a jump, a call or a return. */
+  operandSign(inst: Instruction, index: number): Demand;
+  /** Whether globals are numbered and given signs too. */
+  readonly coversGlobals: boolean;
+}
+
+export function hasSign({ type }: Value): boolean {
+  return type.scalar.kind === 'int';
+}
+
+export function signOfType(type: Type): Sign {
+  return type.signed ? SIGNED : UNSIGNED;
+}
 
 /** Nodes 0 and 1 stand for the two signs themselves. */
 const FIXED_NODES = 2;
@@ -21,7 +51,8 @@ export function slotOf(value: Value): number {
 export class Signs {
   /** The sign of what nothing constrains. One sign for all of it saves types and constants. */
   readonly usual: Sign;
-  private readonly module: Module;
+  private readonly rules: SignRules;
+  private readonly skipped: Region | undefined;
   /** A union-find forest over the slots. A value of fixed sign points at that sign's node. */
   private readonly parents: number[] = [UNSIGNED, SIGNED];
   private readonly returnNodes = new Map<Func, number>();
@@ -30,8 +61,10 @@ export class Signs {
   private readonly votes: Int32Array;
   private readonly casts: Uint8Array;
 
-  constructor(module: Module) {
-    this.module = module;
+  constructor(module: Module, rules: SignRules) {
+    this.rules = rules;
+    this.skipped = rules.coversGlobals ? undefined : module.globals;
+    if (rules.coversGlobals) walk(module.globals, (inst) => this.visit(inst, undefined));
     for (const func of module.functions) {
       this.returnNodes.set(func, this.addNode());
       for (const param of func.params) this.number(param);
@@ -63,6 +96,11 @@ export class Signs {
     return hasSign(value) ? this.signOfNode(slotOf(value)) : UNSIGNED;
   }
 
+  /** The sign of an instruction's `TIED` operands, though its own result may have none. */
+  tiedTo(inst: Instruction): Sign {
+    return this.signOfNode(slotOf(inst));
+  }
+
   ofResult(func: Func): Sign {
     return this.signOfNode(this.returnNodes.get(func) as number);
   }
@@ -71,25 +109,25 @@ export class Signs {
     return this.casts[slotOf(value)] === 1;
   }
 
-  private visit(inst: Instruction, func: Func): void {
+  private visit(inst: Instruction, func: Func | undefined): void {
     const { op, operands } = inst;
     const slot = this.number(inst);
     if (op.isConstruct) for (const join of joinsOf(inst)) for (const param of join.params) this.number(param);
     for (let i = 0; i < inst.edges.length; i++) this.visit(inst.edges[i], func);
     if (hasSign(inst)) {
-      const sign = resultSign(inst);
+      const sign = this.rules.resultSign(inst);
       if (op === Op.Call) this.parents[slot] = this.returnNodes.get(inst.callee) as number;
       else if (sign !== FREE) this.parents[slot] = sign;
     }
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
-      if (!hasSign(operand) || operand.op.isConstant || (operand as Instruction).region === this.module.globals)
-        continue;
+      if (!hasSign(operand) || operand.op.isConstant) continue;
+      if (this.skipped !== undefined && (operand as Instruction).region === this.skipped) continue;
       if (op.isJump) this.require(operand, slotOf(inst.target.params[i]));
       else if (op === Op.Call) this.require(operand, slotOf(inst.callee.params[i]));
-      else if (op === Op.Return) this.require(operand, this.returnNodes.get(func) as number);
+      else if (op === Op.Return) this.require(operand, this.returnNodes.get(func as Func) as number);
       else {
-        const demand = operandSign(inst, i);
+        const demand = this.rules.operandSign(inst, i);
         if (demand !== FREE) this.require(operand, demand === TIED ? slot : demand);
       }
     }

@@ -1,7 +1,7 @@
 /** WGSL's rules for alignment and size, on the IR's types. */
-import { decorationNumber } from '../../ir/decorations.ts';
-import type { Member, Type } from '../../ir/types.ts';
-import { Wgsl } from '../../ir/wgsl.ts';
+import { decorationNumber } from '../ir/decorations.ts';
+import type { Member, Type } from '../ir/types.ts';
+import { Wgsl } from '../ir/wgsl.ts';
 
 export interface StructLayout {
   readonly align: number;

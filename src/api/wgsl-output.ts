@@ -1,0 +1,29 @@
+/** From WGSL to WGSL, more than one pipeline may be tried. */
+import { BurnishError, Inexpressible } from '../ir/error.ts';
+import type { Pipeline } from '../pipelines/pipeline.ts';
+import { OPTIMIZE_SIZE } from '../pipelines/portable.ts';
+import { GENTLE, SHORT_TEXT } from '../pipelines/text.ts';
+import type { OptimizeResult } from './optimize.ts';
+import type { Plan } from './options.ts';
+
+/**
+ * Fewer instructions are not always less text, so `-Os --minify` takes the shortest of several results. And an
+ * optimized shader may be beyond what a browser can prove uniform, or may nest: then it is optimized less.
+ */
+export function bestWgsl(plan: Plan, attempt: (plan: Plan) => OptimizeResult): OptimizeResult {
+  let refusal = '';
+  const resultOf = (pipeline: Pipeline): OptimizeResult[] => {
+    try {
+      return [attempt({ ...plan, pipeline })];
+    } catch (error) {
+      if (!(error instanceof BurnishError && (error.cause ?? error) instanceof Inexpressible)) throw error;
+      refusal ||= error.reason;
+      return [];
+    }
+  };
+  const rivals = plan.minify && plan.pipeline === OPTIMIZE_SIZE ? SHORT_TEXT : [];
+  const [best] = [plan.pipeline, ...rivals].flatMap(resultOf).sort((a, b) => a.output.length - b.output.length);
+  if (best !== undefined) return best;
+  const [{ output, warnings } = attempt({ ...plan, pipeline: [], trustBarriers: true })] = resultOf(GENTLE);
+  return { output, warnings: [...warnings, `not fully optimized: ${refusal}`] };
+}

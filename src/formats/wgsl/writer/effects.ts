@@ -1,0 +1,90 @@
+/** What each instruction reads and changes, as far as the order of the text is concerned. */
+import { hasSideEffects } from '../../../analysis/effects.ts';
+import { isReadOnly, rootOf } from '../../../analysis/pointers.ts';
+import { hasDecoration, NONE } from '../../../ir/decorations.ts';
+import { type Instruction, producedBy } from '../../../ir/instruction.ts';
+import type { Func } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { Effect } from '../../../ir/ops/op.ts';
+import type { Value } from '../../../ir/value.ts';
+import { walk } from '../../../ir/walk.ts';
+
+const { Reads, Writes, Convergent } = Effect;
+
+/**
+ * A variable, or: `buffers`, which may overlap; `any memory`, changed with any variable; `all memory`, which changes
+ * them all; `control`, changed where invocations may part; `order`, changed by all that is not pure.
+ */
+export type State = object | 'buffers' | 'any memory' | 'all memory' | 'control' | 'order';
+
+export class Effects {
+  private readonly ofFunctions = new Map<Func, number>();
+  private readonly tables = new Map<Value, boolean>();
+
+  /** Takes each function after its callees. */
+  constructor(functions: readonly Func[]) {
+    for (const func of functions) {
+      let effects = 0;
+      walk(func.body, (inst) => {
+        const isLocal = (inst.op === Op.Load || inst.op === Op.Store) && isLocalVariable(rootOf(inst.operands[0]));
+        if (!isLocal) effects |= this.of(inst);
+      });
+      this.ofFunctions.set(func, effects);
+    }
+  }
+
+  of(inst: Instruction): number {
+    if (inst.op === Op.Call) return this.ofFunctions.get(inst.callee) as number;
+    if (inst.op === Op.Load && this.isFixed(inst.operands[0])) return 0;
+    return (inst.op.effects & (Reads | Convergent)) | (hasSideEffects(inst) ? Writes : 0);
+  }
+
+  /** Whether it is a private variable that is only read, and so can be a `const`. */
+  isTable(variable: Value): boolean {
+    if (variable.type.mode !== 'private' || variable.op !== Op.Variable) return false;
+    if (!this.tables.has(variable))
+      this.tables.set(
+        variable,
+        (variable as Instruction).operands[0]?.op.isConstant === true && isOnlyLoaded(variable),
+      );
+    return this.tables.get(variable) as boolean;
+  }
+
+  /** What must not change between the instruction's place and that of its text. */
+  dependsOn(inst: Instruction): readonly State[] {
+    const effects = this.of(inst);
+    if (effects === 0) return NONE;
+    if (effects & Writes) return ['order'];
+    if (inst.op === Op.Load) {
+      const root = rootOf(inst.operands[0]);
+      return isLocalVariable(root) ? [root] : [stateOf(root), 'all memory'];
+    }
+    return [...(effects & Reads ? ['any memory' as const] : []), ...(effects & Convergent ? ['control' as const] : [])];
+  }
+
+  changes(inst: Instruction): readonly State[] {
+    const effects = this.of(inst);
+    if ((effects & Writes) === 0) return effects === 0 ? NONE : ['order'];
+    const roots = inst.operands.filter(({ type }) => type.kind === 'pointer').map((value) => stateOf(rootOf(value)));
+    return [...roots, 'order', 'any memory', ...(inst.op === Op.Store ? [] : (['all memory', 'control'] as const))];
+  }
+
+  /** Whether the memory holds one value while the shader runs. */
+  isFixed(pointer: Value): boolean {
+    const variable = producedBy(rootOf(pointer), Op.Variable);
+    if (pointer.type.mode === 'in' || isReadOnly(pointer)) return true;
+    return variable !== undefined && (hasDecoration(variable, 'NonWritable') || this.isTable(variable));
+  }
+}
+
+export function isLocalVariable(root: Value): boolean {
+  return root.op === Op.Variable && root.type.mode === 'function';
+}
+
+function stateOf(root: Value): State {
+  return root.type.mode === 'ssbo' ? 'buffers' : root;
+}
+
+function isOnlyLoaded(pointer: Value): boolean {
+  return pointer.users().every((user) => user.op === Op.Load || (user.op === Op.Access && isOnlyLoaded(user)));
+}

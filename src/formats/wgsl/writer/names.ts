@@ -1,0 +1,191 @@
+/**
+ * Text is first written with placeholders such as `$12`, since a name can be chosen only when all else is known:
+ * it must not hide a built-in that the text uses, and the shortest go to the commonest.
+ */
+
+import { unsupported } from '../../../ir/wgsl.ts';
+import { KEYWORDS, RESERVED_WORDS } from '../words.ts';
+
+type Kind = 'fixed' | 'global' | 'local' | 'alias' | 'const';
+
+interface Entry {
+  readonly kind: Kind;
+  /** The name that it would like. For an alias or a const, the text that it stands for. */
+  readonly text: string;
+}
+
+/** `#12` is `$12` where a type may be inferred. */
+const PLACEHOLDER = /[$#](\d+)/g;
+const IDENTIFIER = /^(?!__|_$)[_\p{XID_Start}]\p{XID_Continue}*$/u;
+/** By their frequency in WGSL's own words, which suits a compressor. */
+const LETTERS = 'etrnoiacufvlsxpmdgybhwzkqjSDLCIBEAFGHJKMNOPQRTUVWXYZ';
+/** In readable text, a constant that is used twice gets a name from this length on. */
+const LONG_CONSTANT = 60;
+
+export class Names {
+  readonly minify: boolean;
+  private readonly entries: Entry[] = [];
+  private readonly phrases = new Map<string, string>();
+
+  constructor(minify: boolean) {
+    this.minify = minify;
+  }
+
+  /** For `mentionsLocalSince`. */
+  get count(): number {
+    return this.entries.length;
+  }
+
+  declare(kind: Kind, text: string): string {
+    return `$${this.entries.push({ kind, text }) - 1}`;
+  }
+
+  /** A type or a constant, which gets a declaration if it is repeated enough. */
+  phrase(kind: 'alias' | 'const', text: string): string {
+    if (!this.phrases.has(text)) this.phrases.set(text, this.declare(kind, text));
+    return this.phrases.get(text) as string;
+  }
+
+  mentionsLocalSince(text: string, count: number): boolean {
+    return idsIn(text).some((id) => id >= count && this.entries[id].kind === 'local');
+  }
+
+  members(hints: readonly (string | undefined)[]): string[] {
+    const scope = new Scope(new Set());
+    return hints.map((hint) => (this.minify ? scope.shortest() : scope.like(hint || 'member')));
+  }
+
+  /** Gives the declarations with their names filled in, after those of the aliases and consts that pay. */
+  resolve(declarations: readonly string[]): string[] {
+    const texts = this.settlePhrases(declarations);
+    const words = texts.join(' ').replace(/@(builtin|interpolate)\(.*?\)|[.@]\w+/g, '');
+    const taken = new Set(words.match(/\b[a-z]\w*/gi));
+    const names: string[] = [];
+    for (const [id, { kind, text }] of this.entries.entries()) {
+      if (kind !== 'fixed') continue;
+      if (taken.has(text) || !isName(text)) unsupported(`an entry point or override named '${text}' here`);
+      taken.add(text);
+      names[id] = text;
+    }
+    const globals = new Scope(taken);
+    const ids = texts.flatMap(idsIn).filter((id) => names[id] === undefined && this.entries[id].kind !== 'local');
+    for (const id of this.minify ? commonestFirst(ids) : new Set(ids)) {
+      const { kind, text } = this.entries[id];
+      names[id] = this.minify ? globals.shortest() : globals.like(kind === 'const' ? 'table' : text);
+    }
+    return texts.map((text) => {
+      // A local may hide any global that its function does not use.
+      const seen = idsIn(text).flatMap((id) => names[id] ?? []);
+      this.nameLocals(text, new Scope(taken, seen), names);
+      return text.replace(PLACEHOLDER, (_, id) => names[id]);
+    });
+  }
+
+  private settlePhrases(declarations: readonly string[]): string[] {
+    const { entries } = this;
+    const uses = new Int32Array(entries.length);
+    const inferred = new Int32Array(entries.length);
+    const tally = (text: string, times: number): void => {
+      for (const [match, id] of text.matchAll(PLACEHOLDER)) (match[0] === '$' ? uses : inferred)[Number(id)] += times;
+    };
+    for (const text of declarations) tally(text, 1);
+    const declared = new Set<number>();
+    // A phrase mentions only earlier ones.
+    for (let id = entries.length - 1; id >= 0; id--) {
+      const { kind, text } = entries[id];
+      if (kind !== 'alias' && kind !== 'const') continue;
+      if (this.pays(entries[id], uses[id], inferred[id])) declared.add(id);
+      tally(text, declared.has(id) ? 1 : uses[id]);
+    }
+    const expand = (text: string): string =>
+      text.replace(PLACEHOLDER, (match, id) => {
+        const entry = entries[id];
+        if ((entry.kind !== 'alias' && entry.kind !== 'const') || declared.has(Number(id))) return match;
+        return match[0] === '#' ? inferredForm(entry.text) : expand(entry.text);
+      });
+    const added = [...declared].reverse().map((id) => `${entries[id].kind} $${id} = ${entries[id].text};\n`);
+    return [...added, ...declarations].map(expand);
+  }
+
+  private pays({ kind, text }: Entry, uses: number, inferred: number): boolean {
+    if (!this.minify) return kind === 'const' && uses > 1 && text.length >= LONG_CONSTANT;
+    const { length } = text.replace(PLACEHOLDER, 'abc').replaceAll(' ', '');
+    return uses * (length - 1) + inferred * (inferredForm(text).length - 1) > 'alias a=;'.length + length;
+  }
+
+  /** Locals of blocks that lie side by side share names. */
+  private nameLocals(text: string, scope: Scope, names: string[]): void {
+    const slots = new Map<number, number>();
+    const mentions: number[] = [];
+    const open: number[] = [];
+    let next = 0;
+    for (const [token] of text.matchAll(/[{}]|\$\d+/g)) {
+      const id = Number(token.slice(1));
+      if (token === '{') open.push(next);
+      else if (token === '}') next = open.pop() as number;
+      else if (this.entries[id].kind !== 'local') continue;
+      else if (!this.minify) names[id] ??= scope.like(this.entries[id].text);
+      else {
+        if (!slots.has(id)) slots.set(id, next++);
+        mentions.push(slots.get(id) as number);
+      }
+    }
+    const bySlot = new Map(commonestFirst(mentions).map((slot) => [slot, scope.shortest()]));
+    for (const [id, slot] of slots) names[id] = bySlot.get(slot) as string;
+  }
+}
+
+/** Hands out names, each once. */
+class Scope {
+  private readonly reserved: ReadonlySet<string>;
+  private readonly used: Set<string>;
+  private readonly suffixes = new Map<string, number>();
+  private next = 0;
+
+  constructor(reserved: ReadonlySet<string>, used: readonly string[] = []) {
+    this.reserved = reserved;
+    this.used = new Set(used);
+  }
+
+  like(hint: string): string {
+    const word = hint.replace(/\(.*/s, '').replace(/\P{XID_Continue}+/gu, '_');
+    const stem = IDENTIFIER.test(word) ? word : `v${word}`;
+    let name = stem;
+    let suffix = this.suffixes.get(stem) ?? 0;
+    while (!this.isFree(name)) name = `${stem}${stem.length > 1 ? '_' : ''}${++suffix}`;
+    this.suffixes.set(stem, suffix);
+    this.used.add(name);
+    return name;
+  }
+
+  shortest(): string {
+    for (;;) {
+      let name = '';
+      for (let n = ++this.next; n > 0; n = Math.floor((n - 1) / LETTERS.length))
+        name += LETTERS[(n - 1) % LETTERS.length];
+      if (this.isFree(name)) return name;
+    }
+  }
+
+  private isFree(name: string): boolean {
+    return isName(name) && !this.reserved.has(name) && !this.used.has(name);
+  }
+}
+
+function isName(word: string): boolean {
+  return IDENTIFIER.test(word) && !KEYWORDS.has(word) && !RESERVED_WORDS.has(word);
+}
+
+function idsIn(text: string): number[] {
+  return text.match(PLACEHOLDER)?.map((match) => Number(match.slice(1))) ?? [];
+}
+
+function inferredForm(type: string): string {
+  return type.match(/^(vec\d|mat\dx\d|array)/)?.[0] ?? type;
+}
+
+function commonestFirst(items: readonly number[]): number[] {
+  const counts = new Map<number, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item);
+}

@@ -1,0 +1,102 @@
+/** Chooses, by their uses and lengths alone, the values whose text stands wherever they are used. */
+import { type Constant, constantIndex, isConstant } from '../../../ir/constants.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { Effect } from '../../../ir/ops/op.ts';
+import { VOID } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import type { Effects } from './effects.ts';
+import type { ParamVariables } from './param-variables.ts';
+import { SPELLINGS } from './spellings.ts';
+
+export interface Nesting {
+  readonly nested: Set<Value>;
+  /** Those that are needed at all, with the number of places that mention them. */
+  readonly mentions: ReadonlyMap<Value, number>;
+}
+
+const LET_LENGTH = 'let a=;'.length;
+/** The most operations in one expression. Browsers limit the depth, and people's patience the length. */
+const MAX_OPERATIONS = { readable: 8, minified: 48 };
+
+export function chooseNesting(variables: ParamVariables, effects: Effects, minify: boolean): Nesting {
+  const { order } = variables;
+  const lengths = new Map<Value, number>();
+  for (const inst of order) {
+    const length = repeatedLength(inst, lengths, effects, minify);
+    if (length !== undefined) lengths.set(inst, length);
+  }
+
+  const nested = new Set<Value>();
+  const mentions = new Map<Value, number>();
+  for (const inst of order.toReversed()) {
+    const count = mentions.get(inst) ?? 0;
+    if (count === 0 && inst.type !== VOID && (effects.of(inst) & Effect.Writes) === 0) continue;
+    const length = lengths.get(inst) ?? Infinity;
+    const isCheap = minify ? count * length <= length + LET_LENGTH + count : length <= (inst.name ? 3 : 7);
+    if (inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst))) nested.add(inst);
+    mentions.set(inst, count);
+    const loop = variables.loopAround(inst.region);
+    for (const { operands } of [inst, ...inst.edges]) {
+      for (const operand of operands) {
+        if (isConstant(operand)) continue;
+        // Work that was done before a loop stays there.
+        const turns = variables.loopAround((operand as Instruction).region) === loop ? 1 : 2;
+        mentions.set(operand, (mentions.get(operand) ?? 0) + turns * (nested.has(inst) ? count : 1));
+      }
+    }
+  }
+  limitSizes(order, nested, minify ? MAX_OPERATIONS.minified : MAX_OPERATIONS.readable);
+  return { nested, mentions };
+}
+
+/** A `let` cannot hold these, or not in every browser. */
+function isPlace({ type }: Value): boolean {
+  return type.kind === 'pointer' || type.isHandle;
+}
+
+/** About how long its minified text is, if that is so little work that it may be repeated. */
+function repeatedLength(
+  inst: Instruction,
+  lengths: ReadonlyMap<Value, number>,
+  effects: Effects,
+  minify: boolean,
+): number | undefined {
+  const { op, operands, literals } = inst;
+  const lengthOf = (value: Value): number => {
+    if (isConstant(value)) return value.type.isScalar ? digitsOf(value) : LET_LENGTH;
+    if (value.op === Op.Param || value.op === Op.Variable || value.op === Op.SpecConstant) return 1;
+    const length = lengths.get(value);
+    if (value.hasOneUse() || isPlace(value)) return length ?? LET_LENGTH;
+    return length !== undefined && length <= 3 ? length : 1;
+  };
+  if (op === Op.Access) {
+    const step = (index: Value): number => (constantIndex(index) === undefined ? 2 + lengthOf(index) : 2);
+    return operands.slice(1).reduce((sum, index) => sum + step(index), lengthOf(operands[0]));
+  }
+  if (op === Op.Load) {
+    const { mode } = operands[0].type;
+    const isOwn = effects.of(inst) === 0 || (effects.of(inst) === Effect.Reads && /^(function|private)$/.test(mode));
+    return isOwn ? lengthOf(operands[0]) : undefined;
+  }
+  if (op === Op.Extract) return lengthOf(operands[0]) + 2 * literals.length;
+  if (op === Op.Shuffle) return lengthOf(operands[0]) + 1 + literals.length;
+  const form = SPELLINGS.get(op)?.form;
+  if (!minify || !op.lanewise || op.expensive || (form !== 'unary' && form !== 'binary')) return undefined;
+  return operands.reduce((sum, operand) => sum + lengthOf(operand), 2);
+}
+
+function digitsOf({ number }: Constant): number {
+  return String(Number(number.toPrecision(7))).replace(/^0\./, '.').length;
+}
+
+function limitSizes(order: readonly Instruction[], nested: Set<Value>, limit: number): void {
+  const sizes = new Map<Value, number>();
+  for (const inst of order) {
+    if (!nested.has(inst)) continue;
+    const isFree = isPlace(inst) || inst.op === Op.Load || inst.op === Op.Extract || inst.op === Op.Shuffle;
+    const size = inst.operands.reduce((sum, operand) => sum + (sizes.get(operand) ?? 0), isFree ? 0.25 : 1);
+    if (size > limit && !isPlace(inst) && inst.firstUse?.user.op !== Op.Return) nested.delete(inst);
+    else sizes.set(inst, size);
+  }
+}

@@ -1,0 +1,169 @@
+/** The text of one instruction, given that of its operands. */
+import { type Constant, constantIndex, isConstant } from '../../../ir/constants.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { OpInfo } from '../../../ir/ops/op.ts';
+import type { Value } from '../../../ir/value.ts';
+import { Scope, unsupported } from '../../../ir/wgsl.ts';
+import { QUAD_SWAPS } from '../functions.ts';
+import { earlyFault, mayFail } from './early-faults.ts';
+import type { Expressions } from './expressions.ts';
+import { SPELLINGS, type Spelling } from './spellings.ts';
+import { binary, call, type Expression, not, postfix, unary } from './syntax.ts';
+import { textureCall } from './texture-calls.ts';
+
+const CONVERSIONS = new Set<OpInfo>([Op.F2F, Op.F2U, Op.F2S, Op.F2USat, Op.F2SSat, Op.U2F, Op.S2F]);
+
+/** The members of the structs that built-in functions give. */
+export const RESULT_MEMBERS: ReadonlyMap<OpInfo, readonly string[]> = new Map([
+  [Op.Modf, ['fract', 'whole']],
+  [Op.Frexp, ['fract', 'exp']],
+  [Op.AtomicCompareExchangeWeak, ['old_value', 'exchanged']],
+]);
+
+const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '==': '==', '!=': '!=' };
+const OPPOSITE: Readonly<Record<string, string>> = {
+  '<': '>=',
+  '<=': '>',
+  '>': '<=',
+  '>=': '<',
+  '==': '!=',
+  '!=': '==',
+};
+
+export function operation(inst: Instruction, from: Expressions): Expression {
+  const { op, type, operands, literals } = inst;
+  const { types, symbols } = from.cx;
+  const [first] = operands;
+  switch (op) {
+    case Op.Load:
+      return from.of(first);
+    case Op.Access:
+      return from.part(from.of(first), first.type.element, operands.slice(1));
+    case Op.Extract: {
+      const member = RESULT_MEMBERS.get(first.op)?.[literals[0]];
+      if (member === undefined) return from.part(from.operand(inst, 0, 'exact'), first.type, literals);
+      return from.part(postfix(from.of(first), `.${member}`), first.type.part(literals[0]), literals.slice(1));
+    }
+    case Op.ExtractDynamic:
+      return from.part(from.operand(inst, 0, 'exact'), first.type, [operands[1]]);
+    case Op.Shuffle:
+      return postfix(from.operand(inst, 0, 'exact'), `.${literals.map((lane) => 'xyzw'[lane]).join('')}`);
+    case Op.Construct: {
+      const args = operands.map((_, index) => from.operand(inst, index));
+      const signed = from.isSigned(inst);
+      return call(operands.every(isConstant) ? types.of(type, signed) : types.inferred(type, signed), args);
+    }
+    case Op.Select:
+      return select(inst, from);
+    case Op.Not:
+      return not(from.of(first));
+    case Op.Bitcast:
+      return call(`bitcast<${types.of(type, from.isSigned(inst))}>`, [from.atRunTime(from.operand(inst, 0, 'exact'))]);
+    case Op.Call: {
+      const args = inst.callee.params.map((param) =>
+        param.type.kind === 'pointer'
+          ? address(from.of(operands[param.index]))
+          : from.of(operands[param.index], from.isSigned(param)),
+      );
+      return call(symbols.get(inst.callee) as string, args, false);
+    }
+    case Op.ArrayLength:
+    case Op.ElementCount:
+      return call('arrayLength', [address(from.part(from.of(first), first.type.element, literals))], false);
+    case Op.UniformLoad:
+      return call('workgroupUniformLoad', [address(from.of(first))], false);
+    case Op.AtomicCompareExchangeWeak:
+      return atomic('atomicCompareExchangeWeak', inst, 1, from);
+    case Op.SubgroupQuadSwap:
+      types.extensions.add('subgroups');
+      return call(QUAD_SWAPS[constantIndex(operands[2]) as number], [from.operand(inst, 1, 'exact')], false);
+  }
+  if (CONVERSIONS.has(op)) {
+    const source = from.operand(inst, 0, 'exact');
+    return call(types.of(type, from.isSigned(inst)), [mayFail(inst) ? from.atRunTime(source) : source]);
+  }
+  if (first?.type.image !== undefined && !op.isOpaque) return textureCall(inst, from);
+  const spelling = SPELLINGS.get(op) ?? unsupported(`the operation ${op.isOpaque ? inst.opaque.name : op.name}`);
+  return spelling.form === 'atomic' ? atomic(spelling.names[0], inst, 3, from) : spelled(inst, spelling, from);
+}
+
+export function address(place: Expression): Expression {
+  return /^\*\$\d+$/.test(place.text) ? { ...place, text: place.text.slice(1) } : unary('&', place);
+}
+
+function atomic(name: string, inst: Instruction, firstValue: number, from: Expressions): Expression {
+  const values = inst.operands.slice(firstValue).map((_, index) => from.operand(inst, firstValue + index));
+  return call(name, [address(from.of(inst.operands[0])), ...values], false);
+}
+
+function select(inst: Instruction, from: Expressions): Expression {
+  const { type, operands } = inst;
+  const condition = from.of(operands[0]);
+  const isFlag = type.width > 1 && type.lanes === operands[0].type.lanes;
+  if (isFlag && isSplatOf(operands[1], 1) && isSplatOf(operands[2], 0))
+    return call(from.cx.types.of(type, from.isSigned(inst)), [condition]);
+  const isBare = isConstant(operands[1]) && isConstant(operands[2]);
+  const otherwise = from.operand(inst, 2, !isBare ? 'given' : condition.isStatic ? 'exact' : 'default');
+  return call('select', [otherwise, from.operand(inst, 1), condition]);
+}
+
+function isSplatOf(value: Value, number: number): boolean {
+  return isConstant(value) && Object.is(value.splat?.number, number);
+}
+
+function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Expressions): Expression {
+  const { op, operands, literals } = inst;
+  let name = names[literals[0] ?? 0] ?? unsupported(`this form of ${op.name}`);
+  const skipped = form === 'subgroup' ? 1 : 0;
+  if (form === 'subgroup') {
+    if (constantIndex(operands[0]) !== Scope.Subgroup) unsupported(`${op.name} beyond a subgroup`);
+    from.cx.types.extensions.add('subgroups');
+  }
+  const values = operands.slice(skipped);
+  const guarded = earlyFault(inst);
+  const needsExample = values.slice(0, Math.max(generic, 1)).every(isConstant);
+  const args = values.map((_, index) => {
+    const isGuarded = guarded.at(-1) === index + skipped;
+    return from.operand(inst, index + skipped, isGuarded || (needsExample && index === 0) ? 'exact' : 'given');
+  });
+  const isPure = op.effects === 0 || form === 'binary';
+  const delay = (index: number): void => {
+    args[index] = from.atRunTime(args[index]);
+  };
+  if (guarded.length > 0 && guarded.every((index) => args[index - skipped].isStatic))
+    delay(guarded[guarded.length - 1] - skipped);
+  if (isPure && mayFail(inst) && args.every((arg) => arg.isStatic))
+    delay(needsExample ? 0 : values.findIndex((value) => !isConstant(value)));
+
+  if (form === 'unary') return unary(name, args[0]);
+  if (form === 'binary') return operator(inst, name, args, from);
+  if (name === 'clamp' && inst.type.scalar.kind === 'float' && isSplatOf(values[1], 0) && isSplatOf(values[2], 1)) {
+    name = 'saturate';
+    args.length = 1;
+  }
+  return call(name, args, isPure);
+}
+
+function operator(inst: Instruction, name: string, [a, b]: readonly Expression[], from: Expressions): Expression {
+  const { op, type, operands } = inst;
+  const [first, second] = operands;
+  if (name in MIRRORED) {
+    const [left, sign, right] = isConstant(first) ? [b, MIRRORED[name], a] : [a, name, b];
+    // With a NaN, `a < b` and `a >= b` are both false.
+    const hasOpposite = first.type.scalar.kind !== 'float' || name === '==' || name === '!=';
+    return { ...binary(left, sign, right), ...(hasOpposite && { opposite: binary(left, OPPOSITE[sign], right) }) };
+  }
+  if (type.kind === 'bool' && !from.bindings?.mustRun(second)) return binary(a, name + name, b);
+  if (name === '+' && second.op === Op.Constant && second.type.isScalar && !isConstant(first)) {
+    const { number } = second as Constant;
+    const negated = second.type.kind === 'int' ? -(number | 0) : -number;
+    if (negated > 0 && negated < 2 ** 31 && !a.isStatic)
+      return binary(a, '-', from.of(from.cx.constants.of(second.type, negated)));
+  }
+  return binary(a, name, b, commutes(op));
+}
+
+export function commutes(op: OpInfo): boolean {
+  return op.commutative || op === Op.FScale || op === Op.MatScale;
+}

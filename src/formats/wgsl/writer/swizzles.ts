@@ -1,0 +1,115 @@
+/**
+ * Regroups the lanes of vectors as WGSL spells them.
+ *
+ *     insert<3> %v, %w     becomes construct (shuffle<0, 1, 2> %v), %w, which is `vec4f(v.xyz, w)`
+ *
+ * What it leaves is for the writer alone: a shuffle has one source, a construct of one scalar is a splat, and
+ * arithmetic may mix a vector with a scalar.
+ */
+import type { Builder } from '../../../ir/builder.ts';
+import { isConstant } from '../../../ir/constants.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import type { Region } from '../../../ir/region.ts';
+import { vectorOf } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { walk } from '../../../ir/walk.ts';
+import { SPELLINGS } from './spellings.ts';
+
+type Lane = readonly [source: Value, index: number];
+
+export function formSwizzles(region: Region, builder: Builder): void {
+  const gathers = new Gathers(builder);
+  const order: Instruction[] = [];
+  walk(region, (inst) => {
+    gathers.note(inst);
+    order.push(inst);
+  });
+  // Users first, so that what they look through is dead by its turn.
+  for (const inst of order.reverse()) gathers.rewrite(inst);
+}
+
+class Gathers {
+  private readonly builder: Builder;
+  private readonly lanes = new Map<Value, readonly Lane[]>();
+
+  constructor(builder: Builder) {
+    this.builder = builder;
+  }
+
+  note(inst: Instruction): void {
+    const { op, type, operands, literals } = inst;
+    if (op === Op.Construct && type.kind === 'vector') this.lanes.set(inst, operands.flatMap(this.lanesOf, this));
+    else if (op === Op.Insert && type.kind === 'vector')
+      this.lanes.set(inst, this.lanesOf(operands[0]).with(literals[0], this.lanesOf(operands[1])[0]));
+    else if (op === Op.Shuffle || (op === Op.Extract && operands[0].type.kind === 'vector')) {
+      const all = operands.flatMap(this.lanesOf, this);
+      const defined = literals.find((lane) => lane < all.length) ?? 0;
+      this.lanes.set(
+        inst,
+        literals.map((lane) => all[lane] ?? all[defined]),
+      );
+    }
+  }
+
+  rewrite(inst: Instruction): void {
+    const lanes = this.lanes.get(inst);
+    this.builder.before(inst);
+    if (lanes === undefined) this.unsplat(inst);
+    else if (!inst.hasUses()) {
+      // A type or a decoration may name a global.
+      if (inst.type.kind === 'vector' || inst.region !== this.builder.module.globals) inst.remove();
+    } else if (inst.type.kind === 'vector' || lanes[0][0] !== inst.operands[0]) {
+      const value = this.gather(lanes);
+      if (!isConstant(value)) value.name ??= inst.name;
+      inst.replaceWith(value);
+    }
+  }
+
+  private unsplat(inst: Instruction): void {
+    const spelling = SPELLINGS.get(inst.op);
+    const isArithmetic = spelling?.form === 'binary' && '+-*/%'.includes(spelling.names[0]);
+    if (inst.type.kind !== 'vector' || !inst.op.lanewise || inst.op === Op.FScale) return;
+    for (const index of isArithmetic ? [1, 0] : inst.op === Op.FMix ? [2] : []) {
+      const operand = inst.operands[index];
+      const lanes = this.lanes.get(operand) ?? this.lanesOf(operand);
+      if (!isSplat(lanes)) continue;
+      inst.setOperand(index, this.gather(lanes.slice(0, 1)));
+      return;
+    }
+  }
+
+  /** A vector that several instructions use keeps its name, and is not looked through. */
+  private lanesOf(value: Value): readonly Lane[] {
+    const first = value.firstUse;
+    const hasOneUser = first?.next === undefined || (first.next.user === first.user && first.next.next === undefined);
+    const known = hasOneUser || value.type.isScalar ? this.lanes.get(value) : undefined;
+    if (known !== undefined) return known;
+    const isWhole = value.type.isScalar || !isConstant(value);
+    return Array.from({ length: value.type.lanes }, (_, index) =>
+      isWhole ? [value, index] : [this.builder.extract(value, [index]), 0],
+    );
+  }
+
+  private gather(lanes: readonly Lane[]): Value {
+    const { builder } = this;
+    const runs: [source: Value, indices: number[]][] = [];
+    for (const [source, index] of lanes) {
+      const last = runs.at(-1);
+      if (last?.[0] === source && source.type.kind === 'vector') last[1].push(index);
+      else runs.push([source, [index]]);
+    }
+    const parts = runs.map(([source, indices]) => {
+      if (indices.length === source.type.lanes && indices.every((index, at) => index === at)) return source;
+      const type = vectorOf(source.type.scalar, indices.length);
+      return builder.emitAs(type, type.isScalar ? Op.Extract : Op.Shuffle, [source], indices);
+    });
+    if (parts.length === 1) return parts[0];
+    const type = vectorOf(parts[0].type.scalar, lanes.length);
+    return builder.construct(type, isSplat(lanes) && !isConstant(parts[0]) ? [parts[0]] : parts);
+  }
+}
+
+function isSplat(lanes: readonly Lane[]): boolean {
+  return lanes.every(([source, index]) => source === lanes[0][0] && index === lanes[0][1]);
+}

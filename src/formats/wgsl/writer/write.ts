@@ -1,0 +1,209 @@
+/** Writes a module as WGSL. docs/wgsl.md says what the text keeps, and what form the module must have. */
+
+import { rootOf, stepsOf } from '../../../analysis/pointers.ts';
+import { SIGNED, Signs } from '../../../analysis/signs.ts';
+import { constantIndex, isConstant } from '../../../ir/constants.ts';
+import { type Decorated, decorationNumber, findDecoration, hasDecoration } from '../../../ir/decorations.ts';
+import type { Instruction } from '../../../ir/instruction.ts';
+import type { Param } from '../../../ir/join.ts';
+import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
+import { VOID } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
+import { calleesFirst, walkModule } from '../../../ir/walk.ts';
+import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { ADDRESS_SPACES, STAGES } from '../interface.ts';
+import { Effects } from './effects.ts';
+import { type Context, Expressions } from './expressions.ts';
+import { formIdioms } from './idioms.ts';
+import { Names } from './names.ts';
+import { SIGN_RULES } from './sign-rules.ts';
+import { BodyWriter } from './statements.ts';
+import { render, SUM, squeeze } from './syntax.ts';
+import { accessOf, isWrapper, Types } from './types.ts';
+import { uniformityFaults } from './uniformity.ts';
+
+export interface WgslWriteOptions {
+  readonly minify?: boolean;
+  /** Write a barrier even if a browser's uniformity analysis may refuse it. */
+  readonly trustBarriers?: boolean;
+}
+
+/** Takes a module that has been lowered for WGSL, and uses it up. */
+export function writeWgsl(module: Module, { minify = false, trustBarriers = false }: WgslWriteOptions = {}): string {
+  module.functions = calleesFirst(module.entryPoints.map(({ func }) => func));
+  formIdioms(module);
+  const writer = new ModuleWriter(module, minify);
+  const declarations = writer.declarations();
+  const directives = writer.directives(trustBarriers).map((directive) => `${directive};\n`);
+  const texts = [...directives, ...writer.cx.names.resolve(declarations)];
+  if (minify) return squeeze(texts.join(''));
+  const isLong = (text: string | undefined): boolean => text?.includes('{') === true;
+  return texts
+    .map((text, index) => (index > 0 && (isLong(text) || isLong(texts[index - 1])) ? `\n${text}` : text))
+    .join('');
+}
+
+class ModuleWriter {
+  readonly cx: Context;
+  private readonly module: Module;
+  private readonly from: Expressions;
+  /** The placeholders in the text of each function. */
+  private readonly mentions = new Map<Func, Set<string>>();
+
+  constructor(module: Module, minify: boolean) {
+    const argumentFor = new Map<Value, Value>();
+    walkModule(module, (inst) => {
+      if (inst.op === Op.Call)
+        for (const param of inst.callee.params) argumentFor.set(param, inst.operands[param.index]);
+    });
+    const names = new Names(minify);
+    this.module = module;
+    this.cx = {
+      constants: module.constants,
+      names,
+      types: new Types(names, (length) => this.size(length)),
+      signs: new Signs(module, SIGN_RULES),
+      effects: new Effects(module.functions),
+      symbols: new Map(),
+      argumentFor,
+    };
+    this.from = new Expressions(this.cx);
+  }
+
+  declarations(): string[] {
+    const { module, cx } = this;
+    const globals = module.globals.instructions().filter(({ op }) => op === Op.Variable || op === Op.SpecConstant);
+    const texts = new Map<Instruction, string>();
+    for (const global of globals) {
+      if (global.op === Op.SpecConstant) texts.set(global, this.override(global));
+      else if (global.type.mode !== 'in') texts.set(global, this.variable(global));
+    }
+    const entries = new Map(module.entryPoints.map((entry) => [entry.func, entry]));
+    const functions = module.functions.map((func) => this.function(func, entries.get(func)));
+    return [...cx.types.declarations, ...[...texts.values()].map((text) => `${text};\n`), ...functions];
+  }
+
+  directives(trustBarriers: boolean): string[] {
+    const { module, cx } = this;
+    const faults = uniformityFaults(module.functions, cx.effects);
+    if (faults.delete('barrier') && !trustBarriers) unsupported('a barrier where control is not provably uniform');
+    const severities = new Map<unknown, unknown>([...faults].map((rule) => [rule, 'off']));
+    for (const { kind, args } of module.entryPoints[0]?.decorations ?? [])
+      if (kind === Wgsl.Diagnostic && (args[0] !== 'error' || !severities.has(args[1])))
+        severities.set(args[1], args[0]);
+    const extensions = [...cx.types.extensions].sort();
+    return [
+      ...(extensions.length > 0 ? [`enable ${extensions.join(', ')}`] : []),
+      ...[...severities].map(([rule, severity]) => `diagnostic(${severity}, ${rule})`),
+    ];
+  }
+
+  private override(inst: Instruction): string {
+    const { names, types, symbols } = this.cx;
+    const given = findDecoration(inst, Wgsl.Override)?.args[0] as string | undefined;
+    const id = given === undefined || hasDecoration(inst, Wgsl.Numbered) ? decorationNumber(inst, 'SpecId') : undefined;
+    const name = given === undefined ? names.declare('global', inst.name ?? 'constant') : names.declare('fixed', given);
+    symbols.set(inst, name);
+    const rest = hasDecoration(inst, Wgsl.Required)
+      ? `: ${types.of(inst.type, this.from.isSigned(inst))}`
+      : ` = ${this.from.operand(inst, 0, 'default').text}`;
+    return `${id === undefined ? '' : `@id(${id}) `}override ${name}${rest}`;
+  }
+
+  private variable(inst: Instruction): string {
+    const { names, types, symbols, effects, constants } = this.cx;
+    const { mode, element } = inst.type;
+    const name = names.declare('global', inst.name || 'data');
+    symbols.set(inst, name);
+    if (effects.isTable(inst)) return `const ${name} = ${this.from.operand(inst, 0, 'exact').text}`;
+    const [initial] = inst.operands;
+    const isZero = initial === undefined || initial.op === Op.Undef || initial === constants.zero(element);
+    const rest = isZero ? `: ${types.of(element, false, inst)}` : ` = ${this.from.operand(inst, 0, 'default').text}`;
+    const binding = decorationNumber(inst, 'Binding');
+    const place =
+      binding === undefined ? '' : `@group(${decorationNumber(inst, 'DescriptorSet') ?? 0}) @binding(${binding}) `;
+    return `${place}var${mode === 'handle' ? '' : `<${spaceOf(mode)}${writable(inst)}>`} ${name}${rest}`;
+  }
+
+  private function(func: Func, entry: EntryPoint | undefined): string {
+    const { names, types, signs, symbols } = this.cx;
+    const name = entry === undefined ? names.declare('global', func.name || 'f') : names.declare('fixed', entry.name);
+    symbols.set(func, name);
+    const inputs = entry?.interface.filter((global) => global.type.mode === 'in' && !global.isRemoved) ?? [];
+    const params = [...inputs, ...func.params].map((param) => {
+      symbols.set(param, names.declare('local', param.name || 'param'));
+      if (param.op === Op.Param) return `${symbols.get(param)}: ${this.paramType(param as Param)}`;
+      return `${types.attributes(param as Instruction)}${symbols.get(param)}: ${types.of(param.type.element)}`;
+    });
+    const { returnType } = func;
+    const attributes = isWrapper(returnType) ? types.attributes(returnType.members[0]) : '';
+    const result =
+      returnType === VOID ? '' : ` -> ${attributes}${types.of(returnType, signs.ofResult(func) === SIGNED)}`;
+    const body = new BodyWriter(this.cx, func).write();
+    const head = `${entry === undefined ? '' : `${this.stage(entry)}\n`}fn ${name}(${params.join(', ')})${result}`;
+    const text = render([{ head, body }]);
+    this.mentions.set(func, new Set(text.match(/\$\d+/g)));
+    const idle = entry === undefined ? [] : this.idleResources(entry);
+    return idle.length === 0 ? text : render([{ head, body: [...idle, ...body] }]);
+  }
+
+  /** A pipeline's layout has every resource that the entry point names, so the names stay though their uses went. */
+  private idleResources({ func, interface: globals }: EntryPoint): string[] {
+    const reached = isWgsl(this.module) ? calleesFirst([func]).map((callee) => this.mentions.get(callee)) : undefined;
+    return globals.flatMap((global) => {
+      const name = this.cx.symbols.get(global) as string;
+      const isResource = hasDecoration(global, 'Binding') || global.type.mode === 'push';
+      if (!isResource || (reached?.some((mentions) => mentions?.has(name)) ?? true)) return [];
+      return `_ = ${global.type.mode === 'ssbo' ? '&' : ''}${name}`;
+    });
+  }
+
+  /** The IR's types do not tell atomics, access modes or kinds of sampler: the arguments do. */
+  private paramType(param: Param): string {
+    const { types, argumentFor } = this.cx;
+    const { type } = param;
+    if (type.isHandle) return types.of(type, false, this.from.declarationOf(param));
+    if (type.kind !== 'pointer') return types.of(type, this.from.isSigned(param));
+    const variable = this.from.declarationOf(param);
+    let holder: Decorated | undefined;
+    for (let pointer = argumentFor.get(param); pointer && !holder; pointer = argumentFor.get(rootOf(pointer)))
+      holder = lastMemberOf(pointer);
+    return `ptr<${spaceOf(type.mode)}, ${types.of(type.element, false, holder ?? variable)}${writable(variable)}>`;
+  }
+
+  private stage(entry: EntryPoint): string {
+    const [stage] = [...STAGES].find(([, model]) => model === entry.stage) ?? unsupported(`${entry.stage} shaders`);
+    if (stage !== 'compute') return `@${stage}`;
+    const given = (findDecoration(entry, 'LocalSizeId') ?? findDecoration(entry, 'LocalSize'))?.args ?? [1];
+    const sizes = given.map((size) => (typeof size === 'object' ? (constantIndex(size) ?? size) : Number(size)));
+    while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
+    const example = sizes.find((size) => typeof size === 'object');
+    const texts = sizes.map((size) => (typeof size === 'number' ? size : this.size(size, example)));
+    return `@compute @workgroup_size(${texts.join(', ')})`;
+  }
+
+  private size(value: Value, like = value): string {
+    const { text, level } = this.from.of(value, !isConstant(like) && this.from.isSigned(like));
+    return level > SUM ? `(${text})` : text;
+  }
+}
+
+function spaceOf(mode: string): string {
+  return [...ADDRESS_SPACES].find(([, known]) => known === mode)?.[0] ?? unsupported(`${mode} variables`);
+}
+
+function writable(variable: Instruction): string {
+  return variable.type.mode === 'ssbo' && accessOf(variable) !== 'read' ? ', read_write' : '';
+}
+
+function lastMemberOf(pointer: Value): Decorated | undefined {
+  let member: Decorated | undefined;
+  let type = rootOf(pointer).type.element;
+  for (const step of stepsOf(pointer)) {
+    const index = constantIndex(step) ?? 0;
+    member = type.members[index] ?? member;
+    type = type.part(index);
+  }
+  return member;
+}

@@ -1,0 +1,55 @@
+/** Brings a module into the form that the WGSL writer takes. It runs after the optimizer, and only the writer follows. */
+import type { Module } from '../../ir/module.ts';
+import { isWgsl } from '../../ir/wgsl.ts';
+import { dce } from '../../passes/control-flow/dce.ts';
+import { removePhis } from '../../passes/control-flow/remove-phis.ts';
+import { removeUnreachableFunctions } from '../../passes/module/call-graph.ts';
+import { inline } from '../../passes/module/inline.ts';
+import { DEFAULT_SETTINGS, type Pass, type PassContext } from '../../passes/pass.ts';
+import { constantFolding } from '../../passes/values/constant-folding.ts';
+import { copyProp } from '../../passes/values/copy-prop.ts';
+import { deref } from '../../passes/variables/deref.ts';
+import { removeDeadVariables } from '../../passes/variables/remove-dead-variables.ts';
+import { splitArrayVars } from '../../passes/variables/split-array-vars.ts';
+import { splitStructVars } from '../../passes/variables/split-struct-vars.ts';
+import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
+import { tex } from '../textures/tex.ts';
+import { layOutBuffers } from './buffers.ts';
+import { lowerControlFlow } from './control-flow.ts';
+import { lowerOperations } from './operations.ts';
+import { returnOutputs } from './outputs.ts';
+import { adaptEntryPoints } from './stages.ts';
+import { splitTextures } from './textures.ts';
+
+const CLEAN_UP: readonly Pass[] = [
+  deref,
+  splitStructVars,
+  splitArrayVars,
+  varsToSsa,
+  removePhis,
+  copyProp,
+  constantFolding,
+  dce,
+  removeDeadVariables,
+];
+
+export function lowerForWgsl(module: Module): void {
+  removeUnreachableFunctions(module);
+  if (!isWgsl(module)) adaptInterface({ ...DEFAULT_SETTINGS, floatMode: 'exact', module });
+  lowerOperations(module);
+  lowerControlFlow(module);
+  returnOutputs(module);
+}
+
+/** Gives the variables of a SPIR-V module the types and decorations that the WGSL reader would have. */
+function adaptInterface(context: PassContext): void {
+  const { module } = context;
+  // Then each pointer and handle leads to its variable.
+  inline.run(context, { ...inline.defaults, exhaustive: true });
+  tex.run(context, { ...tex.defaults, lower_txp: ['1D', '2D', '3D'], lower_tg4_offsets: true });
+  adaptEntryPoints(module);
+  for (const pass of CLEAN_UP) pass.run(context, pass.defaults);
+  splitTextures(module);
+  layOutBuffers(module);
+  for (const pass of CLEAN_UP) pass.run(context, pass.defaults);
+}
