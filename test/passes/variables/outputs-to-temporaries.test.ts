@@ -32,3 +32,11 @@ test('keeps outputs that are seen before the end', () => {
 test('adds no store to a lane that has none', () => {
   expectUnchanged(outputsToTemporaries, shader('%p = access %out, 0\n store %p, 1.0\n store %p, 2.0'));
 });
+
+test('starts from zero an output that is read back', () => {
+  const keepY = (variable) => `%x = load ${variable}\n %y = insert<0> %x, 1.0\n store ${variable}, %y`;
+  expectRewrite(outputsToTemporaries, {
+    before: shader(keepY('%out')),
+    after: shader(`%t = var function f32x2\n store %t, f32x2(0.0)\n ${keepY('%t')}\n %z = load %t\n store %out, %z`),
+  });
+});
