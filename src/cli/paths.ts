@@ -113,6 +113,6 @@ function withoutCollisions(routes: readonly Route[]): Route[] {
   return [...byOutput.values()];
 }
 
-export function identity(path: string): string {
+function identity(path: string): string {
   return IGNORES_CASE ? resolve(path).toLowerCase() : resolve(path);
 }

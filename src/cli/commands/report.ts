@@ -3,9 +3,8 @@ import type { Command } from 'commander';
 import type { ReportFormat, ReportOptions } from '../../api/report.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
-import { openSource, readSource, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { openSource, readBytes, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addNames } from '../flags.ts';
-import { identity } from '../paths.ts';
 import { counted, log } from '../terminal.ts';
 
 /** Those that shader-db's `report.py` has are spelled as there. */
@@ -46,11 +45,11 @@ async function report(beforePath: string, afterPath: string, flags: Flags): Prom
   const { output, measurements, stage, failOnHurt = [], ...rest } = flags;
   if (beforePath === STANDARD_STREAM && afterPath === STANDARD_STREAM)
     throw new UsageError('only one run can come from the standard input');
-  if (output !== STANDARD_STREAM && [beforePath, afterPath].some((path) => identity(path) === identity(output)))
+  if (output !== STANDARD_STREAM && [beforePath, afterPath].some((path) => realPath(path) === realPath(output)))
     throw new UsageError(`the report would be written over a run, ${output}`);
   const { knownMetric, readRuns, reportOn } = await import('../../api/report.ts');
-  const [before, after] = [await openSource(beforePath), await openSource(afterPath)];
-  const runs = readRuns(readSource(before), readSource(after), { beforeFile: before.name, afterFile: after.name });
+  const [before, after] = [await openSource(beforePath, {}), await openSource(afterPath, {})];
+  const runs = readRuns(readBytes(before), readBytes(after), { beforeFile: before.name, afterFile: after.name });
   const format = flags.format ?? FORMAT_OF_EXTENSION[extname(output).toLowerCase()];
   const result = checkUsage(() => reportOn(runs, { ...rest, format, metrics: measurements, stages: stage }));
   const gates = checkUsage(() => failOnHurt.map((name) => knownMetric(name, Object.keys(result.hurt))));

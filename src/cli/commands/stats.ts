@@ -5,12 +5,12 @@ import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { RUN_VERSION, writeRun } from '../../stats/write-run.ts';
 import { runBatch } from '../batch.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
-import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { addTargetFlags, floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
-import { filesOf, identity, isBatch } from '../paths.ts';
+import { type GlslFlags, openSource, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
+import { filesOf, isBatch } from '../paths.ts';
 import { counted, grouped, log } from '../terminal.ts';
 
-interface Flags extends StatisticsOptions {
+interface Flags extends StatisticsOptions, GlslFlags {
   readonly output: string;
   readonly opt: boolean;
   readonly json?: boolean;
@@ -31,7 +31,7 @@ export function addStats(program: Command): void {
     .option('--csv', 'write CSV instead of a run file')
     .addOption(jobsFlag())
     .action(stats);
-  addTargetFlags(command);
+  addGlslFlags(addTargetFlags(command));
 }
 
 async function stats(inputs: string[], flags: Flags): Promise<void> {
@@ -40,7 +40,7 @@ async function stats(inputs: string[], flags: Flags): Promise<void> {
   checkUsage(() => plansFor(options));
   const jobs = await Promise.all(
     [...pathsByName(inputs, flags.output)].map(async ([name, path]) => ({
-      source: await openSource(path),
+      source: await openSource(path, flags, flags.output),
       name,
       options,
     })),
@@ -67,9 +67,9 @@ function pathsByName(inputs: readonly string[], output: string): Map<string, str
   for (const file of filesOf(inputs)) {
     const name = file.name.replaceAll(sep, '/');
     const rival = paths.get(name);
-    if (rival !== undefined && identity(rival) !== identity(file.input))
+    if (rival !== undefined && realPath(rival) !== realPath(file.input))
       throw new UsageError(`${rival} and ${file.input} would both be called ${name}: give a folder that holds both`);
-    if (output !== STANDARD_STREAM && identity(output) === identity(file.input))
+    if (output !== STANDARD_STREAM && realPath(output) === realPath(file.input))
       throw new UsageError(`the figures would be written over an input, ${output}`);
     paths.set(name, file.input);
   }

@@ -9,11 +9,11 @@ export interface StatisticsJob extends Job {
   readonly options: StatisticsOptions;
 }
 
-export function measureFile(
+export async function measureFile(
   { source, name, options }: StatisticsJob,
   log: (message: string) => void,
-): ShaderStatistics[] {
-  const { shaders, warnings } = measure(readSource(source), { ...options, file: source.name });
+): Promise<ShaderStatistics[]> {
+  const { shaders, warnings } = measure(await readSource(source), { ...options, file: source.name });
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   return shaders.map((shader) => ({ ...shader, file: name }));
 }
