@@ -34,16 +34,27 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 
-const files = routesFor(positionals, 'unused/', 'ir')
+const named = routesFor(positionals, 'unused/', 'ir')
   .map(({ input }) => input)
   .filter((_, index) => index % Number(flags.every) === 0);
-const shaders = new Map(files.map((file) => [file, readFileSync(file)]));
+const shaders = new Map(named.map((file) => [file, readFileSync(file)]));
+const files = named.filter(isReadable);
 const rows = flags.target.map(measure);
 printTable(
-  `${files.length} files; CPU seconds to read, run the pipeline and write, on the files that the target takes`,
+  `${files.length} readable files of ${named.length}; CPU seconds to read, run the pipeline and write, on the files that the target takes`,
   ['target', 'same', 'inconclusive', 'refused', 'failed', 'target s', '-O s', 'ratio'],
   rows,
 );
+
+function isReadable(file: string): boolean {
+  try {
+    readShader(shaders.get(file) as Uint8Array, { file });
+    return true;
+  } catch (error) {
+    console.log(`left out: ${messageOf(error).split('\n')[0]}`);
+    return false;
+  }
+}
 
 function measure(label: string): (string | number)[] {
   const [target, targetOptions] = label.split(':');
@@ -82,7 +93,7 @@ function cpuSeconds(names: readonly string[], options: OptimizeOptions): number 
     const input = shaders.get(file) as Uint8Array;
     const start = process.cpuUsage();
     // WGSL and SPIR-V are both timed as far as SPIR-V.
-    carryOut(input, planFor(options.target === undefined ? { to: 'spirv' } : options, input));
+    carryOut(input, planFor(options.target === undefined ? { file, to: 'spirv' } : { file, ...options }, input));
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1e6;
   });

@@ -18,7 +18,7 @@ export interface LinkStage {
 }
 
 export interface LinkOptions<To extends Format = Format>
-  extends Omit<OptimizeOptions<To>, 'file' | 'entry' | 'target' | 'targetOptions'> {
+  extends Omit<OptimizeOptions<To>, 'file' | 'entry' | 'target' | 'targetOptions' | 'key'> {
   /** Run the pipeline before and after, and throw if a difference shows. */
   readonly verify?: boolean;
 }

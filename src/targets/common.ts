@@ -1,6 +1,7 @@
 /** The runs of passes that several drivers have. */
 
 import { expandFunctions } from '../lowerings/alu/expand-functions.ts';
+import { callsOutOfContinuing } from '../lowerings/driver/calls-out-of-continuing.ts';
 import { tex } from '../lowerings/textures/tex.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -38,6 +39,7 @@ export const INLINE = using(inline, { exhaustive: true });
 export function frontEnd(...onceInlined: Item[]): Pipeline {
   return sequence(
     INLINE,
+    ifProgress(callsOutOfContinuing, INLINE),
     sweep,
     ...onceInlined,
     globalVarsToLocal,

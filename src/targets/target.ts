@@ -1,6 +1,7 @@
 /** What a GPU family must say of itself. `docs/targets.md` describes each. */
 
-import type { EntryPoint, Module } from '../ir/module.ts';
+import { BurnishError } from '../ir/error.ts';
+import type { EntryPoint, Module, Module } from '../ir/module.ts';
 import type { Choices, PassOptions } from '../passes/pass.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
 import type { Ability } from './abilities.ts';
@@ -34,6 +35,11 @@ export interface Driver extends Compilation {
 
 /** Figures by name, in the order in which they are shown. A name has no comma or colon. */
 export type Metrics = Readonly<Record<string, number>>;
+/** For an option or a field of a key. */
+export function checkRange(name: string, value: number | readonly number[], least: number, most: number): void {
+  if ([value].flat().every((item) => Number.isInteger(item) && item >= least && item <= most)) return;
+  throw new BurnishError(`'${name}' takes whole numbers from ${least} to ${most}`);
+}
 
 /** What a driver must upload to the registers that hold a shader's constants. */
 export interface ConstantFile {

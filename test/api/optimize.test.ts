@@ -11,7 +11,7 @@ const { BurnishError, optimize } = api;
 const EXAMPLE = readFileSync(new URL('../../examples/lighting.frag.spv', import.meta.url));
 
 test('exports only what is promised', () => {
-  expect(Object.keys(api).sort()).toEqual(['BurnishError', 'link', 'optimize', 'verify']);
+  expect(Object.keys(api).sort()).toEqual(['BurnishError', 'link', 'optimize', 'prepareVariants', 'verify']);
 });
 
 test('gives valid SPIR-V and leaves its input as it was', () => {

@@ -58,6 +58,9 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     })),
   );
 
+  // An output's extension can ask for a format that the target does not write.
+  if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(jobs[0].options));
+
   const times: PassTimes = new Map();
   const bytes = { before: 0, after: 0 };
   const verdicts: Verdict[] = [];

@@ -10,6 +10,7 @@ import { modulePass } from '../../passes/pass.ts';
 import type { Pipeline } from '../../pipelines/pipeline.ts';
 import { sequence, using, when } from '../../pipelines/pipeline.ts';
 import { only, stageIs } from '../conditions.ts';
+import { checkRange } from '../target.ts';
 
 /** The first ten fields are Mesa's. The others say what OpenGL knows by name and SPIR-V does not. */
 export const DEFAULT_KEY = {
@@ -77,12 +78,8 @@ const checkOneStage = modulePass(
 
 function check(key: Key): void {
   for (const [name, value] of Object.entries(key)) {
-    const least = DEFAULT_KEY[name as keyof Key] === -1 ? -1 : 0;
-    const most = name === 'ucp_enables' ? 0xff : 0xffffffff;
-    const fits = (item: unknown): boolean => Number.isInteger(item) && Number(item) >= least && Number(item) <= most;
-    if (typeof value !== 'boolean' && ![value].flat().every(fits)) {
-      throw new BurnishError(`key field '${name}' takes whole numbers from ${least} to ${most}`);
-    }
+    if (typeof value === 'boolean') continue;
+    checkRange(name, value, DEFAULT_KEY[name as keyof Key] === -1 ? -1 : 0, name === 'ucp_enables' ? 0xff : 0xffffffff);
   }
   if ((key.vclamp_color || key.color_two_side) && key.colors.length === 0) {
     throw new BurnishError('vclamp_color and color_two_side need the locations of the colours, as colors=[0,1]');

@@ -49,10 +49,7 @@ export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: bool
     const deviations = only(passthrough !== 'none', using(passthroughGs, { primitive: passthrough }));
     const tuned = tunedSteps(OPTIONS);
     const optimize = galliumLoop(tuned, { invertIfs });
-    const bindings =
-      api === 'gl'
-        ? sequence(explicitIo, agxUbo, sysvalTableLoad)
-        : sequence(using(explicitIo, { addressFormat: 'global' }));
+    const bindings = api === 'gl' ? sequence(explicitIo, agxUbo) : using(explicitIo, { addressFormat: 'global' });
     return {
       gpu: 'Apple AGX',
       abilities: OPENGL_STAGES,
@@ -70,6 +67,7 @@ export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: bool
         only(api === 'gl' || bindlessImages, using(agxBindless, { allImages: bindlessImages })),
         tuned.io,
         bindings,
+        sysvalTableLoad,
         idiv,
         optimize,
         lateRules(tuned),

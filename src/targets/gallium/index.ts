@@ -8,6 +8,7 @@ import { frontEnd } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import type { Target } from '../target.ts';
+import { checkRange } from '../target.ts';
 import { galliumLoop } from './loop.ts';
 
 const OPTIONS: CompilerOptions = { lower_flrp16: true, lower_flrp32: true, lower_flrp64: true };
@@ -15,9 +16,12 @@ const OPTIONS: CompilerOptions = { lower_flrp16: true, lower_flrp32: true, lower
 export const gallium: Target<{ scalar: boolean; unroll: number }> = {
   name: 'gallium',
   defaults: { scalar: true, unroll: 32 },
-  driver: (options) => ({
-    gpu: "Gallium's OpenGL state tracker",
-    abilities: OPENGL_STAGES,
-    pipeline: sequence(frontEnd(), varCopies, galliumLoop(tunedSteps(OPTIONS), options), sweep),
-  }),
+  driver(options) {
+    checkRange('unroll', options.unroll, 0, 1024);
+    return {
+      gpu: "Gallium's OpenGL state tracker",
+      abilities: OPENGL_STAGES,
+      pipeline: sequence(frontEnd(), varCopies, galliumLoop(tunedSteps(OPTIONS), options), sweep),
+    };
+  },
 };

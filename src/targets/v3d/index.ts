@@ -50,6 +50,7 @@ import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { only, stageIs } from '../conditions.ts';
 import type { Target } from '../target.ts';
+import { checkRange } from '../target.ts';
 
 const OPTIONS: CompilerOptions = {
   lower_bit_count: true,
@@ -78,6 +79,7 @@ export const v3d: Target<{ nextStageReads: readonly number[] }> = {
   name: 'v3d',
   defaults: { nextStageReads: [] },
   driver({ nextStageReads }) {
+    checkRange('nextStageReads', nextStageReads, 0, 15);
     const tuned = tunedSteps(OPTIONS);
     const deviations =
       nextStageReads.length > 0 ? [using(removeUnusedIoVars, { mode: 'out', used: nextStageReads })] : [];

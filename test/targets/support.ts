@@ -1,0 +1,22 @@
+import { expect } from 'vitest';
+import { carryOut } from '../../src/api/optimize.ts';
+import { planFor } from '../../src/api/options.ts';
+import { checkOutput } from '../../src/api/self-check.ts';
+import { parseModule } from '../../src/formats/text/index.ts';
+import { validate } from '../../src/ir/validate.ts';
+import { opsOf } from '../lowerings/portable.ts';
+import { compileGlsl } from '../support/khronos.ts';
+
+export const shader = (stage, text, env = 'vulkan1.1') =>
+  compileGlsl(`#version 460\n${text}`, stage, ['--target-env', env]);
+
+/** Checks that the pipeline settles, and leaves valid IR that does what the source does. */
+export function lower(input, options) {
+  const plan = planFor(options, input);
+  const result = carryOut(input, plan);
+  expect(result.warnings).toEqual([]);
+  const module = parseModule(result.output as string);
+  validate(module);
+  expect(checkOutput(input, result.output, plan).kind).toBe('same');
+  return { ...result, module, ops: opsOf(module) };
+}
