@@ -3,7 +3,7 @@
  * leaves valid IR and no forbidden op, verifies against its source, and takes at most four times
  * the CPU time of `-O`.
  *
- *     npm run bench:targets -- [--target a6xx:gcm=1]... [--every N] [--no-verify] PATHS...
+ *     npm run bench:targets -- [--target NAME[:OPTIONS[:KEY]]]... [--every N] [--no-verify] PATHS...
  */
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
@@ -57,12 +57,12 @@ function isReadable(file: string): boolean {
 }
 
 function measure(label: string): (string | number)[] {
-  const [target, targetOptions] = label.split(':');
-  const outcomes = files.map((file) => check({ file, target, targetOptions }, label));
+  const [target, targetOptions, key] = label.split(':');
+  const outcomes = files.map((file) => check({ file, target, targetOptions, key }, label));
   const count = (outcome: Outcome): number => outcomes.filter((other) => other === outcome).length;
   const taken = files.filter((_, index) => outcomes[index] !== 'refused' && outcomes[index] !== 'failed');
   // The checks have warmed up the target's passes, so `-O` gets a run to warm up too.
-  const [, base, seconds] = [{}, {}, { target, targetOptions }].map((options) => cpuSeconds(taken, options));
+  const [, base, seconds] = [{}, {}, { target, targetOptions, key }].map((options) => cpuSeconds(taken, options));
   const isUnsure = !flags['no-verify'] && count('same') < LEAST_SHARE_SAME * taken.length;
   if (count('failed') > 0 || isUnsure || seconds > MOST_TIMES_SLOWER * base) process.exitCode = 1;
   const counts = (['same', 'inconclusive', 'refused', 'failed'] as const).map(count);

@@ -1,7 +1,7 @@
 /** What a GPU family must say of itself. `docs/targets.md` describes each. */
 
 import { BurnishError } from '../ir/error.ts';
-import type { EntryPoint, Module, Module } from '../ir/module.ts';
+import type { EntryPoint, Module } from '../ir/module.ts';
 import type { Choices, PassOptions } from '../passes/pass.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
 import type { Ability } from './abilities.ts';

@@ -30,7 +30,7 @@ test.each([
   ['fragment', 'fsaturate_t=2'],
 ])('the %s variant for %s does what the source does with that state', (stage, key) => {
   const variant = lower(INPUTS[stage], { target, key }).output;
-  expect(verify(optimize(INPUTS[stage], { target }).output, variant).kind).toBe('differs');
+  expect(verify(variant, optimize(INPUTS[stage], { target }).output).kind).toBe('differs');
 });
 
 test.each([

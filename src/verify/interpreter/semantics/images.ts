@@ -1,15 +1,18 @@
 /** A handle is a number. An image that was combined with a sampler in the shader is the pair of their handles. */
 import { type Bits, type Data, floatFormat, wrap } from '../../../ir/bits.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
+import { ConstantPool } from '../../../ir/constants.ts';
+import { Instruction } from '../../../ir/instruction.ts';
 import { isDefined, partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { type Type, vectorOf } from '../../../ir/types.ts';
+import { F32, type Type, vectorOf } from '../../../ir/types.ts';
 import { fraction } from '../../inputs/hash.ts';
 import { quantityOf } from '../../inputs/inputs.ts';
 import { Abandoned, type Invocation } from '../invocation.ts';
 import { QUAD_SIZE } from '../launch.ts';
 import { Pointer } from '../memory.ts';
+import type { FloatObserver } from '../noise.ts';
 import { CHANNELS, LEVELS, Texture } from '../texture.ts';
+import { evaluatorOn } from './arithmetic.ts';
 import { type Meaning, type Participant, type Semantics, single, together } from './define.ts';
 import { loadFrom, pointerFrom, storeTo } from './memory.ts';
 import { acrossQuad, X, Y } from './stage.ts';
@@ -27,6 +30,11 @@ const GATHERED = [
 ];
 /** Each coordinate of a storage image, and its sample, is one digit of an address in this base. */
 const RADIX = 2 ** 12;
+
+const ANY_FLOAT = new ConstantPool().undef(F32);
+/** Stands for the division inside a projective op. */
+const PROJECTION = new Instruction(Op.FDiv, F32, [ANY_FLOAT, ANY_FLOAT]);
+const divide = evaluatorOn(Op.FDiv, ANY_FLOAT, 2);
 
 /** The lanes of a value as plain numbers, with NaN for those that are undefined. */
 function numbersOf(data: Data, type: Type, numbers: number[] = []): number[] {
@@ -49,12 +57,14 @@ class Access {
   readonly texture: Texture;
   private readonly inst: Instruction;
   private readonly args: readonly Data[];
+  private readonly floats: FloatObserver | undefined;
 
   constructor(inst: Instruction, args: readonly Data[], { run }: Invocation) {
     const { type } = inst.operands[0];
     this.texture = new Texture(run.inputs, partOf(args[0], 0) as number, type.kind === 'image' ? type : type.element);
     this.inst = inst;
     this.args = args;
+    this.floats = run.floats;
   }
 
   operand(index: number): number[] {
@@ -78,26 +88,26 @@ class Access {
     return [0, 1, 2].map((axis) => (offset[axis] ?? 0) + shift);
   }
 
-  /** What a projective op divides by. */
-  divisor(coordinate: Data): number {
-    if (!this.inst.op.name.includes('proj')) return 1;
-    return numbersOf(coordinate, this.inst.operands[COORDINATE].type)[this.texture.coordinates];
+  /** A projective op divides by the lane after its coordinates, as inexactly as any division. */
+  projected(value: number, coordinate: Data): number {
+    if (!this.inst.op.name.includes('proj')) return Math.fround(value);
+    const projector = numbersOf(coordinate, this.inst.operands[COORDINATE].type)[this.texture.coordinates];
+    const args = [value, projector].map((number) => dataOf([number], F32));
+    return numbersOf(this.floats === undefined ? divide(args) : this.floats.evaluate(PROJECTION, divide, args), F32)[0];
   }
 
   /** The components that are used, after projection. */
   coordinate(data = this.args[COORDINATE]): number[] {
     const { coordinates, shape } = this.texture;
-    const divisor = this.divisor(data);
-    const { round } = floatFormat(32);
     return numbersOf(data, this.inst.operands[COORDINATE].type)
       .slice(0, coordinates + Number(shape.arrayed))
-      .map((value) => round(value / divisor));
+      .map((value) => this.projected(value, data));
   }
 
   /** A depth comparison is a smooth step, so that it tells all references apart. */
   get comparison(): (texel: number) => number {
     if (!this.inst.op.name.includes('dref')) return (texel) => texel;
-    const reference = Math.fround(this.operand(EXTRA)[0] / this.divisor(this.args[COORDINATE]));
+    const reference = this.projected(this.operand(EXTRA)[0], this.args[COORDINATE]);
     return (texel) => 0.5 + Math.atan(texel - reference) / Math.PI;
   }
 
