@@ -1,5 +1,6 @@
 /** Runs a task on many files. One that fails does not stop the rest, and messages come in the files' order. */
 import { setImmediate } from 'node:timers/promises';
+import { tuneEngine } from './engine.ts';
 import { describeError, Exit } from './errors.ts';
 import { Pool, threadsFor } from './pool.ts';
 import { type JobOf, type Outcome, type ResultOf, runTask, type TaskName } from './tasks/index.ts';
@@ -22,6 +23,7 @@ export async function runBatch<Name extends TaskName, Job extends JobOf<Name>>(
   batch: Batch<Name, Job>,
 ): Promise<number> {
   const { task, jobs } = batch;
+  if (jobs.length > 1) await tuneEngine();
   const threads = await threadsFor(
     jobs.map(({ source }) => source.size * (batch.effort ?? 1)),
     batch.maxThreads,

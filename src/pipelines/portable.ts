@@ -1,5 +1,6 @@
 /** The pipelines whose output suits any driver. */
 
+import { someInstruction } from '../ir/walk.ts';
 import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -50,6 +51,12 @@ import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import { type Condition, ifProgress, loop, type Pipeline, type Step, sequence, using, when } from './pipeline.ts';
 
+/** Most small shaders have none, and this one look saves many. */
+const HAS_BRANCHES: Condition = {
+  label: 'there is control flow',
+  holds: ({ module }) => module.functions.some(({ body }) => someInstruction(body, ({ op }) => op.isConstruct)),
+};
+
 const simplify = (unroll: 'gain' | 'size'): Step =>
   loop(
     deref,
@@ -70,15 +77,18 @@ const simplify = (unroll: 'gain' | 'size'): Step =>
     using(combineStores, { partial: false }),
     deadCf,
     dce,
-    trivialContinues,
-    simplifySwitch,
-    dissolveBlocks,
-    using(simplifyIf, { invert: false }),
-    mergeArms,
-    using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
-    threadBranches,
-    collapseIfs,
-    using(loopUnroll, { when: unroll }),
+    when(
+      HAS_BRANCHES,
+      trivialContinues,
+      simplifySwitch,
+      dissolveBlocks,
+      using(simplifyIf, { invert: false }),
+      mergeArms,
+      using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
+      threadBranches,
+      collapseIfs,
+      using(loopUnroll, { when: unroll }),
+    ),
     shrinkSignatures,
     removeDeadVariables,
   );
