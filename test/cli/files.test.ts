@@ -21,7 +21,7 @@ test('a folder is mirrored, whatever the letter case of its extensions, and ends
   const { burnish, list } = sandbox({
     'in/a.spv': EXAMPLE,
     'in/[x] é/B.SPV': EXAMPLE,
-    'in/a.frag': '',
+    'in/a.txt': '',
     'in/._a.spv': 'x',
   });
   const { status, stderr } = burnish('opt in -o out');
@@ -76,7 +76,10 @@ test('bad files are named with their place, and the others are still written', (
 
 test('a folder without shaders is an error', () => {
   const { burnish } = sandbox({ 'in/a.txt': '' });
-  expect(burnish('opt in -o out')).toMatchObject({ status: 1, stderr: 'in: no shader in this folder (.spv, .bir)\n' });
+  expect(burnish('opt in -o out')).toMatchObject({
+    status: 1,
+    stderr: 'in: no shader in this folder (.spv, .wgsl, .bir, .vert, .frag, ...)\n',
+  });
 });
 
 test('overwriting the input keeps its mode and a link to it', () => {

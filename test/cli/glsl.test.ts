@@ -44,9 +44,11 @@ test('never writes over a source', () => {
   }
 });
 
-test('dis and link take GLSL', () => {
+test('dis, stats, link and the targets take GLSL', () => {
   const { burnish, list } = sandbox({ 'a.vert': VERTEX, 'a.frag': fragment('', 'N') });
   expect(burnish('dis - --stage vert', VERTEX).stdout).toContain('entry Vertex');
+  expect(burnish('stats a.frag -D N').stdout).toContain('a.frag');
+  expect(burnish('opt a.frag -D N=77 --target v3d -o -').stdout).toContain('77');
   expect(burnish('link a.vert a.frag -D N -o out').status).toBe(0);
   expect(list('out')).toEqual(['a.frag.spv', 'a.vert.spv']);
 });

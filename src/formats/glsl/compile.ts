@@ -63,14 +63,20 @@ function firstError(log: string): string {
 
 /** From `0:12: 'x' : undeclared identifier`, where 0 is the file's number. */
 function errorFor(message: string, files: readonly SourceFile[]): BurnishError {
-  const match = /^(.+?):(\d+): '(.*?)' : +(.*)/.exec(message);
+  const match = /^(.+?):(\d+): (?:'(.*?)' : +)?(.*)/.exec(message);
   if (match === null) return new BurnishError(message, undefined, files[0].name);
-  const [, source, line, token, cause] = match;
+  const [, source, line, token = '', cause] = match;
   const advice = /requires SPIR-V/.test(cause) ? ' (choose a newer target environment)' : '';
   const reason = `${token === '' ? '' : `'${token}': `}${cause}${advice}`;
   const file = files[Number(source)];
   // A file's own `#line` speaks of some other text.
-  if (file !== undefined && file.find('line') === undefined) return file.error(reason, Number(line), token);
+  if (file !== undefined && file.find('line') === undefined) {
+    // glslang quotes one byte of such a character.
+    const stray = cause.includes('unexpected token') ? /[^\t -~]/u.exec(file.line(Number(line)) ?? '')?.[0] : undefined;
+    if (stray === undefined) return file.error(reason, Number(line), token);
+    const code = (stray.codePointAt(0) as number).toString(16).toUpperCase().padStart(4, '0');
+    return file.error(`the character U+${code} may stand only in a comment`, Number(line), stray);
+  }
   const name = /^\d+$/.test(source) ? (file ?? files[0]).name : source;
   return new BurnishError(reason, { line: Number(line), column: 1 }, name);
 }

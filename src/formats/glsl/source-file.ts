@@ -42,9 +42,13 @@ export class SourceFile {
     return this.directives.find((directive) => directive.name === name);
   }
 
+  line(number: number): string | undefined {
+    return this.text.split('\n')[number - 1];
+  }
+
   /** glslang gives no column, so the error points at the token that it quotes, or else at the start of the code. */
   error(reason: string, line: number, token = ''): BurnishError {
-    const text = this.text.split('\n')[line - 1];
+    const text = this.line(line);
     if (text === undefined) return new BurnishError(reason, { line, column: 1 }, this.name);
     const word = /^\w+$/.test(token) ? text.search(new RegExp(`\\b${token}\\b`)) : token ? text.indexOf(token) : -1;
     const column = 1 + (word >= 0 ? word : Math.max(text.search(/\S/), 0));

@@ -124,6 +124,11 @@ describe('errors', () => {
     expect(await errorOf(main, { a: '\n\n\n' }, { defines: { N: 1 } })).toMatch(/^main\.frag:4:24: 'VALUE'/);
   });
 
+  test('name a character that only a comment may hold', async () => {
+    expect((await resultOf(shader('// \u00a0é 光', '5'))).value).toBe(5);
+    expect(await errorOf(shader('int\u00a0x;'))).toMatch(/^main\.frag:2:4: the character U\+00A0 /);
+  });
+
   test('count lines in old versions too', async () => {
     expect(await errorOf('#version 150\n#include "a"\nint x = y;', { a: '\n' })).toMatch(/^main\.frag:3:9: 'y'/);
   });
