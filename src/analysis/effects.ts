@@ -1,12 +1,12 @@
 /** What a pass may do with one instruction. A construct's regions are for the caller to look into. */
 import { type Constant, constantIndex } from '../ir/constants.ts';
 import { hasDecoration } from '../ir/decorations.ts';
-import type { Instruction } from '../ir/instruction.ts';
+import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect } from '../ir/ops/op.ts';
 import { Flag, type Value } from '../ir/value.ts';
 import { MAY_BE_UNBOUND } from './driver-state.ts';
-import { isDeclared, isReadOnly, rootOf } from './pointers.ts';
+import { isDeclared, isDescriptorArray, isReadOnly, rootOf } from './pointers.ts';
 
 /** Whether it must run even if nothing uses its result. */
 export function hasSideEffects(inst: Instruction): boolean {
@@ -32,6 +32,28 @@ export function isRepeatable(inst: Instruction): boolean {
 /** Whether it may move to any place that runs only when it would have run. */
 export function isMovable(inst: Instruction): boolean {
   return isRepeatable(inst) && !inst.op.has(Effect.Convergent);
+}
+
+/**
+ * Whether it uses a descriptor picked by an index that has to be the same in all invocations that
+ * run it together. Only the branch around it may make that so, and then it may not merge with a twin in another arm.
+ */
+export function needsUniformIndex({ operands }: Instruction): boolean {
+  return operands.some(comesFromUniformIndex);
+}
+
+function comesFromUniformIndex(value: Value): boolean {
+  if (value.type.kind !== 'pointer' && !value.type.isHandle) return false;
+  if (!isInstruction(value) || value.has(Flag.NonUniform)) return false;
+  const [root, index] = value.operands;
+  const picksDescriptor = value.op === Op.Access && index !== undefined && isDescriptorArray(root);
+  return picksDescriptor ? !isSameForAll(index) : needsUniformIndex(value);
+}
+
+function isSameForAll(index: Value): boolean {
+  if (index.op !== Op.Load) return index.op.isConstant || index.op === Op.SpecConstant;
+  const [pointer] = (index as Instruction).operands;
+  return (pointer.type.mode === 'push' || pointer.type.mode === 'ubo') && isSafeAddress(pointer);
 }
 
 /** Whether it may also run where the input did not run it. */

@@ -28,6 +28,11 @@ export function protectFloats(module: Module): boolean {
   return new Spread(Flag.Exact, survey).from([...writers, ...earlyExits(module)]) || keptSpecials;
 }
 
+/** Stands in for `protectFloats` where only `Exact` matters, and costs next to nothing without an invariant output. */
+export function protectInvariants(module: Module): boolean {
+  return module.variables().some(isInvariantOutput) && protectFloats(module);
+}
+
 /** What the use lists cannot tell, gathered in one walk. */
 class Survey {
   readonly observers: Instruction[] = [];
@@ -71,9 +76,13 @@ function looksSame(a: Value, b: Value, depth: number): boolean {
   );
 }
 
+function isInvariantOutput(variable: Instruction): boolean {
+  return variable.type.mode === 'out' && isDeclared(variable, 'Invariant');
+}
+
 /** The variable, or the paths into it that can reach an `Invariant` member. */
 function invariantWriters(variable: Instruction): Value[] {
-  if (variable.type.mode !== 'out' || !isDeclared(variable, 'Invariant')) return [];
+  if (!isInvariantOutput(variable)) return [];
   const block = variable.type.element;
   const paths = variable.users();
   if (hasDecoration(variable, 'Invariant') || block.kind !== 'struct') return [variable];

@@ -13,7 +13,7 @@ import * as Op from '../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../ir/ops/op.ts';
 import type { Region } from '../ir/region.ts';
 import type { Value } from '../ir/value.ts';
-import { joinsOf } from '../ir/walk.ts';
+import { joinsOf, someInstruction } from '../ir/walk.ts';
 import { isReadOnly, variableOf } from './pointers.ts';
 
 const UNIFORM_INPUTS = new Set(['WorkgroupId', 'NumWorkgroups', 'SubgroupId', 'NumSubgroups', 'SubgroupSize']);
@@ -31,13 +31,19 @@ const AGREEMENTS = new Set<OpInfo>([
 /** Uniform if their operands are, though they see the subgroup. */
 const BALLOT_QUERIES = new Set<OpInfo>([Op.SubgroupBallotBit, Op.SubgroupBallotLsb, Op.SubgroupBallotMsb]);
 
+/** The ray-tracing instructions after which an invocation may find itself in another subgroup. */
+const REGROUPING = /^Op(Trace|ExecuteCallable|ReportIntersection|ReorderThread|HitObject(Trace|Execute|Reorder))/;
+
 /** The facts hold until the function is changed in a way that alters a value. */
 export class Uniformity {
   private readonly divergent = new Set<Value>();
   /** For each construct, the joins outside it that its jumps go to. There are at most three. */
   private readonly escapes = new Map<Instruction, Set<Join>>();
+  /** What a subgroup has agreed on need not hold in the next. */
+  private readonly mayRegroup: boolean;
 
   constructor(func: Func) {
+    this.mayRegroup = someInstruction(func.body, regroups);
     for (const param of func.params) this.divergent.add(param);
     this.scan(func.body, new Set());
     // The set is its own work list. A construct in it is one whose invocations part.
@@ -54,7 +60,7 @@ export class Uniformity {
   private scan(region: Region, targets: Set<Join>): void {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.op.isJump) targets.add(inst.target);
-      else if (startsDivergence(inst)) this.divergent.add(inst);
+      else if (startsDivergence(inst) || (this.mayRegroup && isAgreed(inst))) this.divergent.add(inst);
       if (!inst.op.isConstruct) continue;
       const escapes = new Set<Join>();
       for (const nested of inst.regions) this.scan(nested, escapes);
@@ -84,6 +90,10 @@ export class Uniformity {
   private divergeAt(join: Join): void {
     for (const param of join.params) this.divergent.add(param);
   }
+}
+
+function regroups(inst: Instruction): boolean {
+  return inst.op === Op.Call || (inst.op.isOpaque && REGROUPING.test(inst.opaque.name));
 }
 
 function isAgreed({ op, literals }: Instruction): boolean {

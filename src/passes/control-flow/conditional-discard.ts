@@ -10,6 +10,7 @@ import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { Flag } from '../../ir/value.ts';
 import { constructsInnerFirst } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { isIdle, yields } from './edit.ts';
@@ -20,7 +21,7 @@ export const conditionalDiscard = functionPass(
     const builder = new Builder(module);
     let progress = false;
     for (const construct of constructsInnerFirst(func.body)) {
-      if (construct.op === Op.If && convert(construct, builder)) progress = true;
+      if (construct.op === Op.If && !construct.has(Flag.DontFlatten) && convert(construct, builder)) progress = true;
     }
     return progress;
   },

@@ -8,7 +8,7 @@
  */
 import { hasSideEffects } from '../../analysis/effects.ts';
 import { isDeclared } from '../../analysis/pointers.ts';
-import type { Instruction } from '../../ir/instruction.ts';
+import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../../ir/join.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -98,9 +98,15 @@ function isRoot(inst: Instruction): boolean {
   return inst.op === Op.Return || hasSideEffects(inst);
 }
 
-/** A loop around such a load may be waiting for another invocation. */
+/** A loop around such a read may be waiting for another invocation. */
 function isPoll(inst: Instruction): boolean {
-  if (inst.op !== Op.Load || !inst.hasUses()) return false;
+  if ((inst.op !== Op.Load && inst.op !== Op.ImageRead) || !inst.hasUses()) return false;
+  const [source] = inst.operands;
+  if (inst.op === Op.ImageRead) {
+    if (Op.imageOperandIndex(inst, Op.ImageOperand.MakeTexelVisible) !== undefined) return true;
+    const image = producedBy(source, Op.Load);
+    return image !== undefined && isDeclared(image.operands[0], 'Coherent');
+  }
   if (inst.decorations.some(({ kind }) => kind === 'MakePointerVisible')) return true;
-  return inst.operands[0].type.mode === 'ssbo' && isDeclared(inst.operands[0], 'Coherent');
+  return (source.type.mode === 'ssbo' || source.type.mode === 'global') && isDeclared(source, 'Coherent');
 }

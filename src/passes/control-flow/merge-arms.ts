@@ -5,9 +5,10 @@
  *     if %c { store %p, %a } else { store %p, %b }                   stores a result afterwards
  *     %r = if %c { yield (fneg %a) } else { yield (fneg %b) }         negates a result afterwards
  *
- * Convergent ops stay, since each arm's invocations run them apart from the others.
+ * Convergent ops stay, since each arm's invocations run them apart from the others. So do the uses of
+ * a descriptor whose index may be uniform only within each arm.
  */
-import { hasSideEffects, isMovable, isRepeatable, isSpeculatable } from '../../analysis/effects.ts';
+import { hasSideEffects, isMovable, isRepeatable, isSpeculatable, needsUniformIndex } from '../../analysis/effects.ts';
 import { isDeclared } from '../../analysis/pointers.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
@@ -61,7 +62,7 @@ function hoistable(arm: Region): Instruction[] {
   let mayHaveWritten = false;
   for (let inst = arm.first; inst !== undefined; inst = inst.next) {
     if (mayHaveLeft ? isSpeculatable(inst) : isMovable(inst) || (!mayHaveWritten && isPlain(inst, Op.Load))) {
-      found.push(inst);
+      if (!needsUniformIndex(inst)) found.push(inst);
     }
     mayHaveLeft ||= inst.op.isConstruct || inst.op.has(Effect.Kills);
     mayHaveWritten ||= hasSideEffects(inst);
@@ -83,7 +84,7 @@ function sinkStores(construct: Instruction): boolean {
     for (const [index, cursor] of cursors.entries()) {
       let inst = cursor.previous;
       while (inst !== undefined && isRepeatable(inst)) inst = inst.previous;
-      if (inst === undefined || !isPlain(inst, Op.Store)) return progress;
+      if (inst === undefined || !isPlain(inst, Op.Store) || needsUniformIndex(inst)) return progress;
       stores.push(inst);
       cursors[index] = inst.next as Instruction;
     }

@@ -7,6 +7,7 @@
  *
  * One with a single label, whose cases are small enough to become selects, turns into an `if`.
  */
+import { needsUniformIndex } from '../../analysis/effects.ts';
 import type { Bits } from '../../ir/bits.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
@@ -83,7 +84,10 @@ function dropMergedCases(construct: Instruction): void {
 /** Straight code that stands alone, and does not care which invocations run it together. */
 function isComparable(region: Region): boolean {
   if (region.join !== undefined || region.terminator.op === Op.Fallthrough) return false;
-  return !someInstruction(region, ({ op }) => op.isConstruct || op.has(Effect.Convergent));
+  return !someInstruction(
+    region,
+    (inst) => inst.op.isConstruct || inst.op.has(Effect.Convergent) || needsUniformIndex(inst),
+  );
 }
 
 function hashOf(region: Region): number {

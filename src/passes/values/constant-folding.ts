@@ -8,6 +8,7 @@
  * value, and the shader may rely on that being one value. Float ops stay under a rounding or
  * denormal mode that the evaluators do not model.
  */
+import { protectInvariants } from '../../analysis/float-protection.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
@@ -21,7 +22,8 @@ export const constantFolding = modulePass(
   { name: 'constant-folding', summary: 'Computes ops on constants, and resolves discards on a constant condition.' },
   ({ module, floatMode }) => {
     const folder = new Folder(module, floatMode);
-    return walkModule(module, (inst) => {
+    const flagged = floatMode !== 'exact' && protectInvariants(module);
+    const folded = walkModule(module, (inst) => {
       if (inst.op.evaluator === undefined) return resolveKill(inst, module);
       const constant = inst.hasUses() ? folder.fold(inst) : undefined;
       if (constant === undefined) return false;
@@ -30,6 +32,7 @@ export const constantFolding = modulePass(
       else inst.replaceWith(constant);
       return true;
     });
+    return folded || flagged;
   },
 );
 

@@ -1,5 +1,7 @@
 import { test } from 'vitest';
 import { conditionalDiscard } from '../../../src/passes/control-flow/conditional-discard.ts';
+import { simplifyIf } from '../../../src/passes/control-flow/simplify-if.ts';
+import { sequence } from '../../../src/pipelines/pipeline.ts';
 import { expectationsFor } from './shader.ts';
 
 const { rewrites, keeps } = expectationsFor(conditionalDiscard);
@@ -50,4 +52,21 @@ test('keeps an if that does more', () => {
        return %y
      }
      return %x`);
+});
+
+test('keeps an if that is marked to stay a branch', () => {
+  keeps(`if %c !dont_flatten { discard }
+     return %x`);
+});
+
+test('takes a discard from the else-arm once the if is inverted', () => {
+  expectationsFor(sequence(simplifyIf, conditionalDiscard)).rewrites(
+    `%both = and %c, %d
+     if %both { yield } else { discard }
+     return %x`,
+    `%both = and %c, %d
+     %fails = not %both
+     discard_if %fails
+     return %x`,
+  );
 });

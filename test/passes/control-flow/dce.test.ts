@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import { dce } from '../../../src/passes/control-flow/dce.ts';
+import { expectUnchanged } from '../../support/rewrite.ts';
 import { expectationsFor } from './shader.ts';
 
 const { rewrites, keeps } = expectationsFor(dce);
@@ -96,4 +97,24 @@ test('keeps a loop that waits for a store by another invocation', () => {
        continue
      } continuing { repeat }
      return %x`);
+});
+
+test.each([
+  ['a device address', '%p = access %flag, 0\n %v = load %p @Aligned(4)'],
+  ['an image', '%i = load %image\n %t = image_read %i, i32x2(0)\n %v = extract<0> %t'],
+])('keeps a loop that waits for a coherent store to %s', (_, read) => {
+  expectUnchanged(
+    dce,
+    `struct Flag @Block { value: i32 @Offset(0) @Coherent }
+     %image = var handle image<i32, 2D, storage> @DescriptorSet(0) @Binding(0) @Coherent
+     fn f(%flag: ptr<global, Flag>) {
+       loop {
+         ${read}
+         %set = ine %v, 0
+         if %set { break }
+         continue
+       } continuing { repeat }
+       return
+     }`,
+  );
 });

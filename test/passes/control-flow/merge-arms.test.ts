@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { mergeArms } from '../../../src/passes/control-flow/merge-arms.ts';
-import { expectationsFor } from './shader.ts';
+import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
+import { expectationsFor, withPickedBuffer } from './shader.ts';
 
 const { rewrites, keeps } = expectationsFor(mergeArms);
 
@@ -102,4 +103,29 @@ test('keeps divisors constant', () => {
        yield %b
      }
      return %r`);
+});
+
+test.each([
+  [
+    'stores',
+    'if %c { store %cell, 1 } else { store %cell, 2 }\n return 0',
+    '%v = if %c { yield 1 } else { yield 2 }\n store %cell, %v\n return 0',
+  ],
+  [
+    'loads',
+    'if %c { %a = load %cell\n return %a } else { %b = load %cell\n return %b }\n unreachable',
+    '%a = load %cell\n if %c { return %a } else { return %a }\n unreachable',
+  ],
+])('merges %s through a descriptor only if its index need not be uniform, or certainly is', (_, before, after) => {
+  expectUnchanged(mergeArms, withPickedBuffer('%x', before));
+  for (const [index, flags] of [
+    ['%x', '!nonuniform'],
+    ['%pushed', ''],
+    ['1', ''],
+  ]) {
+    expectRewrite(mergeArms, {
+      before: withPickedBuffer(index, before, flags),
+      after: withPickedBuffer(index, after, flags),
+    });
+  }
 });

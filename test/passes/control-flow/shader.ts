@@ -16,3 +16,15 @@ export function expectationsFor(subject) {
     keeps: (body: string) => expectUnchanged(subject, shader(body)),
   };
 }
+
+/** A function around `body`, where `%cell` lies in a buffer that `index` picks from an array of them. */
+export const withPickedBuffer = (index: string, body: string, flags = '') => `
+  struct Cell @Block { value: i32 @Offset(0) }
+  %buffers = var ssbo array<Cell, 2> @DescriptorSet(0) @Binding(0)
+  %push = var push Cell
+  fn f(%c: bool, %x: i32) -> i32 {
+    %slot = access %push, 0
+    %pushed = load %slot
+    %cell = access %buffers, ${index}, 0 ${flags}
+    ${body}
+  }`;

@@ -1,6 +1,7 @@
 import { test } from 'vitest';
 import { simplifySwitch } from '../../../src/passes/control-flow/simplify-switch.ts';
-import { expectationsFor } from './shader.ts';
+import { expectUnchanged } from '../../support/rewrite.ts';
+import { expectationsFor, withPickedBuffer } from './shader.ts';
 
 const { rewrites, keeps } = expectationsFor(simplifySwitch);
 
@@ -89,4 +90,14 @@ test('makes an if of one small case', () => {
      %r = if %e { yield %y } else { yield 1 }
      return %r`,
   );
+});
+
+test('keeps equal cases apart that make the index of a descriptor uniform', () => {
+  const body = `switch %x {
+       case 0 { store %cell, 1\n leave }
+       case 1 { store %cell, 1\n leave }
+       default { leave }
+     }
+     return 0`;
+  expectUnchanged(simplifySwitch, withPickedBuffer('%x', body));
 });

@@ -1,6 +1,9 @@
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { optimize } from '../../../src/index.ts';
 import { sweep } from '../../../src/passes/module/sweep.ts';
+import { disassemble } from '../../support/khronos.ts';
 import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
+import { kernel } from '../../support/spirv.ts';
 
 const main = (body = '') => `
   entry GLCompute "main" main @LocalSize(1, 1, 1)
@@ -25,4 +28,11 @@ test('keeps a global that is only the length of an array', () => {
     sweep,
     `%n = spec_constant 3 @SpecId(1)\n%a = iadd %n, %n\n${main('%t = var function array<i32, %a>')}`,
   );
+});
+
+test('leaves no gap in the ids that are written', () => {
+  const input = kernel({ declarations: '%unused = OpTypeVector %f32 3', body: 'OpStore %out %x\nOpReturn' });
+  const { output } = optimize(input, { passes: 'sweep' });
+  const bound = new DataView(output.buffer, output.byteOffset).getUint32(12, true);
+  expect(disassemble(output).match(/%\w+ = /g)).toHaveLength(bound - 1);
 });

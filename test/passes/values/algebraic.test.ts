@@ -138,6 +138,7 @@ describe('algebraic-late', () => {
     ['makes a step', 'f32', '%a = flt %x, %y; %r = select %a, 0.0, 1.0; %r', '%r = step %y, %x; %r'],
     ['makes a mix', 'f32', '%a = fsub %y, %x; %b = fmul %t, %a; %r = fadd %b, %x; %r', '%r = fmix %x, %y, %t; %r'],
     ['makes a bit field', 'i32', '%a = ushr %i, 8; %r = iand %a, 255; %r', '%r = ubitfield_extract %i, 8, 8; %r'],
+    ['makes a medium-precision conversion 16-bit', 'f16', '%r: f16 = f2fmp %x; %r', '%r: f16 = f2f %x; %r'],
     ['scales by a scalar', 'f32x3', '%r = fmul %v, f32x3(2.0); %r', '%r = fscale %v, 2.0; %r'],
   ]);
 

@@ -74,3 +74,9 @@ test.each([
 ])('resolves %s', (kill, after) => {
   expectRewrite(constantFolding, { before: fragment(`${kill}\n ${rest}`), after: fragment(after) });
 });
+
+test('leaves to the GPU an approximate op that feeds an invariant output', () => {
+  const shader = (flags) => `%o = var out f32 @Location(0) @Invariant
+    fn f() { %s = sin 0.5 ${flags}\n store %o, %s\n return }`;
+  expectRewrite(constantFolding, { before: shader(''), after: shader('!exact') });
+});

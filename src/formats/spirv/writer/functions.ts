@@ -35,7 +35,7 @@ function writeSignature({ output, globals, signs }: Writing, values: ValueIds, f
     func.hint === 'dont_inline' ? FunctionControl.DontInline : func.hint === 'inline' ? FunctionControl.Inline : 0;
   output.code.add(Spv.OpFunction, [returnType, id, control, globals.types.functionType(returnType, paramTypes)]);
   output.name(id, func.name);
-  if (func.flags & Flag.Relaxed) output.decorate(id, 'RelaxedPrecision', []);
+  if (func.flags & Flag.Relaxed && func.returnType.scalar.kind !== 'int') output.decorate(id, 'RelaxedPrecision', []);
   globals.decorate(id, func.decorations);
   for (const param of func.params)
     output.code.add(Spv.OpFunctionParameter, [paramTypes[param.index], values.newId(param)]);

@@ -10,10 +10,13 @@ import {
   TIED,
   UNSIGNED,
 } from '../../../analysis/signs.ts';
+import { signedValue } from '../../../ir/bits.ts';
+import type { Constant } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { partAt, type Type } from '../../../ir/types.ts';
+import type { Value } from '../../../ir/value.ts';
 
 /** For the result, then each operand, the last repeating: `u` unsigned, `=` as the result, `*` free. */
 const RULES = new Map<OpInfo, readonly Demand[]>();
@@ -71,6 +74,8 @@ export function operandSign(inst: Instruction, index: number): Demand {
       op === Op.Insert ? (partAt(type, inst.literals) as Type) : type.part(op === Op.Construct ? index : 0),
     );
   if (op === Op.Variable) return signOfType(type.element);
+  // Code that never runs can fold to an index below zero, which a signed constant may not be.
+  if ((op === Op.Access || (op === Op.PtrAccess && index > 1)) && isNegative(operands[index])) return UNSIGNED;
   const demands = RULES.get(op);
   if (demands !== undefined) return demands[Math.min(index + 1, demands.length - 1)];
   if (Op.fixedImageOperands(op) !== undefined) {
@@ -80,6 +85,10 @@ export function operandSign(inst: Instruction, index: number): Demand {
   }
   const firstValue = op === Op.Store ? 1 : op === Op.AtomicCompareExchange ? 4 : 3;
   return index >= firstValue && accessesMemory(inst) ? signOfType(operands[0].type.element) : FREE;
+}
+
+function isNegative(index: Value): boolean {
+  return index.op === Op.Constant && signedValue((index as Constant).bits, index.type.width) < 0;
 }
 
 function accessesMemory({ op, type, operands }: Instruction): boolean {

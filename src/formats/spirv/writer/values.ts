@@ -3,7 +3,6 @@ import { FREE, hasSign, SIGNED, type Sign, type Signs, slotOf, UNSIGNED } from '
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import type { Type } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import * as Spv from '../opcodes.generated.ts';
 import type { BlockWriter } from './blocks.ts';
@@ -65,7 +64,7 @@ export class ValueIds {
     const id = output.newId();
     this.ids[slotOf(value)] = id;
     output.name(id, value.name);
-    if (value.has(Flag.Relaxed) && canBeRelaxed(value.type)) output.decorate(id, 'RelaxedPrecision', []);
+    if (value.has(Flag.Relaxed) && canBeRelaxed(value)) output.decorate(id, 'RelaxedPrecision', []);
     if (value.has(Flag.NoContraction) && isFloatArithmetic(value)) output.decorate(id, 'NoContraction', []);
     if (isNonUniform(value)) this.decorateNonUniform(value, id);
     return id;
@@ -118,8 +117,16 @@ function isNonUniform(value: Value): boolean {
   return derives && (value as Instruction).operands.some(isNonUniform);
 }
 
-function canBeRelaxed(type: Type): boolean {
-  return type.kind !== 'void' && (type.width === 32 || type.width <= 1);
+/**
+ * A driver widens a relaxed integer again by the sign of its type, which the IR knows only of what
+ * is read from memory or an image. So the rest of integer arithmetic runs at full precision.
+ */
+function canBeRelaxed(value: Value): boolean {
+  const { op, type } = value;
+  if (type.kind === 'void' || (type.width !== 32 && type.width > 1)) return false;
+  if (op === Op.Load || Op.fixedImageOperands(op) !== undefined || type.scalar.kind === 'float') return true;
+  const takesIntegers = op.evaluator !== undefined && (value as Instruction).operands[0]?.type.scalar.kind === 'int';
+  return type.scalar.kind !== 'int' && !takesIntegers;
 }
 
 const MOVES = new Set([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Select, Op.Bitcast]);

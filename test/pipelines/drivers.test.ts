@@ -1,0 +1,53 @@
+/** What a driver would get wrong or refuse, though the interpreter sees no difference. */
+import { expect, test } from 'vitest';
+import { optimize } from '../../src/index.ts';
+import { compileGlsl, disassemble, expectValidSpirv } from '../support/khronos.ts';
+
+function optimized(stage, source) {
+  const { output } = optimize(compileGlsl(source, stage, ['--target-env', 'vulkan1.2']));
+  expectValidSpirv(output);
+  return disassemble(output);
+}
+
+test('an integer is relaxed only where its type has the sign that it came with', () => {
+  const text = optimized(
+    'frag',
+    `#version 310 es
+    layout(location = 0) flat in mediump int s;
+    layout(location = 0) out highp uint o;
+    void main() { highp int wide = s - 5; o = uint(wide); }`,
+  );
+  const isRelaxed = (pattern) => text.includes(`OpDecorate ${pattern.exec(text)[1]} RelaxedPrecision`);
+  expect(isRelaxed(/(%\w+) = OpLoad %int/)).toBe(true);
+  expect(isRelaxed(/(%\w+) = OpISub %uint/)).toBe(false);
+});
+
+test('an index that folds to below zero stays valid', () => {
+  const text = optimized(
+    'comp',
+    `#version 450
+    layout(binding = 0) buffer Data { int n; int items[]; };
+    void main() { int k = -1; if (n > 3) items[k] = -1; }`,
+  );
+  expect(text).toMatch(/OpAccessChain .* %uint_4294967295/);
+});
+
+test.each([
+  ['', 1],
+  ['executeCallableEXT(0, 0);', 2],
+])('what a subgroup agreed on holds until a ray call may regroup it: %j', (between, broadcasts) => {
+  const text = optimized(
+    'rgen',
+    `#version 460
+    #extension GL_EXT_ray_tracing : require
+    #extension GL_KHR_shader_subgroup_ballot : require
+    layout(binding = 0) buffer Data { uint items[]; };
+    layout(location = 0) callableDataEXT uint payload;
+    void main() {
+      uint first = subgroupBroadcastFirst(gl_LaunchIDEXT.x);
+      ${between}
+      items[gl_LaunchIDEXT.x] = subgroupBroadcastFirst(first);
+    }`,
+  );
+  expect(text.match(/OpGroupNonUniformBroadcastFirst/g)).toHaveLength(broadcasts);
+});
