@@ -2,6 +2,7 @@
 import { expect, test } from 'vitest';
 import { optimize } from '../../src/index.ts';
 import { compileGlsl, disassemble, expectValidSpirv } from '../support/khronos.ts';
+import { kernel } from '../support/spirv.ts';
 
 function optimized(stage, source) {
   const { output } = optimize(compileGlsl(source, stage, ['--target-env', 'vulkan1.2']));
@@ -50,4 +51,33 @@ test.each([
     }`,
   );
   expect(text.match(/OpGroupNonUniformBroadcastFirst/g)).toHaveLength(broadcasts);
+});
+
+test('a storage-only value that leaves a loop does not become a phi', () => {
+  const input = kernel({
+    preamble: 'OpCapability StorageBuffer16BitAccess',
+    declarations: '%f16 = OpTypeFloat 16',
+    body: `OpBranch %head
+      %head = OpLabel
+      %i = OpPhi %u32 %c0 %entry %j %latch
+      %n = OpIAdd %u32 %i %x
+      %wide = OpConvertUToF %f32 %n
+      %narrow = OpFConvert %f16 %wide
+      %isLast = OpIEqual %bool %i %c1
+      OpLoopMerge %end %latch Unroll
+      OpBranchConditional %isLast %end %body
+      %body = OpLabel
+      %isFound = OpIEqual %bool %i %y
+      OpBranchConditional %isFound %end %latch
+      %latch = OpLabel
+      %j = OpIAdd %u32 %i %c1
+      OpBranch %head
+      %end = OpLabel
+      %back = OpFConvert %f32 %narrow
+      %bits = OpBitcast %u32 %back
+      OpStore %out %bits
+      OpReturn`,
+  });
+  expectValidSpirv(input);
+  expectValidSpirv(optimize(input).output);
 });

@@ -96,5 +96,6 @@ function combine(builder: Builder, dropped: Region, kept: Region, needsBoth: boo
   if (isThenArm(dropped) !== isThenArm(kept)) invert(builder, branch);
   const op = needsBoth === isThenArm(kept) ? Op.And : Op.Or;
   const conditions = [(dropped.owner as Instruction).operands[0], branch.operands[0]];
+  branch.flags |= (dropped.owner as Instruction).flags & Flag.Flatten;
   branch.setOperand(0, builder.replacing(branch).emit(op, conditions));
 }

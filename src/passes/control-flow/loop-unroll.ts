@@ -99,6 +99,8 @@ interface Plan {
 function planFor(loop: Instruction, folder: Folder, options: Options): Plan | undefined {
   const { jumps } = loop.regions[1].join as Join;
   if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
+  // The copies' values would meet in a phi, which a storage-only type may not.
+  if (loop.results.some((result) => result.has(Flag.Pinned))) return undefined;
   const isHinted = loop.has(Flag.Unroll) && options.when !== 'size';
   const isFree = isHinted || options.when === 'always';
   const limits = isHinted ? HINTED : options;

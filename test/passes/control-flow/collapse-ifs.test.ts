@@ -89,3 +89,13 @@ test('makes one test of two that exit alike', () => {
      if %d { return 0 }
      return %x`);
 });
+
+test('keeps the hint to flatten the outer if', () => {
+  rewrites(
+    `if %c !flatten { if %d { store %o, 1 } }
+     return %x`,
+    `%both = and %c, %d
+     if %both !flatten { store %o, 1 }
+     return %x`,
+  );
+});

@@ -97,6 +97,7 @@ export class Scopes {
     }
     param = join.addParam(value.type);
     param.flags = value.flags & Flag.Relaxed;
+    if (this.source.storageOnly.has(value.type)) param.flags |= Flag.Pinned;
     known.set(value, param);
     return param;
   }
