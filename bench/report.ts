@@ -13,6 +13,8 @@ const MOST_MEGABYTES = 500;
 program.option('--runs <count>', 'report the fastest of this many runs', '5').parse();
 const runs = Number(program.opts().runs);
 const scratch = prepare();
+// Loading certificates would slow every start of Node, and so loosen the limit.
+delete process.env.NODE_EXTRA_CA_CERTS;
 const before = runFile('before', 0);
 const [some, all] = [runFile('some', 10), runFile('all', 1)];
 

@@ -14,7 +14,8 @@ export interface Series {
 }
 
 export interface Pairing {
-  readonly shared: readonly ShaderName[];
+  /** The keys of the shaders in both runs. Most are never shown, so `nameOf` waits until one is. */
+  readonly shared: readonly string[];
   /** The metrics that both runs have, in the first one's order. */
   readonly series: ReadonlyMap<string, Series>;
   /** How many shaders are left out of every metric but `loops`. */
@@ -30,25 +31,26 @@ export interface PairingOptions {
 }
 
 export function pairRuns(before: Run, after: Run, { stages, ignoreLoops }: PairingOptions = {}): Pairing {
-  const isChosen = ({ stage }: ShaderName): boolean =>
-    stages === undefined || stages.includes(stage) || stages.includes(stageFamily(stage));
-  const shared: ShaderName[] = [];
+  const isChosen = (key: string): boolean => stages === undefined || isOneOf(nameOf(key).stage, stages);
+  const shared: string[] = [];
   const lost: ShaderName[] = [];
   const gained: ShaderName[] = [];
   const rows: Rows = { before: [], after: [] };
   const isMatched = new Uint8Array(after.rows.size);
   before.rows.forEach((row, key) => {
-    const name = nameOf(key);
-    if (!isChosen(name)) return;
+    if (!isChosen(key)) return;
     const partner = after.rows.get(key);
-    (partner === undefined ? lost : shared).push(name);
-    if (partner === undefined) return;
+    if (partner === undefined) {
+      lost.push(nameOf(key));
+      return;
+    }
+    shared.push(key);
     rows.before.push(row);
     rows.after.push(partner);
     isMatched[partner] = 1;
   });
   after.rows.forEach((row, key) => {
-    if (!isMatched[row] && isChosen(nameOf(key))) gained.push(nameOf(key));
+    if (!isMatched[row] && isChosen(key)) gained.push(nameOf(key));
   });
 
   const series = new Map<string, Series>();
@@ -100,7 +102,11 @@ function leaveOutChangedLoops(series: ReadonlyMap<string, Series>): number {
   return count;
 }
 
-function nameOf(key: string): ShaderName {
+function isOneOf(stage: string, stages: readonly string[]): boolean {
+  return stages.includes(stage) || stages.includes(stageFamily(stage));
+}
+
+export function nameOf(key: string): ShaderName {
   const [file, stage] = fileAndStage(escaped(key));
   return { file, stage };
 }

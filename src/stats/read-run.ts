@@ -5,7 +5,7 @@
  *     a.frag - Shader Stats: SGPRS: 16 VGPRS: 8 Code Size: 100 Max Waves: 10 (PS, W64)
  *
  * Any other line is a driver's chatter. A run can have a million figures, so they are kept in
- * columns, and a field that is named as on the line before is read without making a string.
+ * columns, and a line whose fields are those of the line before is read without making strings.
  */
 import { BurnishError } from '../ir/error.ts';
 import { ESTIMATES_MARK, escaped, RUN_VERSION, VERSION_MARK } from './write-run.ts';
@@ -26,19 +26,26 @@ export type Column = (number | undefined)[];
 const SEPARATOR = ' - ';
 const FIELDS_MARK = ' shader: ';
 const RADEONSI_MARK = ' - Shader Stats: ';
-const FIELD = /^(\d+(?:\.\d+)?(?:e[+-]?\d+)?(?::\d+)*)\s+(\S.*?)\.?$/;
+const FIELD = /^(\d+(?:\.\d+)?(?:e[+-]?\d+)?(?::\d+)*)\s+(\S.*?)[.,]?$/;
 const RADEONSI_FIELD = /([A-Za-z][A-Za-z ]*): (\d+)/g;
 const THREAD_TIME = /Thread \S+ took (\d+(?:\.\d+)?) seconds/;
 const REPORTED_NAMES = new Map([
   ['inst', 'instructions'],
   ['PatchOutputs', 'Patch Outputs'],
 ]);
-const [SPACE, COMMA, ZERO, NINE, COLON] = [...' ,09:'].map((character) => character.charCodeAt(0));
+const [ZERO, NINE] = [0x30, 0x39];
+/** A regular expression cannot be of any size. */
+const MOST_SHAPED_FIGURES = 200;
 
 export function readRun(text: string, file?: string): Run {
   const reader = new RunReader(file);
-  const lines = text.includes('\r') ? text.split(/\r\n?|\n/) : text.split('\n');
-  for (let index = 0; index < lines.length; index++) reader.read(lines[index].trim(), index + 1);
+  const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  for (let start = 0, number = 1; start < lines.length; number++) {
+    const newline = lines.indexOf('\n', start);
+    const end = newline < 0 ? lines.length : newline;
+    if (!reader.readAsBefore(lines, start, end)) reader.read(lines.slice(start, end).trim(), number);
+    start = end + 1;
+  }
   if (reader.rows.size > 0) return reader;
   throw new BurnishError("no statistics line, such as 'a.spv - FS shader: 41 inst, 0 loops'", undefined, file);
 }
@@ -52,10 +59,13 @@ export function fileAndStage(key: string): [file: string, stage: string] {
   return [key.slice(0, at), key.slice(at + SEPARATOR.length)];
 }
 
-/** What follows a field's numbers, and the column of each number. */
-interface Field {
-  readonly label: string;
-  readonly columns: readonly Column[];
+/** The fields of a line that has only whole numbers. */
+interface Shape {
+  /** Sticky. Matches such fields, up to the end of their line. */
+  readonly pattern: RegExp;
+  /** For each number, its column unless it stands in a remark, and how much text follows it. */
+  readonly columns: readonly (Column | undefined)[];
+  readonly gaps: readonly number[];
 }
 
 class RunReader implements Run {
@@ -64,8 +74,9 @@ class RunReader implements Run {
   estimatedFor: string | undefined = undefined;
   seconds: number | undefined = undefined;
   private readonly file: string | undefined;
-  /** The last field that was seen in each position of a line. */
-  private readonly fields: (Field | undefined)[] = [];
+  private shape: Shape | undefined = undefined;
+  /** By their text between the numbers. */
+  private readonly shapes = new Map<string, Shape>();
   private lineNumber = 0;
 
   constructor(file: string | undefined) {
@@ -81,58 +92,76 @@ class RunReader implements Run {
     if (time !== null) this.seconds = (this.seconds ?? 0) + Number(time[1]);
   }
 
-  private readShader(line: string): boolean {
-    let mark = line.indexOf(FIELDS_MARK);
+  /** Reads the line from `start` to `end` if it has the last one's shape. */
+  readAsBefore(text: string, start: number, end: number): boolean {
+    if (this.shape === undefined) return false;
+    const { pattern, columns, gaps } = this.shape;
+    const line = text.slice(start, end);
+    const mark = line.indexOf(FIELDS_MARK);
     if (mark < 0) return false;
-    // A name may hold the mark too. Searching backwards is the slower way, so it is done only then.
-    if (line.includes(FIELDS_MARK, mark + 1)) mark = line.lastIndexOf(FIELDS_MARK);
-    const key = line.slice(0, mark);
-    let at = mark + FIELDS_MARK.length;
-    if (!key.includes(SEPARATOR) || !isDigit(line.charCodeAt(at))) return false;
+    let at = start + mark + FIELDS_MARK.length;
+    pattern.lastIndex = at;
+    const key = line.slice(0, mark).trimStart();
+    if (!pattern.test(text) || !key.includes(SEPARATOR)) return false;
     const row = this.rowOf(key);
-    for (let position = 0; at < line.length; position++) {
-      const end = this.readAsBefore(line, at, this.fields[position], row) ?? this.readField(line, at, position, row);
-      for (at = end + 1; line.charCodeAt(at) === SPACE; ) at++;
+    for (let index = 0; index < columns.length; index++) {
+      let value = 0;
+      for (let code = text.charCodeAt(at); isDigit(code); code = text.charCodeAt(++at))
+        value = 10 * value + code - ZERO;
+      const column = columns[index];
+      if (column !== undefined) column[row] = value;
+      at += gaps[index];
     }
     return true;
   }
 
-  /** Gives the field's end, unless it is another field or its numbers are not whole. */
-  private readAsBefore(line: string, start: number, field: Field | undefined, row: number): number | undefined {
-    if (field === undefined) return undefined;
+  private readShader(line: string): boolean {
+    const mark = line.lastIndexOf(FIELDS_MARK);
+    const key = line.slice(0, mark);
+    const start = mark + FIELDS_MARK.length;
+    if (mark < 0 || !key.includes(SEPARATOR) || !isDigit(line.charCodeAt(start))) return false;
+    const row = this.rowOf(key);
+    const columns: (Column | undefined)[] = [];
     let at = start;
-    while (isDigit(line.charCodeAt(at)) || line.charCodeAt(at) === COLON) at++;
-    const { label, columns } = field;
-    const end = at + label.length;
-    if (at === start || !line.startsWith(label, at) || (end < line.length && line.charCodeAt(end) !== COMMA))
-      return undefined;
-    at = start;
-    for (let index = 0; index < columns.length; index++, at++) {
-      if (!isDigit(line.charCodeAt(at))) return undefined;
-      let value = 0;
-      for (; isDigit(line.charCodeAt(at)); at++) value = 10 * value + line.charCodeAt(at) - ZERO;
-      columns[index][row] = value;
+    for (const field of line.slice(start).split(', ')) {
+      // Others, such as `Promoted 0 constants`, are passed over by shader-db too.
+      if (/^\s*\d/.test(field)) columns.push(...this.readField(field, row, line, at));
+      else for (const _ of field.matchAll(/\d+/g)) columns.push(undefined);
+      at += field.length + 2;
     }
-    return line.charCodeAt(at - 1) === SPACE ? end : undefined;
+    this.shape = this.shapeOf(line.slice(start), columns);
+    return true;
   }
 
-  private readField(line: string, start: number, position: number, row: number): number {
-    const comma = line.indexOf(', ', start);
-    const end = comma < 0 ? line.length : comma;
-    // Such as `Promoted 0 constants`, which shader-db passes over too.
-    if (!isDigit(line.charCodeAt(start))) return end;
-    const text = line.slice(start, end).replace(/,$/, '');
-    const [, numbers = '', name = ''] = FIELD.exec(text) ?? [];
+  private readField(field: string, row: number, line: string, at: number): Column[] {
+    const [, numbers = '', name = ''] = FIELD.exec(field.trim()) ?? [];
     const values = numbers.split(':');
     const names = values.length > 1 ? name.split(':') : [name];
     if (name === '' || names.length !== values.length) {
-      const place = { line: this.lineNumber, column: start + 1, text: line };
+      const place = { line: this.lineNumber, column: at + 1, text: line };
       throw new BurnishError("expected a figure and its name, such as '41 inst'", place, this.file);
     }
     const columns = names.map((part) => this.columnOf(part));
     for (let index = 0; index < columns.length; index++) columns[index][row] = Number(values[index]);
-    this.fields[position] = { label: text.slice(numbers.length), columns };
-    return end;
+    return columns;
+  }
+
+  private shapeOf(fields: string, columns: Shape['columns']): Shape | undefined {
+    const texts = fields.split(/\d+/).slice(1);
+    // A line with a fraction, or with digits in a metric's name, is read the slow way.
+    if (texts.length !== columns.length || columns.length > MOST_SHAPED_FIGURES) return undefined;
+    const id = texts.join('0');
+    let shape = this.shapes.get(id);
+    if (shape === undefined) {
+      const source = texts.map((text) => `\\d+${text.replace(/[^\w ]/g, '\\$&')}`).join('');
+      shape = {
+        pattern: new RegExp(`${source}[ \\t]*(?![^\\n])`, 'y'),
+        columns,
+        gaps: texts.map(({ length }) => length),
+      };
+      this.shapes.set(id, shape);
+    }
+    return shape;
   }
 
   /** A file can have several shaders of one stage here, which are told apart by their order. */

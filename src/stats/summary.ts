@@ -136,7 +136,9 @@ function changesOf(
 }
 
 function spreadOf(changes: Float64Array): Spread {
-  const sorted = changes.map(Math.abs).sort();
+  const sorted = new Float64Array(changes.length);
+  for (let index = 0; index < sorted.length; index++) sorted[index] = Math.abs(changes[index]);
+  sorted.sort();
   const last = sorted.length - 1;
   const median = (sorted[last >> 1] + sorted[(last + 1) >> 1]) / 2;
   return { min: sorted[0], max: sorted[last], mean: meanOf(sorted), median };

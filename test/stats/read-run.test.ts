@@ -68,6 +68,17 @@ test("reads other drivers' lines, whatever metrics each has", () => {
   ]);
 });
 
+test('a line gives the same figures after one like it as alone', () => {
+  const lines = [
+    'a - FS shader: 1 inst, Promoted 2 constants, 3:4 spills:fills, 5 (x+y)',
+    'b - FS shader: 10 inst, Promoted 200 constants, 30:4000 spills:fills, 50 (x+y)',
+    'c - FS shader: 6 inst, Promoted 7 constants, 8:9 spills:fills, 1 (x+y), 2 more',
+    'd - FS shader: 1.5 inst, 2 vec4s',
+    'e - FS shader: 2.25 inst, 3 vec4s',
+  ];
+  expect(shadersOf(lines.join('\n'))).toEqual(lines.flatMap(shadersOf));
+});
+
 test('of two lines for one shader the later counts', () => {
   expect(shadersOf('a - FS shader: 1 inst, 2 nops\na - FS shader: 3 inst')[0].metrics).toEqual({ instructions: 3 });
 });

@@ -1,4 +1,5 @@
 import type { Comparison } from '../comparison.ts';
+import { nameOf } from '../pairing.ts';
 import { ranked, type Summary } from '../summary.ts';
 
 const VERSION = 1;
@@ -8,7 +9,7 @@ export function asJson(comparison: Comparison): string {
   const side = (summary: Summary, name: 'helped' | 'hurt'): object => {
     const { before, after } = summary.series;
     const row = (shader: number): object => {
-      const { file, stage } = shared[shader];
+      const { file, stage } = nameOf(shared[shader]);
       return { file, stage, before: before[shader], after: after[shader] };
     };
     const { shaders, spread } = summary[name];

@@ -1,6 +1,6 @@
 /** Tables for a pull request, in GitHub's Markdown. */
 import type { Comparison } from '../comparison.ts';
-import type { ShaderName } from '../pairing.ts';
+import { nameOf, type ShaderName } from '../pairing.ts';
 import { ranked, type Summary } from '../summary.ts';
 import { change, estimatesNote, figure, pairingNote, percent, percentChange, verdictWord } from './wording.ts';
 
@@ -33,12 +33,12 @@ function summaryRow(summary: Summary): string[] {
   ];
 }
 
-function changes(summary: Summary, side: 'helped' | 'hurt', shared: readonly ShaderName[]): string[] {
+function changes(summary: Summary, side: 'helped' | 'hurt', shared: readonly string[]): string[] {
   const { before, after } = summary.series;
   const rows = ranked(summary, side)
     .reverse()
     .map((shader) => [
-      ...nameCells(shared[shader]),
+      ...nameCells(nameOf(shared[shader])),
       figure(before[shader]),
       figure(after[shader]),
       percentChange(before[shader], after[shader]),

@@ -1,6 +1,6 @@
 /** The layout of Mesa's shader-db, character for character, as its commit messages quote it. */
 import type { Comparison } from '../comparison.ts';
-import { isAffected } from '../pairing.ts';
+import { isAffected, nameOf } from '../pairing.ts';
 import { isSpillMetric, ranked, type Side, type Summary } from '../summary.ts';
 import { change, estimatesNote, figure, percent, twoDecimals, verdictSentence } from './wording.ts';
 
@@ -26,19 +26,32 @@ function lists(comparison: Comparison): string[][] {
   const list = (summary: Summary, side: 'helped' | 'hurt'): string[] => {
     const { before, after } = summary.series;
     const heading = `${summary.metric} ${side === 'hurt' ? 'HURT' : side}:   `;
+    const nextHeading = `\n${heading}`;
     const spillsOf = isSpillMetric(summary.metric) ? () => '' : spillNotes(comparison);
-    const lines = ranked(summary, side).map((shader) => {
-      names[shader] ??= `${shared[shader].file} ${shared[shader].stage}: `.padEnd(NAME_WIDTH);
-      return heading + names[shader] + change(before[shader], after[shader]) + spillsOf(shader);
-    });
-    // Joined at once, so that the pieces of a million lines are never all held.
-    return lines.length === 0 ? [] : [lines.join('\n')];
+    // A list can have 100,000 lines, so it is joined from pieces that lines share, and no line is made.
+    const pieces: string[] = [];
+    let previous = -1;
+    let figures = '';
+    for (const shader of ranked(summary, side)) {
+      if (previous < 0 || before[shader] !== before[previous] || after[shader] !== after[previous])
+        figures = change(before[shader], after[shader]);
+      names[shader] ??= paddedName(shared[shader]);
+      pieces.push(previous < 0 ? heading : nextHeading, names[shader], figures + spillsOf(shader));
+      previous = shader;
+    }
+    return pieces.length === 0 ? [] : [pieces.join('')];
   };
   return [
     ...comparison.summaries.flatMap((summary) => [list(summary, 'helped'), list(summary, 'hurt')]),
     lost.map(({ file, stage }) => `LOST:   ${file} ${stage}`),
     gained.map(({ file, stage }) => `GAINED: ${file} ${stage}`),
   ];
+}
+
+function paddedName(key: string): string {
+  const { file, stage } = nameOf(key);
+  // `join` makes one flat string, where `+` makes a tree that each use would walk again.
+  return [file, ' ', stage, ': '.padEnd(NAME_WIDTH - file.length - 1 - stage.length)].join('');
 }
 
 /** A change in spilling explains most others, so it is noted beside them. */

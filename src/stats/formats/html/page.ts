@@ -1,6 +1,6 @@
 /** One page that needs no other file and no network. Only the table of shaders needs scripts. */
 import type { Comparison } from '../../comparison.ts';
-import type { ShaderName } from '../../pairing.ts';
+import { nameOf, type ShaderName } from '../../pairing.ts';
 import { hasChanged, type Summary } from '../../summary.ts';
 import { block } from '../shader-db.ts';
 import { change, estimatesNote, pairingNote, percent, verdictSentence, verdictWord } from '../wording.ts';
@@ -78,13 +78,14 @@ function nameList(title: string, names: readonly ShaderName[]): string {
 
 function shaderTable({ shared, summaries }: Comparison): string {
   if (summaries.length === 0) return '';
+  const names = shared.map(nameOf);
   const data = {
-    files: shared.map(({ file }) => file),
-    stages: shared.map(({ stage }) => stage),
+    files: names.map(({ file }) => file),
+    stages: names.map(({ stage }) => stage),
     metrics: summaries.map(({ series, higherIsBetter }) => ({
       higherIsBetter,
-      before: Array.from(series.before),
-      after: Array.from(series.after),
+      before: plain(series.before),
+      after: plain(series.after),
     })),
   };
   const first = summaries.find(hasChanged);
@@ -105,6 +106,13 @@ function shaderTable({ shared, summaries }: Comparison): string {
 </div>
 <script id="data" type="application/json">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
 <script type="module">${TABLE_SCRIPT}</script>`;
+}
+
+/** For JSON. `Array.from` takes several times as long. */
+function plain(values: Float64Array): number[] {
+  const list = new Array<number>(values.length);
+  for (let index = 0; index < values.length; index++) list[index] = values[index];
+  return list;
 }
 
 function text(content: string): string {

@@ -2,7 +2,7 @@
 import type { Summary } from '../../summary.ts';
 
 const [WIDTH, HEIGHT] = [360, 280];
-const [LEFT, RIGHT, TOP, BOTTOM] = [52, 344, 10, 236];
+const [LEFT, RIGHT, TOP, BOTTOM] = [54, 332, 10, 236];
 /** Dots that would fall in one square of this size are drawn once. */
 const DOT_CELL = 2;
 const BINS_A_SIDE = 20;
@@ -76,6 +76,7 @@ export function histogram({ series: { before, after }, helped, hurt, higherIsBet
       linearTicks(tallest).map((count) => [y(count), short(count)]),
     ),
     ...bars,
+    changes.length === 0 ? `<text x="${(LEFT + RIGHT) / 2}" y="${BOTTOM / 2}">no shader is affected</text>` : '',
   );
 }
 

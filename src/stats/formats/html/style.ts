@@ -33,7 +33,7 @@ thead th { color: var(--muted); }
 tr > :first-child, #shaders tr > :nth-child(2) { text-align: left; }
 #shaders td:first-child { width: 50%; min-width: 14rem; white-space: normal; overflow-wrap: anywhere; }
 svg { width: 100%; }
-svg text { fill: var(--muted); font-size: 12px; text-anchor: middle; }
+svg text { fill: var(--muted); font-size: 14px; text-anchor: middle; }
 svg .end { text-anchor: end; }
 svg rect { fill: currentColor; }
 .grid { stroke: var(--line); }
