@@ -49,7 +49,9 @@ function mayShareMemory(a: Value, b: Value): boolean {
 
 /** Shared variables with an explicit layout all start at the same address. */
 export function isSharedBlock(variable: Value): boolean {
-  return variable.type.mode === 'shared' && hasDecoration(variable.type.element, 'Block');
+  let held = variable.type.element;
+  while (held.kind === 'array') held = held.element;
+  return variable.type.mode === 'shared' && hasDecoration(held, 'Block');
 }
 
 function isRestrict(root: Value): boolean {

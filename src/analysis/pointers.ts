@@ -1,6 +1,6 @@
 /** What can be told of one pointer, or of one access through it, without looking at the code around. */
 import { constantIndex } from '../ir/constants.ts';
-import { builtInOf, type Decorated, NONE } from '../ir/decorations.ts';
+import { builtInOf, type Decorated, type Decoration, decoration, NONE } from '../ir/decorations.ts';
 import { type Instruction, producedBy } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
@@ -19,7 +19,22 @@ export function variableOf(pointer: Value): Instruction | undefined {
 
 /** Whether an index into what the pointer leads to chooses a descriptor. */
 export function isDescriptorArray({ type: { mode, element } }: Value): boolean {
-  return element.kind === 'array' && element.stride === 0 && (mode === 'handle' || mode === 'ubo' || mode === 'ssbo');
+  if (element.kind !== 'array' || (mode !== 'handle' && mode !== 'ubo' && mode !== 'ssbo')) return false;
+  // Some compilers give every array a stride.
+  return element.stride === 0 || mode === 'handle' || element.element.decorations.some(({ kind }) => BLOCK.test(kind));
+}
+
+const BLOCK = /^(Buffer)?Block$/;
+
+/** Whether `steps` that were taken into a copy of this memory may be taken into it. Push constants need uniform indices. */
+export function acceptsSteps(pointer: Value, steps: readonly Value[]): boolean {
+  return pointer.type.mode !== 'push' || steps.every(({ op }) => op.isConstant);
+}
+
+/** What a variable or a parameter that points to this type has to say: that a device address held there may alias. */
+export function addressAliasing(type: Type): readonly Decoration[] {
+  if (type.kind === 'array') return addressAliasing(type.element);
+  return type.mode === 'global' ? [decoration('AliasedPointer')] : NONE;
 }
 
 /** The indices that lead from the root to the pointer. */
@@ -117,7 +132,10 @@ export function isPlainAccess(access: Instruction): boolean {
 }
 
 function isPlainMemory(pointer: Value): boolean {
-  return pointer.type.mode === 'function' || !(isDeclared(pointer, 'Volatile') || isDeclared(pointer, 'Coherent'));
+  const { mode } = pointer.type;
+  // A variable pointer may lead to any buffer, however that is declared.
+  if (mode === 'ssbo' && rootOf(pointer).op !== Op.Variable) return false;
+  return mode === 'function' || !(isDeclared(pointer, 'Volatile') || isDeclared(pointer, 'Coherent'));
 }
 
 /** Built-in inputs that a demote, a reported intersection or a ray call can change. */
@@ -141,7 +159,8 @@ const memberQualifiers = new WeakMap<Type, ReadonlySet<string>>();
 
 /** Whether the pointer's root, or any member within it, has a qualifier such as `Volatile` or `Coherent`. */
 export function isDeclared(pointer: Value, qualifier: string): boolean {
-  const root = rootOf(pointer);
+  let root = rootOf(pointer);
+  while (root.op === Op.PtrAccess) root = rootOf((root as Instruction).operands[0]);
   if (root.op === Op.Variable) {
     for (const { kind } of (root as Instruction).decorations) if (kind === qualifier) return true;
   }

@@ -11,6 +11,7 @@ function relate(a, b) {
     %many = var ssbo array<Data, 4>
     %blockA = var shared Data
     %blockB = var shared Data
+    %blocks = var shared array<Data, 2>
     %plainA = var shared f32x2
     %plainB = var shared f32x2
     fn f(%i: i32, %j: i32, %address: ptr<global, Data>, %unknown: ptr<shared, f32x2>) {
@@ -38,6 +39,7 @@ test.each([
   ['%data, 0', '%apart, 0', 'no'],
   ['%data, 0', '%address, 1', 'may'],
   ['%many, 0, 0', '%many, 1, 1', 'may'],
+  ['%blocks, 0, 0', '%blockA, 1', 'may'],
   ['%many, %i, 0', '%many, %i, 1', 'no'],
   ['%blockA, 0', '%blockB, 1', 'may'],
   ['%plainA, 0', '%plainB, 0', 'no'],

@@ -9,7 +9,7 @@
  * to `cse`.
  */
 import { type Alias, alias, mayChange } from '../../analysis/alias.ts';
-import { allLanes, constantPrefix, isPlainAccess, isReadOnly, stepsOf } from '../../analysis/pointers.ts';
+import { acceptsSteps, allLanes, constantPrefix, isPlainAccess, isReadOnly, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -195,7 +195,8 @@ class Forwarder {
       if (sourceHistory === undefined || this.lastWrite(sourceHistory, source, entry.time) !== undefined)
         return undefined;
     }
-    return this.builder.replacing(load).access(source, stepsOf(pointer).slice(stepsOf(destination).length));
+    const steps = stepsOf(pointer).slice(stepsOf(destination).length);
+    return acceptsSteps(source, steps) ? this.builder.replacing(load).access(source, steps) : undefined;
   }
 
   /** The latest write since `time` that may overlap the pointer, or the entry at which the search gave up. */

@@ -82,9 +82,19 @@ function assemble(pool: ConstantPool, type: Type, { whole, parts }: Contents): C
   if (type.count > parts.size * MAX_SPARSENESS) return undefined;
   const constants = Array.from({ length: type.count }, (_, index) => {
     const part = parts.get(index);
-    return part === undefined ? pool.zero(type.part(index)) : assemble(pool, type.part(index), part);
+    return part === undefined ? filler(pool, type.part(index)) : assemble(pool, type.part(index), part);
   });
   return constants.every((part) => part !== undefined) ? pool.composite(type, constants) : undefined;
+}
+
+/** For a part that nothing is stored to. A device address has no null constant. */
+function filler(pool: ConstantPool, type: Type): Constant {
+  return holdsAddress(type) ? pool.undef(type) : pool.zero(type);
+}
+
+function holdsAddress(type: Type): boolean {
+  if (type.kind === 'array') return holdsAddress(type.element);
+  return type.kind === 'pointer' || type.members.some((field) => holdsAddress(field.type));
 }
 
 /** Removes the stores, and the loads at constant indices. */

@@ -1,5 +1,13 @@
 /** Traces a part of what is written to a variable back to the memory that it was loaded from. */
-import { isDescriptorArray, isPlainAccess, isReadOnly, rootOf, stepsOf, typeAt } from '../../analysis/pointers.ts';
+import {
+  acceptsSteps,
+  isDescriptorArray,
+  isPlainAccess,
+  isReadOnly,
+  rootOf,
+  stepsOf,
+  typeAt,
+} from '../../analysis/pointers.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -36,6 +44,7 @@ export class Tracer {
       'op' in filling
         ? this.placeWritten(filling, steps)
         : placeAmong(filling, steps, (write, rest) => this.placeWritten(write, rest));
+    if (place !== undefined && !acceptsSteps(place.root, steps)) return undefined;
     if (place !== undefined && typeAt(place.root.type.element, place.steps).signless === type.signless) return place;
     if (type.kind !== 'struct') return undefined;
     const members = type.members.map((field, index) =>

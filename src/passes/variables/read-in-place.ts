@@ -13,6 +13,7 @@
 import { accessesOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
@@ -102,6 +103,8 @@ function isCurrentWhenRead({ writes, uses }: Copy, timeline: Timeline): boolean 
 
 function replaceLoad(builder: Builder, load: Instruction, origin: Origin): void {
   builder.replacing(load);
+  // The original need not be aligned as the copy was.
+  load.decorations = NONE;
   // A load may be an index of another origin, so it is kept unless it is of a struct.
   if (Array.isArray(origin)) load.replaceWith(read(builder, origin, load.type));
   else load.setOperand(0, builder.access(origin.root, origin.steps));

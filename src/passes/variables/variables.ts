@@ -1,7 +1,6 @@
 /** What the passes over whole variables have in common. */
-import { rootOf } from '../../analysis/pointers.ts';
+import { addressAliasing, rootOf } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { decoration, NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -40,10 +39,7 @@ export function declareLike(builder: Builder, original: Instruction, mode: Mode,
   const variable = builder.variable(mode, type, original.name);
   variable.flags = original.flags & Flag.Relaxed;
   variable.location = original.location;
-  let held = type;
-  while (held.kind === 'array') held = held.element;
-  // SPIR-V wants a variable that holds a device address to say whether that may alias.
-  variable.decorations = held.mode === 'global' ? [decoration('AliasedPointer')] : NONE;
+  variable.decorations = addressAliasing(type);
   return variable;
 }
 

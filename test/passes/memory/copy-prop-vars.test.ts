@@ -95,3 +95,20 @@ test('drops a store of what was just loaded, unless the memory may have changed'
   expectRewrite(copyPropVars, { before: shader('%x = load %p\n store %p, %x'), after: shader('%x = load %p') });
   expectUnchanged(copyPropVars, shader('%x = load %p\n store %any, %a\n store %p, %x'));
 });
+
+test('gives push constants no run-time index, which would have to be uniform', () => {
+  const reading = (mode, path) => `
+    struct Data @Block { items: f32x2 @Offset(0) }
+    %data = var ${mode} Data
+    %copy = var private f32x2
+    fn f(%n: i32) -> f32 {
+      %i = iand %n, 1
+      %items = access %data, 0
+      copy %copy, %items
+      %p = access %copy, %i
+      ${path === undefined ? '%x = load %p' : `%q = access ${path}\n %x = load %q`}
+      return %x
+    }`;
+  expectUnchanged(copyPropVars, reading('push'));
+  expectRewrite(copyPropVars, { before: reading('ubo'), after: reading('ubo', '%data, 0, %i') });
+});

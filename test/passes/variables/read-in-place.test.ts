@@ -129,3 +129,16 @@ test('reads the first of a chain of local copies, unless that changes or escapes
   expectUnchanged(readInPlace, locals(`${copy('%t', '%s')} store %s, null(array<f32, 2>)\n ${read('%t')}`));
   expectUnchanged(readInPlace, locals(`${copy('%t', '%s')} call g(%s)\n ${read('%t')}`));
 });
+
+test('gives push constants no run-time index, which would have to be uniform', () => {
+  const at = (index) => shader(`${RELAID}\n ${copying('store %t, %v').replace('%t, %i', `%t, ${index}`)}`, 'push');
+  expectUnchanged(readInPlace, at('%i'));
+  expectRewrite(readInPlace, { before: at('1'), after: shader(`${RELAID}\n ${IN_PLACE.replace('%i', '1')}`, 'push') });
+});
+
+test("does not claim the copy's alignment for the original", () => {
+  expectRewrite(readInPlace, {
+    before: shader(`${RELAID}\n ${copying('store %t, %v')} @Aligned(64)`),
+    after: shader(`${RELAID}\n ${IN_PLACE}`),
+  });
+});

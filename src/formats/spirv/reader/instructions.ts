@@ -1,5 +1,5 @@
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
-import { type Decoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
+import { type Decoration, decoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction, producedBy } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
@@ -121,7 +121,10 @@ export class InstructionReader {
       this.opaque(Op.Opaque);
       return;
     }
-    const store = this.emit(VOID, Op.Store, [pointer, this.operand()]);
+    const value = this.operand();
+    const store = this.emit(VOID, Op.Store, [pointer, value]);
+    // Such a conversion may have no other user, so later loads must not take it from here.
+    if (isInstruction(value) && hasDecoration(value, 'FPRoundingMode')) store.flags |= Flag.Pinned;
     if (this.source.cursor.hasMore) setMemoryOperands(store, this.memoryOperands());
   }
 
@@ -208,7 +211,9 @@ export class InstructionReader {
   private pairWithOutPointer(op: OpInfo): void {
     const [value, pointer] = [this.operand(), this.operand()];
     const pair = this.emit(structOf([member(this.type), member(pointer.type.element)]), op, [value]);
-    this.emit(VOID, Op.Store, [pointer, this.emit(pointer.type.element, Op.Extract, [pair], [1])]);
+    const second = this.emit(pointer.type.element, Op.Extract, [pair], [1]);
+    const store = this.emit(VOID, Op.Store, [pointer, second]);
+    if (pointer.type.mode === 'global') store.decorations = [decoration('Aligned', second.type.width / 8)];
     this.finish(this.emit(this.type, Op.Extract, [pair], [0]));
   }
 

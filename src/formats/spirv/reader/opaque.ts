@@ -47,7 +47,9 @@ function readOperand(cursor: Cursor, kind: string, sink: OperandSink): void {
 
 const PURE =
   /^Op(ImageSparse(TexelsResident|Fetch|DrefGather|.*ExplicitLod)|S?U?Dot(AccSat)?$|FmaKHR|Untyped.*AccessChain|BufferPointer|ConvertUTo|Ptr(Equal|NotEqual|Diff)|CompositeConstructReplicate)|^SPV_AMD_shader_trinary_minmax$/;
-const READING = /^Op(ImageSparse(Sample|Gather)|(RayQuery|HitObject)(Get|Is)|GroupNonUniform|Subgroup.*KHR$)/;
+/** `OpHitObjectGetAttributes` is not among them: it answers through a pointer. */
+const READING =
+  /^Op(ImageSparse(Sample|Gather)|(RayQuery|HitObject)(Get(?!Attributes)|Is)|GroupNonUniform|Subgroup.*KHR$)/;
 
 /** The opaque op with the fewest effects that is known to cover an instruction or an extended set. */
 export function opaqueOpFor(name: string): OpInfo {

@@ -148,10 +148,9 @@ export class TypeReader {
     const { cursor, annotations, module } = this.source;
     const mode = modeOf(cursor.enumerant('StorageClass').name);
     // Some compilers give every pointer a stride, though only pointer arithmetic reads it.
-    const canStep =
-      mode === 'global' ||
-      module.capabilities.has('VariablePointers') ||
-      module.capabilities.has('VariablePointersStorageBuffer');
+    const hasVariablePointers =
+      module.capabilities.has('VariablePointers') || module.capabilities.has('VariablePointersStorageBuffer');
+    const canStep = mode === 'global' || (hasVariablePointers && (mode === 'ssbo' || mode === 'shared'));
     const stride = canStep ? decorationNumber(annotations.of(id), 'ArrayStride') : 0;
     return pointerTo(mode, pointeeWithId(cursor.word()), stride);
   }

@@ -36,7 +36,7 @@ export class ControlFlowWriter {
     this.writing = writing;
     this.values = values;
     this.instructions = instructions;
-    this.joins = new JoinWriter(writing, values);
+    this.joins = new JoinWriter(writing, values, instructions);
     this.func = func;
   }
 

@@ -1,6 +1,9 @@
+import { addressAliasing } from '../../../analysis/pointers.ts';
+import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import type { Type } from '../../../ir/types.ts';
 import { Flag } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
 import { FunctionControl } from '../binary.ts';
@@ -37,6 +40,15 @@ function writeSignature({ output, globals, signs }: Writing, values: ValueIds, f
   output.name(id, func.name);
   if (func.flags & Flag.Relaxed && func.returnType.scalar.kind !== 'int') output.decorate(id, 'RelaxedPrecision', []);
   globals.decorate(id, func.decorations);
-  for (const param of func.params)
-    output.code.add(Spv.OpFunctionParameter, [paramTypes[param.index], values.newId(param)]);
+  for (const param of func.params) {
+    const paramId = values.newId(param);
+    output.code.add(Spv.OpFunctionParameter, [paramTypes[param.index], paramId]);
+    globals.decorate(paramId, aliasingOf(param.type));
+  }
+}
+
+/** In the IR any pointer parameter may alias another. In SPIR-V only those that say so may. */
+function aliasingOf({ kind, mode, element }: Type): readonly Decoration[] {
+  if (kind !== 'pointer') return NONE;
+  return mode === 'global' || mode === 'ssbo' || mode === 'shared' ? [decoration('Aliased')] : addressAliasing(element);
 }

@@ -122,10 +122,9 @@ export class GlobalWriter {
   private spellGlobal(inst: Instruction, ids: number[], sign: Sign): Spelling {
     const { op, type, operands } = inst;
     if (op === Op.Variable) {
-      return {
-        opcode: Spv.OpVariable,
-        words: [enumerant('StorageClass', storageClassOf(writtenType(inst).mode)).value, ...ids],
-      };
+      const storageClass = enumerant('StorageClass', storageClassOf(writtenType(inst).mode)).value;
+      // `OpUndef` is not allowed as an initializer, and says no more than having none.
+      return { opcode: Spv.OpVariable, words: operands[0]?.op === Op.Undef ? [storageClass] : [storageClass, ...ids] };
     }
     if (op === Op.SpecConstant) {
       const { bits } = operands[0] as Constant;

@@ -3,17 +3,20 @@ import type { Join } from '../../../ir/join.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { type Arm, Destination } from './blocks.ts';
+import type { InstructionWriter } from './instructions.ts';
 import type { ValueIds, Writing } from './values.ts';
 
 /** Writes jumps as branches, and joins as blocks that start with phis. */
 export class JoinWriter {
   private readonly writing: Writing;
   private readonly values: ValueIds;
+  private readonly instructions: InstructionWriter;
   private readonly destinations = new Map<Join, Destination>();
 
-  constructor(writing: Writing, values: ValueIds) {
+  constructor(writing: Writing, values: ValueIds, instructions: InstructionWriter) {
     this.writing = writing;
     this.values = values;
+    this.instructions = instructions;
   }
 
   destination(join: Join): Destination {
@@ -88,7 +91,9 @@ export class JoinWriter {
   }
 
   private idsOf({ operands, target }: Instruction): number[] {
-    return operands.map((operand, index) => this.values.id(operand, this.writing.signs.of(target.params[index])));
+    return operands.map((operand, index) =>
+      this.instructions.operand(operand, this.writing.signs.of(target.params[index])),
+    );
   }
 
   private writeCasts(join: Join): void {

@@ -15,6 +15,8 @@ export class TypeWriter {
   private readonly idOfGlobal: (value: Value) => number;
   private readonly ids = new Map<Type, number>();
   private readonly idsByText = new Map<string, number>();
+  /** A length could be had with either sign, but `OpCopyLogical` wants both arrays to name the same constant. */
+  private readonly lengthIds = new Map<Value, number>();
   /** Pointers that have been declared forward, and still need their real declaration. */
   private readonly forwardPointers = new Set<Type>();
   private readonly openStructs = new Set<Type>();
@@ -84,10 +86,10 @@ export class TypeWriter {
   private array(type: Type): number {
     const element = this.id(type.element);
     if (type.isRuntimeArray) return this.strided(type, Spv.OpTypeRuntimeArray, [element]);
-    return this.strided(type, Spv.OpTypeArray, [
-      element,
-      this.idOfGlobal(type.specLength ?? this.constants.i32(type.count)),
-    ]);
+    const length = type.specLength ?? this.constants.i32(type.count);
+    const lengthId = this.lengthIds.get(length) ?? this.idOfGlobal(length);
+    this.lengthIds.set(length, lengthId);
+    return this.strided(type, Spv.OpTypeArray, [element, lengthId]);
   }
 
   private pointer(type: Type): number {
