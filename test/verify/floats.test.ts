@@ -65,3 +65,9 @@ test('a rare outcome of a hash that was rounded otherwise is noise', () => {
   const star = '%u = fmul %s, 4375853.5; %v = sin %u; %k = flt 0.999, %v; return %k';
   expectSame(shader(`${leftFirst}; ${star}`, 'bool'), shader(`${rightFirst}; ${star}`, 'bool'), { runs: 600 });
 });
+
+test('an equality that only rounding had broken is noise, and a wrong one is not', () => {
+  const before = shader('%m = fmix %a, %a, %b; %k = feq %a, %m; return %k', 'bool');
+  expectSame(before, shader('return true', 'bool'), { runs: 2000 });
+  expectDiffers(edited(before, 'fmix %a, %a', 'fmix %a, %c'), shader('return true', 'bool'));
+});

@@ -5,8 +5,9 @@
  * Operands are disturbed as well as results. That scales the noise to the terms of a sum rather
  * than to what is left when they cancel, which is the error that reassociation can bring.
  */
-import { type Data, floatFormat } from '../../ir/bits.ts';
+import { type Bits, type Data, floatFormat } from '../../ir/bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { partOf } from '../../ir/ops/evaluators.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Evaluate, OpInfo } from '../../ir/ops/op.ts';
 import type { Type } from '../../ir/types.ts';
@@ -24,6 +25,9 @@ const MOVES = new Set<OpInfo>([
 const EPSILON: Readonly<Record<number, number>> = { 16: 2 ** -10, 32: 2 ** -23, 64: 2 ** -52 };
 /** Past this magnitude, or below its inverse, another order of the same products may overflow or underflow. */
 const SAFE_RANGE: Readonly<Record<number, number>> = { 16: 2 ** 13, 32: 2 ** 100, 64: 2 ** 900 };
+
+/** How many times the noise of one operation may lie between two values that are taken as equal. */
+const TIE_REACH = 2;
 
 /** Whether the float mode has a say in the instruction's result. */
 export function isFloatArithmetic({ op, type, operands }: Instruction): boolean {
@@ -70,7 +74,19 @@ export class Noise implements FloatObserver {
       return encode(this.moved(value, precision));
     };
     const disturbed = args.map((arg, index) => disturb(arg, inst.operands[index].type));
+    const isComparison = inst.type.scalar.kind === 'bool' && args.length === 2;
+    if (isComparison) disturbed[1] = this.maybeTied(disturbed[0], disturbed[1], inst.operands[0].type.width);
     return disturb(evaluate(disturbed), inst.type);
+  }
+
+  /** A rewrite can make two nearly equal values exactly equal, which noise alone seldom does. */
+  private maybeTied(a: Data, b: Data, width: number): Data {
+    if (typeof b === 'object') return b.map((lane, index) => this.maybeTied(partOf(a, index), lane, width));
+    if (a === undefined || b === undefined) return b;
+    const { decode } = floatFormat(width);
+    const [x, y] = [decode(a as Bits), decode(b)];
+    const isClose = Math.abs(x - y) < TIE_REACH * this.ulps * EPSILON[width] * Math.abs(x);
+    return isClose && this.random.signedFraction() < 0 ? a : b;
   }
 
   private moved(value: number, precision: number): number {
