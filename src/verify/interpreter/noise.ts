@@ -15,6 +15,8 @@ import { Flag } from '../../ir/value.ts';
 import { Random } from '../inputs/hash.ts';
 
 const SUMS = new Set([Op.FAdd, Op.FSub]);
+/** Their error can be far larger than a few units in the last place of the result. */
+const CANCELLING = new Set([...SUMS, Op.FMix, Op.Fma, Op.Dot]);
 const PRODUCTS = new Set([Op.FMul, Op.FScale, Op.MatScale, Op.OuterProduct]);
 /** They pass floats on, or look at their bits, without computing on them. */
 const MOVES = new Set<OpInfo>([
@@ -46,6 +48,8 @@ export class Noise implements FloatObserver {
   private readonly only: ReadonlySet<Instruction> | undefined;
   private readonly ulps: number;
   private readonly lowersPrecision: boolean;
+  /** How far noise moved the results of cancelling ops, by their bits. */
+  private readonly errors = new Map<Data, number>();
 
   /** `lowersPrecision` lets relaxed operations have only 16 bits. `only` limits which others get noise. */
   constructor(seed: number, ulps: number, lowersPrecision: boolean, only?: ReadonlySet<Instruction>) {
@@ -76,7 +80,17 @@ export class Noise implements FloatObserver {
     const disturbed = args.map((arg, index) => disturb(arg, inst.operands[index].type));
     const isComparison = inst.type.scalar.kind === 'bool' && args.length === 2;
     if (isComparison) disturbed[1] = this.maybeTied(disturbed[0], disturbed[1], inst.operands[0].type.width);
-    return disturb(evaluate(disturbed), inst.type);
+    const result = disturb(evaluate(disturbed), inst.type);
+    if (CANCELLING.has(inst.op)) this.noteError(result, evaluate(args), inst.type.width);
+    return result;
+  }
+
+  private noteError(noisy: Data, plain: Data, width: number): void {
+    const { decode } = floatFormat(width);
+    if (typeof noisy === 'object')
+      for (const [index, lane] of noisy.entries()) this.noteError(lane, partOf(plain, index), width);
+    else if (noisy !== undefined && plain !== undefined)
+      this.errors.set(noisy, Math.abs(decode(noisy) - decode(plain as Bits)));
   }
 
   /** A rewrite can make two nearly equal values exactly equal, which noise alone seldom does. */
@@ -85,8 +99,8 @@ export class Noise implements FloatObserver {
     if (a === undefined || b === undefined) return b;
     const { decode } = floatFormat(width);
     const [x, y] = [decode(a as Bits), decode(b)];
-    const isClose = Math.abs(x - y) < TIE_REACH * this.ulps * EPSILON[width] * Math.abs(x);
-    return isClose && this.random.signedFraction() < 0 ? a : b;
+    const error = this.ulps * EPSILON[width] * Math.abs(x) + (this.errors.get(a) ?? 0) + (this.errors.get(b) ?? 0);
+    return Math.abs(x - y) < TIE_REACH * error && this.random.signedFraction() < 0 ? a : b;
   }
 
   private moved(value: number, precision: number): number {
