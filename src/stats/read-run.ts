@@ -29,6 +29,8 @@ const RADEONSI_MARK = ' - Shader Stats: ';
 const FIELD = /^(\d+(?:\.\d+)?(?:e[+-]?\d+)?(?::\d+)*)\s+(\S.*?)[.,]?$/;
 const RADEONSI_FIELD = /([A-Za-z][A-Za-z ]*): (\d+)/g;
 const THREAD_TIME = /Thread \S+ took (\d+(?:\.\d+)?) seconds/;
+const ESCAPE = '\x1b';
+const COLOUR_CODE = new RegExp(`${ESCAPE}\\[[\\d;]*[mK]`, 'g');
 const REPORTED_NAMES = new Map([
   ['inst', 'instructions'],
   ['PatchOutputs', 'Patch Outputs'],
@@ -39,7 +41,7 @@ const MOST_SHAPED_FIGURES = 200;
 
 export function readRun(text: string, file?: string): Run {
   const reader = new RunReader(file);
-  const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  const lines = plainLines(text);
   for (let start = 0, number = 1; start < lines.length; number++) {
     const newline = lines.indexOf('\n', start);
     const end = newline < 0 ? lines.length : newline;
@@ -197,6 +199,12 @@ class RunReader implements Run {
     const reason = `this Burnish reads run files of version ${RUN_VERSION}, not ${escaped(version)}`;
     throw new BurnishError(reason, { line: this.lineNumber, column: VERSION_MARK.length + 1 }, this.file);
   }
+}
+
+/** As written, before another system, a coloured log or a web page had them. */
+function plainLines(text: string): string {
+  const uncoloured = text.includes(ESCAPE) ? text.replace(COLOUR_CODE, '') : text;
+  return uncoloured.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
 }
 
 function isDigit(code: number): boolean {

@@ -37,6 +37,8 @@ test('version 1 is read and written', () => {
 test.each([
   ['CRLF', FIXTURE.replaceAll('\n', '\r\n')],
   ['CR', FIXTURE.replaceAll('\n', '\r')],
+  ['colour', FIXTURE.replace(/.+/g, '\x1b[1;32m$&\x1b[0m')],
+  ['no-break spaces', FIXTURE.replaceAll(' ', '\u00a0')],
   ['a BOM', `\ufeff${FIXTURE}`],
   ['a BOM in bytes', Buffer.from(`\ufeff${FIXTURE}`)],
   ['UTF-16', Buffer.from(`\ufeff${FIXTURE}`, 'utf16le')],
