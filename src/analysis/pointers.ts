@@ -3,7 +3,7 @@ import { constantIndex } from '../ir/constants.ts';
 import { builtInOf, type Decorated, type Decoration, decoration, NONE } from '../ir/decorations.ts';
 import { type Instruction, producedBy } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
-import type { Type } from '../ir/types.ts';
+import type { Member, Type } from '../ir/types.ts';
 import { Flag, type Value } from '../ir/value.ts';
 
 /** Where a path starts: a variable, or a pointer of unknown origin such as a parameter or an address. */
@@ -60,6 +60,18 @@ export function constantPrefix(type: Type, steps: readonly Value[]): number[] {
 /** The declared type that `steps` into `type` lead to. */
 export function typeAt(type: Type, steps: readonly Value[]): Type {
   return steps.reduce((whole, step) => whole.part(constantIndex(step) ?? 0), type);
+}
+
+/** The innermost member of a struct that the pointer's path goes through. */
+export function lastMemberOf(pointer: Value): Member | undefined {
+  let member: Member | undefined;
+  let type = rootOf(pointer).type.element;
+  for (const step of stepsOf(pointer)) {
+    const index = constantIndex(step) ?? 0;
+    member = type.members[index] ?? member;
+    type = type.part(index);
+  }
+  return member;
 }
 
 /** The composite that the pointer's last step goes into. */

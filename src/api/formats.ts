@@ -62,6 +62,7 @@ export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
       return readWgsl(textOf(input), options);
     },
     write(module, options) {
+      if (options.stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');
       lowerForWgsl(module);
       return writeWgsl(module, options);
     },

@@ -3,13 +3,12 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
-import { isWgsl } from '../ir/wgsl.ts';
 import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
 import { readShader, type Shader } from './formats.ts';
-import { lowerForSpirv } from './lowering.ts';
+import { matchFormat } from './lowering.ts';
 import type { Plan } from './options.ts';
 import { describeVerdict } from './verdicts.ts';
 
@@ -22,7 +21,7 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
   const original = readShader(input, plan);
   return guarded('the verifier', plan.file, () => {
     const written = readBack(output);
-    if (!isWgsl(written)) lowerForSpirv(original, plan.file);
+    matchFormat(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });
     const verdict = compareModules(original, written, { floatMode: plan.settings.floatMode });
     if (verdict.kind !== 'differs') return verdict;

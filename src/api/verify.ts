@@ -1,10 +1,9 @@
 import { BurnishError } from '../ir/error.ts';
-import { isWgsl } from '../ir/wgsl.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { compareModules, type Verdict } from '../verify/index.ts';
 import { guarded } from './faults.ts';
 import { readShader, type Shader } from './formats.ts';
-import { lowerForSpirv } from './lowering.ts';
+import { matchFormat } from './lowering.ts';
 import { known } from './names.ts';
 import { checkTypes, FLOAT_MODES } from './options.ts';
 
@@ -36,6 +35,6 @@ export function verify(before: Shader, after: Shader, options: VerifyOptions = {
   if (seed !== undefined && seed !== seed >>> 0) throw new BurnishError(`the seed ${seed} is no 32-bit whole number`);
   const original = readShader(before, { file: beforeFile });
   const changed = readShader(after, { file: afterFile });
-  if (!isWgsl(changed)) lowerForSpirv(original, beforeFile);
+  matchFormat(original, changed, beforeFile);
   return guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
 }

@@ -24,6 +24,6 @@ export function bestWgsl(plan: Plan, attempt: (plan: Plan) => OptimizeResult): O
   const rivals = plan.minify && plan.pipeline === OPTIMIZE_SIZE ? SHORT_TEXT : [];
   const [best] = [plan.pipeline, ...rivals].flatMap(resultOf).sort((a, b) => a.output.length - b.output.length);
   if (best !== undefined) return best;
-  const [{ output, warnings } = attempt({ ...plan, pipeline: [], trustBarriers: true })] = resultOf(GENTLE);
+  const [{ output, warnings } = attempt({ ...plan, pipeline: [], asGiven: true })] = resultOf(GENTLE);
   return { output, warnings: [...warnings, `not fully optimized: ${refusal}`] };
 }

@@ -34,7 +34,7 @@ export function interfaceDifference(
 function promisesOf(module: Module, inner: readonly string[]): Map<string, string> {
   const promises = new Map<string, string>();
   for (const entry of module.entryPoints) {
-    promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize|Driver)/));
+    promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize|Driver|WgslDiagnostic)/));
     for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
       const address = variable.isRemoved || !/^(in|out)$/.test(variable.type.mode) ? undefined : slotAddress(variable);
       if (address === undefined || builtInOf(variable) !== undefined || inner.includes(variable.type.mode)) continue;

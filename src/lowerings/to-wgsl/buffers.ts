@@ -2,7 +2,7 @@
  * Retypes buffers and workgroup memory for WGSL, which has no strides, no row-major matrices, and no atomic
  * operation on what is not declared atomic. A value whose type has changed in memory is moved a part at a time.
  */
-import { isDeclared, isDescriptorArray, rootOf, stepsOf } from '../../analysis/pointers.ts';
+import { isDeclared, isDescriptorArray, lastMemberOf, rootOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder, joinAt } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { type Decorated, decoration, decorationNumber, hasDecoration, NONE } from '../../ir/decorations.ts';
@@ -20,32 +20,26 @@ import { BufferTypes, leadingBytes } from './buffer-types.ts';
 export function layOutBuffers(module: Module): void {
   const builder = new Builder(module);
   const atomics = new Set<Decorated>();
+  const contended = new Set<Value>();
   walkModule(module, (inst) => {
     if (inst.type.mode === 'global') unsupported('buffer device addresses');
-    if (Op.ATOMICS.has(inst.op)) atomics.add(holderOf(inst.operands[0]));
+    if (Op.ATOMICS.has(inst.op)) {
+      const root = rootOf(inst.operands[0]) as Instruction;
+      atomics.add(lastMemberOf(inst.operands[0]) ?? root);
+      contended.add(root);
+    }
     if (inst.op === Op.MemoryBarrier) joinBarrier(inst, builder);
     if (inst.op === Op.ControlBarrier && constantIndex(inst.operands[0]) === Scope.Subgroup)
       unsupported('subgroup barriers');
   });
-  const types = new BufferTypes(atomics);
+  const [atomicTypes, plainTypes] = [atomics, new Set<Decorated>()].map((holders) => new BufferTypes(holders));
   for (const variable of module.variables()) {
     if (!/^(ubo|ssbo|push|shared)$/.test(variable.type.mode)) continue;
     if (isDescriptorArray(variable)) unsupported('arrays of buffers');
     if (variable.type.mode === 'shared' && hasDecoration(variable.type.element, 'Block'))
       unsupported('workgroup blocks');
-    new Retyping(variable, types, builder).run();
+    new Retyping(variable, contended.has(variable) ? atomicTypes : plainTypes, builder).run();
   }
-}
-
-function holderOf(pointer: Value): Decorated {
-  const root = rootOf(pointer) as Instruction;
-  let holder: Decorated = root;
-  let type = root.type.element;
-  for (const step of stepsOf(pointer)) {
-    holder = type.members[constantIndex(step) ?? 0] ?? holder;
-    type = type.part(constantIndex(step) ?? 0);
-  }
-  return holder;
 }
 
 /** WGSL orders memory only at a barrier for the whole workgroup, so a memory barrier must stand next to one. */

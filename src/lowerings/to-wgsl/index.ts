@@ -1,6 +1,7 @@
 /** Brings a module into the form that the WGSL writer takes. It runs after the optimizer, and only the writer follows. */
-import type { Module } from '../../ir/module.ts';
-import { isWgsl } from '../../ir/wgsl.ts';
+import { decorationNumber } from '../../ir/decorations.ts';
+import type { Func, Module } from '../../ir/module.ts';
+import { isWgsl, unsupported } from '../../ir/wgsl.ts';
 import { dce } from '../../passes/control-flow/dce.ts';
 import { removePhis } from '../../passes/control-flow/remove-phis.ts';
 import { removeUnreachableFunctions } from '../../passes/module/call-graph.ts';
@@ -35,21 +36,43 @@ const CLEAN_UP: readonly Pass[] = [
 
 export function lowerForWgsl(module: Module): void {
   removeUnreachableFunctions(module);
-  if (!isWgsl(module)) adaptInterface({ ...DEFAULT_SETTINGS, floatMode: 'exact', module });
+  if (!isWgsl(module)) {
+    adaptInterface(module);
+    layOutBuffers(module);
+    cleanUp(module);
+    for (const { func } of module.entryPoints) checkBindings(module, func);
+  }
   lowerOperations(module);
   lowerControlFlow(module);
   returnOutputs(module);
 }
 
-/** Gives the variables of a SPIR-V module the types and decorations that the WGSL reader would have. */
-function adaptInterface(context: PassContext): void {
-  const { module } = context;
+/** Gives a SPIR-V module the inputs, outputs, textures and samplers that its WGSL will have. The IR stays valid. */
+export function adaptInterface(module: Module): void {
+  const context = contextOf(module);
   // Then each pointer and handle leads to its variable.
   inline.run(context, { ...inline.defaults, exhaustive: true });
   tex.run(context, { ...tex.defaults, lower_txp: ['1D', '2D', '3D'], lower_tg4_offsets: true });
   adaptEntryPoints(module);
-  for (const pass of CLEAN_UP) pass.run(context, pass.defaults);
+  cleanUp(module);
   splitTextures(module);
-  layOutBuffers(module);
-  for (const pass of CLEAN_UP) pass.run(context, pass.defaults);
+}
+
+function cleanUp(module: Module): void {
+  for (const pass of CLEAN_UP) pass.run(contextOf(module), pass.defaults);
+}
+
+function contextOf(module: Module): PassContext {
+  return { ...DEFAULT_SETTINGS, floatMode: 'exact', module };
+}
+
+function checkBindings(module: Module, { body }: Func): void {
+  const places = new Set<string>();
+  for (const variable of module.variables()) {
+    const [group = 0, binding] = ['DescriptorSet', 'Binding'].map((kind) => decorationNumber(variable, kind));
+    if (binding === undefined || !variable.users().some(({ region }) => body.contains(region))) continue;
+    const place = `@group(${group}) @binding(${binding})`;
+    if (places.has(place)) unsupported(`two resources at ${place}`);
+    places.add(place);
+  }
 }

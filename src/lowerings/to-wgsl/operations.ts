@@ -46,6 +46,14 @@ const EXPANSIONS = new Map<OpInfo, Expansion>([
   [Op.UMulExtended, pair(Op.IMul, (c, a, b) => c.apply(Op.UMulHigh, a, b))],
   [Op.SMulExtended, pair(Op.IMul, (c, a, b) => c.apply(Op.SMulHigh, a, b))],
   [Op.SubgroupAllEqual, (c, [scope, a]) => allEqual(c, scope, a)],
+  [
+    Op.SubgroupBroadcast,
+    (c, operands) => (isConstant(operands[2]) ? undefined : c.emit(Op.SubgroupShuffle, [...operands])),
+  ],
+  [
+    Op.SubgroupQuadBroadcast,
+    (_, [, , lane]) => (isConstant(lane) ? undefined : unsupported('a broadcast from a lane of a quad that varies')),
+  ],
   [Op.AtomicIncrement, (c, operands) => c.emit(Op.AtomicIAdd, [...operands, c.constants.i32(1)])],
   [Op.AtomicDecrement, (c, operands) => c.emit(Op.AtomicISub, [...operands, c.constants.i32(1)])],
   [Op.Select, (c, [condition, a, b]) => (a.type.isScalarOrVector ? undefined : chosen(c, condition, a, b))],

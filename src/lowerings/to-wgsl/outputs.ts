@@ -11,7 +11,7 @@ import * as Op from '../../ir/ops/index.ts';
 import { type Member, member, pointerTo, structOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { isWgsl, Wgsl } from '../../ir/wgsl.ts';
+import { Wgsl } from '../../ir/wgsl.ts';
 import { usersWithin } from '../wgsl/parts.ts';
 
 export function returnOutputs(module: Module): void {
@@ -22,7 +22,7 @@ export function returnOutputs(module: Module): void {
       if (builtInOf(input) === 'SampleMask') unwrapInput(input, entry, builder);
     const outputs = variablesOf(entry, 'out');
     if (outputs.length === 0) continue;
-    const members = outputs.map((output) => memberFor(output, entry, module));
+    const members = outputs.map((output) => memberFor(output, entry));
     const wrapper = members.length === 1 ? [decoration(Wgsl.Wrapper)] : NONE;
     const type =
       structs.find((known) => areAlike(known.members, members)) ?? structOf(members, `${entry.stage}Output`, wrapper);
@@ -60,9 +60,9 @@ function unwrapInput(input: Instruction, entry: EntryPoint, builder: Builder): v
   } else input.type = pointerTo('in', element.element);
 }
 
-function memberFor(output: Instruction, entry: EntryPoint, module: Module): Member {
+function memberFor(output: Instruction, entry: EntryPoint): Member {
   const { element } = output.type;
-  const isDepth = isWgsl(module) && builtInOf(output) === 'FragDepth';
+  const isDepth = builtInOf(output) === 'FragDepth';
   const modes = entry.decorations.filter(({ kind }) => isDepth && /^Depth(Less|Greater)$/.test(kind));
   return member(isMask(output) ? element.element : element, output.name, [...output.decorations, ...modes]);
 }

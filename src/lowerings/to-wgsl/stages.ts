@@ -12,6 +12,7 @@ import { unsupported } from '../../ir/wgsl.ts';
 import { makeLocal } from './outputs.ts';
 
 const HARMLESS_MODES = /^(OriginUpperLeft|LocalSize(Id|Hint|HintId)?|Depth(Replacing|Less|Greater|Unchanged))$/;
+const DEPTH_HINTS = /^Depth(Less|Greater|Unchanged)$/;
 const INTERPOLATION = ['Flat', 'NoPerspective', 'Centroid', 'Sample'];
 
 export function adaptEntryPoints(module: Module): void {
@@ -24,6 +25,7 @@ export function adaptEntryPoints(module: Module): void {
   for (const entry of module.entryPoints) {
     if (!/^(Vertex|Fragment|GLCompute)$/.test(entry.stage)) unsupported(`${entry.stage} shaders`);
     for (const { kind } of entry.decorations) if (!HARMLESS_MODES.test(kind)) unsupported(`the execution mode ${kind}`);
+    entry.decorations = entry.decorations.filter(({ kind }) => !DEPTH_HINTS.test(kind));
     if (size !== undefined) entry.decorations = [decoration('LocalSizeId', ...size.operands)];
     const declared = entry.interface.filter(({ type, isRemoved }) => !isRemoved && /^(in|out)$/.test(type.mode));
     const splitter = new Splitter(entry, builder);

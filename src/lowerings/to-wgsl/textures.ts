@@ -13,7 +13,7 @@ import { walkModule } from '../../ir/walk.ts';
 import { unsupported, Wgsl } from '../../ir/wgsl.ts';
 
 /** The sampler of a combined image-sampler has the binding of the texture plus this. WebGPU's bindings end at 1,000. */
-export const SAMPLER_BINDING_OFFSET = 500;
+const SAMPLER_BINDING_OFFSET = 500;
 
 const { Offset, ConstOffset } = Op.ImageOperand;
 

@@ -2,7 +2,9 @@
  * The model of an image. Each texel is a hash of its place, on a plane without edges, so that any
  * error in a coordinate shows. Filtering is linear within and between levels, and so continuous.
  */
+
 import { floatFormat } from '../../ir/bits.ts';
+import { roundToEven } from '../../ir/ops/evaluators.ts';
 import type { ImageShape, Type } from '../../ir/types.ts';
 import { mix } from '../inputs/hash.ts';
 import { type Inputs, quantityOf } from '../inputs/inputs.ts';
@@ -61,7 +63,7 @@ export class Texture {
   }
 
   locate(coordinate: Vector): Position {
-    const layer = this.shape.arrayed ? Math.round(coordinate[this.coordinates]) : 0;
+    const layer = this.shape.arrayed ? roundToEven(coordinate[this.coordinates]) : 0;
     if (this.shape.dim === 'Rect') return { along: [0, 1].map((axis) => coordinate[axis] / this.size(axis, 0)), layer };
     if (this.shape.dim !== 'Cube') return { along: coordinate.slice(0, this.axes), layer };
     const major = majorAxis(coordinate);

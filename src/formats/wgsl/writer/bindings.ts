@@ -168,7 +168,9 @@ export class Bindings {
   private readersFirst(pending: ReadonlyMap<ParamVariable, Assignment>): Assignment[] {
     const ordered: Assignment[] = [];
     const seen = new Set<Assignment>();
-    const stack = [...pending.values()].map((assignment): [Assignment, boolean] => [assignment, false]);
+    // A loop's counter goes last, where `for` can take it.
+    const wanted = [...pending.values()].sort((a, b) => Number(a.variable.isCounter) - Number(b.variable.isCounter));
+    const stack = wanted.map((assignment): [Assignment, boolean] => [assignment, false]);
     for (let top = stack.pop(); top !== undefined; top = stack.pop()) {
       const [assignment, isDone] = top;
       if (isDone) ordered.push(assignment);

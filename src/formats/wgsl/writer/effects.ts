@@ -3,11 +3,12 @@ import { hasSideEffects } from '../../../analysis/effects.ts';
 import { isReadOnly, rootOf } from '../../../analysis/pointers.ts';
 import { hasDecoration, NONE } from '../../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../../ir/instruction.ts';
-import type { Func } from '../../../ir/module.ts';
+import type { Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
 import type { Value } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
+import { isWgsl } from '../../../ir/wgsl.ts';
 
 const { Reads, Writes, Convergent } = Effect;
 
@@ -19,11 +20,13 @@ export type State = object | 'buffers' | 'any memory' | 'all memory' | 'control'
 
 export class Effects {
   private readonly ofFunctions = new Map<Func, number>();
+  private readonly buffersMayOverlap: boolean;
   private readonly tables = new Map<Value, boolean>();
 
-  /** Takes each function after its callees. */
-  constructor(functions: readonly Func[]) {
-    for (const func of functions) {
+  /** The module has each function after its callees. */
+  constructor(module: Module) {
+    this.buffersMayOverlap = !isWgsl(module);
+    for (const func of module.functions) {
       let effects = 0;
       walk(func.body, (inst) => {
         const isLocal = (inst.op === Op.Load || inst.op === Op.Store) && isLocalVariable(rootOf(inst.operands[0]));
@@ -35,7 +38,9 @@ export class Effects {
 
   of(inst: Instruction): number {
     if (inst.op === Op.Call) return this.ofFunctions.get(inst.callee) as number;
-    if (inst.op === Op.Load && this.isFixed(inst.operands[0])) return 0;
+    const [pointer] = inst.operands;
+    if (inst.op === Op.Load && this.isFixed(pointer) && !(this.buffersMayOverlap && pointer.type.mode === 'ssbo'))
+      return 0;
     return (inst.op.effects & (Reads | Convergent)) | (hasSideEffects(inst) ? Writes : 0);
   }
 
@@ -69,7 +74,7 @@ export class Effects {
     return [...roots, 'order', 'any memory', ...(inst.op === Op.Store ? [] : (['all memory', 'control'] as const))];
   }
 
-  /** Whether the memory holds one value while the shader runs. */
+  /** Whether WGSL takes the memory to hold one value while the shader runs. */
   isFixed(pointer: Value): boolean {
     const variable = producedBy(rootOf(pointer), Op.Variable);
     if (pointer.type.mode === 'in' || isReadOnly(pointer)) return true;

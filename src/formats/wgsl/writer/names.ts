@@ -6,7 +6,8 @@
 import { unsupported } from '../../../ir/wgsl.ts';
 import { KEYWORDS, RESERVED_WORDS } from '../words.ts';
 
-type Kind = 'fixed' | 'global' | 'local' | 'alias' | 'const';
+/** `fixed` has its name or fails, and `named` keeps its name if it can, minified or not. */
+type Kind = 'fixed' | 'named' | 'global' | 'local' | 'alias' | 'const';
 
 interface Entry {
   readonly kind: Kind;
@@ -58,7 +59,8 @@ export class Names {
   /** Gives the declarations with their names filled in, after those of the aliases and consts that pay. */
   resolve(declarations: readonly string[]): string[] {
     const texts = this.settlePhrases(declarations);
-    const words = texts.join(' ').replace(/@(builtin|interpolate)\(.*?\)|[.@]\w+/g, '');
+    // Members and attributes hide nothing, and are not hidden.
+    const words = texts.join(' ').replace(/@(builtin|interpolate)\(.*?\)|[.@]\w+|\w+:/g, '');
     const taken = new Set(words.match(/\b[a-z]\w*/gi));
     const names: string[] = [];
     for (const [id, { kind, text }] of this.entries.entries()) {
@@ -71,7 +73,8 @@ export class Names {
     const ids = texts.flatMap(idsIn).filter((id) => names[id] === undefined && this.entries[id].kind !== 'local');
     for (const id of this.minify ? commonestFirst(ids) : new Set(ids)) {
       const { kind, text } = this.entries[id];
-      names[id] = this.minify ? globals.shortest() : globals.like(kind === 'const' ? 'table' : text);
+      names[id] =
+        this.minify && kind !== 'named' ? globals.shortest() : globals.like(kind === 'const' ? 'table' : text);
     }
     return texts.map((text) => {
       // A local may hide any global that its function does not use.
@@ -154,8 +157,7 @@ class Scope {
     let suffix = this.suffixes.get(stem) ?? 0;
     while (!this.isFree(name)) name = `${stem}${stem.length > 1 ? '_' : ''}${++suffix}`;
     this.suffixes.set(stem, suffix);
-    this.used.add(name);
-    return name;
+    return this.take(name);
   }
 
   shortest(): string {
@@ -163,8 +165,13 @@ class Scope {
       let name = '';
       for (let n = ++this.next; n > 0; n = Math.floor((n - 1) / LETTERS.length))
         name += LETTERS[(n - 1) % LETTERS.length];
-      if (this.isFree(name)) return name;
+      if (this.isFree(name)) return this.take(name);
     }
+  }
+
+  private take(name: string): string {
+    this.used.add(name);
+    return name;
   }
 
   private isFree(name: string): boolean {

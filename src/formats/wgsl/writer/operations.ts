@@ -93,6 +93,9 @@ export function address(place: Expression): Expression {
 }
 
 function atomic(name: string, inst: Instruction, firstValue: number, from: Expressions): Expression {
+  const { signed } = inst.operands[0].type.element;
+  if ((SPELLINGS.get(inst.op)?.signed ?? signed) !== signed)
+    unsupported(`${inst.op.name} on an integer of the other sign`);
   const values = inst.operands.slice(firstValue).map((_, index) => from.operand(inst, firstValue + index));
   return call(name, [address(from.of(inst.operands[0])), ...values], false);
 }

@@ -15,6 +15,8 @@ export interface ParamVariable {
   readonly params: Param[];
   /** The joins whose jumps assign it. */
   readonly joins: Set<Join>;
+  /** Whether a loop compares it with a bound. */
+  isCounter: boolean;
 }
 
 export class ParamVariables {
@@ -30,7 +32,8 @@ export class ParamVariables {
     const constructs = this.order.filter(({ op }) => op.isConstruct);
     const joins = constructs.flatMap(joinsOf);
     for (const join of joins)
-      for (const param of join.params) this.variables.set(param, { params: [param], joins: new Set([join]) });
+      for (const param of join.params)
+        this.variables.set(param, { params: [param], joins: new Set([join]), isCounter: isCounter(param) });
     for (const { op, regions } of constructs) if (op === Op.Loop) this.pairEdges(regions[1].terminator.edges);
     const lastUses = new Map([...this.variables.keys()].map((param) => [param, this.lastUse(param)]));
     for (const join of joins) for (const jump of join.jumps) this.coalesce(jump, lastUses);
@@ -104,6 +107,7 @@ export class ParamVariables {
     const [small, large] = pair.sort((x, y) => x.params.length - y.params.length);
     for (const join of small.joins) if (large.joins.has(join)) return;
     for (const join of small.joins) large.joins.add(join);
+    large.isCounter ||= small.isCounter;
     for (const param of small.params) {
       large.params.push(param);
       this.variables.set(param, large);
@@ -117,4 +121,9 @@ export class ParamVariables {
     for (const { region } of owners) while (!home.region?.contains(region)) home = home.region?.owner as Instruction;
     return home;
   }
+}
+
+function isCounter(param: Param): boolean {
+  const isBound = ({ op }: Instruction): boolean => op === Op.ULt || op === Op.SLt || op === Op.ULe || op === Op.SLe;
+  return param.join.region !== undefined && param.users().some(isBound);
 }

@@ -79,11 +79,12 @@ class Gathers {
     }
   }
 
-  /** A vector that several instructions use keeps its name, and is not looked through. */
+  /** A vector that is put together for several users keeps its name, and is not looked through. */
   private lanesOf(value: Value): readonly Lane[] {
     const first = value.firstUse;
     const hasOneUser = first?.next === undefined || (first.next.user === first.user && first.next.next === undefined);
-    const known = hasOneUser || value.type.isScalar ? this.lanes.get(value) : undefined;
+    const isSwizzle = value.op === Op.Shuffle && new Set((value as Instruction).operands).size === 1;
+    const known = hasOneUser || isSwizzle || value.type.isScalar ? this.lanes.get(value) : undefined;
     if (known !== undefined) return known;
     const isWhole = value.type.isScalar || !isConstant(value);
     return Array.from({ length: value.type.lanes }, (_, index) =>

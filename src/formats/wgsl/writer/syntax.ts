@@ -103,6 +103,21 @@ export function dropFinal(jump: string, statements: Statement[]): void {
   statements[statements.length - 1] = ifStatement(last.condition, last.body, last.otherwise);
 }
 
+export function depthOf(statements: readonly Statement[]): number {
+  let deepest = 0;
+  for (const statement of statements) {
+    if (typeof statement === 'string') continue;
+    const { body, otherwise = [] } = statement;
+    // An `else if` is one more statement, but no more blocks.
+    deepest = Math.max(deepest, 1 + depthOf(body), depthOf(otherwise) + (elseIf(otherwise) ? 0.5 : 1));
+  }
+  return deepest;
+}
+
+function elseIf([only, ...others]: readonly Statement[]): Block | undefined {
+  return others.length === 0 && typeof only === 'object' && only.condition !== undefined ? only : undefined;
+}
+
 export function render(statements: readonly Statement[], indent = ''): string {
   let text = '';
   for (const statement of statements)
@@ -113,10 +128,9 @@ export function render(statements: readonly Statement[], indent = ''): string {
 function renderBlock({ head, body, otherwise = [] }: Block, indent: string): string {
   const braced = (inner: readonly Statement[]): string =>
     inner.length === 0 ? '{}' : `{\n${render(inner, `${indent}  `)}${indent}}`;
-  const [only] = otherwise;
-  if (only === undefined) return `${head} ${braced(body)}`;
-  const isChain = otherwise.length === 1 && typeof only === 'object' && only.condition !== undefined;
-  return `${head} ${braced(body)} else ${isChain ? renderBlock(only, indent) : braced(otherwise)}`;
+  if (otherwise.length === 0) return `${head} ${braced(body)}`;
+  const next = elseIf(otherwise);
+  return `${head} ${braced(body)} else ${next === undefined ? braced(otherwise) : renderBlock(next, indent)}`;
 }
 
 /** Spaces stay only between words, and between signs that would fuse. */

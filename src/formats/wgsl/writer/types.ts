@@ -26,7 +26,13 @@ export class Types {
   of(type: Type, signed = false, holder = UNDECORATED): string {
     if (type.kind === 'struct')
       return isWrapper(type) ? this.of(type.part(0), false, type.members[0]) : this.struct(type).name;
-    return this.names.phrase('alias', this.spell(type, signed || type.signed, holder));
+    return this.names.phrase('alias', this.spell(type, signed || type.signed, holder, false));
+  }
+
+  /** What a variable holds or a pointer points to. */
+  pointee({ mode, element }: Type, holder: Decorated): string {
+    const isSized = mode === 'shared' && element.specLength !== undefined;
+    return isSized ? this.spell(element, false, holder, true) : this.of(element, false, holder);
   }
 
   /** As a constructor whose arguments show the rest of the type. */
@@ -72,7 +78,7 @@ export class Types {
     return `@builtin(${name}${depth}) `;
   }
 
-  private spell(type: Type, signed: boolean, holder: Decorated): string {
+  private spell(type: Type, signed: boolean, holder: Decorated, mayBeSized: boolean): string {
     const { kind, element, count, specLength } = type;
     if (type.isScalar) {
       const name = this.scalar(type, signed);
@@ -86,6 +92,8 @@ export class Types {
         return shape + (lane === 'bool' ? '<bool>' : lane === 'f16' ? 'h' : lane[0]);
       }
       case 'array': {
+        if (specLength !== undefined && !mayBeSized)
+          unsupported('an array outside workgroup memory whose length can be specialized');
         const length = specLength === undefined ? count : this.lengthOf(specLength);
         return `array<${this.of(element, false, holder)}${length === 0 ? '' : `, ${length}`}>`;
       }

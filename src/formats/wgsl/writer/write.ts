@@ -1,6 +1,6 @@
 /** Writes a module as WGSL. docs/wgsl.md says what the text keeps, and what form the module must have. */
 
-import { rootOf, stepsOf } from '../../../analysis/pointers.ts';
+import { lastMemberOf, rootOf } from '../../../analysis/pointers.ts';
 import { SIGNED, Signs } from '../../../analysis/signs.ts';
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
 import { type Decorated, decorationNumber, findDecoration, hasDecoration } from '../../../ir/decorations.ts';
@@ -19,23 +19,26 @@ import { formIdioms } from './idioms.ts';
 import { Names } from './names.ts';
 import { SIGN_RULES } from './sign-rules.ts';
 import { BodyWriter } from './statements.ts';
-import { render, SUM, squeeze } from './syntax.ts';
+import { depthOf, render, SUM, squeeze } from './syntax.ts';
 import { accessOf, isWrapper, Types } from './types.ts';
 import { uniformityFaults } from './uniformity.ts';
 
 export interface WgslWriteOptions {
   readonly minify?: boolean;
-  /** Write a barrier even if a browser's uniformity analysis may refuse it. */
-  readonly trustBarriers?: boolean;
+  /** The control flow is that of valid WGSL, so it need not be shown to pass a browser's checks. */
+  readonly asGiven?: boolean;
 }
 
+/** The specification promises 127 levels of braces. Dawn counts a statement and its block as two. */
+const MAX_DEPTH = 62;
+
 /** Takes a module that has been lowered for WGSL, and uses it up. */
-export function writeWgsl(module: Module, { minify = false, trustBarriers = false }: WgslWriteOptions = {}): string {
-  module.functions = calleesFirst(module.entryPoints.map(({ func }) => func));
+export function writeWgsl(module: Module, { minify = false, asGiven = false }: WgslWriteOptions = {}): string {
+  module.functions = calleesFirst(rootsOf(module));
   formIdioms(module);
-  const writer = new ModuleWriter(module, minify);
+  const writer = new ModuleWriter(module, minify, asGiven);
   const declarations = writer.declarations();
-  const directives = writer.directives(trustBarriers).map((directive) => `${directive};\n`);
+  const directives = writer.directives().map((directive) => `${directive};\n`);
   const texts = [...directives, ...writer.cx.names.resolve(declarations)];
   if (minify) return squeeze(texts.join(''));
   const isLong = (text: string | undefined): boolean => text?.includes('{') === true;
@@ -44,14 +47,23 @@ export function writeWgsl(module: Module, { minify = false, trustBarriers = fals
     .join('');
 }
 
+/** Without an entry point, any function may be wanted. Only a call tells the type of a texture or of a buffer's part. */
+function rootsOf({ entryPoints, functions }: Module): Func[] {
+  const isPlain = ({ type }: Value): boolean => !type.isHandle && type.mode !== 'ssbo' && type.mode !== 'shared';
+  return entryPoints.length > 0
+    ? entryPoints.map(({ func }) => func)
+    : functions.filter(({ params }) => params.every(isPlain));
+}
+
 class ModuleWriter {
   readonly cx: Context;
   private readonly module: Module;
+  private readonly asGiven: boolean;
   private readonly from: Expressions;
   /** The placeholders in the text of each function. */
   private readonly mentions = new Map<Func, Set<string>>();
 
-  constructor(module: Module, minify: boolean) {
+  constructor(module: Module, minify: boolean, asGiven: boolean) {
     const argumentFor = new Map<Value, Value>();
     walkModule(module, (inst) => {
       if (inst.op === Op.Call)
@@ -59,12 +71,13 @@ class ModuleWriter {
     });
     const names = new Names(minify);
     this.module = module;
+    this.asGiven = asGiven;
     this.cx = {
       constants: module.constants,
       names,
       types: new Types(names, (length) => this.size(length)),
       signs: new Signs(module, SIGN_RULES),
-      effects: new Effects(module.functions),
+      effects: new Effects(module),
       symbols: new Map(),
       argumentFor,
     };
@@ -84,10 +97,10 @@ class ModuleWriter {
     return [...cx.types.declarations, ...[...texts.values()].map((text) => `${text};\n`), ...functions];
   }
 
-  directives(trustBarriers: boolean): string[] {
+  directives(): string[] {
     const { module, cx } = this;
     const faults = uniformityFaults(module.functions, cx.effects);
-    if (faults.delete('barrier') && !trustBarriers) unsupported('a barrier where control is not provably uniform');
+    if (faults.delete('barrier') && !this.asGiven) unsupported('a barrier where control is not provably uniform');
     const severities = new Map<unknown, unknown>([...faults].map((rule) => [rule, 'off']));
     for (const { kind, args } of module.entryPoints[0]?.decorations ?? [])
       if (kind === Wgsl.Diagnostic && (args[0] !== 'error' || !severities.has(args[1])))
@@ -119,7 +132,7 @@ class ModuleWriter {
     if (effects.isTable(inst)) return `const ${name} = ${this.from.operand(inst, 0, 'exact').text}`;
     const [initial] = inst.operands;
     const isZero = initial === undefined || initial.op === Op.Undef || initial === constants.zero(element);
-    const rest = isZero ? `: ${types.of(element, false, inst)}` : ` = ${this.from.operand(inst, 0, 'default').text}`;
+    const rest = isZero ? `: ${types.pointee(inst.type, inst)}` : ` = ${this.from.operand(inst, 0, 'default').text}`;
     const binding = decorationNumber(inst, 'Binding');
     const place =
       binding === undefined ? '' : `@group(${decorationNumber(inst, 'DescriptorSet') ?? 0}) @binding(${binding}) `;
@@ -128,7 +141,10 @@ class ModuleWriter {
 
   private function(func: Func, entry: EntryPoint | undefined): string {
     const { names, types, signs, symbols } = this.cx;
-    const name = entry === undefined ? names.declare('global', func.name || 'f') : names.declare('fixed', entry.name);
+    const name =
+      entry === undefined
+        ? names.declare(this.module.entryPoints.length > 0 ? 'global' : 'named', func.name || 'f')
+        : names.declare('fixed', entry.name);
     symbols.set(func, name);
     const inputs = entry?.interface.filter((global) => global.type.mode === 'in' && !global.isRemoved) ?? [];
     const params = [...inputs, ...func.params].map((param) => {
@@ -142,6 +158,7 @@ class ModuleWriter {
       returnType === VOID ? '' : ` -> ${attributes}${types.of(returnType, signs.ofResult(func) === SIGNED)}`;
     const body = new BodyWriter(this.cx, func).write();
     const head = `${entry === undefined ? '' : `${this.stage(entry)}\n`}fn ${name}(${params.join(', ')})${result}`;
+    if (!this.asGiven && depthOf(body) > MAX_DEPTH) unsupported(`statements that nest more than ${MAX_DEPTH} deep`);
     const text = render([{ head, body }]);
     this.mentions.set(func, new Set(text.match(/\$\d+/g)));
     const idle = entry === undefined ? [] : this.idleResources(entry);
@@ -165,11 +182,12 @@ class ModuleWriter {
     const { type } = param;
     if (type.isHandle) return types.of(type, false, this.from.declarationOf(param));
     if (type.kind !== 'pointer') return types.of(type, this.from.isSigned(param));
+    if (type.mode !== 'ssbo' && type.mode !== 'shared') return `ptr<${spaceOf(type.mode)}, ${types.of(type.element)}>`;
     const variable = this.from.declarationOf(param);
     let holder: Decorated | undefined;
     for (let pointer = argumentFor.get(param); pointer && !holder; pointer = argumentFor.get(rootOf(pointer)))
       holder = lastMemberOf(pointer);
-    return `ptr<${spaceOf(type.mode)}, ${types.of(type.element, false, holder ?? variable)}${writable(variable)}>`;
+    return `ptr<${spaceOf(type.mode)}, ${types.pointee(type, holder ?? variable)}${writable(variable)}>`;
   }
 
   private stage(entry: EntryPoint): string {
@@ -195,15 +213,4 @@ function spaceOf(mode: string): string {
 
 function writable(variable: Instruction): string {
   return variable.type.mode === 'ssbo' && accessOf(variable) !== 'read' ? ', read_write' : '';
-}
-
-function lastMemberOf(pointer: Value): Decorated | undefined {
-  let member: Decorated | undefined;
-  let type = rootOf(pointer).type.element;
-  for (const step of stepsOf(pointer)) {
-    const index = constantIndex(step) ?? 0;
-    member = type.members[index] ?? member;
-    type = type.part(index);
-  }
-  return member;
 }

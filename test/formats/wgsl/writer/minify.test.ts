@@ -1,0 +1,66 @@
+import { afterAll, expect, test } from 'vitest';
+import { literal } from '../../../../src/formats/wgsl/writer/literals.ts';
+import { optimize } from '../../../../src/index.ts';
+import { ConstantPool } from '../../../../src/ir/constants.ts';
+import { F16, F32, I32 } from '../../../../src/ir/types.ts';
+import { closeDawn } from '../../../support/dawn.ts';
+import { compute, written } from './written.ts';
+
+afterAll(closeDawn);
+
+const minified = (source, passes = '-Os') => written(source, { passes, minify: true });
+
+test('only the names that an application needs stay', async () => {
+  const source = `struct Light { @size(32) direction: vec3f, power: f32 }
+    @group(1) @binding(2) var<uniform> light: Light;
+    override exposure = 0.5;
+    @fragment fn shade(@location(0) normal: vec3f) -> @location(0) f32 {
+      return dot(normal, light.direction) * light.power - -exposure;
+    }`;
+  expect(await minified(source, '')).toMatch(
+    /^struct \w\{@size\(32\)\w:vec3f,\w:f32}@group\(1\)@binding\(2\)var<uniform>\w:\w;override exposure=.5;@fragment fn shade\(@location\(0\)\w:vec3f\)->@location\(0\)f32\{return dot\(\w,\w\.\w\)\*\w\.\w- -exposure;}$/,
+  );
+});
+
+test.each([
+  [F32, 1, 'given', '1'],
+  [F32, 1, 'default', '1.'],
+  [F32, 1, 'exact', '1f'],
+  [F32, 0.1, 'given', '.1'],
+  [F32, 0.0001, 'given', '1e-4'],
+  [F32, 2500000, 'default', '25e5'],
+  [F32, -0, 'given', '-0.'],
+  [F32, 2 ** 128 - 2 ** 104, 'given', '3402823466e29'],
+  [F16, 0.333, 'default', '.333h'],
+  [I32, -(2 ** 31), 'exact', 'i32(-2147483648)'],
+  [I32, 7, 'default', '7'],
+])('the shortest literal, case %#', (type, number, typing, text) => {
+  expect(literal(new ConstantPool().of(type, number), true, typing, true).text).toBe(text);
+});
+
+test('a type gets an alias only where that pays', async () => {
+  const source = (count) => {
+    const names = Array.from({ length: count }, (_, index) => `m${index}`);
+    return `struct S { ${names.map((name) => `${name}: mat4x4f`)} } @group(0) @binding(0) var<uniform> s: S;
+      @vertex fn main() -> @builtin(position) vec4f { return s.m0[0]; }`;
+  };
+  expect(await minified(source(2))).not.toContain('alias');
+  expect(await minified(source(3))).toMatch(/alias \w=mat4x4f;/);
+});
+
+test('a function stays if its copies would be longer', async () => {
+  const hash = 'fn hash(x: u32) -> u32 { let y = (x ^ (x >> 16)) * 2246822519; return (y ^ (y >> 13)) * 3266489917; }';
+  const calls = (count) => Array.from({ length: count }, (_, index) => `w[${index}] = hash(w[${index + 1}]);`).join('');
+  expect((await minified(compute(calls(1), hash))).match(/fn /g)).toHaveLength(1);
+  expect((await minified(compute(calls(4), hash))).match(/fn /g)).toHaveLength(2);
+});
+
+test('names stay apart when there are more than letters', async () => {
+  const names = Array.from({ length: 150 }, (_, index) => `x${index}`);
+  const lets = names.map((name, index) => `let ${name} = w[0]; w[0] += ${index + 1};`).join('');
+  await minified(compute(`${lets} ${names.map((name) => `w[1] = w[1] * 3 + ${name};`).join('')}`), '');
+});
+
+test('minifying needs WGSL output', () => {
+  expect(() => optimize(compute(''), { to: 'spirv', minify: true })).toThrow('minifying needs WGSL output');
+});

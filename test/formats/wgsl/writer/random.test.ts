@@ -1,0 +1,45 @@
+import { afterAll, expect, test } from 'vitest';
+import { readWgsl, writeWgsl } from '../../../../src/formats/wgsl/index.ts';
+import { cloneModule } from '../../../../src/ir/clone.ts';
+import { decoration } from '../../../../src/ir/decorations.ts';
+import { Inexpressible } from '../../../../src/ir/error.ts';
+import { lowerForWgsl } from '../../../../src/lowerings/to-wgsl/index.ts';
+import { Dice } from '../../../property/dice.ts';
+import { randomProgram } from '../../../property/program.ts';
+import { check, explain, wholePipeline } from '../../../property/properties.ts';
+import { closeDawn, expectValidWgsl } from '../../../support/dawn.ts';
+
+afterAll(closeDawn);
+
+/** WebGPU has one resource at a binding, and no two of them share memory. */
+function programFor(seed) {
+  const program = randomProgram(seed);
+  for (const variable of program.variables()) {
+    variable.decorations = variable.decorations
+      .filter(({ kind }) => kind !== 'Aliased' && kind !== 'Restrict')
+      .map((given) => (variable.name === 'alias' && given.kind === 'Binding' ? decoration('Binding', 3) : given));
+  }
+  return program;
+}
+
+test('random programs become WGSL that Dawn accepts and that does the same', async () => {
+  let tried = 0;
+  for (let seed = 0; tried < 20; seed++) {
+    expect(seed).toBeLessThan(100);
+    const write = (module) => {
+      lowerForWgsl(module);
+      return writeWgsl(module, { minify: seed % 3 === 0 });
+    };
+    const program = programFor(seed);
+    try {
+      await expectValidWgsl(write(cloneModule(program)));
+    } catch (error) {
+      if (error instanceof Inexpressible) continue;
+      throw error;
+    }
+    const roundTrip = { name: 'WGSL', floatMode: 'exact' as const, apply: (module) => readWgsl(write(module)) };
+    const failure = check(seed, seed % 2 === 0 ? wholePipeline('-O', new Dice(seed), roundTrip) : roundTrip, program);
+    if (failure !== undefined) expect.fail(explain(failure));
+    tried++;
+  }
+});

@@ -1,0 +1,141 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { readWgsl } from '../../../../src/formats/wgsl/index.ts';
+import { optimize } from '../../../../src/index.ts';
+import { compareModules } from '../../../../src/verify/index.ts';
+import { closeDawn, expectValidWgsl } from '../../../support/dawn.ts';
+import { VALID } from '../reader/valid.ts';
+import { bodyOf, compute, WORDS, written } from './written.ts';
+
+afterAll(closeDawn);
+
+const SSA = 'vars-to-ssa,remove-phis,dce';
+
+test.each(Object.entries(VALID))('%s are written again', async (_, source) => {
+  for (const options of [{ passes: '' }, {}, { passes: '-Os', minify: true }]) {
+    const { output } = optimize(source, { ...options, file: 'a.wgsl' });
+    await expectValidWgsl(output);
+    expect(compareModules(readWgsl(source), readWgsl(output), { runs: 4, stepLimit: 20_000 }).kind).not.toBe('differs');
+  }
+});
+
+test.each([
+  'w[0] = w[1] - (w[2] - w[3]) * w[4];',
+  'w[0] = (w[1] & w[2] & w[3]) | (w[4] << w[5]);',
+  'w[0] += w[1]; w[2]++; w[3] >>= w[4];',
+  'w[0] = u32(i32(w[1]) / (i32(w[2]) / 3 + 1));',
+  'if w[0] > 1 && w[1] != 2 { w[2] = 1; } else if w[3] == 0 { w[2] = 2; }',
+  'for (var i = 0u; i < w[0] % 4; i++) { if w[i + 1] == 0 { continue; } w[8] += i; }',
+  'while w[0] % 8 != 0 { w[0]++; }',
+  'var sum = 0u; if w[0] == 1 { sum = w[1]; } w[2] = sum;',
+  'let old = w[0]; w[0] = 1; w[1] = old;',
+  'switch w[0] { case 1, 2 { w[1] = 1; } default { w[2] = 2; } }',
+])('%s stays as it is', async (body) => {
+  expect(bodyOf(await written(compute(body), { passes: SSA }))).toBe(body);
+});
+
+describe('order', () => {
+  const MARK = 'fn mark(digit: u32) -> u32 { w[15] = w[15] * 10 + digit; return w[15]; }';
+
+  test.each([
+    ['w[0] = mark(1) * 3;', 'w[0] = mark(1) * 3;'],
+    ['let v = mark(1); w[0] = mark(2) - v;', 'let v = mark(1); w[0] = mark(2) - v;'],
+    ['w[0] = w[15] + mark(1);', 'let v = w[15]; w[0] = v + mark(1);'],
+    ['w[0] = u32((w[1] == 0) & (mark(1) == 1));', 'let v = w[1]; w[0] = u32((v == 0) & (mark(1) == 1));'],
+  ])('of calls in %s', async (body, expected) => {
+    expect(bodyOf(await written(compute(body, MARK), { passes: '' }))).toBe(expected);
+  });
+
+  test('a swap takes one copy', async () => {
+    const body = `var a = w[0]; var b = w[1];
+      for (var i = 0u; i < w[2] % 4; i++) { let t = a; a = b; b = t; }
+      w[3] = a; w[4] = b;`;
+    expect(bodyOf(await written(compute(body), { passes: SSA })).match(/let /g)).toHaveLength(1);
+  });
+
+  test('a value from before the last turn of a loop is not lost', async () => {
+    await written(
+      compute('var i = w[0] & 3; var last = 0u; loop { last = i; continuing { i++; break if i > 5; } } w[1] = last;'),
+      { passes: SSA },
+    );
+  });
+});
+
+test('lanes are gathered as swizzles, and a splat stays a scalar', async () => {
+  const source = `@fragment fn main(@location(0) v: vec4f, @location(1) k: f32) -> @location(0) vec4f {
+    var color = vec4(v.z, v.y, v.x, 0);
+    color.w = k;
+    return color / vec4(k);
+  }`;
+  expect(bodyOf(await written(source, { passes: SSA }))).toBe('return vec4f(v.zyx, k) / k;');
+});
+
+test('comparisons among arguments do not read as a template list', async () => {
+  const body = 'let a = w[0]; w[2] = u32(any(vec2((a < w[1]), a > 7)));';
+  expect(await written(compute(body), { passes: '' })).toContain('(a < w[1]), a > 7');
+});
+
+test('a name that would hide a built-in function gives way', async () => {
+  const source = compute('let min = w[0]; w[1] = min * min; w[2] = select(w[3], min, min < w[3]);');
+  expect(await written(source)).toMatch(/let min_1 = .*min\(/s);
+});
+
+test('an entry point keeps the resources that it named, and its overrides', async () => {
+  const globals = `@group(0) @binding(1) var<storage> idle: array<u32>;
+    @group(0) @binding(2) var unused: sampler;
+    @group(0) @binding(3) var image: texture_2d<f32>;
+    @id(4) override gain = 2; override needed: f32;`;
+  const output = await written(compute('w[0] = idle[0] * 0 + textureNumLevels(image) * 0;', globals));
+  expect(bodyOf(output)).toBe('_ = &idle; _ = image; w[0] = 0;');
+  expect(output).toContain('@id(4) override gain = 2;\noverride needed: f32;');
+  expect(output).not.toContain('unused');
+});
+
+test('a shader with no entry point keeps its functions', async () => {
+  const { output } = optimize('fn twice(x: f32) -> f32 { return x + x + 0 * 3; }', { file: 'a.wgsl', minify: true });
+  expect(output).toMatch(/^fn twice\(/);
+});
+
+describe('uniformity', () => {
+  test('a filter of the input stays, and none is added without need', async () => {
+    const source = (filter, condition) => `${filter}
+      @group(0) @binding(0) var<uniform> u: f32;
+      @fragment fn main(@location(0) x: f32) -> @location(0) f32 { if ${condition} > 0 { return dpdx(x); } return x; }`;
+    expect(await written(source('diagnostic(warning, derivative_uniformity);', 'u'))).toContain('diagnostic(warning,');
+    expect(await written(source('diagnostic(off, derivative_uniformity);', 'x'))).toContain('diagnostic(off,');
+    expect(await written(source('', 'u'))).not.toContain('diagnostic');
+  });
+
+  test('a derivative does not sink past a return', async () => {
+    const source = `@fragment fn main(@location(0) x: f32) -> @location(0) f32 {
+      let slope = dpdx(x);
+      if x > 0 { return 1; }
+      return slope;
+    }`;
+    expect(bodyOf(await written(source, { passes: '' }))).toMatch(/= dpdx\(x\); if/);
+  });
+
+  test('passes that would mix a barrier up with what varies are given up', async () => {
+    const source = `${WORDS} @group(0) @binding(1) var<uniform> u: u32;
+      @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) me: u32) {
+        var both = array(u, u);
+        if both[u & 1] > 0 { workgroupBarrier(); }
+        both[u & 1] = me;
+        w[me] = both[0];
+      }`;
+    const { output, warnings } = optimize(source);
+    await expectValidWgsl(output);
+    expect(warnings).toEqual([expect.stringMatching(/not fully optimized.*barrier/)]);
+  });
+});
+
+test('inlining that nests deeper than a browser allows is given up', async () => {
+  const levels = Array.from({ length: 70 }, (_, n) => `fn f${n}() { if w[0] > ${n} { w[0]--; f${n + 1}(); w[1]++; } }`);
+  const { output, warnings } = optimize(compute('f0();', `${levels.join('\n')} fn f70() {}`));
+  await expectValidWgsl(output);
+  expect(warnings).toEqual([expect.stringContaining('nest')]);
+});
+
+test('a long chain of operations is cut into expressions that a browser takes', async () => {
+  const steps = Array.from({ length: 600 }, (_, n) => `x = (x ^ ${n + 1}) * w[1];`).join(' ');
+  await written(compute(`var x = w[0]; ${steps} w[2] = x;`), { minify: true });
+});
