@@ -5,7 +5,7 @@ import { checkAbilities } from '../targets/abilities.ts';
 import { leftoversOf } from '../targets/leftovers.ts';
 import type { ConstantFile } from '../targets/target.ts';
 import { guarded } from './faults.ts';
-import { type Format, formatOf, type Outputs, readShader, type Shader, writeShader } from './formats.ts';
+import { checkShader, type Format, formatOf, type Outputs, readShader, type Shader, writeShader } from './formats.ts';
 import { lowerForSpirv } from './lowering.ts';
 import { type OptimizeOptions, type Plan, planFor } from './options.ts';
 import { checkVersion } from './target-env.ts';
@@ -30,6 +30,7 @@ export function optimize(input: Shader, options: OptimizeOptions = {}): Optimize
 }
 
 export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
+  checkShader(input, plan.file);
   const from = formatOf(input, plan.file);
   const to = plan.to ?? from;
   const attempt = (variant: Plan): OptimizeResult => resultOf(transform(input, variant, watcher), to, variant);
