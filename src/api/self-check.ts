@@ -23,11 +23,12 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
     const written = readBack(output);
     matchFormat(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });
-    const verdict = compareModules(original, written, { floatMode: plan.settings.floatMode });
+    const freedom = { floatMode: plan.settings.floatMode, approximates: plan.driver !== undefined };
+    const verdict = compareModules(original, written, freedom);
     if (verdict.kind !== 'differs') return verdict;
     const applied = passStepsOf(plan.deviations);
     const others = omitting(plan.pipeline, (step) => applied.includes(step));
-    const culprit = bisect(original, others, plan.settings);
+    const culprit = bisect(original, others, plan.settings, freedom);
     const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;
     const evidence =
       culprit === undefined ? [describeVerdict(verdict)] : [describeVerdict(culprit.verdict), changeOf(culprit)];

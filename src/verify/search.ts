@@ -1,15 +1,14 @@
 /** Chooses inputs for one entry point or function, until two modules differ on one or it has seen enough. */
-import type { FloatMode } from '../passes/pass.ts';
+
 import { mix, pick } from './inputs/hash.ts';
 import { Inputs, type Recipe } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
+import type { Freedom } from './interpreter/noise.ts';
 import { Leads } from './leads.ts';
 import { type Pair, Trial } from './trial.ts';
 import { type Differs, formatScalar, type NamedValue } from './verdict.ts';
 
-export interface CompareOptions {
-  /** The freedom that the optimizer had. */
-  readonly floatMode?: FloatMode;
+export interface CompareOptions extends Freedom {
   /** Chooses the inputs. */
   readonly seed?: number;
   /** How many inputs to try on each entry point. Without it, more are tried while they reach new code. */
@@ -66,7 +65,7 @@ export class Search {
       const isFresh = this.wantsFreshRun && (leads.isEmpty || index < PROFILES.length || index % 2 === 0);
       if (!isFresh && leads.isEmpty) break;
       const inputs = new Inputs(isFresh ? this.freshRecipe() : leads.follow());
-      const trial = new Trial(pair, inputs, options.floatMode ?? 'default', this.nextStepLimit(isFresh));
+      const trial = new Trial(pair, inputs, options, this.nextStepLimit(isFresh));
       const news = [...findings.unreached].filter((region) => trial.before.reached[region] > 0);
       // An input that differs from an earlier one in a single value, and reaches nothing new, is seldom worth comparing.
       const isWorthComparing = isFresh || news.length > 0 || index % 4 === 1 || options.runs !== undefined;

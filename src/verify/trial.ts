@@ -7,11 +7,10 @@ import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import { Flag } from '../ir/value.ts';
-import type { FloatMode } from '../passes/pass.ts';
 import { mix } from './inputs/hash.ts';
 import { type Inputs, quantityOf } from './inputs/inputs.ts';
 import type { Subject } from './interpreter/launch.ts';
-import { type FloatObserver, Noise } from './interpreter/noise.ts';
+import { type FloatObserver, type Freedom, Noise } from './interpreter/noise.ts';
 import type { Program } from './interpreter/program.ts';
 import { Run } from './interpreter/run.ts';
 import { definednessOf, findMismatches, type Mismatch, placeName, valueAt } from './mismatches.ts';
@@ -44,12 +43,12 @@ export class Trial {
   undefinedOutputs: Iterable<string> = [];
   private readonly pair: Pair;
   private readonly inputs: Inputs;
-  private readonly floatMode: FloatMode;
+  private readonly freedom: Freedom;
 
-  constructor(pair: Pair, inputs: Inputs, floatMode: FloatMode, stepLimit: number) {
+  constructor(pair: Pair, inputs: Inputs, freedom: Freedom, stepLimit: number) {
     this.pair = pair;
     this.inputs = inputs;
-    this.floatMode = floatMode;
+    this.freedom = freedom;
     this.before = this.run(pair.before, undefined, stepLimit);
     this.wasted = this.before.abandoned;
   }
@@ -86,9 +85,9 @@ export class Trial {
   }
 
   private *noisyRuns(subject: Subject, only?: Instructions): Generator<Run> {
-    if (this.floatMode === 'exact') return;
+    if (this.freedom.floatMode === 'exact' && !this.freedom.approximates) return;
     for (const [index, ulps] of NOISE_ULPS.entries()) {
-      const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.floatMode === 'fast', only);
+      const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.freedom, only);
       yield this.run(subject, noise);
       if (!noise.wasUsed) return;
     }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { leftoverWarnings } from '../../src/api/optimize.ts';
 import { planFor } from '../../src/api/options.ts';
+import { checkOutput } from '../../src/api/self-check.ts';
 import { TARGET_NAMES } from '../../src/api/targets.ts';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
 import { optimize } from '../../src/index.ts';
@@ -58,6 +59,23 @@ test('what a pipeline should have lowered is reported', () => {
   const names = warning.split(/[:,] /);
   for (const name of ['call', 'load', 'fadd', 'fdiv', 'fmix', 'sdiv', 'sample_proj']) expect(names).toContain(name);
   expect(names).not.toContain('gather');
+});
+
+test("precise code gets the GPU's own division, but keeps the order of its sums", () => {
+  const kernel = (value) =>
+    shader(
+      'comp',
+      `layout(binding = 0) buffer B { float a, b, c, r; }; void main() { precise float v = ${value}; r = v; }`,
+    );
+  expect(lower(kernel('a / b'), { target: 'v3d' }).ops).toContain('rcp');
+  const reordered = optimize(kernel('a + (b + c)'), { target: 'v3d' }).output;
+  expect(() => checkOutput(kernel('(a + b) + c'), reordered, planFor({ target: 'v3d' }))).toThrow(
+    'changed what the shader does',
+  );
+});
+
+test('the exact float mode leaves a target only the freedom of its hardware', () => {
+  expect(lower(MIXED, { target: 'a6xx', floatMode: 'exact' }).ops).not.toContain('fma');
 });
 
 test('a skipped lowering leaves its op, and that is no fault', () => {

@@ -5,6 +5,7 @@
  * Operands are disturbed as well as results. That scales the noise to the terms of a sum rather
  * than to what is left when they cancel, which is the error that reassociation can bring.
  */
+import type { FloatMode } from '../../analysis/float-freedom.ts';
 import { type Bits, type Data, floatFormat } from '../../ir/bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { partOf } from '../../ir/ops/evaluators.ts';
@@ -41,27 +42,37 @@ export interface FloatObserver {
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data;
 }
 
+/** What the second of two shaders was free to do with floats. */
+export interface Freedom {
+  /** The freedom that the optimizer had. */
+  readonly floatMode?: FloatMode;
+  /** It has a GPU's own division, `pow` and the like, which Vulkan lets be inexact even in precise code. */
+  readonly approximates?: boolean;
+}
+
 export class Noise implements FloatObserver {
   /** Whether the run had any instruction that the float mode leaves free. */
   wasUsed = false;
   private readonly random: Random;
   private readonly only: ReadonlySet<Instruction> | undefined;
   private readonly ulps: number;
-  private readonly lowersPrecision: boolean;
   /** How far noise moved the results of cancelling ops, by their bits. */
   private readonly errors = new Map<Data, number>();
+  private readonly freedom: Freedom;
 
-  /** `lowersPrecision` lets relaxed operations have only 16 bits. `only` limits which others get noise. */
-  constructor(seed: number, ulps: number, lowersPrecision: boolean, only?: ReadonlySet<Instruction>) {
+  /** The `fast` mode lets relaxed operations have only 16 bits. `only` limits which others get noise. */
+  constructor(seed: number, ulps: number, freedom: Freedom, only?: ReadonlySet<Instruction>) {
     this.only = only;
     this.random = new Random(seed);
     this.ulps = ulps;
-    this.lowersPrecision = lowersPrecision;
+    this.freedom = freedom;
   }
 
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
-    const isRelaxed = this.lowersPrecision && inst.has(Flag.Relaxed);
-    if (inst.has(Flag.Exact) || (!isRelaxed && this.only?.has(inst) === false)) return evaluate(args);
+    const { floatMode, approximates } = this.freedom;
+    const isRelaxed = floatMode === 'fast' && inst.has(Flag.Relaxed) && !inst.has(Flag.Exact);
+    const isExact = (floatMode === 'exact' || inst.has(Flag.Exact)) && !(approximates && inst.op.approximate);
+    if (isExact || (!isRelaxed && this.only?.has(inst) === false)) return evaluate(args);
     this.wasUsed = true;
     const rounds = isRelaxed || mayRound(inst, args);
     const keepsSpecials = inst.has(Flag.KeepSpecials);
