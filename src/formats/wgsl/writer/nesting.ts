@@ -32,8 +32,9 @@ export function chooseNesting(variables: ParamVariables, effects: Effects, minif
   for (const inst of order.toReversed()) {
     const count = mentions.get(inst) ?? 0;
     if (count === 0 && inst.type !== VOID && (effects.of(inst) & Effect.Writes) === 0) continue;
-    const length = lengths.get(inst) ?? Infinity;
-    const isCheap = minify ? count * length <= length + LET_LENGTH + count : length <= (inst.name ? 3 : 7);
+    const length = lengths.get(inst);
+    const isCheap =
+      length !== undefined && (minify ? count * length <= length + LET_LENGTH + count : length <= (inst.name ? 3 : 7));
     if (inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst))) nested.add(inst);
     mentions.set(inst, count);
     const loop = variables.loopAround(inst.region);

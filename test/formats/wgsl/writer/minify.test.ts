@@ -55,6 +55,17 @@ test('a function stays if its copies would be longer', async () => {
   expect((await minified(compute(calls(4), hash))).match(/fn /g)).toHaveLength(2);
 });
 
+test('a short expression is repeated, but never a call, a load from a buffer or real work', async () => {
+  const globals = 'fn next() -> u32 { w[15]++; return w[15]; } @group(0) @binding(1) var<uniform> u: vec4u;';
+  const uses = async (value, text) =>
+    (await minified(compute(`let x = ${value}; w[0] = x * x;`, globals), '')).replace(/.*main\(\)/, '').split(text)
+      .length - 1;
+  expect(await uses('u.y', '.y')).toBe(2);
+  expect(await uses('next()', '()')).toBe(1);
+  expect(await uses('w[7]', '[7]')).toBe(1);
+  expect(await uses('countOneBits(u.y)', 'countOneBits')).toBe(1);
+});
+
 test('names stay apart when there are more than letters', async () => {
   const names = Array.from({ length: 150 }, (_, index) => `x${index}`);
   const lets = names.map((name, index) => `let ${name} = w[0]; w[0] += ${index + 1};`).join('');
