@@ -51,6 +51,7 @@ import { only, stageIs } from '../conditions.ts';
 import type { Driver, Target } from '../target.ts';
 import { constantFileOf } from './constant-file.ts';
 import { DEFAULT_KEY, type Key, keyLowerings } from './key.ts';
+import { adrenoEstimate } from './model.ts';
 
 const OPTIONS: CompilerOptions = {
   fuse_ffma: true,
@@ -94,6 +95,7 @@ function driverFor(gpuId: number, gcmMode: number): Driver {
   const gathers = only(gpuId < 500, tg4ToTex);
   return {
     gpu: `Adreno ${gpuId / 100}xx`,
+    estimate: adrenoEstimate,
     abilities: gpuId < 400 ? BASIC_STAGES : OPENGL_STAGES,
     deviations: sequence(TRIGONOMETRY, gathers),
     pipeline: sequence(

@@ -19,6 +19,7 @@ import { tunedSteps } from '../compiler-options.ts';
 import { only } from '../conditions.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
 import type { Target } from '../target.ts';
+import { agxEstimate } from './model.ts';
 
 const OPTIONS: CompilerOptions = {
   fuse_ffma: true,
@@ -52,6 +53,7 @@ export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: bool
     const bindings = api === 'gl' ? sequence(explicitIo, agxUbo) : using(explicitIo, { addressFormat: 'global' });
     return {
       gpu: 'Apple AGX',
+      estimate: agxEstimate,
       abilities: OPENGL_STAGES,
       deviations,
       pipeline: sequence(

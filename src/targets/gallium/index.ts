@@ -7,6 +7,7 @@ import { OPENGL_STAGES } from '../abilities.ts';
 import { frontEnd } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
+import { irCounts } from '../model/ir-counts.ts';
 import type { Target } from '../target.ts';
 import { checkRange } from '../target.ts';
 import { galliumLoop } from './loop.ts';
@@ -20,6 +21,7 @@ export const gallium: Target<{ scalar: boolean; unroll: number }> = {
     checkRange('unroll', options.unroll, 0, 1024);
     return {
       gpu: "Gallium's OpenGL state tracker",
+      estimate: irCounts,
       abilities: OPENGL_STAGES,
       pipeline: sequence(frontEnd(), varCopies, galliumLoop(tunedSteps(OPTIONS), options), sweep),
     };

@@ -43,6 +43,7 @@ import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { not, only, stageIs } from '../conditions.ts';
 import type { Target } from '../target.ts';
+import { intelEstimate } from './model.ts';
 
 function optionsFor(gen: number): CompilerOptions {
   return {
@@ -84,6 +85,7 @@ export const intel: Target<{ gen: number; scalar: boolean }> = {
     const optimize = (allowCopies: boolean): Pipeline => optimizeLoop(tuned, gen, scalar, allowCopies);
     return {
       gpu: `Intel Gen${gen}`,
+      estimate: intelEstimate(gen, scalar),
       abilities: abilitiesOf(gen),
       pipeline: sequence(
         frontEnd(),

@@ -9,6 +9,7 @@ import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
+import { irCounts } from '../model/ir-counts.ts';
 import type { Target } from '../target.ts';
 
 const OPTIONS: CompilerOptions = {
@@ -36,6 +37,7 @@ export const llvmpipe: Target = {
     const optimize = galliumLoop(tuned);
     return {
       gpu: 'llvmpipe',
+      estimate: irCounts,
       abilities: EVERYTHING,
       // The facts are gathered last, so that they are those of the code that runs.
       pipeline: sequence(

@@ -13,6 +13,7 @@ import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
 import type { Target } from '../target.ts';
+import { amdEstimate } from './model.ts';
 
 /** Those of RDNA 2, which RADV shares. */
 export const AMD_OPTIONS: CompilerOptions = {
@@ -38,6 +39,7 @@ export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly st
     });
     return {
       gpu: 'AMD RDNA 2 under OpenGL',
+      estimate: amdEstimate,
       abilities: OPENGL_STAGES,
       pipeline: sequence(
         frontEnd(),

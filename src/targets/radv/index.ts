@@ -11,6 +11,7 @@ import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
 import { AMD_OPTIONS } from '../radeonsi/index.ts';
+import { amdEstimate } from '../radeonsi/model.ts';
 import type { Target } from '../target.ts';
 
 export const radv: Target = {
@@ -21,6 +22,7 @@ export const radv: Target = {
     const optimize = galliumLoop(tuned);
     return {
       gpu: 'AMD RDNA 2',
+      estimate: amdEstimate,
       abilities: EVERYTHING,
       pipeline: sequence(
         reuseConstants,

@@ -51,6 +51,7 @@ import { tunedSteps } from '../compiler-options.ts';
 import { only, stageIs } from '../conditions.ts';
 import type { Target } from '../target.ts';
 import { checkRange } from '../target.ts';
+import { v3dEstimate } from './model.ts';
 
 const OPTIONS: CompilerOptions = {
   lower_bit_count: true,
@@ -85,6 +86,7 @@ export const v3d: Target<{ nextStageReads: readonly number[] }> = {
       nextStageReads.length > 0 ? [using(removeUnusedIoVars, { mode: 'out', used: nextStageReads })] : [];
     return {
       gpu: 'VideoCore VI',
+      estimate: v3dEstimate,
       abilities: [...BASIC_STAGES, 'geometry shaders'],
       deviations,
       pipeline: sequence(

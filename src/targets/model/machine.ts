@@ -1,0 +1,134 @@
+/** The machine code that the cost models count. It is never run, so it keeps only what costs something. */
+
+import type { Constant } from '../../ir/constants.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
+import type { Recipes } from './recipes.ts';
+
+/** A class of machine instructions that cost the same. */
+export interface Form {
+  /** Cycles until its result can be read. 1 by default. */
+  readonly latency?: number;
+  /** Whether the hardware waits for the result by itself. Otherwise nops fill the time. */
+  readonly isInterlocked?: boolean;
+  /** Cycles after which it reads each source, or before which if negative. The last serves for the rest. */
+  readonly readDelays?: readonly number[];
+  /** For dual issue, the sets of ports that it can issue on, as masks. By default it takes them all. */
+  readonly ports?: readonly number[];
+  readonly bytes?: number;
+  /** Its result is held once for all invocations. */
+  readonly isScalar?: boolean;
+  /** What it cannot take as a source. `shared` is a constant or a scalar register. */
+  readonly refuses?: 'literals' | 'shared';
+  /** The counter on which a reader of its result must wait first. */
+  readonly counter?: Counter;
+}
+
+export interface Counter {
+  /** If not, a wait has to drain the counter. */
+  readonly isInOrder: boolean;
+}
+
+/** What selection and scheduling need to know of a GPU. */
+export interface Machine {
+  readonly recipes: Recipes;
+  /** Copies a value or a constant to a register. */
+  readonly move: Form;
+  /** Brings in a constant that no instruction can hold. `move` by default. */
+  readonly loadConstant?: Form;
+  /** An instruction holds any number of inline constants, but one literal. */
+  placeOf(constant: Constant): 'inline' | 'literal' | 'register';
+  /** The ports that a literal takes. */
+  readonly literalPorts?: number;
+  /** How many scalar registers and literals one vector instruction can read. */
+  readonly maxSharedSources?: number;
+  /** The ops that a float instruction applies to its sources for nothing. */
+  readonly modifiers: readonly OpInfo[];
+  /** Whether a float instruction can clamp its result to [0, 1]. */
+  readonly saturates: boolean;
+  /** Whether one instruction computes all lanes of a vector. */
+  readonly hasVectors?: boolean;
+  /** The least that a value takes of the register file, and what a boolean takes. */
+  readonly minBits: number;
+  readonly booleanBits: number;
+}
+
+/** One lane of a value. */
+export class Register {
+  /** What it takes of the register file, if it is not scalar. */
+  readonly bits: number;
+  readonly isScalar: boolean;
+  /** Several for a phi, and none for what the hardware loads before the shader starts. */
+  readonly writers: MachineInstruction[] = [];
+  private sharedWith: Register = this;
+
+  constructor(bits: number, isScalar: boolean) {
+    this.bits = bits;
+    this.isScalar = isScalar;
+  }
+
+  /** The one that stands for all registers that have been coalesced with this. */
+  get home(): Register {
+    let register: Register = this;
+    while (register.sharedWith !== register) {
+      register.sharedWith = register.sharedWith.sharedWith;
+      register = register.sharedWith;
+    }
+    return register;
+  }
+
+  coalesceWith(other: Register): void {
+    this.home.sharedWith = other.home;
+  }
+}
+
+export type Source = Register | Constant;
+
+export interface MachineInstruction {
+  readonly form: Form;
+  readonly sources: readonly Source[];
+  readonly results: readonly Register[];
+  /** It keeps its place among the others that reach memory. */
+  readonly isAccess: boolean;
+  /** It stays even if nothing reads its results. */
+  readonly hasEffect: boolean;
+  readonly hasLiteral: boolean;
+  /** It negates a source, saturates, or the like, which can take a longer encoding. */
+  isModified: boolean;
+}
+
+export interface Block {
+  instructions: MachineInstruction[];
+  /** The innermost loop around it. */
+  readonly loop: Loop | undefined;
+}
+
+export interface Loop {
+  readonly outer: Loop | undefined;
+}
+
+export interface Program {
+  /** In the order in which they lie in memory. */
+  readonly blocks: readonly Block[];
+  readonly loops: number;
+}
+
+/** No instruction, but a reader that keeps its sources live. */
+export const KEEP: Form = { ports: [0], bytes: 0 };
+
+export function isRegister(source: Source): source is Register {
+  return source instanceof Register;
+}
+
+export function isVector(source: Source): boolean {
+  return isRegister(source) && !source.isScalar;
+}
+
+export function instructionsOf({ blocks }: Program): MachineInstruction[] {
+  return blocks.flatMap((block) => block.instructions);
+}
+
+export function countOf({ blocks }: Program, weight: (inst: MachineInstruction) => number | boolean): number {
+  let count = 0;
+  for (const block of blocks) for (const inst of block.instructions) count += Number(weight(inst));
+  return count;
+}
