@@ -70,8 +70,8 @@ export function plansFor(options: StatisticsOptions, input?: Shader): { portable
     const portable = planFor({ ...rest, passes: optimize ? passes : '', to: 'spirv' });
     return optimize || input === undefined || formatOf(input, file) !== 'spirv' ? { portable } : {};
   }
-  const lowering = planFor(rest, input);
-  if (lowering.driver?.estimate === undefined)
-    throw new BurnishError(`the target ${target} has no model to estimate metrics with`);
+  // A driver compiles with the specialization constants known.
+  const freezeSpecConstants = input !== undefined && formatOf(input, file) === 'spirv';
+  const lowering = planFor({ ...rest, freezeSpecConstants }, input);
   return { portable: passes === undefined ? undefined : planFor({ file, floatMode, passes, to: 'spirv' }), lowering };
 }

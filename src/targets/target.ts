@@ -30,7 +30,7 @@ export interface Driver extends Compilation {
   readonly variants?: { readonly defaultKey: PassOptions; variant(key: PassOptions): Compilation };
   constantFile?(finished: Module): ConstantFile | undefined;
   /** The GPU's model: estimates for one entry point of a finished module. */
-  readonly estimate?: (finished: Module, entry: EntryPoint) => Metrics;
+  readonly estimate: (finished: Module, entry: EntryPoint) => Metrics;
 }
 
 /** Figures by name, in the order in which they are shown. A name has no comma or colon. */

@@ -107,8 +107,6 @@ test("a target's model is asked about the lowered shader, and its answer is mark
   expect(statistics(shader, { target: 'gallium', passes: '-O' })).toEqual(
     statistics(optimize(shader).output, { target: 'gallium' }),
   );
-  spy.mockReturnValue({ ...driver, estimate: undefined });
-  expect(() => statistics(shader, { target: 'gallium' })).toThrow('the target gallium has no model');
   spy.mockRestore();
 });
 

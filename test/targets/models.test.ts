@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { statistics } from '../../src/api/statistics.ts';
 import { driverFor, TARGET_NAMES } from '../../src/api/targets.ts';
+import { compileGlsl } from '../support/khronos.ts';
 import { parse } from '../support/rewrite.ts';
 
 function shader(stage, body) {
@@ -15,7 +16,7 @@ function shader(stage, body) {
 function estimator(target, usualStage, options = {}) {
   return (body, stage = usualStage) => {
     const module = parse(shader(stage, body));
-    return driverFor(target, options).estimate?.(module, module.entryPoints[0]);
+    return driverFor(target, options).estimate(module, module.entryPoints[0]);
   };
 }
 
@@ -207,4 +208,18 @@ test.each(TARGET_NAMES)('%s finds a longer shader longer', (target) => {
     return Object.values(metrics)[0];
   };
   expect(size('%s = fmul %a, %a\n%r = exp2 %s')).toBeGreaterThan(size('%r = fmul %a, %a'));
+});
+
+test('a specialization constant has its default, as a driver knows it', () => {
+  const metricsWith = (qualifier) => {
+    const source = `#version 450
+      ${qualifier} const bool FANCY = false;
+      layout(location = 0) in float x;
+      layout(location = 0) out float y;
+      void main() { y = FANCY ? exp2(x) : x; }`;
+    return statistics(compileGlsl(source, 'frag'), { target: 'agx' })[0].metrics;
+  };
+  // iter, store, stop
+  expect(metricsWith('layout(constant_id = 0)')).toMatchObject({ instructions: 3 });
+  expect(metricsWith('')).toMatchObject({ instructions: 3 });
 });

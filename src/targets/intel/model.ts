@@ -11,7 +11,7 @@ import type { Metrics } from '../target.ts';
 
 const ALU: Form = { latency: 14, isInterlocked: true };
 const THREE_SOURCES: Form = { ...ALU, refuses: 'literals' };
-const MATH: Form = { latency: 22, isInterlocked: true };
+const MATH: Form = { latency: 16, isInterlocked: true };
 const SEND: Form = { latency: 200, isInterlocked: true };
 const FLOW: Form = {};
 

@@ -89,6 +89,7 @@ function machineWith(stage: RecipeTable): Machine {
 
 const MACHINES: Readonly<Record<string, Machine>> = {
   // A vertex shader is also the primitive shader: it asks for room, and exports the triangles.
+  // The length of that is set by what ACO makes of the shortest vertex shaders.
   Vertex: machineWith({
     start: [...times(8, SALU), ...times(6, SOPP), ...times(6, VOP3), EXPORT, ...times(4, MASK)],
     attribute: [SMEM, VMEM],
