@@ -11,7 +11,16 @@ const { BurnishError, optimize } = api;
 const EXAMPLE = readFileSync(new URL('../../examples/lighting.frag.spv', import.meta.url));
 
 test('exports only what is promised', () => {
-  expect(Object.keys(api).sort()).toEqual(['BurnishError', 'link', 'optimize', 'prepareVariants', 'verify']);
+  expect(Object.keys(api).sort()).toEqual([
+    'BurnishError',
+    'compileGlsl',
+    'link',
+    'optimize',
+    'prepareVariants',
+    'report',
+    'statistics',
+    'verify',
+  ]);
 });
 
 test('gives valid SPIR-V and leaves its input as it was', () => {

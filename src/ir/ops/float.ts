@@ -108,8 +108,8 @@ export const Log = arithmetic('log', 1, (a) => (a <= 0 ? undefined : Math.log(a)
 /** Of zero it is -∞, as on every GPU: Vulkan defines `pow(0, y)` through it. */
 export const Log2 = arithmetic('log2', 1, (a) => (a < 0 ? undefined : Math.log2(a)), special);
 export const Sqrt = arithmetic('sqrt', 1, (a) => (a < 0 ? undefined : Math.sqrt(a)), special);
-/** Of zero it is infinite, as on every GPU: that is how `normalize` of a zero vector comes to be NaN. */
-export const Rsqrt = arithmetic('rsqrt', 1, (a) => (a < 0 ? undefined : 1 / Math.sqrt(a)), special);
+/** Of +0 it is infinite, as on every GPU: that is how `normalize` of a zero vector comes to be NaN. */
+export const Rsqrt = arithmetic('rsqrt', 1, (a) => (a < 0 || Object.is(a, -0) ? undefined : 1 / Math.sqrt(a)), special);
 
 export const QuantizeToF16 = arithmetic('quantize_f16', 1, (a) => {
   const { round, smallestNormal } = floatFormat(16);
