@@ -67,6 +67,25 @@ test('a combined image-sampler is split, and a comparison makes a depth texture'
   expect(output).toContain('@group(0) @binding(503) var shadow_sampler: sampler_comparison;');
 });
 
+test('a lane of an output that is never written may hold anything', async () => {
+  await written(fragment('if (v.x > 0) c.rgb = v.yzw; else c.rgb = v.xyz;', ''));
+});
+
+test('a block of built-ins that is indexed by a variable gives only those that are written', async () => {
+  const body =
+    'gl_Position = vec4(1); gl_ClipDistance[0] = 0; gl_ClipDistance[1] = 0; gl_ClipDistance[gl_VertexIndex & 1] = 2;';
+  expect(
+    (
+      await written(
+        spirv(
+          'vert',
+          `out gl_PerVertex { vec4 gl_Position; float gl_PointSize; float gl_ClipDistance[2]; }; void main() { ${body} }`,
+        ),
+      )
+    ).match(/@builtin\(\w+/g),
+  ).toEqual(['@builtin(position', '@builtin(clip_distances', '@builtin(vertex_index']);
+});
+
 test('a layer is rounded', async () => {
   await written(fragment('c = texture(layers, v.xyz);', 'layout(binding = 0) uniform sampler2DArray layers;'));
 });

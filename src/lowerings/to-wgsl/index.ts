@@ -22,6 +22,9 @@ import { returnOutputs } from './outputs.ts';
 import { adaptEntryPoints } from './stages.ts';
 import { splitTextures } from './textures.ts';
 
+/** None of these gives a value to what is undefined, which `verify` would then hold against the output. */
+const FIND_HANDLES: readonly Pass[] = [deref, splitStructVars, splitArrayVars, varsToSsa, dce];
+
 const CLEAN_UP: readonly Pass[] = [
   deref,
   splitStructVars,
@@ -39,7 +42,7 @@ export function lowerForWgsl(module: Module): void {
   if (!isWgsl(module)) {
     adaptInterface(module);
     layOutBuffers(module);
-    cleanUp(module);
+    for (const pass of CLEAN_UP) pass.run(contextOf(module), pass.defaults);
     for (const { func } of module.entryPoints) checkBindings(module, func);
   }
   lowerOperations(module);
@@ -54,12 +57,8 @@ export function adaptInterface(module: Module): void {
   inline.run(context, { ...inline.defaults, exhaustive: true });
   tex.run(context, { ...tex.defaults, lower_txp: ['1D', '2D', '3D'], lower_tg4_offsets: true });
   adaptEntryPoints(module);
-  cleanUp(module);
+  for (const pass of FIND_HANDLES) pass.run(context, pass.defaults);
   splitTextures(module);
-}
-
-function cleanUp(module: Module): void {
-  for (const pass of CLEAN_UP) pass.run(contextOf(module), pass.defaults);
 }
 
 function contextOf(module: Module): PassContext {

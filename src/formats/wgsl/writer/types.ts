@@ -13,6 +13,8 @@ export class Types {
   /** What the text needs enabled. */
   readonly extensions = new Set<string>();
   readonly declarations: string[] = [];
+  /** What entry points return. In any other struct, a location or a built-in means nothing. */
+  readonly outputs = new Set<Type>();
   private readonly names: Names;
   private readonly lengthOf: (value: Value) => string;
   private readonly structs = new Map<Type, { readonly name: string; readonly members: readonly string[] }>();
@@ -46,21 +48,17 @@ export class Types {
     return this.struct(struct).members[index];
   }
 
-  /** Those of a member, an input or an output, each followed by a space. */
+  /** Those of an input or an output, each followed by a space. */
   attributes(holder: Decorated): string {
-    const numbered = (kind: string, name: string): string =>
-      hasDecoration(holder, kind) ? `@${name}(${decorationNumber(holder, kind)}) ` : '';
     if (hasDecoration(holder, 'Index')) this.extensions.add('dual_source_blending');
     const words = [...INTERPOLATION].filter(([, kind]) => hasDecoration(holder, kind)).map(([word]) => word);
     if (words[0] === 'centroid' || words[0] === 'sample') words.unshift('perspective');
     return [
       this.builtin(holder),
-      numbered('Location', 'location'),
-      numbered('Index', 'blend_src'),
+      numbered(holder, 'Location', 'location'),
+      numbered(holder, 'Index', 'blend_src'),
       words.length > 0 ? `@interpolate(${words.join(', ')}) ` : '',
       hasDecoration(holder, 'Invariant') ? '@invariant ' : '',
-      numbered(Wgsl.Align, 'align'),
-      numbered(Wgsl.Size, 'size'),
     ].join('');
   }
 
@@ -132,8 +130,12 @@ export class Types {
     if (struct !== undefined) return struct;
     if (type.count === 0) unsupported('a struct with no members');
     const members = this.names.members(type.members.map(({ name }) => name));
+    const attributes = (field: Decorated): string =>
+      this.outputs.has(type)
+        ? this.attributes(field)
+        : numbered(field, Wgsl.Align, 'align') + numbered(field, Wgsl.Size, 'size');
     const lines = type.members.map(
-      (field, index) => `  ${this.attributes(field)}${members[index]}: ${this.of(field.type, false, field)}`,
+      (field, index) => `  ${attributes(field)}${members[index]}: ${this.of(field.type, false, field)}`,
     );
     struct = { name: this.names.declare('global', type.name?.replace(/^__/, '') || 'Struct'), members };
     this.structs.set(type, struct);
@@ -152,6 +154,10 @@ export function accessOf(variable: Decorated): string {
     : hasDecoration(variable, 'NonReadable')
       ? 'write'
       : 'read_write';
+}
+
+function numbered(holder: Decorated, kind: string, attribute: string): string {
+  return hasDecoration(holder, kind) ? `@${attribute}(${decorationNumber(holder, kind)}) ` : '';
 }
 
 function describeImage({ dim, arrayed, multisampled, sampled }: ImageShape): string {

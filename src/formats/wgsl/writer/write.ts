@@ -153,6 +153,7 @@ class ModuleWriter {
       return `${types.attributes(param as Instruction)}${symbols.get(param)}: ${types.of(param.type.element)}`;
     });
     const { returnType } = func;
+    if (entry !== undefined) types.outputs.add(returnType);
     const attributes = isWrapper(returnType) ? types.attributes(returnType.members[0]) : '';
     const result =
       returnType === VOID ? '' : ` -> ${attributes}${types.of(returnType, signs.ofResult(func) === SIGNED)}`;
