@@ -3,6 +3,7 @@ import { cloneModule } from '../ir/clone.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import type { Region } from '../ir/region.ts';
 import { calleesFirst, calleesOf } from '../ir/walk.ts';
+import { removeUnreachableFunctions } from '../passes/module/call-graph.ts';
 import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf } from './interpreter/launch.ts';
@@ -47,6 +48,7 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
 export function pairsOf(original: Module, changed: Module, { floatMode }: CompareOptions): Pair[] {
   // The flags say which instructions `Noise` must leave alone.
   const flagged = cloneModule(original);
+  removeUnreachableFunctions(flagged);
   protectFloats(flagged);
   if (floatMode === 'fast') exposeRelaxedValues(flagged);
   const [before, after] = [new Program(flagged), new Program(changed)];

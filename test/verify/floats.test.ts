@@ -71,3 +71,13 @@ test('an equality that only rounding had broken is noise, and a wrong one is not
   expectSame(before, shader('return true', 'bool'), { runs: 2000 });
   expectDiffers(edited(before, 'fmix %a, %a', 'fmix %a, %c'), shader('return true', 'bool'));
 });
+
+test('a NaN test that never runs protects nothing', () => {
+  const before = `
+    %kept = var private f32
+    %result = var out f32 @Location(0)
+    entry Vertex "main" main
+    fn main() { %r = fadd -0.0, 0.0; store %kept, %r; store %result, %r; return }
+    fn uncalled() -> bool { %x = load %kept; %k = is_nan %x; return %k }`.replaceAll(';', '\n');
+  expectSame(before, edited(before, 'store %result, %r', 'store %result, -0.0'));
+});
