@@ -84,10 +84,11 @@ export class Trial {
     return run;
   }
 
-  private *noisyRuns(subject: Subject, only?: Instructions): Generator<Run> {
+  private *noisyRuns(subject: Subject, only?: Instructions, keepsSpecials = true): Generator<Run> {
     if (this.freedom.floatMode === 'exact' && !this.freedom.approximates) return;
     for (const [index, ulps] of NOISE_ULPS.entries()) {
       const noise = new Noise(mix(this.inputs.recipe.seed, index), ulps, this.freedom, only);
+      noise.keepsSpecials = keepsSpecials;
       yield this.run(subject, noise);
       if (!noise.wasUsed) return;
     }
@@ -102,7 +103,11 @@ export class Trial {
     return false;
   }
 
-  private firstReal(mismatches: readonly Mismatch[]): Mismatch | undefined {
+  private firstReal(found: readonly Mismatch[]): Mismatch | undefined {
+    const mismatches = [
+      ...found.filter((mismatch) => !isSignOfZero(mismatch)),
+      ...this.fixedSigns(found.filter(isSignOfZero)),
+    ];
     if (mismatches.length === 0) return undefined;
     const [real] = this.beyondNoise(mismatches);
     const suspicious = mismatches.filter(isSuspicious);
@@ -113,6 +118,20 @@ export class Trial {
       return log;
     });
     return this.beyondNoise(suspicious, rewrittenInstructions(before, after), rewrittenInstructions(after, before))[0];
+  }
+
+  /**
+   * `KeepSpecials` is there for the sake of the tests and casts that a value feeds, which are
+   * compared on their own, and it is set wherever it might be needed. So it fixes no float output's sign of zero.
+   */
+  private fixedSigns(zeros: readonly Mismatch[]): readonly Mismatch[] {
+    if (zeros.length === 0 || (this.pair.before.program.flags & Flag.KeepSpecials) === 0) return zeros;
+    let open = zeros;
+    for (const noisy of this.noisyRuns(this.pair.before, undefined, false)) {
+      if (noisy.abandoned === undefined) open = open.filter((zero) => valueAt(noisy, zero) !== zero.after);
+      if (open.length === 0) break;
+    }
+    return open;
   }
 
   /** The sets, if given, hold the only instructions of each shader that get noise. */
@@ -150,6 +169,10 @@ export class Trial {
 /** Exact code that has lost its flags would be led back too, so a shader with any gets this benefit only where it is likely needed. */
 function mayHitRareCase({ flags, ops }: Program): boolean {
   return (flags & Flag.Exact) === 0 || EQUALITIES.some((op) => ops.has(op));
+}
+
+function isSignOfZero({ before, after, type }: Mismatch): boolean {
+  return type.kind === 'float' && isWithin(0, before, after, type);
 }
 
 function isSuspicious({ before, after, type }: Mismatch): boolean {

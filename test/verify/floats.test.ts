@@ -81,3 +81,12 @@ test('a NaN test that never runs protects nothing', () => {
     fn uncalled() -> bool { %x = load %kept; %k = is_nan %x; return %k }`.replaceAll(';', '\n');
   expectSame(before, edited(before, 'store %result, %r', 'store %result, -0.0'));
 });
+
+test("a NaN test fixes no output's sign of zero, but a cast to bits does", () => {
+  const tested = shader('%r = fadd -0.0, 0.0; %k = is_nan %r; %s = select %k, 1.0, %r; return %s');
+  expectSame(tested, shader('return -0.0'));
+  expectDiffers(
+    shader('%r = fadd -0.0, 0.0; %k: i32 = bitcast %r; return %k', 'i32'),
+    shader('return 0x80000000', 'i32'),
+  );
+});

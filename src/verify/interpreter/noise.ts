@@ -53,6 +53,8 @@ export interface Freedom {
 export class Noise implements FloatObserver {
   /** Whether the run had any instruction that the float mode leaves free. */
   wasUsed = false;
+  /** False disturbs the NaNs, infinities and zeros of `KeepSpecials` instructions too. */
+  keepsSpecials = true;
   private readonly random: Random;
   private readonly only: ReadonlySet<Instruction> | undefined;
   private readonly ulps: number;
@@ -75,7 +77,7 @@ export class Noise implements FloatObserver {
     if (isExact || (!isRelaxed && this.only?.has(inst) === false)) return evaluate(args);
     this.wasUsed = true;
     const rounds = isRelaxed || mayRound(inst, args);
-    const keepsSpecials = inst.has(Flag.KeepSpecials);
+    const keepsSpecials = this.keepsSpecials && inst.has(Flag.KeepSpecials);
     const disturb = (data: Data, { scalar }: Type): Data => {
       if (data === undefined || scalar.kind !== 'float') return data;
       if (typeof data === 'object') return data.map((part) => disturb(part, scalar));
