@@ -138,7 +138,8 @@ class Shrinker {
       gathers.delete(input);
     }
     for (const user of gathers) growth += Math.min(costOf(immediateLanes(user, this.constants)), 3) - 1;
-    return growth;
+    // A widened value that several gathers share may stay. Then `vectorize` would undo a narrowing that gained nothing.
+    return growth === 0 && gathers.size > web.size && [...inputsOfWeb(web).keys()].some(isPadded) ? 1 : growth;
   }
 
   private narrow(web: ReadonlySet<Value>, kept: readonly number[]): void {
@@ -165,6 +166,10 @@ class Shrinker {
     if (position < 0) return scalarLane(this.constants.undef(narrow.type.scalar));
     return kept.length === 1 ? scalarLane(narrow) : vectorLane(narrow, position);
   }
+}
+
+function isPadded(input: Value): boolean {
+  return input.op === Op.Construct && (input as Instruction).operands.some(({ op }) => op === Op.Undef);
 }
 
 function narrowType({ type }: Value, kept: readonly number[]): Type {

@@ -62,3 +62,12 @@ test('trims a texel to its format only on request', () => {
   expectUnchanged(trimming, shader('Rgb10A2', whole));
   expectUnchanged(shrinkVectors, shader('Rg8Snorm', whole));
 });
+
+test('leaves the padding that vectorize adds for shuffles to share', () => {
+  frugal.keeps(
+    'f32x2',
+    `%x = length %t; %y = length %a; %z = length %b; %v = construct %x, %y, %z, undef(f32); %s = fscale %v, %x
+    %p = shuffle<0, 4> %s, %a; %q = shuffle<1, 5> %s, %a; %r = shuffle<2, 6> %s, %a
+    %m = fmix %p, %q, %r; return %m`,
+  );
+});
