@@ -1,5 +1,6 @@
 /** The state tracker's loop, `st_nir_opts`, and the way to a back end of the drivers that build on it. */
 
+import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { aluToScalar } from '../../lowerings/scalar/alu-to-scalar.ts';
 import { pack } from '../../lowerings/scalar/pack.ts';
 import { phisToScalar } from '../../lowerings/scalar/phis-to-scalar.ts';
@@ -20,10 +21,10 @@ import { phiPrecision } from '../../passes/values/phi-precision.ts';
 import { undef } from '../../passes/values/undef.ts';
 import { splitArrayVars } from '../../passes/variables/split-array-vars.ts';
 import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
-import type { Step } from '../../pipelines/pipeline.ts';
+import type { Item, Pipeline, Step } from '../../pipelines/pipeline.ts';
 import { loop, quiet, sequence, using } from '../../pipelines/pipeline.ts';
-import { CONTINUES, REMOVE_DEAD_TEMPORARIES, select } from '../common.ts';
-import type { TunedSteps } from '../compiler-options.ts';
+import { CONTINUES, frontEnd, LOWER_TEXTURES, lateRules, REMOVE_DEAD_TEMPORARIES, select } from '../common.ts';
+import { type CompilerOptions, type TunedSteps, tunedSteps } from '../compiler-options.ts';
 import { only } from '../conditions.ts';
 
 export interface LoopOptions {
@@ -64,3 +65,24 @@ export function galliumLoop(
 
 /** Splits the arrays that unrolling left with constant indices, and spares `idiv` the constant divisors. */
 export const BEFORE_BACK_END = sequence(varCopies, splitArrayVars, using(idivConst, { minBits: 32 }));
+
+/** The whole way, for a driver that adds only `lowerings` to it. They run once buffers are reached by offset. */
+export function galliumPipeline(
+  options: CompilerOptions,
+  lowerings: readonly Item[] = [],
+  loopOptions?: LoopOptions,
+): Pipeline {
+  const tuned = tunedSteps(options);
+  const optimize = galliumLoop(tuned, loopOptions);
+  return sequence(
+    frontEnd(),
+    LOWER_TEXTURES,
+    optimize,
+    BEFORE_BACK_END,
+    tuned.io,
+    explicitIo,
+    ...lowerings,
+    optimize,
+    lateRules(tuned),
+  );
+}

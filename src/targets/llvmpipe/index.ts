@@ -1,14 +1,11 @@
 /** Mesa's software renderer, which compiles shaders for the CPU. Lavapipe is its Vulkan side. */
 
-import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { recordInfo } from '../../lowerings/driver/gather-info.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { EVERYTHING } from '../abilities.ts';
-import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
-import { tunedSteps } from '../compiler-options.ts';
-import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
+import { galliumPipeline } from '../gallium/loop.ts';
 import { irCounts } from '../model/ir-counts.ts';
 import type { Target } from '../target.ts';
 
@@ -33,25 +30,12 @@ export const llvmpipe: Target = {
   name: 'llvmpipe',
   defaults: {},
   driver() {
-    const tuned = tunedSteps(OPTIONS);
-    const optimize = galliumLoop(tuned);
     return {
       gpu: 'llvmpipe',
       estimate: irCounts,
       abilities: EVERYTHING,
       // The facts are gathered last, so that they are those of the code that runs.
-      pipeline: sequence(
-        frontEnd(),
-        LOWER_TEXTURES,
-        optimize,
-        BEFORE_BACK_END,
-        tuned.io,
-        explicitIo,
-        optimize,
-        lateRules(tuned),
-        sweep,
-        recordInfo,
-      ),
+      pipeline: sequence(galliumPipeline(OPTIONS), sweep, recordInfo),
     };
   },
 };

@@ -4,14 +4,11 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import { BurnishError } from '../../ir/error.ts';
 import { idiv } from '../../lowerings/alu/idiv.ts';
-import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
-import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
-import { tunedSteps } from '../compiler-options.ts';
-import { BEFORE_BACK_END, galliumLoop } from '../gallium/loop.ts';
+import { galliumPipeline } from '../gallium/loop.ts';
 import type { Target } from '../target.ts';
 import { amdEstimate } from './model.ts';
 
@@ -33,26 +30,12 @@ export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly st
   name: 'radeonsi',
   defaults: { undefToNan: true, undefToZeroFor: [] },
   driver({ undefToNan, undefToZeroFor }, source) {
-    const tuned = tunedSteps(AMD_OPTIONS);
-    const optimize = galliumLoop(tuned, {
-      undefFill: !isListed(source, undefToZeroFor) && undefToNan ? 'nan' : 'zero',
-    });
+    const undefFill = !isListed(source, undefToZeroFor) && undefToNan ? 'nan' : 'zero';
     return {
       gpu: 'AMD RDNA 2 under OpenGL',
       estimate: amdEstimate,
       abilities: OPENGL_STAGES,
-      pipeline: sequence(
-        frontEnd(),
-        LOWER_TEXTURES,
-        optimize,
-        BEFORE_BACK_END,
-        tuned.io,
-        explicitIo,
-        idiv,
-        optimize,
-        lateRules(tuned),
-        sweep,
-      ),
+      pipeline: sequence(galliumPipeline(AMD_OPTIONS, [idiv], { undefFill }), sweep),
     };
   },
 };
