@@ -78,6 +78,10 @@ export function realPath(path: string): string {
   return isFile(path) ? realpathSync.native(path) : resolve(path);
 }
 
+export function isSameFile(a: string, b: string): boolean {
+  return a !== STANDARD_STREAM && b !== STANDARD_STREAM && realPath(a) === realPath(b);
+}
+
 export function writeOutput(path: string, data: Uint8Array | string): void {
   writeOutputs(new Map([[path, data]]));
 }

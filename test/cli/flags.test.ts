@@ -108,6 +108,15 @@ test('dis prints text that opt reads back, under any name', () => {
   expectValidSpirv(read('b.SPV'));
 });
 
+test('dis does not write over its input', () => {
+  const { burnish, read } = sandbox({ 'a.spv': EXAMPLE });
+  expect(burnish('dis a.spv -o ./a.spv')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('over its input'),
+  });
+  expect(Buffer.compare(read('a.spv'), EXAMPLE)).toBe(0);
+});
+
 test('passes lists every pass, or the pipelines in the order given', () => {
   const { burnish } = sandbox();
   const { stdout } = burnish('passes');

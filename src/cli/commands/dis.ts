@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { runBatch } from '../batch.ts';
-import { type GlslFlags, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { UsageError } from '../errors.ts';
+import { type GlslFlags, isSameFile, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addGlslFlags } from '../flags.ts';
 
 export function addDis(program: Command): void {
@@ -13,6 +14,7 @@ export function addDis(program: Command): void {
 }
 
 async function dis(input: string, flags: GlslFlags & { output: string }): Promise<void> {
+  if (isSameFile(input, flags.output)) throw new UsageError(`the text would be written over its input, ${input}`);
   const source = await openSource(input, flags, flags.output);
   await runBatch({
     task: 'optimize',

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { ReportFormat, ReportOptions } from '../../api/report.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
-import { openSource, readBytes, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { isSameFile, openSource, readBytes, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addNames } from '../flags.ts';
 import { counted, log } from '../terminal.ts';
 
@@ -45,7 +45,7 @@ async function report(beforePath: string, afterPath: string, flags: Flags): Prom
   const { output, measurements, stage, failOnHurt = [], ...rest } = flags;
   if (beforePath === STANDARD_STREAM && afterPath === STANDARD_STREAM)
     throw new UsageError('only one run can come from the standard input');
-  if (output !== STANDARD_STREAM && [beforePath, afterPath].some((path) => realPath(path) === realPath(output)))
+  if (isSameFile(beforePath, output) || isSameFile(afterPath, output))
     throw new UsageError(`the report would be written over a run, ${output}`);
   const { knownMetric, readRuns, reportOn } = await import('../../api/report.ts');
   const [before, after] = [await openSource(beforePath, {}), await openSource(afterPath, {})];

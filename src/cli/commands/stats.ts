@@ -5,7 +5,7 @@ import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { RUN_VERSION, writeRun } from '../../stats/write-run.ts';
 import { runBatch } from '../batch.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
-import { type GlslFlags, openSource, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { type GlslFlags, isSameFile, openSource, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
 import { filesOf, isBatch } from '../paths.ts';
 import { counted, grouped, log } from '../terminal.ts';
@@ -69,8 +69,7 @@ function pathsByName(inputs: readonly string[], output: string): Map<string, str
     const rival = paths.get(name);
     if (rival !== undefined && realPath(rival) !== realPath(file.input))
       throw new UsageError(`${rival} and ${file.input} would both be called ${name}: give a folder that holds both`);
-    if (output !== STANDARD_STREAM && realPath(output) === realPath(file.input))
-      throw new UsageError(`the figures would be written over an input, ${output}`);
+    if (isSameFile(file.input, output)) throw new UsageError(`the figures would be written over an input, ${output}`);
     paths.set(name, file.input);
   }
   return paths;
