@@ -121,7 +121,8 @@ export class Search {
     this.longest = Math.max(this.longest, before.steps);
     for (const region of news) unreached.delete(region);
     if (before.fault !== undefined) notes.add(`On some inputs it ${before.fault}.`);
-    for (const { name } of before.uninitialized) notes.add(`It reads an undefined value from ${name ?? 'a variable'}.`);
+    for (const { name = 'a variable' } of before.uninitialized)
+      notes.add(`On some inputs it reads ${name} while that is unset, or holds an operation's undefined result.`);
     for (const name of undefinedOutputs) notes.add(`On some inputs it leaves undefined values in ${name}.`);
   }
 

@@ -50,7 +50,9 @@ describe('undefined values and behaviour', () => {
   const unset = onInt('%t = var function i32\n %y = load %t\n return %y');
 
   test('anything may replace an undefined value, and reading one is noted', () => {
-    expect(expectSame(unset, onInt('return 7')).notes).toContain('It reads an undefined value from t.');
+    expect(expectSame(unset, onInt('return 7')).notes).toContain(
+      "On some inputs it reads t while that is unset, or holds an operation's undefined result.",
+    );
     expect(expectDiffers(onInt('return 7'), unset).after).toBe('undefined');
   });
 

@@ -45,7 +45,7 @@ export class Run {
   fault: string | undefined = undefined;
   /** Whether it had a fault, or would have for some choice of its undefined values. */
   mayHaveFaulted = false;
-  /** The variables that it read before writing them. */
+  /** The variables from which it read an undefined value, whether stored there or never set. */
   readonly uninitialized = new Set<Value>();
   private readonly stepLimit: number;
 
