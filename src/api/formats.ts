@@ -26,6 +26,7 @@ export interface ReadOptions {
   readonly specDefaults?: ReadonlyMap<number, string>;
   readonly freezeSpecConstants?: boolean;
   readonly stripNonSemantic?: boolean;
+  readonly stripDebug?: boolean;
   readonly overrides?: OverrideValues;
   readonly entry?: string;
 }
@@ -71,10 +72,9 @@ export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
     title: 'IR text',
     extension: '.bir',
     recognizes: (input) => /^\s*burnish-ir\b/m.test(textOf(input)),
-    read(input, { specDefaults, freezeSpecConstants, stripNonSemantic }) {
+    read(input, { specDefaults, freezeSpecConstants }) {
       if (specDefaults?.size || freezeSpecConstants)
         throw new BurnishError('changing specialization constants needs SPIR-V input');
-      if (stripNonSemantic) throw new BurnishError('stripping non-semantic information needs SPIR-V input');
       return parseModule(textOf(input));
     },
     write(module, { stripDebug }) {
@@ -123,6 +123,8 @@ export function readShader(input: Shader, options: ReadOptions): Module {
   const { title, read } = FORMATS[format];
   if (format !== 'wgsl' && (options.entry !== undefined || Object.keys(options.overrides ?? {}).length > 0))
     throw new BurnishError('choosing an entry point or setting overrides needs WGSL input', undefined, options.file);
+  if (format !== 'spirv' && options.stripNonSemantic)
+    throw new BurnishError('stripping non-semantic information needs SPIR-V input', undefined, options.file);
   return guarded(`the ${title} reader`, options.file, () => read(input, options));
 }
 

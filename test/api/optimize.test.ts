@@ -100,6 +100,11 @@ test('a fault in a pass names the file and the pass, and keeps its cause', () =>
   expect(run).toThrow(expect.objectContaining({ name: 'BurnishError', cause }));
 });
 
+test('WGSL has no non-semantic information to strip', () => {
+  const wgsl = '@compute @workgroup_size(1) fn main() {}';
+  expect(() => optimize(wgsl, { stripNonSemantic: true })).toThrow('needs SPIR-V input');
+});
+
 test('passes that never settle give a warning and a valid shader', () => {
   const restless = modulePass({ name: 'restless', summary: '' }, () => true);
   const { output, warnings } = carryOut(EXAMPLE, { ...planFor({}), pipeline: [loop(restless)] });

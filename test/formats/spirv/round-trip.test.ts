@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readSpirv, writeSpirv } from '../../../src/formats/spirv/index.ts';
 import { parseModule, printModule } from '../../../src/formats/text/index.ts';
+import { optimize } from '../../../src/index.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../../src/pipelines/portable.ts';
 import { compileGlsl, disassemble, expectValidSpirv } from '../../support/khronos.ts';
 import { compileFixture, GLSL_FIXTURES, kernel } from '../../support/spirv.ts';
@@ -53,6 +54,11 @@ describe('debug information', () => {
     const written = rewritten(compileFixture('invariant.vert', '-gVS'), [], { warn: (text) => warnings.push(text) });
     expect(warnings).toEqual([expect.stringContaining('NonSemantic.Shader.DebugInfo')]);
     expect(disassemble(written)).not.toMatch(/NonSemantic|non_semantic/);
+  });
+
+  test.each([false, true])('is said to be kept only if it is, with stripDebug %s', (stripDebug) => {
+    const { warnings } = optimize(compileFixture('invariant.vert', '-gVS'), { passes: '', stripDebug });
+    expect(warnings.map((text) => text.includes('are kept'))).toEqual([!stripDebug]);
   });
 
   test('keeps the names that reflection reads, unless stripped', () => {

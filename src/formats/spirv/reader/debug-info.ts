@@ -69,8 +69,8 @@ export class DebugInfoReader {
       text: chunks.length === 0 ? undefined : decodeText(chunks.flat()),
     }));
     if (options.stripNonSemantic) return;
-    for (const set of this.droppedSets)
-      options.warn?.(`dropped the ${set} instructions; names and source lines are kept`);
+    const kept = options.stripDebug ? '' : '; names and source lines are kept';
+    for (const set of this.droppedSets) options.warn?.(`dropped the ${set} instructions${kept}`);
   }
 
   private readExtended(): boolean {

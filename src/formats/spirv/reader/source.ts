@@ -14,6 +14,8 @@ export interface ReadOptions {
   readonly freezeSpecConstants?: boolean;
   /** Leaves out `debugPrintf` and the decorations that only reflection reads. */
   readonly stripNonSemantic?: boolean;
+  /** That the writer will drop names and lines, so no warning may promise them. */
+  readonly stripDebug?: boolean;
 }
 
 /** The module being read, and what each of its ids has turned out to be. */
