@@ -23,6 +23,8 @@ export interface SignRules {
   resultSign(inst: Instruction): Sign | typeof FREE;
   /** For an integer operand of anything but a jump, a call or a return. */
   operandSign(inst: Instruction, index: number): Demand;
+  /** For a function's param, or at -1 its result, if that is not for the optimizer to choose. */
+  signatureSign?(func: Func, index: number): Sign;
   /** Whether globals are numbered and given signs too. */
   readonly coversGlobals: boolean;
 }
@@ -66,8 +68,11 @@ export class Signs {
     this.skipped = rules.coversGlobals ? undefined : module.globals;
     if (rules.coversGlobals) walk(module.globals, (inst) => this.visit(inst, undefined));
     for (const func of module.functions) {
-      this.returnNodes.set(func, this.addNode());
-      for (const param of func.params) this.number(param);
+      this.returnNodes.set(func, rules.signatureSign?.(func, -1) ?? this.addNode());
+      for (const param of func.params) {
+        const slot = this.number(param);
+        this.parents[slot] = rules.signatureSign?.(func, param.index) ?? slot;
+      }
     }
     for (const func of module.functions) walk(func.body, (inst) => this.visit(inst, func));
 

@@ -9,6 +9,11 @@ export function isWgsl(module: Module): boolean {
   return module.memoryModel === WGSL_MEMORY_MODEL;
 }
 
+/** WGSL with no entry point, whose functions other text calls. */
+export function isLibrary(module: Module): boolean {
+  return isWgsl(module) && module.entryPoints.length === 0;
+}
+
 /** Kinds of decoration. */
 export const Wgsl = {
   /** On a `spec_constant`, with the override's name. */
@@ -33,6 +38,10 @@ export const Wgsl = {
   Either: 'WgslEither',
   /** On every entry point, with a severity and a rule. */
   Diagnostic: 'WgslDiagnostic',
+  /** On a library's function, with a param's index and the kind of decoration that a variable of its type has. */
+  Param: 'WgslParam',
+  /** On a library's function, with the index of a param whose integers are signed, or with -1 for the result. */
+  Signed: 'WgslSigned',
 } as const;
 
 export function isWgslDecoration(kind: string): boolean {

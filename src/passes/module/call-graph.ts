@@ -1,9 +1,12 @@
 import { hasDecoration } from '../../ir/decorations.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import { calleesFirst } from '../../ir/walk.ts';
+import { isLibrary } from '../../ir/wgsl.ts';
 
-/** The functions that are run from outside: entry points and exports. */
-export function externalFunctions({ entryPoints, functions }: Module): Func[] {
+/** The functions that are run from outside: entry points and exports, or all those of a library. */
+export function externalFunctions(module: Module): Func[] {
+  const { entryPoints, functions } = module;
+  if (isLibrary(module)) return [...functions];
   const exported = functions.filter((func) => hasDecoration(func, 'LinkageAttributes'));
   return [...entryPoints.map(({ func }) => func), ...exported];
 }

@@ -1,8 +1,9 @@
 /** A user's function: its signature, then its body. */
-import { NONE } from '../../../ir/decorations.ts';
+import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
+import { Wgsl } from '../../../ir/wgsl.ts';
 import { STAGES } from '../interface.ts';
 import { Callable, type Context } from './context.ts';
 import { StageInterface } from './entry-points.ts';
@@ -11,9 +12,11 @@ import { Operand } from './operand.ts';
 import { allowAttributes, findAttribute } from './parse-attributes.ts';
 import { IO_ATTRIBUTES } from './slots.ts';
 import { BodyReader } from './statements.ts';
+import { atomicDecorations } from './structs.ts';
 import type { Declaration, Fn, Name } from './syntax.ts';
 import { resolveType } from './type-names.ts';
 import { type Type, VOID } from './types.ts';
+import { qualifiers } from './variables.ts';
 
 const MAX_PARAMS = 255;
 
@@ -44,6 +47,18 @@ export function declareFunction(cx: Context, node: Fn): [Callable, StageInterfac
   cx.copies.clear();
   emitter.enter(module.globals);
   return [callable, io];
+}
+
+/** What the IR's types leave out of a signature. Where all calls are known, the arguments tell that instead. */
+export function signatureDecorations({ params, result }: Callable): Decoration[] {
+  const traitsOf = (type: Type): readonly Decoration[] =>
+    type.kind === 'pointer'
+      ? [...atomicDecorations(type.element), ...qualifiers(type.element, type.space, type.access ?? 'read')]
+      : qualifiers(type, 'handle', 'read');
+  return [
+    ...[result, ...params].flatMap((type, at) => (type.class === 'i' ? decoration(Wgsl.Signed, at - 1) : [])),
+    ...params.flatMap((type, index) => traitsOf(type).map(({ kind }) => decoration(Wgsl.Param, index, kind))),
+  ];
 }
 
 function signatureOf(cx: Context, node: Fn, stage: string | undefined): Callable {

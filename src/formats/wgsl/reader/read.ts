@@ -11,7 +11,7 @@ import { Dependencies } from './dependencies.ts';
 import type { StageInterface } from './entry-points.ts';
 import { checkAssertion } from './expressions.ts';
 import { Fault, fail } from './fault.ts';
-import { declareFunction } from './functions.ts';
+import { declareFunction, signatureDecorations } from './functions.ts';
 import type { Operand } from './operand.ts';
 import { Overrides, type OverrideValues } from './overrides.ts';
 import { parse } from './parse.ts';
@@ -66,6 +66,9 @@ function readProgram({ extensions, diagnostics, globals }: Program, options: Wgs
     else cx.globals.set(node.name, node.kind === 'var' ? declareVariable(cx, node) : overrides.declare(node));
   }
   overrides.finish(options.file);
+  if (stages.size === 0)
+    for (const meaning of cx.globals.values())
+      if (meaning instanceof Callable) meaning.func.decorations = signatureDecorations(meaning);
 
   const filters = [...diagnostics].map(([rule, severity]) => decoration(Wgsl.Diagnostic, severity, rule));
   for (const [global, io] of stages) {

@@ -2,6 +2,7 @@
 import { rootOf } from '../../../analysis/pointers.ts';
 import { FREE, SIGNED, type Signs, TIED } from '../../../analysis/signs.ts';
 import { type Constant, type ConstantPool, constantIndex, isConstant } from '../../../ir/constants.ts';
+import type { Decorated } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -28,6 +29,10 @@ export interface Context {
   readonly symbols: Map<Value | Func, string>;
   /** For each param of a function, what one of its calls passes. */
   readonly argumentFor: ReadonlyMap<Value, Value>;
+  /** For each param of a library's function, what its declaration says beyond its type. */
+  readonly declared: ReadonlyMap<Value, Decorated>;
+  /** The names of entry points and overrides, which hide any built-in of the same name. */
+  readonly fixedNames: ReadonlySet<unknown>;
 }
 
 export class Expressions {
@@ -80,14 +85,14 @@ export class Expressions {
     return primary(name);
   }
 
-  /** The variable that a handle or pointer comes from, through any calls. */
-  declarationOf(value: Value): Instruction {
+  /** The variable that a handle or pointer comes from, through any calls, or the param of a library's function. */
+  declarationOf(value: Value): Decorated {
     let source = value;
-    while (source.op !== Op.Variable)
+    while (source.op !== Op.Variable && !this.cx.declared.has(source))
       source =
         this.cx.argumentFor.get(source) ??
         (source.op === Op.Load ? (source as Instruction).operands[0] : this.root(source));
-    return source as Instruction;
+    return this.cx.declared.get(source) ?? (source as Instruction);
   }
 
   /** The part that constant or variable steps lead to, in a place or a value. */

@@ -6,8 +6,8 @@
 import { unsupported } from '../../../ir/wgsl.ts';
 import { KEYWORDS, RESERVED_WORDS } from '../words.ts';
 
-/** `fixed` has its name or fails, and `named` keeps its name if it can, minified or not. */
-type Kind = 'fixed' | 'named' | 'global' | 'local' | 'alias' | 'const';
+/** `fixed` has its name or fails. */
+type Kind = 'fixed' | 'global' | 'local' | 'alias' | 'const';
 
 interface Entry {
   readonly kind: Kind;
@@ -25,10 +25,13 @@ const LONG_CONSTANT = 60;
 
 export class Names {
   readonly minify: boolean;
+  /** Other text shares the module's scope, so globals and members keep their names, and no global is added. */
+  readonly isLibrary: boolean;
   private readonly entries: Entry[] = [];
   private readonly phrases = new Map<string, string>();
 
-  constructor(minify: boolean) {
+  constructor(minify: boolean, isLibrary: boolean) {
+    this.isLibrary = isLibrary;
     this.minify = minify;
   }
 
@@ -53,7 +56,7 @@ export class Names {
 
   members(hints: readonly (string | undefined)[]): string[] {
     const scope = new Scope(new Set());
-    return hints.map((hint) => (this.minify ? scope.shortest() : scope.like(hint || 'member')));
+    return hints.map((hint) => (this.minify && !this.isLibrary ? scope.shortest() : scope.like(hint || 'member')));
   }
 
   /** Gives the declarations with their names filled in, after those of the aliases and consts that pay. */
@@ -73,8 +76,7 @@ export class Names {
     const ids = texts.flatMap(idsIn).filter((id) => names[id] === undefined && this.entries[id].kind !== 'local');
     for (const id of this.minify ? commonestFirst(ids) : new Set(ids)) {
       const { kind, text } = this.entries[id];
-      names[id] =
-        this.minify && kind !== 'named' ? globals.shortest() : globals.like(kind === 'const' ? 'table' : text);
+      names[id] = this.minify && !this.isLibrary ? globals.shortest() : globals.like(kind === 'const' ? 'table' : text);
     }
     return texts.map((text) => {
       // A local may hide any global that its function does not use.
@@ -111,6 +113,7 @@ export class Names {
   }
 
   private pays({ kind, text }: Entry, uses: number, inferred: number): boolean {
+    if (this.isLibrary) return false;
     if (!this.minify) return kind === 'const' && uses > 1 && text.length >= LONG_CONSTANT;
     const { length } = text.replace(PLACEHOLDER, 'abc').replaceAll(' ', '');
     return uses * (length - 1) + inferred * (inferredForm(text).length - 1) > 'alias a=;'.length + length;

@@ -65,11 +65,11 @@ export class ParamVariables {
     return this.positionOf(regions[regions.length - 1].terminator);
   }
 
-  /** Looks through paths, so for a variable it is the last access. */
-  lastUse(value: Value): number {
+  /** Looks through the users for which `isNested` holds, since their text stands later. */
+  lastUse(value: Value, isNested?: (user: Value) => boolean): number {
     let last = 0;
     for (const user of value.users())
-      last = Math.max(last, user.op === Op.Access ? this.lastUse(user) : this.positionOf(user));
+      last = Math.max(last, isNested?.(user) ? this.lastUse(user, isNested) : this.positionOf(user));
     return last;
   }
 

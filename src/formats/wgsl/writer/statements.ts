@@ -110,7 +110,8 @@ export class BodyWriter {
   private declareLocal(variable: Value, initial: Value | undefined): void {
     const { element } = variable.type;
     const rest = this.initializer(element, element.signed, initial);
-    this.addDeclaration(`var ${this.declare(variable)}${rest}`, this.bindings.variables.lastUse(variable));
+    const lastUse = this.bindings.variables.lastUse(variable, (user) => this.bindings.isNested(user));
+    this.addDeclaration(`var ${this.declare(variable)}${rest}`, lastUse);
   }
 
   private addDeclaration(text: string, lastUse: number): void {

@@ -3,7 +3,13 @@
 import { lastMemberOf, rootOf } from '../../../analysis/pointers.ts';
 import { SIGNED, Signs } from '../../../analysis/signs.ts';
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
-import { type Decorated, decorationNumber, findDecoration, hasDecoration } from '../../../ir/decorations.ts';
+import {
+  type Decorated,
+  decoration,
+  decorationNumber,
+  findDecoration,
+  hasDecoration,
+} from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
@@ -11,13 +17,13 @@ import * as Op from '../../../ir/ops/index.ts';
 import { VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { calleesFirst, walkModule } from '../../../ir/walk.ts';
-import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { isLibrary, isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { ADDRESS_SPACES, STAGES } from '../interface.ts';
 import { Effects } from './effects.ts';
 import { type Context, Expressions } from './expressions.ts';
 import { formIdioms } from './idioms.ts';
 import { Names } from './names.ts';
-import { SIGN_RULES } from './sign-rules.ts';
+import { LIBRARY_SIGN_RULES, SIGN_RULES } from './sign-rules.ts';
 import { BodyWriter } from './statements.ts';
 import { depthOf, render, SUM, squeeze } from './syntax.ts';
 import { accessOf, isWrapper, Types } from './types.ts';
@@ -34,7 +40,7 @@ const MAX_DEPTH = 62;
 
 /** Takes a module that has been lowered for WGSL, and uses it up. */
 export function writeWgsl(module: Module, { minify = false, asGiven = false }: WgslWriteOptions = {}): string {
-  module.functions = calleesFirst(rootsOf(module));
+  module.functions = calleesFirst(isLibrary(module) ? module.functions : module.entryPoints.map(({ func }) => func));
   formIdioms(module);
   const writer = new ModuleWriter(module, minify, asGiven);
   const declarations = writer.declarations();
@@ -47,12 +53,11 @@ export function writeWgsl(module: Module, { minify = false, asGiven = false }: W
     .join('');
 }
 
-/** Without an entry point, any function may be wanted. Only a call tells the type of a texture or of a buffer's part. */
-function rootsOf({ entryPoints, functions }: Module): Func[] {
-  const isPlain = ({ type }: Value): boolean => !type.isHandle && type.mode !== 'ssbo' && type.mode !== 'shared';
-  return entryPoints.length > 0
-    ? entryPoints.map(({ func }) => func)
-    : functions.filter(({ params }) => params.every(isPlain));
+function declarationsOfParams({ params, decorations }: Func): [Value, Decorated][] {
+  return params.map((param) => {
+    const own = decorations.filter(({ kind, args }) => kind === Wgsl.Param && args[0] === param.index);
+    return [param, { decorations: own.map(({ args }) => decoration(args[1] as string)) }];
+  });
 }
 
 class ModuleWriter {
@@ -69,17 +74,20 @@ class ModuleWriter {
       if (inst.op === Op.Call)
         for (const param of inst.callee.params) argumentFor.set(param, inst.operands[param.index]);
     });
-    const names = new Names(minify);
+    const names = new Names(minify, isLibrary(module));
+    const overrides = module.globals.instructions().map((inst) => findDecoration(inst, Wgsl.Override)?.args[0]);
     this.module = module;
     this.asGiven = asGiven;
     this.cx = {
       constants: module.constants,
       names,
       types: new Types(names, (length) => this.size(length)),
-      signs: new Signs(module, SIGN_RULES),
+      signs: new Signs(module, names.isLibrary ? LIBRARY_SIGN_RULES : SIGN_RULES),
       effects: new Effects(module),
       symbols: new Map(),
       argumentFor,
+      declared: new Map(names.isLibrary ? module.functions.flatMap(declarationsOfParams) : []),
+      fixedNames: new Set([...overrides, ...module.entryPoints.map(({ name }) => name)]),
     };
     this.from = new Expressions(this.cx);
   }
@@ -136,15 +144,12 @@ class ModuleWriter {
     const binding = decorationNumber(inst, 'Binding');
     const place =
       binding === undefined ? '' : `@group(${decorationNumber(inst, 'DescriptorSet') ?? 0}) @binding(${binding}) `;
-    return `${place}var${mode === 'handle' ? '' : `<${spaceOf(mode)}${writable(inst)}>`} ${name}${rest}`;
+    return `${place}var${mode === 'handle' ? '' : `<${spaceOf(mode)}${writable(mode, inst)}>`} ${name}${rest}`;
   }
 
   private function(func: Func, entry: EntryPoint | undefined): string {
     const { names, types, signs, symbols } = this.cx;
-    const name =
-      entry === undefined
-        ? names.declare(this.module.entryPoints.length > 0 ? 'global' : 'named', func.name || 'f')
-        : names.declare('fixed', entry.name);
+    const name = entry === undefined ? names.declare('global', func.name || 'f') : names.declare('fixed', entry.name);
     symbols.set(func, name);
     const inputs = entry?.interface.filter((global) => global.type.mode === 'in' && !global.isRemoved) ?? [];
     const params = [...inputs, ...func.params].map((param) => {
@@ -179,16 +184,16 @@ class ModuleWriter {
 
   /** The IR's types do not tell atomics, access modes or kinds of sampler: the arguments do. */
   private paramType(param: Param): string {
-    const { types, argumentFor } = this.cx;
+    const { types, argumentFor, declared } = this.cx;
     const { type } = param;
     if (type.isHandle) return types.of(type, false, this.from.declarationOf(param));
     if (type.kind !== 'pointer') return types.of(type, this.from.isSigned(param));
     if (type.mode !== 'ssbo' && type.mode !== 'shared') return `ptr<${spaceOf(type.mode)}, ${types.of(type.element)}>`;
     const variable = this.from.declarationOf(param);
-    let holder: Decorated | undefined;
+    let holder = declared.get(param);
     for (let pointer = argumentFor.get(param); pointer && !holder; pointer = argumentFor.get(rootOf(pointer)))
       holder = lastMemberOf(pointer);
-    return `ptr<${spaceOf(type.mode)}, ${types.pointee(type, holder ?? variable)}${writable(variable)}>`;
+    return `ptr<${spaceOf(type.mode)}, ${types.pointee(type, holder ?? variable)}${writable(type.mode, variable)}>`;
   }
 
   private stage(entry: EntryPoint): string {
@@ -212,6 +217,6 @@ function spaceOf(mode: string): string {
   return [...ADDRESS_SPACES].find(([, known]) => known === mode)?.[0] ?? unsupported(`${mode} variables`);
 }
 
-function writable(variable: Instruction): string {
-  return variable.type.mode === 'ssbo' && accessOf(variable) !== 'read' ? ', read_write' : '';
+function writable(mode: string, variable: Decorated): string {
+  return mode === 'ssbo' && accessOf(variable) !== 'read' ? ', read_write' : '';
 }

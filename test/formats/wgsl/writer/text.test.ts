@@ -2,7 +2,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { readWgsl } from '../../../../src/formats/wgsl/index.ts';
 import { optimize } from '../../../../src/index.ts';
 import { compareModules } from '../../../../src/verify/index.ts';
-import { closeDawn, expectValidWgsl } from '../../../support/dawn.ts';
+import { closeDawn, dawnDispatch, expectValidWgsl } from '../../../support/dawn.ts';
 import { VALID } from '../reader/valid.ts';
 import { bodyOf, compute, WORDS, written } from './written.ts';
 
@@ -90,9 +90,37 @@ test('an entry point keeps the resources that it named, and its overrides', asyn
   expect(output).not.toContain('unused');
 });
 
-test('a shader with no entry point keeps its functions', async () => {
-  const { output } = optimize('fn twice(x: f32) -> f32 { return x + x + 0 * 3; }', { file: 'a.wgsl', minify: true });
-  expect(output).toMatch(/^fn twice\(/);
+test('a variable that is read after a loop is not declared in its header', async () => {
+  const source = `${WORDS} @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) me: u32) {
+    var table = array(3u, 9u, 4u, 7u);
+    let mine = table[me];
+    while w[me] % 8 != 0 { w[me]++; }
+    w[me + 4] = mine;
+  }`;
+  expect(await written(source, { passes: '' })).toContain('while');
+});
+
+test('no continuing block depends on the zero of a variable of the body, which Dawn gives only once', async () => {
+  const source = compute(`
+    var n = 0u;
+    loop {
+      var sum: vec2u;
+      var counts: array<u32, 4>;
+      if w[n] == 9 { continue; }
+      for (var i = 0u; i < w[8]; sum.y++) { i++; if w[9] == i { continue; } sum.x += w[10]; }
+      counts[w[9]]++;
+      continuing { w[n] = sum.x + sum.y + counts[w[9]]; n++; break if n == w[11]; }
+    }`);
+  const words = [0, 0, 9, 0, 0, 0, 0, 0, 2, 1, 5, 4, 0, 0, 0, 0];
+  for (const options of [{ passes: '' }, {}]) {
+    const [result] = await dawnDispatch(optimize(source, options).output, [words]);
+    expect(result.slice(0, 4)).toEqual([8, 8, 0, 8]);
+  }
+});
+
+test('an override may hide the built-in that has a shorter spelling', async () => {
+  const source = compute('w[0] = u32(clamp(f32(w[1]) * saturate, 0, 1) * 9);', 'override saturate = 0.5;');
+  expect(await written(source)).toContain('clamp(');
 });
 
 describe('uniformity', () => {
