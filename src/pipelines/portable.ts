@@ -110,15 +110,19 @@ const SHORTEN_VECTOR_CODE = loop(
 const FAST_FLOATS: Condition = { label: 'the float mode is fast', holds: ({ floatMode }) => floatMode === 'fast' };
 
 function portable(inlining: Step, cleanUp: Step): Pipeline {
+  const shorten = loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp));
+  const hoist = using(gcm, { valueNumber: true, moveDown: false });
   return sequence(
     inlining,
     globalVarsToLocal,
     outputsToTemporaries,
     cleanUp,
     ifProgress(intrinsics, cleanUp),
-    loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp)),
+    shorten,
+    // Hoisting brings equal code together, and empties arms.
+    ifProgress(hoist, cleanUp, shorten),
     when(FAST_FLOATS, ifProgress(mediump, phiPrecision, algebraic, cse, dce)),
-    using(gcm, { valueNumber: true, moveDown: false }),
+    hoist,
     ifProgress(algebraicLate, copyProp, cse, dce),
     // These hide loads from the passes above.
     mergeLoads,

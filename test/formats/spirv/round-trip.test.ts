@@ -216,3 +216,24 @@ test('completes a forward pointer before any struct outside its cycle', () => {
   expect(forward).toHaveLength(1);
   expect(forward[0]).toBeLessThan(text.indexOf('%Roots = OpTypeStruct'));
 });
+
+test('spreads a specialized condition over its lanes once, outside the function', () => {
+  const module = parseModule(`burnish-ir 1
+    version 1.3
+    %flip = spec_constant true @SpecId(0)
+    %in = var in f32x2 @Location(0)
+    %out = var out f32x2 @Location(0)
+    entry Vertex "main" main
+    fn main() {
+      %v = load %in
+      %a = select %flip, %v, f32x2(1.0)
+      %b = select %flip, f32x2(2.0), %a
+      store %out, %b
+      return
+    }`);
+  const bytes = writeSpirv(module);
+  expectValidSpirv(bytes);
+  expect(disassemble(bytes).match(/OpSpecConstantComposite|OpCompositeConstruct/g)).toEqual([
+    'OpSpecConstantComposite',
+  ]);
+});

@@ -21,6 +21,7 @@ export class GlobalWriter {
   /** By sign. What has no sign counts as unsigned. */
   private readonly ids = [new Map<Value, number>(), new Map<Value, number>()];
   private readonly ownSigns = new Map<Value, Sign>();
+  private readonly composites = new Map<string, number>();
 
   constructor(module: Module, output: Output, usualSign: Sign) {
     this.module = module;
@@ -54,6 +55,14 @@ export class GlobalWriter {
     }
     const other = this.usualSign === SIGNED ? UNSIGNED : SIGNED;
     return this.ids[other].has(value) ? other : this.usualSign;
+  }
+
+  /** A composite that the IR does not have, of constants or specialization constants. */
+  specComposite(typeId: number, words: readonly number[]): number {
+    const key = `${typeId} ${words}`;
+    const id = this.composites.get(key) ?? this.declare(typeId, { opcode: Spv.OpSpecConstantComposite, words });
+    this.composites.set(key, id);
+    return id;
   }
 
   /** A decoration that names a variable which has been removed goes with it. */

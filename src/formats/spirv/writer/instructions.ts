@@ -158,7 +158,9 @@ export class InstructionWriter {
     if (type.lanes === operands[0].type.lanes && (type.isScalarOrVector || !type.isComposite)) return condition;
     if (type.kind !== 'vector') throw new BurnishError(`a select of a ${type.kind} needs SPIR-V 1.4`);
     const typeId = this.writing.globals.types.id(withScalar(type, BOOL));
-    return this.helper(typeId, Spv.OpCompositeConstruct, new Array<number>(type.lanes).fill(condition));
+    const lanes = new Array<number>(type.lanes).fill(condition);
+    if (this.values.isGlobal(operands[0])) return this.writing.globals.specComposite(typeId, lanes);
+    return this.helper(typeId, Spv.OpCompositeConstruct, lanes);
   }
 }
 
