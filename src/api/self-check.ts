@@ -7,7 +7,7 @@ import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
-import { readShader, type Shader } from './formats.ts';
+import { formatOf, readShader, type Shader } from './formats.ts';
 import { matchFormat } from './lowering.ts';
 import type { Plan } from './options.ts';
 import { describeVerdict } from './verdicts.ts';
@@ -37,8 +37,10 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
 }
 
 export function readBack(output: Shader): Module {
+  // The other formats show in their content; WGSL with no entry point shows only in a name.
+  const file = 'output.wgsl';
   try {
-    return readShader(output, {});
+    return readShader(output, formatOf(output, file) === 'wgsl' ? { file } : {});
   } catch (cause) {
     const error = new BurnishError(`not written: the writer's output cannot be read back: ${messageOf(cause)}`);
     throw Object.assign(error, { cause });
