@@ -129,7 +129,8 @@ class Shrinker {
       for (const { source } of moved) source.mark = mark;
       return markPlan(gather(moved, this.constants), mark);
     };
-    for (const [input, slots] of inputsOfWeb(web)) {
+    const inputs = inputsOfWeb(web);
+    for (const [input, slots] of inputs) {
       const lanes = immediateLanes(input, this.constants);
       const cost = costOf(kept.map((index) => lanes[index]));
       growth += Math.min(cost, 2);
@@ -139,7 +140,7 @@ class Shrinker {
     }
     for (const user of gathers) growth += Math.min(costOf(immediateLanes(user, this.constants)), 3) - 1;
     // A widened value that several gathers share may stay. Then `vectorize` would undo a narrowing that gained nothing.
-    return growth === 0 && gathers.size > web.size && [...inputsOfWeb(web).keys()].some(isPadded) ? 1 : growth;
+    return growth === 0 && gathers.size > web.size && [...inputs.keys()].some(isPadded) ? 1 : growth;
   }
 
   private narrow(web: ReadonlySet<Value>, kept: readonly number[]): void {

@@ -1,4 +1,4 @@
-import { floatFormat, wrap } from '../../../ir/bits.ts';
+import { floatFormat } from '../../../ir/bits.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
 import { builtInOf, decorationNumber } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
@@ -82,11 +82,7 @@ export class ConstantReader {
     if (!type.isScalar || isNumber === (type === BOOL)) cursor.fail(`${cursor.row.name} has the wrong type`);
     if (!isNumber)
       return module.constants.bool(cursor.opcode === Spv.OpConstantTrue || cursor.opcode === Spv.OpSpecConstantTrue);
-    const low = cursor.word();
-    return module.constants.scalar(
-      type,
-      type.width === 64 ? BigInt(low) | (BigInt(cursor.word()) << 32n) : wrap(low, type.width),
-    );
+    return module.constants.scalar(type, cursor.number(type.width));
   }
 
   private specConstant(id: number, type: Type): Value {

@@ -1,4 +1,4 @@
-import { type Bits, wrap } from '../../../ir/bits.ts';
+import type { Bits } from '../../../ir/bits.ts';
 import { addCase, type Builder, fallthroughJoin, joinAt, jumpTo } from '../../../ir/builder.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Join } from '../../../ir/join.ts';
@@ -239,8 +239,7 @@ export class ControlFlowReader {
     const labels = new Map<Block, Bits[]>();
     const seen = new Set<Bits>();
     while (cursor.hasMore) {
-      const low = cursor.word();
-      const label = width === 64 ? BigInt(low) | (BigInt(cursor.word()) << 32n) : wrap(low, width);
+      const label = cursor.number(width);
       if (seen.has(label)) cursor.fail(`a switch has the label ${label} twice`);
       seen.add(label);
       const target = this.nextBlock();

@@ -1,3 +1,4 @@
+import { type Bits, wrap } from '../../../ir/bits.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import { HEADER_WORDS, MAGIC } from '../binary.ts';
 import { enumerants, type GrammarRow, instructions } from '../grammar.ts';
@@ -65,6 +66,12 @@ export class Cursor {
   word(): number {
     if (this.position >= this.end) this.fail(`${this.row.name} has too few operands`);
     return this.words[this.position++];
+  }
+
+  /** A literal number, which takes two words at 64 bits. */
+  number(width: number): Bits {
+    const low = this.word();
+    return width === 64 ? BigInt(low) | (BigInt(this.word()) << 32n) : wrap(low, width);
   }
 
   string(): string {

@@ -20,6 +20,7 @@ import {
   VOID,
   vectorOf,
 } from '../../../ir/types.ts';
+import { hasVariablePointers } from '../../../ir/validate-instruction.ts';
 import { MAX_TYPE_NESTING } from '../binary.ts';
 import { modeOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -148,9 +149,7 @@ export class TypeReader {
     const { cursor, annotations, module } = this.source;
     const mode = modeOf(cursor.enumerant('StorageClass').name);
     // Some compilers give every pointer a stride, though only pointer arithmetic reads it.
-    const hasVariablePointers =
-      module.capabilities.has('VariablePointers') || module.capabilities.has('VariablePointersStorageBuffer');
-    const canStep = mode === 'global' || (hasVariablePointers && (mode === 'ssbo' || mode === 'shared'));
+    const canStep = mode === 'global' || (hasVariablePointers(module) && (mode === 'ssbo' || mode === 'shared'));
     const stride = canStep ? decorationNumber(annotations.of(id), 'ArrayStride') : 0;
     return pointerTo(mode, pointeeWithId(cursor.word()), stride);
   }
