@@ -46,15 +46,21 @@ export async function openSource(path: string, flags: GlslFlags, destination = S
   return { name: '<stdin>', size: bytes.length, bytes, glsl, destination };
 }
 
-/** The shader as the library takes it, which for GLSL means compiled. Every command reads through this. */
-export async function readSource(source: Source): Promise<Uint8Array> {
+export interface Loaded {
+  /** The shader as the library takes it, which for GLSL means compiled. */
+  readonly input: Uint8Array;
+  readonly includes: readonly string[];
+}
+
+/** Every command reads through this. */
+export async function readSource(source: Source): Promise<Loaded> {
   const { name, glsl, destination } = source;
   const bytes = readBytes(source);
-  if (!isGlsl(bytes, name, glsl.stage !== undefined)) return bytes;
+  if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [] };
   const { output, includes } = await (await import('./glsl.ts')).compileFile(name, bytes, glsl);
   if (isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination)))
     throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
-  return output;
+  return { input: output, includes };
 }
 
 export function readBytes({ name, bytes }: Pick<Source, 'name' | 'bytes'>): Uint8Array {

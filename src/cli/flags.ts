@@ -69,6 +69,10 @@ export function floatModeFlag(description: string): Option {
   );
 }
 
+export function depfileFlag(): Option {
+  return new Option('--depfile <file>', 'list what each output was made from, GLSL includes too, for Make or Ninja');
+}
+
 export function jobsFlag(): Option {
   return new Option('-j, --jobs <count>', 'the most files to work on at once (default: one a core)').argParser(
     wholeNumber(1),

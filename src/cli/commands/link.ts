@@ -2,14 +2,17 @@ import { sep } from 'node:path';
 import type { Command } from 'commander';
 import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
+import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
+import { depfileFlag } from '../flags.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { routesFor } from '../paths.ts';
 import { log } from '../terminal.ts';
 
 interface Flags extends OptimizingFlags {
   readonly output?: string;
+  readonly depfile?: string;
   readonly verify?: boolean;
 }
 
@@ -21,7 +24,8 @@ export function addLink(program: Command): void {
     .argument('<stages...>', 'a file for each stage, in any order')
     .option('-o, --output <folder>', 'where each stage is written, under its own name')
     .option('--to <format>', 'spirv, wgsl or ir (default: as each input)')
-    .option('--verify', 'run the pipeline before and after, and write it only if no difference shows');
+    .option('--verify', 'run the pipeline before and after, and write it only if no difference shows')
+    .addOption(depfileFlag());
   addOptimizingFlags(command).action(linkFiles);
 }
 
@@ -34,14 +38,24 @@ async function linkFiles(inputs: string[], flags: Flags): Promise<void> {
   const routes = routesFor(inputs, flags.output + sep, options.to);
   if (routes.length < inputs.length) throw new UsageError('a stage is named twice');
   if (routes.length < 2) throw new UsageError('linking needs at least two stages');
+  const { depfile } = flags;
+  if (depfile !== undefined) checkDepfile(depfile, routes);
 
   const sources = await Promise.all(routes.map(({ input, output }) => openSource(input, flags, output)));
   const stages = [];
-  for (const source of sources) stages.push({ input: await readSource(source), file: source.name, entry });
+  const includes = new Set<string>();
+  for (const source of sources) {
+    const loaded = await readSource(source);
+    stages.push({ input: loaded.input, file: source.name, entry });
+    for (const include of loaded.includes) includes.add(include);
+  }
   const { link } = await import('../../api/link.ts');
   const { outputs, warnings, verdict } = link(stages, { ...options, verify: flags.verify });
   for (const warning of warnings) log(`warning: ${warning}`);
-  writeOutputs(new Map(routes.map(({ output }, index) => [output, outputs[index]])));
+  const files = new Map(routes.map(({ output }, index) => [output, outputs[index]]));
+  const rules = routes.map(({ output }) => ({ output, inputs, includes: [...includes] }));
+  if (depfile !== undefined) files.set(depfile, depfileText(depfile, rules));
+  writeOutputs(files);
   if (verdict?.kind === 'inconclusive') log(`warning: not verified: ${verdict.reason}`);
   else if (verdict !== undefined) log(describeVerdict(verdict));
 }

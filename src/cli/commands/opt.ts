@@ -6,9 +6,10 @@ import { describeVerdict } from '../../api/verdicts.ts';
 import { CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch } from '../batch.ts';
+import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { addTargetFlags, jobsFlag } from '../flags.ts';
+import { addTargetFlags, depfileFlag, jobsFlag } from '../flags.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
 import { isBatch, routesFor } from '../paths.ts';
@@ -19,6 +20,7 @@ import { counted, grouped, log } from '../terminal.ts';
 
 interface Flags extends OptimizingFlags, Probes {
   readonly output?: string;
+  readonly depfile?: string;
   readonly jobs?: number;
 }
 
@@ -31,6 +33,7 @@ export function addOpt(program: Command): void {
     .option('-o, --output <path>', 'a file, a folder to mirror the inputs in, or - for the standard output')
     .option('--to <format>', "spirv, wgsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
+    .addOption(depfileFlag())
     .addOption(jobsFlag());
   addOptimizingFlags(command).optionsGroup('For a GPU:');
   addTargetFlags(command)
@@ -49,9 +52,11 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     throw new UsageError('--print-constant-file needs a target that has one, such as a6xx');
   const output = flags.output ?? (inputs[0] === STANDARD_STREAM ? STANDARD_STREAM : undefined);
   if (!output) throw new UsageError('say where to write with -o: a file, a folder, or - for the standard output');
-  const { printConstantFile, printAfter, timePasses, validateAfterAll, verify } = flags;
+  const { printConstantFile, printAfter, timePasses, validateAfterAll, verify, depfile } = flags;
+  const routes = routesFor(inputs, output, to);
+  if (depfile !== undefined) checkDepfile(depfile, routes);
   const jobs = await Promise.all(
-    routesFor(inputs, output, to).map(async (route) => ({
+    routes.map(async (route) => ({
       source: await openSource(route.input, flags, route.output),
       options: { ...options, to: options.to ?? formatOfName(route.output) },
       probes: { printConstantFile, printAfter, timePasses, validateAfterAll, verify },
@@ -64,6 +69,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const times: PassTimes = new Map();
   const bytes = { before: 0, after: 0 };
   const verdicts: Verdict[] = [];
+  const includes = new Map<string, readonly string[]>();
   const undone = await runBatch({
     task: 'optimize',
     jobs,
@@ -71,6 +77,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     effort: verify ? VERIFY_EFFORT : 1,
     finish(job, result) {
       writeOutput(job.source.destination, result.output);
+      includes.set(job.source.destination, result.includes);
       bytes.before += job.source.size;
       bytes.after += result.output.length;
       if (result.verdict !== undefined) verdicts.push(result.verdict);
@@ -88,6 +95,10 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   } else if (verdicts[0]?.kind === 'same') {
     log(`${jobs[0].source.name}: ${describeVerdict(verdicts[0])}`);
   }
+  // After a failure the old depfile stays: it says why the output that was not replaced is out of date.
+  if (depfile === undefined || undone > 0) return;
+  const rules = routes.map(({ input, output }) => ({ output, inputs: [input], includes: includes.get(output) ?? [] }));
+  writeOutput(depfile, depfileText(depfile, rules));
 }
 
 function addPassNames(text: string, earlier: string[] = []): string[] {

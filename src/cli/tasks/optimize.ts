@@ -28,13 +28,14 @@ export interface OptimizeJob extends Job {
 
 export interface Optimized {
   readonly output: Uint8Array;
+  readonly includes: readonly string[];
   readonly times: PassTimes;
   readonly verdict: Verdict | undefined;
 }
 
 export async function optimizeFile(job: OptimizeJob, log: (message: string) => void): Promise<Optimized> {
   const { source, options, probes } = job;
-  const input = await readSource(source);
+  const { input, includes } = await readSource(source);
   const times: PassTimes = new Map();
   const plan = planFor({ ...options, file: source.name }, input);
   const { output, warnings, constantFile } = carryOut(input, plan, watcherFor(job, times, log));
@@ -45,7 +46,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
     ? (await import('../../api/self-check.ts')).checkOutput(input, output, plan)
     : undefined;
   if (verdict?.kind === 'inconclusive') log(`${source.name}: warning: not verified: ${verdict.reason}`);
-  return { output: bytesOf(output), times, verdict };
+  return { output: bytesOf(output), includes, times, verdict };
 }
 
 function watcherFor({ source, probes }: OptimizeJob, times: PassTimes, log: (message: string) => void): Watcher {

@@ -13,7 +13,8 @@ export async function measureFile(
   { source, name, options }: StatisticsJob,
   log: (message: string) => void,
 ): Promise<ShaderStatistics[]> {
-  const { shaders, warnings } = measure(await readSource(source), { ...options, file: source.name });
+  const { input } = await readSource(source);
+  const { shaders, warnings } = measure(input, { ...options, file: source.name });
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   return shaders.map((shader) => ({ ...shader, file: name }));
 }

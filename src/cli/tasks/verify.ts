@@ -10,5 +10,5 @@ export interface VerifyJob extends Job {
 
 export async function verifyFiles({ source, after, options }: VerifyJob): Promise<Verdict> {
   const [original, changed] = [await readSource(source), await readSource(after)];
-  return verify(original, changed, { ...options, beforeFile: source.name, afterFile: after.name });
+  return verify(original.input, changed.input, { ...options, beforeFile: source.name, afterFile: after.name });
 }
