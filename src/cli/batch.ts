@@ -1,10 +1,18 @@
-/** Runs a task on many files. One that fails does not stop the rest, and messages come in the files' order. */
+/**
+ * Runs a task on many files. One that fails does not stop the rest, and messages come in the files' order.
+ *
+ * Workers compute, even with one job, and the main thread writes. So it outlives a shader that
+ * exhausts a heap, answers a signal at once, and is never stopped in the middle of a file.
+ */
 import { setImmediate } from 'node:timers/promises';
 import { tuneEngine } from './engine.ts';
 import { describeError, Exit } from './errors.ts';
-import { Pool, threadsFor } from './pool.ts';
+import { onStopSignal } from './signals.ts';
 import { type JobOf, type Outcome, type ResultOf, runTask, type TaskName } from './tasks/index.ts';
-import { log, printLine, startProgress } from './terminal.ts';
+import { grouped, log, type Progress, printLine, startProgress } from './terminal.ts';
+
+/** How many times as long as optimizing it takes to verify a shader, roughly. */
+export const VERIFY_EFFORT = 20;
 
 export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
   readonly task: Name;
@@ -12,72 +20,128 @@ export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
   readonly maxThreads?: number;
   /** How many times slower than plain optimizing the task is, roughly. */
   readonly effort?: number;
-  /** Runs on the main thread, without a pause, so a dying worker or Ctrl-C never cuts a write short. */
+  /** What an earlier run made of the job. */
+  recall?(job: Job): Outcome<ResultOf<Name>> | undefined;
+  /** Runs on the main thread. If it throws, the job is not done. */
   finish(job: Job, result: ResultOf<Name>): void;
   /** What to print of a result, in the files' order. */
   report?(job: Job, result: ResultOf<Name>): string | undefined;
 }
 
-/** Returns how many jobs were not done, each of which has been named, and sets the exit status if any. */
+export interface Ending {
+  /** The names of the files that failed or were not reached. If there are any, the exit status has been set. */
+  readonly undone: readonly string[];
+  readonly isInterrupted: boolean;
+}
+
 export async function runBatch<Name extends TaskName, Job extends JobOf<Name>>(
   batch: Batch<Name, Job>,
-): Promise<number> {
-  const { task, jobs } = batch;
-  if (jobs.length > 1) await tuneEngine();
-  const threads = await threadsFor(
-    jobs.map(({ source }) => source.size * (batch.effort ?? 1)),
-    batch.maxThreads,
-  );
-  const pool = new Pool(threads);
-  const progress = await startProgress(jobs.length);
-  let isInterrupted = false;
-  let undone = 0;
+): Promise<Ending> {
+  const progress = await startProgress(batch.jobs.length);
+  const ledger = new Ledger(batch, progress);
+  const stoppedWith = batch.jobs.length === 1 ? await runOne(batch, ledger) : await runMany(batch, ledger);
+  progress?.stop();
+  const undone = ledger.close();
+  if (undone.length > 0) process.exitCode = stoppedWith ?? Exit.Failed;
+  return { undone, isInterrupted: stoppedWith !== undefined && undone.length > 0 };
+}
 
-  const interrupt = (): void => {
-    isInterrupted = true;
-    void pool.close();
-  };
+/** A batch's last words: its totals, and the files that are not among them. */
+export function summary(totals: string, { undone, isInterrupted }: Ending): string {
+  if (undone.length === 0) return totals;
+  const heading = `${totals}; ${isInterrupted ? 'interrupted, with ' : ''}${grouped(undone.length)} not done:`;
+  return [heading, ...undone].join('\n  ');
+}
 
-  const compute = async (job: Job): Promise<Outcome<ResultOf<Name>>> => {
-    if (threads > 1) return pool.run({ task, job });
-    const outcome = await runTask({ task, job });
-    return outcome.needsMoreStack ? pool.run({ task, job }) : outcome;
-  };
+/** A thread would take longer to start than most shaders take, so this needs a reason to start one. */
+async function runOne<Name extends TaskName, Job extends JobOf<Name>>(
+  batch: Batch<Name, Job>,
+  ledger: Ledger<Name, Job>,
+): Promise<number | undefined> {
+  const [job] = batch.jobs;
+  const outcome = batch.recall?.(job) ?? (await runTask({ task: batch.task, job }));
+  if (outcome.needsMoreStack) return runMany(batch, ledger);
+  ledger.settle(job, outcome);
+  return undefined;
+}
 
-  const settle = async (job: Job): Promise<{ messages: string[]; report?: string }> => {
-    let messages: string[] = [];
+/** Returns the exit status for the signal that stopped it, if one did. */
+async function runMany<Name extends TaskName, Job extends JobOf<Name>>(
+  batch: Batch<Name, Job>,
+  ledger: Ledger<Name, Job>,
+): Promise<number | undefined> {
+  const stopper = new AbortController();
+  const { signal } = stopper;
+  const release = onStopSignal((_, status) => stopper.abort(status));
+  try {
+    const left = batch.recall === undefined ? batch.jobs : await unrecalled(batch, ledger, signal);
+    if (left.length === 0) return signal.reason;
+    await tuneEngine();
+    const { runOnThreads } = await import('./pool.ts');
+    await runOnThreads({ ...batch, jobs: left }, (job, outcome) => ledger.settle(job, outcome), signal);
+    return signal.reason;
+  } finally {
+    release();
+  }
+}
+
+async function unrecalled<Name extends TaskName, Job extends JobOf<Name>>(
+  batch: Batch<Name, Job>,
+  ledger: Ledger<Name, Job>,
+  signal: AbortSignal,
+): Promise<Job[]> {
+  const left: Job[] = [];
+  for (const job of batch.jobs) {
+    // Signals and the progress bar get their turn between files.
+    await setImmediate();
+    if (signal.aborted) return [];
+    const outcome = batch.recall?.(job);
+    if (outcome === undefined) left.push(job);
+    else ledger.settle(job, outcome);
+  }
+  return left;
+}
+
+/** Finishes jobs in any order, and speaks of them in theirs. */
+class Ledger<Name extends TaskName, Job extends JobOf<Name>> {
+  private readonly batch: Batch<Name, Job>;
+  private readonly progress: Progress | undefined;
+  private readonly done = new Set<Job>();
+  private readonly unsaid = new Map<Job, { messages: readonly string[]; report: string | undefined }>();
+  private said = 0;
+
+  constructor(batch: Batch<Name, Job>, progress: Progress | undefined) {
+    this.batch = batch;
+    this.progress = progress;
+  }
+
+  settle(job: Job, { result, messages }: Outcome<ResultOf<Name>>): void {
     let report: string | undefined;
     try {
-      // Signals and the progress bar get their turn between files.
-      if (jobs.length > 1) await setImmediate();
-      if (isInterrupted) throw new Error('interrupted');
-      const outcome = await compute(job);
-      messages = outcome.messages;
-      if (outcome.result === undefined) undone++;
-      else {
-        batch.finish(job, outcome.result);
-        report = batch.report?.(job, outcome.result);
+      if (result !== undefined) {
+        this.batch.finish(job, result);
+        report = this.batch.report?.(job, result);
+        this.done.add(job);
       }
     } catch (error) {
-      messages.push(describeError(isInterrupted ? 'not done: interrupted' : error, job.source.name));
-      undone++;
+      messages.push(describeError(error, job.source.name));
     }
-    progress?.increment();
-    return { messages, report };
-  };
+    this.unsaid.set(job, { messages, report });
+    this.progress?.increment();
+    while (this.unsaid.has(this.batch.jobs[this.said])) this.sayNext();
+  }
 
-  if (jobs.length > 1) process.once('SIGINT', interrupt);
-  // The largest go first, so that no thread is left alone with one at the end.
-  const queued = threads > 1 ? jobs.toSorted((a, b) => b.source.size - a.source.size) : [];
-  const started = new Map(queued.map((job) => [job, settle(job)]));
-  for (const job of jobs) {
-    const { messages, report } = await (started.get(job) ?? settle(job));
+  /** Returns the names of the files that were not done. */
+  close(): string[] {
+    while (this.said < this.batch.jobs.length) this.sayNext();
+    return this.batch.jobs.filter((job) => !this.done.has(job)).map(({ source }) => source.name);
+  }
+
+  private sayNext(): void {
+    const job = this.batch.jobs[this.said++];
+    const { messages = [], report } = this.unsaid.get(job) ?? {};
+    this.unsaid.delete(job);
     for (const message of messages) log(message);
     if (report !== undefined) printLine(report);
   }
-  process.off('SIGINT', interrupt);
-  progress?.stop();
-  await pool.close();
-  if (undone > 0) process.exitCode = isInterrupted ? Exit.Interrupted : Exit.Failed;
-  return undone;
 }

@@ -36,14 +36,9 @@ export function depfileText(depfile: string, rules: readonly Rule[]): string {
 function escaped(path: string): string {
   if (/[\t\r\n]/.test(path))
     throw new BurnishError('a depfile cannot hold a name with a tab or a line break', undefined, path);
+  const portable = path.replaceAll(sep, '/');
   // The colon of a Windows drive is understood as it is.
-  const [, drive = '', rest] = (sep === '\\' && /^([a-z]:)(.*)/i.exec(path)) || ['', '', path];
-  const portable = rest.replaceAll(sep, '/');
-  return (
-    drive +
-    portable
-      .replace(/(\\*) /g, '$1$1\\ ')
-      .replace(/[#:]/g, '\\$&')
-      .replaceAll('$', '$$$$')
-  );
+  const special = sep === '\\' ? /#|(?<!^[a-z]):/gi : /[#:]/g;
+  const spaced = portable.replace(/(\\*) /g, '$1$1\\ ');
+  return spaced.replace(special, '\\$&').replaceAll('$', '$$$$');
 }

@@ -2,7 +2,7 @@ import { debuglog, getSystemErrorMap } from 'node:util';
 import { messageOf } from '../api/faults.ts';
 import { BurnishError } from '../ir/error.ts';
 
-export const Exit = { Failed: 1, Usage: 2, Inconclusive: 3, Interrupted: 130 } as const;
+export const Exit = { Failed: 1, Usage: 2, Inconclusive: 3 } as const;
 
 /** The command line is wrong, whatever the files hold. */
 export class UsageError extends Error {}

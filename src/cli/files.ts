@@ -16,6 +16,7 @@ import type { GlslOptions } from '../api/glsl.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { describeError } from './errors.ts';
+import { uninterrupted } from './signals.ts';
 import { print } from './terminal.ts';
 
 export const STANDARD_STREAM = '-';
@@ -97,13 +98,27 @@ export function writeOutput(path: string, data: Uint8Array | string): void {
  * that takes a short write on a full disk for success, and renames over `/dev/null`.
  */
 export function writeOutputs(outputs: ReadonlyMap<string, Uint8Array | string>): void {
+  const files: OutputFile[] = [];
+  for (const [path, data] of outputs) {
+    const old = statOf(path);
+    if (path === STANDARD_STREAM) print(data);
+    else if (old === undefined || old.isFile()) files.push({ path, data, old });
+    else writing(path, () => writeFileSync(path, data));
+  }
+  if (files.length > 0) uninterrupted(() => replaceFiles(files));
+}
+
+interface OutputFile {
+  readonly path: string;
+  readonly data: Uint8Array | string;
+  readonly old: Stats | undefined;
+}
+
+function replaceFiles(files: readonly OutputFile[]): void {
   const renames: { path: string; temporary: string; target: string }[] = [];
   try {
-    for (const [path, data] of outputs) {
+    for (const { path, data, old } of files) {
       writing(path, () => {
-        if (path === STANDARD_STREAM) return print(data);
-        const old = statOf(path);
-        if (old !== undefined && !old.isFile()) return writeFileSync(path, data);
         if (old === undefined) mkdirSync(dirname(path), { recursive: true });
         const target = old === undefined ? path : realpathSync.native(path);
         const temporary = join(dirname(target), `.burnish-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);

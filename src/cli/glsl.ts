@@ -10,6 +10,7 @@ import { BurnishError } from '../ir/error.ts';
 import { versionName } from '../ir/module.ts';
 import { describeError } from './errors.ts';
 import { type GlslFlags, isFile, readBytes, realPath } from './files.ts';
+import { uninterrupted } from './signals.ts';
 
 /** The oldest Vulkan that takes each minor version of SPIR-V. */
 const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1', '1.2', '1.3'];
@@ -35,18 +36,19 @@ function resolverFor(shader: string, folders: readonly string[]): GlslOptions['r
 }
 
 function nativeGlslang(program: string): Glslang {
-  return async (input, stage, version) => {
-    const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
-    try {
-      const output = join(folder, 'shader.spv');
-      const envs = [`vulkan${OLDEST_VULKAN[(version >> 8) & 0xff]}`, `spirv${versionName(version)}`];
-      const args = ['--stdin', '-S', stage, '-V', ...envs.flatMap((env) => ['--target-env', env]), '-o', output];
-      const { status, signal, stdout, stderr, error } = spawnSync(program, args, { input, encoding: 'utf8' });
-      if (status === null) throw new BurnishError(`cannot run ${program}: ${describeError(error ?? signal)}`);
-      if (status === 0 && existsSync(output)) return readFileSync(output);
-      return stdout + stderr || `${program} wrote no SPIR-V`;
-    } finally {
-      rmSync(folder, { recursive: true });
-    }
-  };
+  return async (input, stage, version) =>
+    uninterrupted(() => {
+      const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
+      try {
+        const output = join(folder, 'shader.spv');
+        const envs = [`vulkan${OLDEST_VULKAN[(version >> 8) & 0xff]}`, `spirv${versionName(version)}`];
+        const args = ['--stdin', '-S', stage, '-V', ...envs.flatMap((env) => ['--target-env', env]), '-o', output];
+        const { status, signal, stdout, stderr, error } = spawnSync(program, args, { input, encoding: 'utf8' });
+        if (status === null) throw new BurnishError(`cannot run ${program}: ${describeError(error ?? signal)}`);
+        if (status === 0 && existsSync(output)) return readFileSync(output);
+        return stdout + stderr || `${program} wrote no SPIR-V`;
+      } finally {
+        rmSync(folder, { recursive: true });
+      }
+    });
 }

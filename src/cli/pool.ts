@@ -1,50 +1,110 @@
-import type { Tinypool } from 'tinypool';
-import type { Outcome, Request, ResultOf, TaskName } from './tasks/index.ts';
+/** Runs jobs on worker threads. One that dies is replaced, and costs only the file that it died of. */
+import { mkdtempSync, rmSync } from 'node:fs';
+import { availableParallelism, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Worker } from 'node:worker_threads';
+import { isGlslName } from '../formats/glsl/stages.ts';
+import type { Batch } from './batch.ts';
+import { describeError } from './errors.ts';
+import type { Job, JobOf, Outcome, ResultOf, TaskName } from './tasks/index.ts';
 
-/** Each thread has to compile and warm up the optimizer anew, so it needs a fair share of work. */
-const BYTES_PER_THREAD = 1_000_000;
-
-/** How many times as long as optimizing it takes to verify a shader, roughly. */
-export const VERIFY_EFFORT = 20;
+/** Work is weighed in bytes of SPIR-V to optimize. Each thread has to warm up the optimizer anew, so it needs a fair share. */
+const WEIGHT_PER_THREAD = 1_000_000;
+/** Small files travel together, so that a thread seldom waits for its next message. */
+const WEIGHT_PER_PARCEL = 50_000;
+/** What it takes to compile a GLSL shader, roughly, even a short one. */
+const GLSL_WEIGHT = 20_000;
 
 /** Passes recurse over nested regions. A thread's stack can be sized, while the main thread's is about 1 MB. */
 const STACK_MEGABYTES = 256;
 
-/** How many threads pay for files of these sizes. */
-export async function threadsFor(sizes: readonly number[], limit?: number): Promise<number> {
-  const total = sizes.reduce((sum, size) => sum + size, 0);
-  const useful = Math.min(sizes.length, Math.floor(total / BYTES_PER_THREAD));
-  return useful < 2 ? 1 : Math.min(useful, limit ?? (await import('node:os')).availableParallelism());
+/** Settles every job, unless `signal` stops it first. */
+export async function runOnThreads<Name extends TaskName, Task extends JobOf<Name>>(
+  { task, jobs, maxThreads, effort = 1 }: Batch<Name, Task>,
+  settle: (job: Task, outcome: Outcome<ResultOf<Name>>) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const { Tinypool } = await import('tinypool');
+  if (signal.aborted) return;
+  const weightOf = ({ source }: Job): number => effort * source.size + (isGlslName(source.name) ? GLSL_WEIGHT : 0);
+  const threads = threadsFor(jobs.map(weightOf), maxThreads);
+  let isOver = false;
+  let breakdown: unknown;
+
+  const reportExit = (worker: Worker): void => {
+    // Tinypool would wait for ever on a worker that ends without an error.
+    const onExit = (status: number): boolean => isOver || worker.emit('error', new Error(`exit status ${status}`));
+    worker.once('exit', onExit).once('error', () => worker.off('exit', onExit));
+  };
+  process.on('worker', reportExit);
+  const pool = new Tinypool({
+    filename: new URL('worker.cjs', import.meta.url).href,
+    name: 'runTasks',
+    minThreads: threads,
+    maxThreads: threads,
+    resourceLimits: { stackSizeMb: STACK_MEGABYTES },
+    env: jobs[0].source.glsl.glslang === undefined ? undefined : withOwnTemporaryFolder(),
+  });
+  const close = (): void => {
+    if (isOver) return;
+    isOver = true;
+    // Not waited for: a thread that is blocked in the system must not hold back the summary.
+    pool.destroy().catch(describeError);
+  };
+  signal.addEventListener('abort', close);
+  // A thread that dies with no work in hand could not start, and neither could the next.
+  pool.on('error', (error) => {
+    breakdown ??= error;
+    close();
+  });
+
+  const run = async (parcel: readonly Task[]): Promise<unknown> => {
+    let outcomes: Outcome<ResultOf<Name>>[];
+    try {
+      outcomes = await pool.run(parcel.map((job) => ({ task, job })));
+    } catch (error) {
+      if (signal.aborted) return;
+      if (parcel.length > 1 && !isOver) return Promise.all(parcel.map((job) => run([job])));
+      outcomes = parcel.map(({ source }) => ({ messages: [`${source.name}: ${describeDeath(breakdown ?? error)}`] }));
+    }
+    for (const [index, job] of parcel.entries()) settle(job, outcomes[index]);
+  };
+  // The largest go first, so that no thread is left alone with one at the end.
+  const queue = threads > 1 ? jobs.toSorted((a, b) => weightOf(b) - weightOf(a)) : jobs;
+  await Promise.all(parcelsOf(queue, weightOf).map(run));
+  close();
+  process.off('worker', reportExit);
 }
 
-/** Worker threads that start with the first request. One that dies fails its request and is replaced. */
-export class Pool {
-  private readonly threads: number;
-  private workers: Promise<Tinypool> | undefined = undefined;
-  private closed: Promise<void> | undefined = undefined;
+/** How many threads pay for jobs of these weights. */
+export function threadsFor(weights: readonly number[], limit = availableParallelism()): number {
+  const total = weights.reduce((sum, weight) => sum + weight, 0);
+  return Math.max(Math.min(weights.length, Math.floor(total / WEIGHT_PER_THREAD), limit), 1);
+}
 
-  constructor(threads: number) {
-    this.threads = threads;
+function parcelsOf<Task>(jobs: readonly Task[], weightOf: (job: Task) => number): Task[][] {
+  const parcels: Task[][] = [];
+  let room = -1;
+  for (const job of jobs) {
+    if (weightOf(job) > room) {
+      parcels.push([]);
+      room = WEIGHT_PER_PARCEL;
+    }
+    parcels[parcels.length - 1].push(job);
+    room -= weightOf(job);
   }
+  return parcels;
+}
 
-  async run<Name extends TaskName>(request: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
-    this.workers ??= this.start();
-    return (await this.workers).run(request, { name: 'runTask' });
-  }
+/** A worker that is stopped cannot remove the files that it made for a native glslang. */
+function withOwnTemporaryFolder(): Record<string, string> {
+  const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
+  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return { ...process.env, TMPDIR: folder, TEMP: folder };
+}
 
-  /** Fails the requests that have not been answered. */
-  async close(): Promise<void> {
-    this.closed ??= this.workers?.then((workers) => workers.destroy());
-    await this.closed;
-  }
-
-  private async start(): Promise<Tinypool> {
-    const { Tinypool } = await import('tinypool');
-    return new Tinypool({
-      filename: new URL('worker.cjs', import.meta.url).href,
-      minThreads: this.threads,
-      maxThreads: this.threads,
-      resourceLimits: { stackSizeMb: STACK_MEGABYTES },
-    });
-  }
+function describeDeath(error: unknown): string {
+  if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY')
+    return `its worker died: ${describeError(error)}`;
+  return 'out of memory (NODE_OPTIONS=--max-old-space-size=MEGABYTES sets how much a thread may take)';
 }

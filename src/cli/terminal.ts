@@ -1,19 +1,28 @@
 /** The standard streams. Results go to the output; messages and the progress bar go to the error stream. */
+import { fstatSync, writeFileSync } from 'node:fs';
 import { describeError, Exit } from './errors.ts';
 
 /** Takes a progress bar off the current line. It is drawn again at its next step. */
 const CLEAR_LINE = '\r\x1b[K';
 
+const STDOUT = 1;
+
 export function print(data: string | Uint8Array): void {
-  watched(process.stdout).write(data);
+  try {
+    // Node's stream takes a short write to a file, as on a full disk, for success.
+    if (fstatSync(STDOUT).isFile()) writeFileSync(STDOUT, data);
+    else watched(process.stdout).write(data);
+  } catch (error) {
+    onOutputError(error);
+  }
 }
 
 export function printLine(text: string): void {
-  writeLine(process.stdout, text);
+  print(line(process.stdout, text));
 }
 
 export function log(message: string): void {
-  writeLine(process.stderr, message);
+  watched(process.stderr).write(line(process.stderr, message));
 }
 
 /** With thousands separators. `toLocaleString` would take longer to load than a small shader takes to optimize. */
@@ -41,8 +50,8 @@ export async function startProgress(total: number): Promise<Progress | undefined
   return bar;
 }
 
-function writeLine(stream: NodeJS.WriteStream, text: string): void {
-  watched(stream).write(`${stream.isTTY ? CLEAR_LINE : ''}${text}\n`);
+function line(stream: NodeJS.WriteStream, text: string): string {
+  return `${stream.isTTY ? CLEAR_LINE : ''}${text}\n`;
 }
 
 function watched(stream: NodeJS.WriteStream): NodeJS.WriteStream {
@@ -53,6 +62,11 @@ function watched(stream: NodeJS.WriteStream): NodeJS.WriteStream {
 /** A reader that has seen enough, such as `head`, is no fault. */
 function onStreamError(this: NodeJS.WriteStream, error: NodeJS.ErrnoException): void {
   if (error.code === 'EPIPE') return;
-  if (this === process.stdout) log(describeError(error, '<stdout>'));
+  if (this === process.stdout) onOutputError(error);
+  else process.exitCode = Exit.Failed;
+}
+
+function onOutputError(error: unknown): void {
+  log(describeError(error, '<stdout>'));
   process.exitCode = Exit.Failed;
 }

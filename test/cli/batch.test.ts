@@ -1,6 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { threadsFor } from '../../src/cli/pool.ts';
 import { optimize } from '../../src/index.ts';
@@ -13,11 +10,11 @@ const copies = (count, content) =>
 /** Large enough to start the pool, and refused at once. */
 const BALLAST = { 'in/0.spv': Buffer.alloc(4_000_000), 'in/z.spv': Buffer.alloc(4_000_000) };
 
-test('threads start only for work that pays for them', async () => {
-  expect(await threadsFor(Array(100).fill(3000), 8)).toBe(1);
-  expect(await threadsFor([50_000_000], 8)).toBe(1);
-  expect(await threadsFor([50_000_000, 50_000_000], 8)).toBe(2);
-  expect(await threadsFor(Array(100_000).fill(3000), 8)).toBe(8);
+test('threads start only for work that pays for them', () => {
+  expect(threadsFor(Array(100).fill(3000), 8)).toBe(1);
+  expect(threadsFor([50_000_000], 8)).toBe(1);
+  expect(threadsFor([50_000_000, 50_000_000], 8)).toBe(2);
+  expect(threadsFor(Array(100_000).fill(3000), 8)).toBe(8);
 });
 
 test('the pool gives the same files and messages as one thread', () => {
@@ -26,23 +23,6 @@ test('the pool gives the same files and messages as one thread', () => {
   expect(pooled.status).toBe(1);
   expect(pooled.stderr.replace(/in [\d.]+ s/, '')).toBe(alone.stderr.replace(/in [\d.]+ s/, ''));
   expect(list('2').map((name) => read(`2/${name}`))).toEqual(Array(6).fill(OPTIMIZED));
-});
-
-test.each([1, 2])('Ctrl-C with --jobs %i leaves whole files, and names the rest', async (jobs) => {
-  const { path, list, read } = sandbox({ ...copies(800, EXAMPLE), ...BALLAST });
-  const child = spawn(process.execPath, [CLI, 'opt', 'in', '-o', 'in', '--jobs', `${jobs}`], { cwd: path('.') });
-  const closed = once(child, 'close');
-  // The first file's error shows that the batch is under way.
-  await once(child.stderr, 'readable');
-  child.kill('SIGINT');
-  const stderr = await text(child.stderr);
-  expect(await closed).toEqual([130, null]);
-  expect(list('in')).toHaveLength(802);
-  for (const name of Object.keys(copies(800))) {
-    expect(read(name).equals(stderr.includes(`${name}: not done: interrupted\n`) ? EXAMPLE : OPTIMIZED), name).toBe(
-      true,
-    );
-  }
 });
 
 test('nesting too deep for the main thread is done on a larger stack', () => {

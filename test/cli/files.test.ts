@@ -68,7 +68,8 @@ test('bad files are named with their place, and the others are still written', (
     expect.stringMatching(/^empty\.spv: word 0: /),
     'missing.spv: cannot read: no such file or directory',
     expect.stringMatching(/^text\.spv: word 0: /),
-    expect.stringMatching(/^optimized 1 file .*; 4 not done$/),
+    expect.stringMatching(/^optimized 1 file .*; 4 not done:$/),
+    ...['cut', 'empty', 'missing', 'text'].map((name) => `  ${name}.spv`),
     '',
   ]);
   expect(list('out')).toEqual(['good.spv']);

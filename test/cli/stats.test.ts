@@ -7,7 +7,9 @@ test('names shaders by their path in the folder, and writes the rest when one is
   const { burnish, read } = sandbox({ 'in/x/a.spv': EXAMPLE, 'in/b.spv': EXAMPLE, 'in/bad.spv': 'no' });
   const { status, stderr } = burnish('stats in -Os -o run.txt');
   expect(status).toBe(1);
-  expect(stderr).toMatch(/^in\/bad\.spv: word 0: .*\nmeasured 2 shaders of 2 files in .*; 1 not done\n$/);
+  expect(stderr).toMatch(
+    /^in\/bad\.spv: word 0: .*\nmeasured 2 shaders of 2 files in .*; 1 not done:\n {2}in\/bad\.spv\n$/,
+  );
   const shaders = ['b.spv', 'x/a.spv'].flatMap((file) => statistics(EXAMPLE, { file, passes: '-Os' }));
   expect(read('run.txt').toString()).toBe(writeRun(shaders));
 });

@@ -40,7 +40,7 @@ test('verify lists what is wrong in a folder, and ends with totals', () => {
   expect({ status, stderr }).toEqual({ status: 1, stderr: 'b/3.spv: cannot read: no such file or directory\n' });
   expect(stdout).toMatch(/^a\/x\/2\.spv: differs /);
   expect(stdout).toMatch(
-    /\ncompared 2 pairs: 1 same in 1 of 1 regions \(100%\), 1 differs, 0 inconclusive; 1 not done\n$/,
+    /\ncompared 2 pairs: 1 same in 1 of 1 regions \(100%\), 1 differs, 0 inconclusive; 1 not done:\n {2}\S+\n$/,
   );
   expect(burnish('verify a b/1.spv').status).toBe(2);
 });

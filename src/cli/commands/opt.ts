@@ -5,7 +5,7 @@ import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
 import { CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Verdict } from '../../verify/index.ts';
-import { runBatch } from '../batch.ts';
+import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
@@ -13,7 +13,6 @@ import { addTargetFlags, depfileFlag, jobsFlag } from '../flags.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
 import { isBatch, routesFor } from '../paths.ts';
-import { VERIFY_EFFORT } from '../pool.ts';
 import { tally } from '../tally.ts';
 import type { Probes } from '../tasks/optimize.ts';
 import { counted, grouped, log } from '../terminal.ts';
@@ -70,7 +69,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const bytes = { before: 0, after: 0 };
   const verdicts: Verdict[] = [];
   const includes = new Map<string, readonly string[]>();
-  const undone = await runBatch({
+  const ending = await runBatch({
     task: 'optimize',
     jobs,
     maxThreads: flags.jobs,
@@ -87,16 +86,15 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   if (timePasses) log(describeTimes(times));
   if (isBatch(inputs)) {
     const totals = [
-      `optimized ${counted(jobs.length - undone, 'file')} in ${process.uptime().toFixed(1)} s: ${describeBytes(bytes)}`,
+      `optimized ${counted(includes.size, 'file')} in ${process.uptime().toFixed(1)} s: ${describeBytes(bytes)}`,
     ];
     if (verify) totals.push(tally(verdicts, ['same', 'inconclusive']));
-    if (undone > 0) totals.push(`${grouped(undone)} not done`);
-    log(totals.join('; '));
+    log(summary(totals.join('; '), ending));
   } else if (verdicts[0]?.kind === 'same') {
     log(`${jobs[0].source.name}: ${describeVerdict(verdicts[0])}`);
   }
   // After a failure the old depfile stays: it says why the output that was not replaced is out of date.
-  if (depfile === undefined || undone > 0) return;
+  if (depfile === undefined || ending.undone.length > 0) return;
   const rules = routes.map(({ input, output }) => ({ output, inputs: [input], includes: includes.get(output) ?? [] }));
   writeOutput(depfile, depfileText(depfile, rules));
 }

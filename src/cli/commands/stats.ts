@@ -3,12 +3,12 @@ import { type Command, Option } from 'commander';
 import { plansFor, type StatisticsOptions } from '../../api/statistics.ts';
 import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { RUN_VERSION, writeRun } from '../../stats/write-run.ts';
-import { runBatch } from '../batch.ts';
-import { checkUsage, Exit, UsageError } from '../errors.ts';
+import { runBatch, summary } from '../batch.ts';
+import { checkUsage, UsageError } from '../errors.ts';
 import { type GlslFlags, isSameFile, openSource, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
 import { filesOf, isBatch } from '../paths.ts';
-import { counted, grouped, log } from '../terminal.ts';
+import { counted, log } from '../terminal.ts';
 
 interface Flags extends StatisticsOptions, GlslFlags {
   readonly output: string;
@@ -46,19 +46,19 @@ async function stats(inputs: string[], flags: Flags): Promise<void> {
     })),
   );
   const results = new Map<string, ShaderStatistics[]>();
-  const undone = await runBatch({
+  const ending = await runBatch({
     task: 'statistics',
     jobs,
     maxThreads: flags.jobs,
     finish: ({ name }, result) => results.set(name, result),
   });
-  // Half a run would pass for a whole one that has lost shaders.
-  if (results.size === 0 || process.exitCode === Exit.Interrupted) return;
   const shaders = jobs.flatMap(({ name }) => results.get(name) ?? []);
-  writeOutput(flags.output, flags.csv ? await asCsv(shaders) : flags.json ? asJson(shaders) : writeRun(shaders));
-  if (!isBatch(inputs)) return;
   const totals = `measured ${counted(shaders.length, 'shader')} of ${counted(results.size, 'file')} in ${process.uptime().toFixed(1)} s`;
-  log(undone > 0 ? `${totals}; ${grouped(undone)} not done` : totals);
+  // Half a run would pass for a whole one that has lost shaders.
+  const isKept = results.size > 0 && !ending.isInterrupted;
+  if (isBatch(inputs)) log(summary(isKept ? totals : `${totals}, and wrote nothing`, ending));
+  if (isKept)
+    writeOutput(flags.output, flags.csv ? await asCsv(shaders) : flags.json ? asJson(shaders) : writeRun(shaders));
 }
 
 /** Runs are paired by these names, so they are the same on every system, and no two files share one. */

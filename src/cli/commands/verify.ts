@@ -3,14 +3,13 @@ import type { Command } from 'commander';
 import { describeVerdict } from '../../api/verdicts.ts';
 import type { FloatMode } from '../../passes/pass.ts';
 import type { Verdict } from '../../verify/index.ts';
-import { runBatch } from '../batch.ts';
+import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { Exit, UsageError } from '../errors.ts';
 import { type GlslFlags, isFolder, openSource, STANDARD_STREAM } from '../files.ts';
 import { addGlslFlags, floatModeFlag, jobsFlag, wholeNumber } from '../flags.ts';
 import { counterpartIn, shadersIn } from '../paths.ts';
-import { VERIFY_EFFORT } from '../pool.ts';
 import { tally } from '../tally.ts';
-import { counted, grouped, printLine } from '../terminal.ts';
+import { counted, printLine } from '../terminal.ts';
 
 interface Flags extends GlslFlags {
   readonly floatMode?: FloatMode;
@@ -51,7 +50,7 @@ async function verify(before: string, after: string, flags: Flags): Promise<void
   );
 
   const verdicts: Verdict[] = [];
-  const undone = await runBatch({
+  const ending = await runBatch({
     task: 'verify',
     jobs,
     maxThreads,
@@ -63,10 +62,8 @@ async function verify(before: string, after: string, flags: Flags): Promise<void
     },
   });
   if (inFolders) {
-    const failures = undone === 0 ? '' : `; ${grouped(undone)} not done`;
-    printLine(
-      `compared ${counted(verdicts.length, 'pair')}: ${tally(verdicts, ['same', 'differs', 'inconclusive'])}${failures}`,
-    );
+    const counts = tally(verdicts, ['same', 'differs', 'inconclusive']);
+    printLine(summary(`compared ${counted(verdicts.length, 'pair')}: ${counts}`, ending));
   }
   if (verdicts.some(({ kind }) => kind === 'differs')) process.exitCode ??= Exit.Failed;
   if (verdicts.some(({ kind }) => kind === 'inconclusive')) process.exitCode ??= Exit.Inconclusive;
