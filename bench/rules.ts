@@ -1,8 +1,10 @@
 /** Which rules fire when a folder of shaders is optimized, and which never do. */
+
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { program } from 'commander';
-import { carryOut, type Watcher } from '../src/api/optimize.ts';
+import { carryOut, type Watcher } from '../src/api/carry-out.ts';
+import { FULL_KIT } from '../src/api/kits/full.ts';
 import { planFor } from '../src/api/options.ts';
 import { shadersIn } from '../src/cli/paths.ts';
 import { isRulePass } from '../src/passes/rule-pass.ts';
@@ -12,7 +14,7 @@ import { printTable } from './table.ts';
 
 program.argument('<folder>').parse();
 const root = resolve(process.env.INIT_CWD ?? '', program.args[0]);
-const plan = planFor({});
+const plan = planFor(FULL_KIT, {});
 const firings = new Map<Rule, number>();
 const add = (rule: Rule, count: number): unknown => firings.set(rule, (firings.get(rule) ?? 0) + count);
 

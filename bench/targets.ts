@@ -5,16 +5,18 @@
  *
  *     npm run bench:targets -- [--target NAME[:OPTIONS[:KEY]]]... [--every N] [--no-verify] PATHS...
  */
+
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { carryOut } from '../src/api/carry-out.ts';
 import { messageOf } from '../src/api/faults.ts';
-import { readShader } from '../src/api/formats.ts';
-import { carryOut } from '../src/api/optimize.ts';
+import { FULL_KIT } from '../src/api/kits/full.ts';
 import { type OptimizeOptions, planFor } from '../src/api/options.ts';
 import { checkOutput } from '../src/api/self-check.ts';
-import { TARGET_NAMES } from '../src/api/targets.ts';
+import { readShader } from '../src/api/shaders.ts';
 import { routesFor } from '../src/cli/paths.ts';
 import { validate } from '../src/ir/validate.ts';
+import { TARGET_NAMES } from '../src/targets/index.ts';
 import { printTable, ratio, sum } from './table.ts';
 
 const MOST_TIMES_SLOWER = 4;
@@ -48,7 +50,7 @@ printTable(
 
 function isReadable(file: string): boolean {
   try {
-    readShader(shaders.get(file) as Uint8Array, { file });
+    readShader(FULL_KIT, shaders.get(file) as Uint8Array, { file });
     return true;
   } catch (error) {
     console.log(`left out: ${messageOf(error).split('\n')[0]}`);
@@ -72,11 +74,11 @@ function measure(label: string): (string | number)[] {
 function check(options: OptimizeOptions & { file: string }, label: string): Outcome {
   const input = shaders.get(options.file) as Uint8Array;
   try {
-    const plan = planFor(options, input);
+    const plan = planFor(FULL_KIT, options, input);
     const { output, warnings } = carryOut(input, plan);
     const fault = warnings.find((warning) => FAULTS.test(warning));
     if (fault !== undefined) throw new Error(`${options.file}: ${fault}`);
-    validate(readShader(output, { file: options.file }));
+    validate(readShader(FULL_KIT, output, { file: options.file }));
     if (flags['no-verify']) return 'unverified';
     const verdict = checkOutput(input, output, plan);
     if (verdict.kind === 'inconclusive') console.log(`${label}: ${options.file}: inconclusive: ${verdict.reason}`);
@@ -93,7 +95,10 @@ function cpuSeconds(names: readonly string[], options: OptimizeOptions): number 
     const input = shaders.get(file) as Uint8Array;
     const start = process.cpuUsage();
     // WGSL and SPIR-V are both timed as far as SPIR-V.
-    carryOut(input, planFor(options.target === undefined ? { file, to: 'spirv' } : { file, ...options }, input));
+    carryOut(
+      input,
+      planFor(FULL_KIT, options.target === undefined ? { file, to: 'spirv' } : { file, ...options }, input),
+    );
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1e6;
   });

@@ -1,12 +1,7 @@
-/** The formats that shaders come and go in. A new one is a row of `FORMATS`. */
+/** The formats that shaders come and go in, and how to tell them apart. Their readers and writers are in `kits`. */
 import { isGlslName } from '../formats/glsl/stages.ts';
-import { isSpirv, readSpirv, writeSpirv } from '../formats/spirv/index.ts';
-import { parseModule, printModule } from '../formats/text/index.ts';
-import { type OverrideValues, readWgsl, type WgslWriteOptions, writeWgsl } from '../formats/wgsl/index.ts';
+import { isSpirv } from '../formats/spirv/binary.ts';
 import { BurnishError } from '../ir/error.ts';
-import type { Module } from '../ir/module.ts';
-import { lowerForWgsl } from '../lowerings/to-wgsl/index.ts';
-import { guarded } from './faults.ts';
 
 /** The contents of a shader file. Text may come as a string or as its bytes. */
 export type Shader = Uint8Array | string;
@@ -20,68 +15,17 @@ export interface Outputs {
 
 export type Format = keyof Outputs;
 
-export interface ReadOptions {
-  readonly file?: string;
-  warn?(message: string): void;
-  readonly specDefaults?: ReadonlyMap<number, string>;
-  readonly freezeSpecConstants?: boolean;
-  readonly stripNonSemantic?: boolean;
-  readonly stripDebug?: boolean;
-  readonly overrides?: OverrideValues;
-  readonly entry?: string;
-}
-
-export interface WriteOptions extends WgslWriteOptions {
-  readonly file?: string;
-  readonly stripDebug?: boolean;
-}
-
-interface Codec<Output> {
+interface Traits {
   readonly title: string;
   readonly extension: string;
   /** Whether the content alone shows that it is in this format. */
   recognizes(input: Shader): boolean;
-  read(input: Shader, options: ReadOptions): Module;
-  write(module: Module, options: WriteOptions): Output;
 }
 
-export const FORMATS: { readonly [F in Format]: Codec<Outputs[F]> } = {
-  spirv: {
-    title: 'SPIR-V',
-    extension: '.spv',
-    recognizes: (input) => typeof input !== 'string' && isSpirv(input),
-    read: (input, options) => readSpirv(bytesOf(input), options),
-    write: writeSpirv,
-  },
-  wgsl: {
-    title: 'WGSL',
-    extension: '.wgsl',
-    recognizes: () => false,
-    read(input, options) {
-      if (options.specDefaults?.size || options.freezeSpecConstants)
-        throw new BurnishError('changing specialization constants needs SPIR-V input: WGSL has overrides');
-      return readWgsl(textOf(input), options);
-    },
-    write(module, options) {
-      if (options.stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');
-      lowerForWgsl(module);
-      return writeWgsl(module, options);
-    },
-  },
-  ir: {
-    title: 'IR text',
-    extension: '.bir',
-    recognizes: (input) => /^\s*burnish-ir\b/m.test(textOf(input)),
-    read(input, { specDefaults, freezeSpecConstants }) {
-      if (specDefaults?.size || freezeSpecConstants)
-        throw new BurnishError('changing specialization constants needs SPIR-V input');
-      return parseModule(textOf(input));
-    },
-    write(module, { stripDebug }) {
-      if (stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');
-      return printModule(module);
-    },
-  },
+export const FORMATS: Readonly<Record<Format, Traits>> = {
+  spirv: { title: 'SPIR-V', extension: '.spv', recognizes: (input) => typeof input !== 'string' && isSpirv(input) },
+  wgsl: { title: 'WGSL', extension: '.wgsl', recognizes: () => false },
+  ir: { title: 'IR text', extension: '.bir', recognizes: (input) => /^\s*burnish-ir\b/m.test(textOf(input)) },
 };
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
@@ -113,26 +57,6 @@ export function isGlsl(input: Shader, file = '', hasStage = false): boolean {
 export function checkShader(input: Shader, file: string | undefined): void {
   if (typeof input !== 'string' && !(ArrayBuffer.isView(input) && input.BYTES_PER_ELEMENT === 1))
     throw new BurnishError('a shader is a Uint8Array or a string', undefined, file);
-}
-
-export function readShader(input: Shader, options: ReadOptions): Module {
-  checkShader(input, options.file);
-  if (isGlsl(input, options.file))
-    throw new BurnishError('this is GLSL: give it to compileGlsl first', undefined, options.file);
-  const format = formatOf(input, options.file);
-  const { title, read } = FORMATS[format];
-  if (format !== 'wgsl' && (options.entry !== undefined || Object.keys(options.overrides ?? {}).length > 0))
-    throw new BurnishError('choosing an entry point or setting overrides needs WGSL input', undefined, options.file);
-  if (format !== 'spirv' && options.stripNonSemantic)
-    throw new BurnishError('stripping non-semantic information needs SPIR-V input', undefined, options.file);
-  return guarded(`the ${title} reader`, options.file, () => read(input, options));
-}
-
-export function writeShader<F extends Format>(module: Module, format: F, options: WriteOptions): Outputs[F] {
-  const { title, write } = FORMATS[format];
-  if (options.minify && format !== 'wgsl')
-    throw new BurnishError('minifying needs WGSL output', undefined, options.file);
-  return guarded(`the ${title} writer`, options.file, () => write(module, options));
 }
 
 export function bytesOf(shader: Shader): Uint8Array {

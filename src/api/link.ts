@@ -2,11 +2,13 @@ import { BurnishError } from '../ir/error.ts';
 import { linkStages } from '../link/link.ts';
 import { inPipelineOrder, type Stage } from '../link/stages.ts';
 import { comparePipelines, type Inconclusive, type Same } from '../verify/index.ts';
+import { readForPlan, runPlan } from './carry-out.ts';
 import { guarded } from './faults.ts';
-import { type Format, formatOf, type Outputs, type Shader, writeShader } from './formats.ts';
-import { readForPlan, runPlan } from './optimize.ts';
+import { type Format, formatOf, type Outputs, type Shader } from './formats.ts';
+import { FULL_KIT } from './kits/full.ts';
 import { checkTypes, type OptimizeOptions, type Plan, planFor } from './options.ts';
 import { readBack } from './self-check.ts';
+import { writeShader } from './shaders.ts';
 import { describeVerdict } from './verdicts.ts';
 
 export interface LinkStage {
@@ -62,9 +64,7 @@ export function link<To extends Format = Format>(
       warn: (message) => shared.push(message),
     }),
   );
-  const outputs = jobs.map(({ input, module, plan }) =>
-    writeShader(module, plan.to ?? formatOf(input, plan.file), plan),
-  );
+  const outputs = jobs.map((job) => writeShader(FULL_KIT, job.module, outputFormat(job), job.plan));
   const own = jobs.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`));
   const result = { outputs: outputs as Outputs[To][], warnings: [...new Set([...own, ...shared])] };
   if (!verify) return result;
@@ -77,9 +77,13 @@ function jobFor(stage: LinkStage, index: number, options: OptimizeOptions): Job 
   const { input, ...names } = stage;
   checkTypes(names, { file: 'string', entry: 'string' });
   const { file = `stage ${index + 1}`, entry } = names;
-  const plan = planFor({ ...options, file, entry });
+  const plan = planFor(FULL_KIT, { ...options, file, entry });
   const warnings: string[] = [];
   return { file, input, plan, warnings, module: readForPlan(input, plan, warnings) };
+}
+
+function outputFormat({ input, plan }: Job): Format {
+  return plan.to ?? formatOf(input, plan.file);
 }
 
 /** Compares what was written, so that the writer is checked too. */
@@ -87,7 +91,11 @@ function checkPipeline(pipeline: readonly Job[], written: readonly Shader[]): Sa
   const originals = pipeline.map(({ input, plan }) => readForPlan(input, plan, []));
   const { floatMode } = pipeline[0].plan.settings;
   const verdict = guarded('the verifier', undefined, () =>
-    comparePipelines(originals, written.map(readBack), { floatMode }),
+    comparePipelines(
+      originals,
+      written.map((output, index) => readBack(output, outputFormat(pipeline[index]))),
+      { floatMode },
+    ),
   );
   if (verdict.kind !== 'differs') return verdict;
   throw new BurnishError(`not written: linking changed what the pipeline does\n${describeVerdict(verdict)}`);

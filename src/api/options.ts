@@ -1,6 +1,7 @@
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode, Settings } from '../passes/pass.ts';
-import { FORMAT_NAMES, type Format, type ReadOptions, type Shader, type WriteOptions } from './formats.ts';
+import { FORMAT_NAMES, type Format, type Shader } from './formats.ts';
+import type { Kit, ReadOptions, WriteOptions } from './kits/kit.ts';
 import { known } from './names.ts';
 import { type Steps, stepsFor } from './steps.ts';
 import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
@@ -46,6 +47,7 @@ export interface OptimizeOptions<To extends Format = Format> {
 
 /** Options that have been checked, and sorted by the stage that takes them. */
 export interface Plan extends ReadOptions, Steps, WriteOptions {
+  readonly kit: Kit;
   readonly to: Format | undefined;
   readonly targetEnv: TargetEnv | undefined;
   readonly settings: Settings;
@@ -75,13 +77,14 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
 };
 
 /** Without `input` the plan is that for any shader, though a driver may treat some specially. */
-export function planFor(options: OptimizeOptions, input?: Shader): Plan {
+export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Plan {
   checkTypes(options, OPTION_TYPES);
   const { file, to, targetEnv, stripDebug, stripNonSemantic, freezeSpecConstants } = options;
   const { floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
   if (to !== undefined) known('format', to, FORMAT_NAMES);
   if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
   return {
+    kit,
     file,
     to: options.target === undefined ? to : 'ir',
     targetEnv,
@@ -92,7 +95,7 @@ export function planFor(options: OptimizeOptions, input?: Shader): Plan {
     entry: options.entry,
     minify: options.minify,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
-    ...stepsFor(options, input),
+    ...stepsFor(kit, options, input),
     settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
   };
 }

@@ -6,7 +6,6 @@
  * An option's default gives its type. A bare option is `true`, and a list is `[a,b]`.
  */
 import { BurnishError } from '../ir/error.ts';
-import { CALLABLE_PASSES } from '../lowerings/index.ts';
 import type { Pass, PassOption, PassOptions } from '../passes/pass.ts';
 import { loop, type Pipeline, type Step, using } from '../pipelines/pipeline.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../pipelines/portable.ts';
@@ -21,7 +20,7 @@ const TOKEN = /[(),=[\]]|[^\s(),=[\]]+/g;
 const PUNCTUATION = '(),=[]';
 const END = '';
 
-export function parsePassList(text: string, passes: readonly Pass[] = CALLABLE_PASSES): Pipeline {
+export function parsePassList(text: string, passes: readonly Pass[]): Pipeline {
   return NAMED_PIPELINES.get(text) ?? new Parser('pass list', text, passes).steps(END);
 }
 

@@ -1,4 +1,5 @@
 /** `opt --verify`: compares what was written with what was read, so that the writer is checked along with the passes. */
+
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
@@ -7,9 +8,11 @@ import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
-import { formatOf, readShader, type Shader } from './formats.ts';
+import { type Format, formatOf, type Shader } from './formats.ts';
+import { FULL_KIT } from './kits/full.ts';
 import { matchFormat } from './lowering.ts';
 import type { Plan } from './options.ts';
+import { readShader } from './shaders.ts';
 import { describeVerdict } from './verdicts.ts';
 
 /** A diff takes time quadratic in this. */
@@ -18,9 +21,9 @@ const MAX_CHANGED_LINES = 4000;
 /** Throws at a difference, and says whose fault it is. */
 export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | Inconclusive {
   // Read as the optimizer read it: what the user asked to change is no difference.
-  const original = readShader(input, plan);
+  const original = readShader(FULL_KIT, input, plan);
   return guarded('the verifier', plan.file, () => {
-    const written = readBack(output);
+    const written = readBack(output, plan.to ?? formatOf(input, plan.file));
     matchFormat(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });
     const freedom = { floatMode: plan.settings.floatMode, approximates: plan.driver !== undefined };
@@ -36,11 +39,9 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
   });
 }
 
-export function readBack(output: Shader): Module {
-  // The other formats show in their content; WGSL with no entry point shows only in a name.
-  const file = 'output.wgsl';
+export function readBack(output: Shader, from: Format): Module {
   try {
-    return readShader(output, formatOf(output, file) === 'wgsl' ? { file } : {});
+    return readShader(FULL_KIT, output, { from });
   } catch (cause) {
     const error = new BurnishError(`not written: the writer's output cannot be read back: ${messageOf(cause)}`);
     throw Object.assign(error, { cause });

@@ -4,10 +4,12 @@ import type { ShaderStatistics } from '../stats/metrics.ts';
 import { spirvMetrics } from '../stats/spirv-metrics.ts';
 import { stageLabels } from '../stats/stages.ts';
 import type { Metrics } from '../targets/target.ts';
+import { carryOut, transform } from './carry-out.ts';
 import { guarded } from './faults.ts';
-import { bytesOf, formatOf, readShader, type Shader } from './formats.ts';
-import { carryOut, transform } from './optimize.ts';
+import { bytesOf, formatOf, type Shader } from './formats.ts';
+import { FULL_KIT } from './kits/full.ts';
 import { checkTypes, type OptimizeOptions, type Plan, planFor } from './options.ts';
+import { readShader } from './shaders.ts';
 
 export interface StatisticsOptions
   extends Pick<OptimizeOptions, 'file' | 'floatMode' | 'targetOptions' | 'key' | 'skipPasses'> {
@@ -43,7 +45,7 @@ export function measure(
   const { portable, lowering } = plansFor(options, input);
   const { output, warnings } = portable === undefined ? { output: input, warnings: [] } : carryOut(input, portable);
   const lowered = lowering && transform(output, lowering);
-  const module = lowered?.module ?? readShader(output, { file });
+  const module = lowered?.module ?? readShader(FULL_KIT, output, { file });
   const metrics = guarded('the statistics', file, () => metricsOf(module, output, lowering));
   const shaders = stageLabels(module.entryPoints).map((stage, index) => ({
     file: file ?? 'shader',
@@ -67,11 +69,14 @@ export function plansFor(options: StatisticsOptions, input?: Shader): { portable
   const { file, floatMode, target } = rest;
   if (!optimize && passes !== undefined) throw new BurnishError('passes cannot run when optimizing is off');
   if (target === undefined) {
-    const portable = planFor({ ...rest, passes: optimize ? passes : '', to: 'spirv' });
+    const portable = planFor(FULL_KIT, { ...rest, passes: optimize ? passes : '', to: 'spirv' });
     return optimize || input === undefined || formatOf(input, file) !== 'spirv' ? { portable } : {};
   }
   // A driver compiles with the specialization constants known.
   const freezeSpecConstants = input !== undefined && formatOf(input, file) === 'spirv';
-  const lowering = planFor({ ...rest, freezeSpecConstants }, input);
-  return { portable: passes === undefined ? undefined : planFor({ file, floatMode, passes, to: 'spirv' }), lowering };
+  const lowering = planFor(FULL_KIT, { ...rest, freezeSpecConstants }, input);
+  return {
+    portable: passes === undefined ? undefined : planFor(FULL_KIT, { file, floatMode, passes, to: 'spirv' }),
+    lowering,
+  };
 }

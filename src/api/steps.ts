@@ -3,10 +3,11 @@ import { BurnishError } from '../ir/error.ts';
 import { omitting, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
 import type { Compilation, Driver } from '../targets/target.ts';
 import { bytesOf, type Shader } from './formats.ts';
+import type { Kit } from './kits/kit.ts';
 import { known } from './names.ts';
 import type { OptimizeOptions } from './options.ts';
 import { parsePassList } from './pass-list.ts';
-import { driverFor, type Fields, TARGET_NAMES, valuesOf } from './targets.ts';
+import { driverFor, type Fields, targetNamed, valuesOf } from './targets.ts';
 
 export interface Steps {
   readonly driver: Driver | undefined;
@@ -19,10 +20,10 @@ export interface Steps {
   readonly deviations: Pipeline;
 }
 
-export function stepsFor(options: OptimizeOptions, input: Shader | undefined): Steps {
-  const driver = chosenDriver(options, input);
-  const first: Compilation = driver ?? { pipeline: parsePassList(options.passes ?? '-O') };
-  const second = variantOf(driver, options.key);
+export function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined): Steps {
+  const driver = chosenDriver(kit, options, input);
+  const first: Compilation = driver ?? { pipeline: parsePassList(options.passes ?? '-O', kit.passes) };
+  const second = variantOf(kit, driver, options.key);
   const keep = keeper(options.skipPasses ?? [], [...first.pipeline, ...second.pipeline]);
   const [shared, variant] = [keep(first.pipeline), keep(second.pipeline)];
   const deviations = keep([first, second].flatMap((part) => part.deviations ?? []));
@@ -30,6 +31,7 @@ export function stepsFor(options: OptimizeOptions, input: Shader | undefined): S
 }
 
 function chosenDriver(
+  kit: Kit,
   { target, targetOptions, passes, to = 'ir' }: OptimizeOptions,
   input?: Shader,
 ): Driver | undefined {
@@ -39,15 +41,15 @@ function chosenDriver(
   }
   if (passes !== undefined) throw new BurnishError('a target has its own pipeline: give a target or passes, not both');
   if (to !== 'ir') throw new BurnishError(`a target writes IR text (.bir), not ${to}`);
-  return driverFor(target, targetOptions, input === undefined ? undefined : bytesOf(input));
+  return driverFor(targetNamed(target, kit.targets), targetOptions, input === undefined ? undefined : bytesOf(input));
 }
 
-function variantOf(driver: Driver | undefined, key: Fields | undefined): Compilation {
+function variantOf(kit: Kit, driver: Driver | undefined, key: Fields | undefined): Compilation {
   const variants = driver?.variants;
   if (variants !== undefined)
     return variants.variant(valuesOf(key ?? {}, { name: 'key', defaults: variants.defaultKey }, 'field'));
   if (key === undefined) return { pipeline: [] };
-  const keyed = TARGET_NAMES.filter((name) => driverFor(name).variants !== undefined);
+  const keyed = kit.targets.filter((target) => driverFor(target).variants !== undefined).map(({ name }) => name);
   throw new BurnishError(`a key needs a target that has variants: ${keyed.join(', ')}`);
 }
 

@@ -1,7 +1,6 @@
 /** Checks what a user says about a target. */
 import { BurnishError } from '../ir/error.ts';
 import type { PassOption, PassOptions } from '../passes/pass.ts';
-import { TARGETS } from '../targets/index.ts';
 import type { Driver, Target } from '../targets/target.ts';
 import { known } from './names.ts';
 import { checkChoice, type Owner, parseOptions } from './pass-list.ts';
@@ -9,14 +8,12 @@ import { checkChoice, type Owner, parseOptions } from './pass-list.ts';
 /** Values by name, or the same as text: `gen=7,scalar=false`. */
 export type Fields = Readonly<Record<string, PassOption>> | string;
 
-export const TARGET_NAMES = TARGETS.map(({ name }) => name);
-
-export function targetNamed(name: string): Target {
-  return TARGETS[TARGET_NAMES.indexOf(known('target', name, TARGET_NAMES))];
+export function targetNamed(name: string, targets: readonly Target[]): Target {
+  const names = targets.map((target) => target.name);
+  return targets[names.indexOf(known('target', name, names))];
 }
 
-export function driverFor(name: string, options: Fields = {}, source?: Uint8Array): Driver {
-  const target = targetNamed(name);
+export function driverFor(target: Target, options: Fields = {}, source?: Uint8Array): Driver {
   return target.driver(valuesOf(options, target, 'option'), source);
 }
 

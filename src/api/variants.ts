@@ -1,7 +1,9 @@
 import { cloneModule } from '../ir/clone.ts';
 import { BurnishError } from '../ir/error.ts';
+import { leftoverWarnings, readForPlan, resultOf, runPlan } from './carry-out.ts';
 import type { Shader } from './formats.ts';
-import { leftoverWarnings, type OptimizeResult, readForPlan, resultOf, runPlan } from './optimize.ts';
+import { FULL_KIT } from './kits/full.ts';
+import type { OptimizeResult } from './optimize.ts';
 import { type OptimizeOptions, planFor } from './options.ts';
 import type { Fields } from './targets.ts';
 
@@ -17,13 +19,13 @@ export function prepareVariants(
 ): Variants {
   if ('key' in options) throw new BurnishError("give the key to 'forKey', not to 'prepareVariants'");
   const common = { ...options };
-  const first = planFor({ ...common, key: {} }, input);
+  const first = planFor(FULL_KIT, { ...common, key: {} }, input);
   const sharedWarnings: string[] = [];
   const shared = readForPlan(input, first, sharedWarnings);
   runPlan(shared, { ...first, pipeline: first.shared }, sharedWarnings);
   return {
     forKey(key) {
-      const plan = planFor({ ...common, key });
+      const plan = planFor(FULL_KIT, { ...common, key });
       const module = cloneModule(shared);
       const warnings = [...sharedWarnings];
       runPlan(module, { ...plan, pipeline: plan.variant }, warnings);

@@ -2,10 +2,12 @@ import { BurnishError } from '../ir/error.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { compareModules, type Verdict } from '../verify/index.ts';
 import { guarded } from './faults.ts';
-import { readShader, type Shader } from './formats.ts';
+import type { Shader } from './formats.ts';
+import { FULL_KIT } from './kits/full.ts';
 import { matchFormat } from './lowering.ts';
 import { known } from './names.ts';
 import { checkTypes, FLOAT_MODES } from './options.ts';
+import { readShader } from './shaders.ts';
 
 export interface VerifyOptions {
   /** The names of the two shaders, for errors. */
@@ -33,8 +35,8 @@ export function verify(before: Shader, after: Shader, options: VerifyOptions = {
   const { beforeFile, afterFile, floatMode = 'default', seed } = options;
   known('float mode', floatMode, FLOAT_MODES);
   if (seed !== undefined && seed !== seed >>> 0) throw new BurnishError(`the seed ${seed} is no 32-bit whole number`);
-  const original = readShader(before, { file: beforeFile });
-  const changed = readShader(after, { file: afterFile });
+  const original = readShader(FULL_KIT, before, { file: beforeFile });
+  const changed = readShader(FULL_KIT, after, { file: afterFile });
   matchFormat(original, changed, beforeFile);
   return guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
 }

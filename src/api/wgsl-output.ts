@@ -3,7 +3,7 @@ import { BurnishError, Inexpressible } from '../ir/error.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
 import { OPTIMIZE_SIZE } from '../pipelines/portable.ts';
 import { GENTLE, SHORT_TEXT } from '../pipelines/text.ts';
-import type { OptimizeResult } from './optimize.ts';
+import type { OptimizeResult } from './carry-out.ts';
 import type { Plan } from './options.ts';
 
 /**

@@ -4,8 +4,8 @@ import { known } from '../api/names.ts';
 import { FLOAT_MODES } from '../api/options.ts';
 import { NAMED_PIPELINES } from '../api/pass-list.ts';
 import { TARGET_ENVS } from '../api/target-env.ts';
-import { TARGET_NAMES } from '../api/targets.ts';
 import { STAGES } from '../formats/glsl/stages.ts';
+import { TARGET_NAMES } from '../targets/index.ts';
 import { checkUsage } from './errors.ts';
 
 /** `-Os` is no flag that a parser of the usual syntax can declare, so it and `-O` become the pass lists that they are. */

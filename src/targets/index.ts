@@ -10,3 +10,5 @@ import { v3d } from './v3d/index.ts';
 
 /** A new target is a folder, and a name here. */
 export const TARGETS: readonly Target[] = [gallium, v3d, intel, ...adreno, agx, radeonsi, llvmpipe, radv];
+
+export const TARGET_NAMES = TARGETS.map(({ name }) => name);

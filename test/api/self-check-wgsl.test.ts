@@ -1,10 +1,11 @@
 import { expect, test } from 'vitest';
-import { carryOut } from '../../src/api/optimize.ts';
+import { carryOut } from '../../src/api/carry-out.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
 import { planFor } from '../../src/api/options.ts';
 import { checkOutput } from '../../src/api/self-check.ts';
 
 test('reads back WGSL that has no entry point', () => {
   const library = 'fn twice(x: u32) -> u32 { return x + x; }';
-  const plan = planFor({ file: 'library.wgsl' }, library);
+  const plan = planFor(FULL_KIT, { file: 'library.wgsl' }, library);
   expect(checkOutput(library, carryOut(library, plan).output, plan).kind).toBe('same');
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { carryOut } from '../../src/api/optimize.ts';
+import { carryOut } from '../../src/api/carry-out.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
 import { planFor } from '../../src/api/options.ts';
 import { checkOutput } from '../../src/api/self-check.ts';
 import { optimize, verify } from '../../src/index.ts';
@@ -49,14 +50,14 @@ test('the self-check names the first pass that made a difference, and shows its 
     replacing('guilty', Op.IAdd, Op.ISub),
     replacing('later', Op.ISub, Op.IMul),
   );
-  const plan = { ...planFor({ file: 'a.spv' }), pipeline };
+  const plan = { ...planFor(FULL_KIT, { file: 'a.spv' }), pipeline };
   const check = () => checkOutput(ADD, carryOut(ADD, plan).output, plan);
   expect(check).toThrow(/^a\.spv: not written: pass guilty changed what the shader does\ndiffers in /);
   expect(check).toThrow(/\n--- before guilty\n\+\+\+ after guilty\n[\s\S]*\n-.* iadd .*\n\+.* isub /);
 });
 
 test('the self-check blames the writer when no pass is guilty', () => {
-  const plan = planFor({ file: 'a.spv' });
+  const plan = planFor(FULL_KIT, { file: 'a.spv' });
   expect(() => checkOutput(ADD, SUBTRACT, plan)).toThrow('a.spv: not written: the writer changed what the shader does');
   expect(() => checkOutput(ADD, ADD.subarray(0, 40), plan)).toThrow("the writer's output cannot be read back");
 });
@@ -68,6 +69,6 @@ test.each([
   { stripNonSemantic: true },
 ])('what %j asks for is no difference to the self-check', (options) => {
   const input = shader('debugPrintfEXT("%d", data.x); data.y = data.x + bias;');
-  const plan = planFor(options);
+  const plan = planFor(FULL_KIT, options);
   expect(checkOutput(input, carryOut(input, plan).output, plan).kind).toBe('same');
 });

@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { componentOf, locationOf, varyingsOf } from '../../src/analysis/varyings.ts';
-import { readShader } from '../../src/api/formats.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
+import { readShader } from '../../src/api/shaders.ts';
 import { link } from '../../src/index.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { compileGlsl, expectValidSpirv } from '../support/khronos.ts';
@@ -26,7 +27,7 @@ export const fragment = (declarations: string, color: string) =>
 
 /** Each variable as its first location and the components that it takes, such as `1.yz`. */
 export function placesOf(shader, mode: 'in' | 'out'): string {
-  const module = readShader(shader, {});
+  const module = readShader(FULL_KIT, shader, {});
   validate(module);
   return varyingsOf(module, mode)
     .map(({ root: { cells } }) => `${locationOf(cells[0])}.${cells.map((cell) => 'xyzw'[componentOf(cell)]).join('')}`)

@@ -1,9 +1,11 @@
 /** Tests of lowerings whose output is long: each checks the behaviour in full, and the lines that matter. */
+
 import { expect } from 'vitest';
 import { parsePassList } from '../../src/api/pass-list.ts';
 import { printModule } from '../../src/formats/text/index.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
+import { CALLABLE_PASSES } from '../../src/lowerings/index.ts';
 import { DEFAULT_SETTINGS } from '../../src/passes/pass.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
 import { compareModules } from '../../src/verify/index.ts';
@@ -12,7 +14,7 @@ import { parse } from '../support/rewrite.ts';
 const RUNS = 22;
 
 export function run(module: Module, passes: string): boolean {
-  const progress = runPipeline(parsePassList(passes), { ...DEFAULT_SETTINGS, module });
+  const progress = runPipeline(parsePassList(passes, CALLABLE_PASSES), { ...DEFAULT_SETTINGS, module });
   validate(module);
   return progress;
 }

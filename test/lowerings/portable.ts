@@ -1,4 +1,5 @@
 /** Tests of lowerings that go from SPIR-V to SPIR-V. */
+
 import { expect } from 'vitest';
 import { parsePassList } from '../../src/api/pass-list.ts';
 import { readSpirv, writeSpirv } from '../../src/formats/spirv/index.ts';
@@ -6,6 +7,7 @@ import { cloneModule } from '../../src/ir/clone.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { walkModule } from '../../src/ir/walk.ts';
+import { CALLABLE_PASSES } from '../../src/lowerings/index.ts';
 import { DEFAULT_SETTINGS } from '../../src/passes/pass.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
 import { compareModules } from '../../src/verify/index.ts';
@@ -18,7 +20,7 @@ export const glsl = (stage, text) =>
 export function lowered(source: Module, list: string): Module {
   const module = cloneModule(source);
   runPipeline(
-    parsePassList(list),
+    parsePassList(list, CALLABLE_PASSES),
     { ...DEFAULT_SETTINGS, module },
     { unsettled: () => expect.unreachable('never settles') },
   );

@@ -1,7 +1,8 @@
 /** Each figure is worked out by hand, from the machine code in the comment above it. */
 import { describe, expect, test } from 'vitest';
 import { statistics } from '../../src/api/statistics.ts';
-import { driverFor, TARGET_NAMES } from '../../src/api/targets.ts';
+import { driverFor, targetNamed } from '../../src/api/targets.ts';
+import { TARGET_NAMES, TARGETS } from '../../src/targets/index.ts';
 import { compileGlsl } from '../support/khronos.ts';
 import { parse } from '../support/rewrite.ts';
 
@@ -16,7 +17,7 @@ function shader(stage, body) {
 function estimator(target, usualStage, options = {}) {
   return (body, stage = usualStage) => {
     const module = parse(shader(stage, body));
-    return driverFor(target, options).estimate(module, module.entryPoints[0]);
+    return driverFor(targetNamed(target, TARGETS), options).estimate(module, module.entryPoints[0]);
   };
 }
 

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { carryOut } from '../../src/api/optimize.ts';
+import { carryOut } from '../../src/api/carry-out.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
 import { planFor } from '../../src/api/options.ts';
 import { checkOutput } from '../../src/api/self-check.ts';
 import { parseModule } from '../../src/formats/text/index.ts';
@@ -12,7 +13,7 @@ export const shader = (stage, text, env = 'vulkan1.1') =>
 
 /** Checks that the pipeline settles, and leaves valid IR that does what the source does. */
 export function lower(input, options) {
-  const plan = planFor(options, input);
+  const plan = planFor(FULL_KIT, options, input);
   const result = carryOut(input, plan);
   expect(result.warnings).toEqual([]);
   const module = parseModule(result.output as string);

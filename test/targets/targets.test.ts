@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { leftoverWarnings } from '../../src/api/optimize.ts';
+import { leftoverWarnings } from '../../src/api/carry-out.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
 import { planFor } from '../../src/api/options.ts';
 import { checkOutput } from '../../src/api/self-check.ts';
-import { TARGET_NAMES } from '../../src/api/targets.ts';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
 import { optimize } from '../../src/index.ts';
+import { TARGET_NAMES } from '../../src/targets/index.ts';
 import { instructionsOf } from '../lowerings/portable.ts';
 import { lower, shader } from './support.ts';
 
@@ -54,7 +55,7 @@ test.each(TARGET_NAMES)('%s leaves scalar code with only the ops that it has', (
 });
 
 test('what a pipeline should have lowered is reported', () => {
-  const [warning] = leftoverWarnings(readSpirv(MIXED), planFor({ target: 'v3d' }));
+  const [warning] = leftoverWarnings(readSpirv(MIXED), planFor(FULL_KIT, { target: 'v3d' }));
   expect(warning).toMatch(/^not lowered for VideoCore VI: /);
   const names = warning.split(/[:,] /);
   for (const name of ['call', 'load', 'fadd', 'fdiv', 'fmix', 'sdiv', 'sample_proj']) expect(names).toContain(name);
@@ -69,7 +70,7 @@ test("precise code gets the GPU's own division, but keeps the order of its sums"
     );
   expect(lower(kernel('a / b'), { target: 'v3d' }).ops).toContain('rcp');
   const reordered = optimize(kernel('a + (b + c)'), { target: 'v3d' }).output;
-  expect(() => checkOutput(kernel('(a + b) + c'), reordered, planFor({ target: 'v3d' }))).toThrow(
+  expect(() => checkOutput(kernel('(a + b) + c'), reordered, planFor(FULL_KIT, { target: 'v3d' }))).toThrow(
     'changed what the shader does',
   );
 });

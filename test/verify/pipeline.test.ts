@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
-import { readShader } from '../../src/api/formats.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
+import { readShader } from '../../src/api/shaders.ts';
 import { comparePipelines } from '../../src/verify/index.ts';
 import { compile, fragment, vertex } from '../link/support.ts';
 
-const read = (sources) => compile(sources).map(({ input }) => readShader(input, {}));
+const read = (sources) => compile(sources).map(({ input }) => readShader(FULL_KIT, input, {}));
 const compare = (before, changes) => comparePipelines(read(before), read({ ...before, ...changes }));
 
 const OUTPUTS = '@0 out vec2 a; @1 out vec2 b; @2 out vec2 unread;';

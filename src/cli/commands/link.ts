@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import type { Command } from 'commander';
+import { FULL_KIT } from '../../api/kits/full.ts';
 import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
@@ -31,7 +32,7 @@ export function addLink(program: Command): void {
 
 async function linkFiles(inputs: string[], flags: Flags): Promise<void> {
   const { entry, ...options } = optionsFor(flags);
-  checkUsage(() => planFor(options));
+  checkUsage(() => planFor(FULL_KIT, options));
   if (!flags.output || flags.output === STANDARD_STREAM) throw new UsageError('say which folder to write to with -o');
   const folder = inputs.find(isFolder);
   if (folder !== undefined) throw new UsageError(`${folder} is a folder: name the file of each stage`);

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatOfName } from '../../api/formats.ts';
+import { FULL_KIT } from '../../api/kits/full.ts';
 import { known } from '../../api/names.ts';
 import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
@@ -46,7 +47,7 @@ export function addOpt(program: Command): void {
 
 async function opt(inputs: string[], flags: Flags): Promise<void> {
   const options = optionsFor(flags);
-  const { to, driver } = checkUsage(() => planFor(options));
+  const { to, driver } = checkUsage(() => planFor(FULL_KIT, options));
   if (flags.printConstantFile && driver?.constantFile === undefined)
     throw new UsageError('--print-constant-file needs a target that has one, such as a6xx');
   const output = flags.output ?? (inputs[0] === STANDARD_STREAM ? STANDARD_STREAM : undefined);
@@ -63,7 +64,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   );
 
   // An output's extension can ask for a format that the target does not write.
-  if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(jobs[0].options));
+  if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(FULL_KIT, jobs[0].options));
 
   const times: PassTimes = new Map();
   const bytes = { before: 0, after: 0 };

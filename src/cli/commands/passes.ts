@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { describeOptions, describePipeline } from '../../api/describe.ts';
+import { FULL_KIT } from '../../api/kits/full.ts';
 import { type OptimizeOptions, planFor } from '../../api/options.ts';
 import { CALLABLE_GROUPS, CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Pass } from '../../passes/pass.ts';
@@ -19,7 +20,9 @@ export function addPasses(program: Command): void {
 
 function passes(flags: OptimizeOptions): void {
   const lines =
-    Object.keys(flags).length === 0 ? catalogue() : describePipeline(checkUsage(() => planFor(flags)).pipeline);
+    Object.keys(flags).length === 0
+      ? catalogue()
+      : describePipeline(checkUsage(() => planFor(FULL_KIT, flags)).pipeline);
   print(lines.map((line) => `${line}\n`).join(''));
 }
 

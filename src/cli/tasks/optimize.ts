@@ -1,7 +1,8 @@
+import { carryOut, type Watcher } from '../../api/carry-out.ts';
 import { describePassStep } from '../../api/describe.ts';
 import { messageOf } from '../../api/faults.ts';
 import { bytesOf } from '../../api/formats.ts';
-import { carryOut, type Watcher } from '../../api/optimize.ts';
+import { FULL_KIT } from '../../api/kits/full.ts';
 import { type OptimizeOptions, planFor } from '../../api/options.ts';
 import { printModule } from '../../formats/text/index.ts';
 import { validate } from '../../ir/validate.ts';
@@ -37,7 +38,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   const { source, options, probes } = job;
   const { input, includes } = await readSource(source);
   const times: PassTimes = new Map();
-  const plan = planFor({ ...options, file: source.name }, input);
+  const plan = planFor(FULL_KIT, { ...options, file: source.name }, input);
   const { output, warnings, constantFile } = carryOut(input, plan, watcherFor(job, times, log));
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   if (probes.printConstantFile && constantFile)

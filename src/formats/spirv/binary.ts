@@ -20,3 +20,10 @@ export const FunctionControl = { Inline: 1, DontInline: 2 } as const;
 export function isBufferBlock(type: Type): boolean {
   return type.kind === 'array' ? isBufferBlock(type.element) : hasDecoration(type, 'BufferBlock');
 }
+
+/** Whether the bytes start with SPIR-V's magic number, in either order. */
+export function isSpirv(bytes: Uint8Array): boolean {
+  if (bytes.length < 4) return false;
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  return view.getUint32(0, true) === MAGIC || view.getUint32(0, false) === MAGIC;
+}

@@ -1,4 +1,4 @@
-export { isSpirv } from './reader/cursor.ts';
+export { isSpirv } from './binary.ts';
 export { readSpirv } from './reader/read.ts';
 export type { ReadOptions } from './reader/source.ts';
 export { type WriteOptions, writeSpirv } from './writer/write.ts';

@@ -1,16 +1,9 @@
 import { type Bits, wrap } from '../../../ir/bits.ts';
 import { BurnishError } from '../../../ir/error.ts';
-import { HEADER_WORDS, MAGIC } from '../binary.ts';
+import { HEADER_WORDS, isSpirv, MAGIC } from '../binary.ts';
 import { enumerants, type GrammarRow, instructions } from '../grammar.ts';
 
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
-
-/** Whether the bytes start with SPIR-V's magic number, in either order. */
-export function isSpirv(bytes: Uint8Array): boolean {
-  if (bytes.length < 4) return false;
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
-  return view.getUint32(0, true) === MAGIC || view.getUint32(0, false) === MAGIC;
-}
 
 /** Reads the operands of one instruction at a time, and raises errors at its offset. */
 export class Cursor {

@@ -1,0 +1,25 @@
+import { readWgsl, writeWgsl } from '../../formats/wgsl/index.ts';
+import { BurnishError } from '../../ir/error.ts';
+import { lowerForWgsl } from '../../lowerings/to-wgsl/index.ts';
+import { textOf } from '../formats.ts';
+import type { Kit } from './kit.ts';
+
+/** From WGSL to WGSL, by `-O` or `-Os`. */
+export const WGSL_KIT: Kit = {
+  codecs: {
+    wgsl: {
+      read(input, options) {
+        if (options.specDefaults?.size || options.freezeSpecConstants)
+          throw new BurnishError('changing specialization constants needs SPIR-V input: WGSL has overrides');
+        return readWgsl(textOf(input), options);
+      },
+      write(module, options) {
+        if (options.stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');
+        lowerForWgsl(module);
+        return writeWgsl(module, options);
+      },
+    },
+  },
+  passes: [],
+  targets: [],
+};
