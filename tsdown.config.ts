@@ -1,7 +1,11 @@
-import { defineConfig } from 'tsdown';
+import { defineConfig, type UserConfig } from 'tsdown';
+import { launchable } from './scripts/launchable.ts';
 
-/** Every run of the CLI needs these, and loads them faster from its own bundle. */
-const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16', '@noble/hashes'];
+/** What the CLI imports statically. Left outside its bundle, each would be loaded by every run. */
+const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16', '@noble/hashes', 'diff', 'jstat'];
+
+/** CommonJS, since Node starts sooner without its loader of ES modules. */
+const CLI: UserConfig = { outDir: 'dist/cli', format: 'cjs', dts: false, checks: { pluginTimings: false } };
 
 export default defineConfig([
   {
@@ -11,20 +15,15 @@ export default defineConfig([
     dts: true,
     checks: { pluginTimings: false },
   },
+  { ...CLI, entry: { burnish: 'src/cli/main.ts' } },
+  { ...CLI, entry: { worker: 'src/cli/worker.ts' } },
   {
-    entry: { burnish: 'src/cli/main.ts', worker: 'src/cli/worker.ts' },
-    outDir: 'dist/cli',
-    // Node starts sooner without its loader of ES modules.
-    format: 'cjs',
-    dts: false,
-    checks: { pluginTimings: false },
-    hash: false,
-    outputOptions: {
-      comments: { jsdoc: false },
-      // Names in another chunk are read through getters, so the optimizer with all that it imports is one chunk.
-      codeSplitting: { groups: [{ name: 'core', test: /cli[\\/]tasks[\\/](index|optimize)\.ts$/ }] },
-    },
-    deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },
+    ...CLI,
+    entry: 'src/cli/program.ts',
+    plugins: [launchable()],
+    // One file, since names in another chunk are read through getters. What is imported late is still evaluated late.
+    outputOptions: { codeSplitting: false, comments: { jsdoc: false } },
+    deps: { alwaysBundle: (id) => BUNDLED.some((name) => id.startsWith(name)), onlyBundle: BUNDLED },
     copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE*`, to: `dist/cli/licenses/${name}` })),
   },
 ]);

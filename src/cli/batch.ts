@@ -76,7 +76,7 @@ async function runMany<Name extends TaskName, Job extends JobOf<Name>>(
   try {
     const left = batch.recall === undefined ? batch.jobs : await unrecalled(batch, ledger, signal);
     if (left.length === 0) return signal.reason;
-    await tuneEngine();
+    tuneEngine();
     const { runOnThreads } = await import('./pool.ts');
     await runOnThreads({ ...batch, jobs: left }, (job, outcome) => ledger.settle(job, outcome), signal);
     return signal.reason;

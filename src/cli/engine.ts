@@ -1,9 +1,10 @@
+import { setFlagsFromString } from 'node:v8';
+
 /**
  * Tunes V8 for many short compilations. The optimizer's time is spread thinly over thousands of
  * functions, so it pays to compile them all soon and cheaply, and most objects die with their shader.
  * Only the command line does this: a library must leave its host's engine alone.
  */
-export async function tuneEngine(): Promise<void> {
-  const { setFlagsFromString } = await import('node:v8');
+export function tuneEngine(): void {
   setFlagsFromString('--no-turbo-inlining --always-sparkplug --semi-space-growth-factor=16');
 }

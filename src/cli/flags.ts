@@ -5,7 +5,6 @@ import { FLOAT_MODES } from '../api/options.ts';
 import { NAMED_PIPELINES } from '../api/pass-list.ts';
 import { TARGET_ENVS } from '../api/target-env.ts';
 import { STAGES } from '../formats/glsl/stages.ts';
-import { TARGET_NAMES } from '../targets/index.ts';
 import { checkUsage } from './errors.ts';
 
 /** `-Os` is no flag that a parser of the usual syntax can declare, so it and `-O` become the pass lists that they are. */
@@ -23,7 +22,7 @@ export function passesFlag(description: string): Option {
 /** The flags that choose a GPU's pipeline, or a part of any. They are spelled as the library's options. */
 export function addTargetFlags(command: Command): Command {
   return command
-    .option('--target <name>', `a GPU, with its driver's pipeline: ${TARGET_NAMES.join(', ')}`)
+    .option('--target <name>', "a GPU, such as v3d, with its driver's pipeline ('burnish passes' lists them)")
     .option('--target-options <list>', "the target's settings, as gen=7,scalar=false", joinLists)
     .option('--key <list>', "the variant's state, as ucp_enables=3,fclamp_color", joinLists)
     .option('--skip-passes <names>', 'leave these passes out of the pipeline', addNames);

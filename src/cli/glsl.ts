@@ -1,5 +1,4 @@
 /** GLSL on disk: where includes are found, and a native glslang. */
-import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
@@ -36,8 +35,9 @@ function resolverFor(shader: string, folders: readonly string[]): GlslOptions['r
 }
 
 function nativeGlslang(program: string): Glslang {
-  return async (input, stage, version) =>
-    uninterrupted(() => {
+  return async (input, stage, version) => {
+    const { spawnSync } = await import('node:child_process');
+    return uninterrupted(() => {
       const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
       try {
         const output = join(folder, 'shader.spv');
@@ -51,4 +51,5 @@ function nativeGlslang(program: string): Glslang {
         rmSync(folder, { recursive: true });
       }
     });
+  };
 }

@@ -29,7 +29,7 @@ test('the example binary is its source, compiled', () => {
 });
 
 test("the CLI's bundle refers to ops directly, not through a namespace object", () => {
-  const core = source('dist/cli/core.cjs');
+  const core = source('dist/cli/program.cjs');
   expect(core).toMatch(/\.op === Load\b/);
   expect(core).not.toMatch(/\.op === [\w$]+\.Load\b/);
 });

@@ -1,12 +1,12 @@
 import { sep } from 'node:path';
 import type { Command } from 'commander';
-import { FULL_KIT } from '../../api/kits/full.ts';
 import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
 import { depfileFlag } from '../flags.ts';
+import { fullKit } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { routesFor } from '../paths.ts';
 import { log } from '../terminal.ts';
@@ -32,7 +32,8 @@ export function addLink(program: Command): void {
 
 async function linkFiles(inputs: string[], flags: Flags): Promise<void> {
   const { entry, ...options } = optionsFor(flags);
-  checkUsage(() => planFor(FULL_KIT, options));
+  const kit = await fullKit();
+  checkUsage(() => planFor(kit, options));
   if (!flags.output || flags.output === STANDARD_STREAM) throw new UsageError('say which folder to write to with -o');
   const folder = inputs.find(isFolder);
   if (folder !== undefined) throw new UsageError(`${folder} is a folder: name the file of each stage`);

@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import { formatOfName } from '../../api/formats.ts';
-import { FULL_KIT } from '../../api/kits/full.ts';
 import { known } from '../../api/names.ts';
 import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
-import { CALLABLE_PASSES } from '../../lowerings/index.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { addTargetFlags, depfileFlag, jobsFlag } from '../flags.ts';
+import { addNames, addTargetFlags, depfileFlag, jobsFlag } from '../flags.ts';
+import { fullKit, kitFor } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
 import { isBatch, routesFor } from '../paths.ts';
@@ -39,7 +38,7 @@ export function addOpt(program: Command): void {
   addTargetFlags(command)
     .option('--print-constant-file', "print what the driver must put in Adreno's constant file")
     .optionsGroup('Looking inside:')
-    .option('--print-after <passes>', 'print the IR after these passes, or after all', addPassNames)
+    .option('--print-after <passes>', 'print the IR after these passes, or after all', addNames)
     .option('--time-passes', 'print the time that each pass took')
     .option('--validate-after-all', 'check the IR after each pass')
     .action(opt);
@@ -47,7 +46,9 @@ export function addOpt(program: Command): void {
 
 async function opt(inputs: string[], flags: Flags): Promise<void> {
   const options = optionsFor(flags);
-  const { to, driver } = checkUsage(() => planFor(FULL_KIT, options));
+  const kit = await kitFor(options);
+  const { to, driver } = checkUsage(() => planFor(kit, options));
+  if (flags.printAfter !== undefined) await checkPassNames(flags.printAfter);
   if (flags.printConstantFile && driver?.constantFile === undefined)
     throw new UsageError('--print-constant-file needs a target that has one, such as a6xx');
   const output = flags.output ?? (inputs[0] === STANDARD_STREAM ? STANDARD_STREAM : undefined);
@@ -64,7 +65,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   );
 
   // An output's extension can ask for a format that the target does not write.
-  if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(FULL_KIT, jobs[0].options));
+  if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(kit, jobs[0].options));
 
   const times: PassTimes = new Map();
   const bytes = { before: 0, after: 0 };
@@ -100,9 +101,9 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   writeOutput(depfile, depfileText(depfile, rules));
 }
 
-function addPassNames(text: string, earlier: string[] = []): string[] {
-  const valid = ['all', ...CALLABLE_PASSES.map((pass) => pass.name)];
-  return [...earlier, ...text.split(',').map((name) => checkUsage(() => known('pass', name.trim(), valid)))];
+async function checkPassNames(names: readonly string[]): Promise<void> {
+  const valid = ['all', ...(await fullKit()).passes.map((pass) => pass.name)];
+  for (const name of names) checkUsage(() => known('pass', name, valid));
 }
 
 function describeBytes({ before, after }: { before: number; after: number }): string {

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import { type Command, Option } from 'commander';
-import { plansFor, type StatisticsOptions } from '../../api/statistics.ts';
+import type { StatisticsOptions } from '../../api/statistics.ts';
 import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { RUN_VERSION, writeRun } from '../../stats/write-run.ts';
 import { runBatch, summary } from '../batch.ts';
@@ -37,6 +37,7 @@ export function addStats(program: Command): void {
 async function stats(inputs: string[], flags: Flags): Promise<void> {
   const { passes, floatMode, target, targetOptions, key, skipPasses } = flags;
   const options = { passes, floatMode, target, targetOptions, key, skipPasses, optimize: flags.opt };
+  const { plansFor } = await import('../../api/statistics.ts');
   checkUsage(() => plansFor(options));
   const jobs = await Promise.all(
     [...pathsByName(inputs, flags.output)].map(async ([name, path]) => ({

@@ -40,3 +40,9 @@ export async function runTask<Name extends TaskName>({ task, job }: Request<Name
     return { messages, needsMoreStack: isStackOverflow(error) };
   }
 }
+
+export async function runTasks(requests: readonly Request<TaskName>[]): Promise<Outcome<unknown>[]> {
+  const outcomes: Outcome<unknown>[] = [];
+  for (const request of requests) outcomes.push(await runTask(request));
+  return outcomes;
+}

@@ -1,0 +1,47 @@
+/**
+ * Loads the bundled program with the bytecode that V8 made of it in an earlier run: compiling it again would take
+ * longer than optimizing a small shader. Node 20 has no such cache, and `v8-compile-cache` saves only what is
+ * compiled before the program runs, which is little.
+ */
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cachedDataVersionTag } from 'node:v8';
+import { Script } from 'node:vm';
+
+type Program = typeof import('./program.ts');
+
+/** With `savesCache`, the run leaves its bytecode for the next if it found none. */
+export function loadProgram(savesCache: boolean): Program {
+  const filename = join(__dirname, 'program.cjs');
+  const source = readFileSync(filename, 'latin1');
+  // V8 checks only the length of the source, so the name carries the hash that ends it.
+  const tag = cachedDataVersionTag();
+  const cacheFile = join(__dirname, `${source.slice(-16)}-${tag}.v8`);
+  const cachedData = unlessFailing(() => readFileSync(cacheFile));
+  const script = new Script(source, { filename, cachedData });
+  if (savesCache && script.cachedDataRejected !== false) {
+    // A run that has changed V8's flags has made bytecode that the next would reject.
+    process.once('exit', (code) => code === 0 && cachedDataVersionTag() === tag && save(cacheFile, script));
+  }
+  const exports = {};
+  script.runInThisContext()(exports, require, (name: string) => import(name), filename, __dirname);
+  return exports as Program;
+}
+
+function save(file: string, script: Script): void {
+  const temporary = `${file}.${process.pid}`;
+  unlessFailing(() => {
+    writeFileSync(temporary, script.createCachedData(), { flush: true });
+    renameSync(temporary, file);
+  });
+  unlessFailing(() => rmSync(temporary, { force: true }));
+}
+
+/** A missing cache, or a folder that is read-only, costs only time. */
+function unlessFailing<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,34 @@
+/** All of the command line, as one bundle for `launch.ts` to load. */
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { addDis } from './commands/dis.ts';
+import { addLink } from './commands/link.ts';
+import { addOpt } from './commands/opt.ts';
+import { addPasses } from './commands/passes.ts';
+import { addReport } from './commands/report.ts';
+import { addStats } from './commands/stats.ts';
+import { addVerify } from './commands/verify.ts';
+import { describeError, Exit, UsageError } from './errors.ts';
+import { expandPipelineFlags } from './flags.ts';
+import { log, print } from './terminal.ts';
+
+export { runTasks } from './tasks/index.ts';
+
+export async function main(args: readonly string[]): Promise<void> {
+  const program = new Command('burnish')
+    .description(manifest.description)
+    .version(manifest.version)
+    .configureOutput({ writeOut: print, outputError: (message) => log(message.trimEnd().replace(/^error/, 'burnish')) })
+    .exitOverride();
+
+  for (const addCommand of [addOpt, addLink, addVerify, addStats, addReport, addDis, addPasses]) addCommand(program);
+
+  await program.parseAsync(expandPipelineFlags(args), { from: 'user' }).catch((error: unknown) => {
+    if (error instanceof CommanderError) {
+      if (error.exitCode !== 0) process.exitCode = Exit.Usage;
+    } else {
+      log(describeError(error, program.name()));
+      process.exitCode = error instanceof UsageError ? Exit.Usage : Exit.Failed;
+    }
+  });
+}
