@@ -20,12 +20,18 @@ export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
   readonly maxThreads?: number;
   /** How many times slower than plain optimizing the task is, roughly. */
   readonly effort?: number;
-  /** What an earlier run made of the job. */
-  recall?(job: Job): Outcome<ResultOf<Name>> | undefined;
+  readonly memory?: Memory<Job, ResultOf<Name>>;
   /** Runs on the main thread. If it throws, the job is not done. */
   finish(job: Job, result: ResultOf<Name>): void;
   /** What to print of a result, in the files' order. */
   report?(job: Job, result: ResultOf<Name>): string | undefined;
+}
+
+/** What earlier runs made of jobs. */
+export interface Memory<Job, Result> {
+  recall(job: Job): Outcome<Result> | undefined;
+  /** Comes before `finish`, which may replace the job's input. */
+  keep(job: Job, result: Result, messages: readonly string[]): void;
 }
 
 export interface Ending {
@@ -59,7 +65,7 @@ async function runOne<Name extends TaskName, Job extends JobOf<Name>>(
   ledger: Ledger<Name, Job>,
 ): Promise<number | undefined> {
   const [job] = batch.jobs;
-  const outcome = batch.recall?.(job) ?? (await runTask({ task: batch.task, job }));
+  const outcome = batch.memory?.recall(job) ?? (await runTask({ task: batch.task, job }));
   if (outcome.needsMoreStack) return runMany(batch, ledger);
   ledger.settle(job, outcome);
   return undefined;
@@ -74,7 +80,7 @@ async function runMany<Name extends TaskName, Job extends JobOf<Name>>(
   const { signal } = stopper;
   const release = onStopSignal((_, status) => stopper.abort(status));
   try {
-    const left = batch.recall === undefined ? batch.jobs : await unrecalled(batch, ledger, signal);
+    const left = batch.memory === undefined ? batch.jobs : await unrecalled(batch, ledger, signal);
     if (left.length === 0) return signal.reason;
     tuneEngine();
     const { runOnThreads } = await import('./pool.ts');
@@ -95,7 +101,7 @@ async function unrecalled<Name extends TaskName, Job extends JobOf<Name>>(
     // Signals and the progress bar get their turn between files.
     await setImmediate();
     if (signal.aborted) return [];
-    const outcome = batch.recall?.(job);
+    const outcome = batch.memory?.recall(job);
     if (outcome === undefined) left.push(job);
     else ledger.settle(job, outcome);
   }
@@ -119,6 +125,7 @@ class Ledger<Name extends TaskName, Job extends JobOf<Name>> {
     let report: string | undefined;
     try {
       if (result !== undefined) {
+        this.batch.memory?.keep(job, result, messages);
         this.batch.finish(job, result);
         report = this.batch.report?.(job, result);
         this.done.add(job);

@@ -59,9 +59,13 @@ export async function readSource(source: Source): Promise<Loaded> {
   const bytes = readBytes(source);
   if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [] };
   const { output, includes } = await (await import('./glsl.ts')).compileFile(name, bytes, glsl);
-  if (isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination)))
+  if (overwritesGlsl(source, includes))
     throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
   return { input: output, includes };
+}
+
+export function overwritesGlsl({ name, destination }: Source, includes: readonly string[]): boolean {
+  return isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination));
 }
 
 export function readBytes({ name, bytes }: Pick<Source, 'name' | 'bytes'>): Uint8Array {

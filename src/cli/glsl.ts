@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { compileGlslWith, type GlslOptions } from '../api/glsl.ts';
+import { compileGlslWith, type IncludedFile } from '../api/glsl.ts';
 import type { CompiledGlsl } from '../formats/glsl/compile.ts';
 import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
 import { BurnishError } from '../ir/error.ts';
@@ -20,7 +20,9 @@ export function compileFile(file: string, bytes: Uint8Array, flags: GlslFlags): 
   return compileGlslWith(glslang === undefined ? wasmGlslang : nativeGlslang(glslang), bytes, options);
 }
 
-function resolverFor(shader: string, folders: readonly string[]): GlslOptions['resolveInclude'] {
+type Resolver = (name: string, from: string | undefined, isAngled: boolean) => IncludedFile | undefined;
+
+export function resolverFor(shader: string, folders: readonly string[]): Resolver {
   // A file that is reached by several paths keeps the first.
   const names = new Map([[realPath(shader), shader]]);
   return (written, from, isAngled) => {

@@ -19,6 +19,7 @@ import { counted, grouped, log } from '../terminal.ts';
 
 interface Flags extends OptimizingFlags, Probes {
   readonly output?: string;
+  readonly cache?: string;
   readonly depfile?: string;
   readonly jobs?: number;
 }
@@ -32,6 +33,7 @@ export function addOpt(program: Command): void {
     .option('-o, --output <path>', 'a file, a folder to mirror the inputs in, or - for the standard output')
     .option('--to <format>', "spirv, wgsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
+    .option('--cache <folder>', 'keep results here, and take them from here when nothing has changed')
     .addOption(depfileFlag())
     .addOption(jobsFlag());
   addOptimizingFlags(command).optionsGroup('For a GPU:');
@@ -67,6 +69,9 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   // An output's extension can ask for a format that the target does not write.
   if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(kit, jobs[0].options));
 
+  if (flags.cache === '') throw new UsageError('--cache needs the name of a folder');
+  // A look at the passes needs them to run.
+  const cache = timePasses || printAfter !== undefined ? undefined : flags.cache;
   const times: PassTimes = new Map();
   const bytes = { before: 0, after: 0 };
   const verdicts: Verdict[] = [];
@@ -76,6 +81,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     jobs,
     maxThreads: flags.jobs,
     effort: verify ? VERIFY_EFFORT : 1,
+    memory: cache === undefined ? undefined : new (await import('../cache/index.ts')).Cache(cache),
     finish(job, result) {
       writeOutput(job.source.destination, result.output);
       includes.set(job.source.destination, result.includes);
