@@ -90,3 +90,16 @@ test("a NaN test fixes no output's sign of zero, but a cast to bits does", () =>
     shader('return 0x80000000', 'i32'),
   );
 });
+
+test("a GPU's division may overflow for a subnormal divisor, and for no other", () => {
+  const dividing = (scale, quotient) =>
+    `fn f(%n: i32) -> f32 { %m = iand %n, 255; %k = iadd %m, ${scale}; %d: f32 = bitcast %k; ${quotient}; return %r }`.replaceAll(
+      ';',
+      '\n',
+    );
+  const byReciprocal = '%i = rcp %d; %r = fmul %d, %i';
+  const options = { approximates: true };
+  expectSame(dividing(1, '%r = fdiv %d, %d'), dividing(1, byReciprocal), options);
+  expectDiffers(dividing(1, '%r = fdiv %d, %d'), dividing(1, byReciprocal));
+  expectDiffers(dividing(0x3f800000, '%r = fdiv %d, %d'), dividing(0x3f800000, '%r = fdiv %d, 0.0'), options);
+});

@@ -19,6 +19,7 @@ const SUMS = new Set([Op.FAdd, Op.FSub]);
 /** Their error can be far larger than a few units in the last place of the result. */
 const CANCELLING = new Set([...SUMS, Op.FMix, Op.Fma, Op.Dot]);
 const PRODUCTS = new Set([Op.FMul, Op.FScale, Op.MatScale, Op.OuterProduct]);
+const DIVISIONS = new Set([Op.FDiv, Op.FMod, Op.FRem]);
 /** They pass floats on, or look at their bits, without computing on them. */
 const MOVES = new Set<OpInfo>([
   ...[Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.ExtractDynamic, Op.InsertDynamic, Op.Transpose],
@@ -91,6 +92,7 @@ export class Noise implements FloatObserver {
       return encode(this.moved(value, precision));
     };
     const disturbed = args.map((arg, index) => disturb(arg, inst.operands[index].type));
+    if (approximates && DIVISIONS.has(inst.op)) disturbed[1] = normalLanes(disturbed[1], inst.type.width);
     const isComparison = inst.type.scalar.kind === 'bool' && args.length === 2;
     if (isComparison) disturbed[1] = this.maybeTied(disturbed[0], disturbed[1], inst.operands[0].type.width);
     const result = disturb(evaluate(disturbed), inst.type);
@@ -120,6 +122,14 @@ export class Noise implements FloatObserver {
     const isTiny = Math.abs(value) < 1 / SAFE_RANGE[precision];
     return value * (1 + this.random.signedFraction() * (isTiny ? 1 : this.ulps * EPSILON[precision]));
   }
+}
+
+/** Vulkan promises nothing of a quotient whose divisor is subnormal: a GPU multiplies by its reciprocal, which overflows. */
+function normalLanes(divisor: Data, width: number): Data {
+  if (typeof divisor === 'object') return divisor.map((lane) => normalLanes(lane, width));
+  const { decode, smallestNormal } = floatFormat(width);
+  const size = divisor === undefined ? 0 : Math.abs(decode(divisor));
+  return size > 0 && size < smallestNormal ? undefined : divisor;
 }
 
 /** Adding zero and scaling by a power of two are exact in any order, and noise there would hide the faults of precise code. */
