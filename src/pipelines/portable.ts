@@ -57,17 +57,22 @@ const HAS_BRANCHES: Condition = {
   holds: ({ module }) => module.functions.some(({ body }) => someInstruction(body, ({ op }) => op.isConstruct)),
 };
 
+/** Turns variables into values, as far as that goes. The targets start with it too. */
+export const PROMOTE_VARIABLES = sequence(
+  deref,
+  splitStructVars,
+  splitArrayVars,
+  varsToSsa,
+  constantVars,
+  readInPlace,
+  removePhis,
+  copyProp,
+  using(narrowLoads, { lanes: false }),
+);
+
 const simplify = (unroll: 'gain' | 'size'): Step =>
   loop(
-    deref,
-    splitStructVars,
-    splitArrayVars,
-    varsToSsa,
-    constantVars,
-    readInPlace,
-    removePhis,
-    copyProp,
-    using(narrowLoads, { lanes: false }),
+    PROMOTE_VARIABLES,
     widenLoads,
     constantFolding,
     algebraic,

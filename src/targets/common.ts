@@ -7,27 +7,21 @@ import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
 import { dissolveBlocks } from '../passes/control-flow/dissolve-blocks.ts';
 import { peepholeSelect } from '../passes/control-flow/peephole-select.ts';
-import { removePhis } from '../passes/control-flow/remove-phis.ts';
 import { simplifySwitch } from '../passes/control-flow/simplify-switch.ts';
 import { trivialContinues } from '../passes/control-flow/trivial-continues.ts';
-import { narrowLoads } from '../passes/memory/narrow-loads.ts';
 import { inline } from '../passes/module/inline.ts';
 import { sweep } from '../passes/module/sweep.ts';
 import { constantFolding } from '../passes/values/constant-folding.ts';
 import { copyProp } from '../passes/values/copy-prop.ts';
 import { cse } from '../passes/values/cse.ts';
-import { constantVars } from '../passes/variables/constant-vars.ts';
-import { deref } from '../passes/variables/deref.ts';
 import { globalVarsToLocal } from '../passes/variables/global-vars-to-local.ts';
 import { outputsToTemporaries } from '../passes/variables/outputs-to-temporaries.ts';
-import { readInPlace } from '../passes/variables/read-in-place.ts';
 import { removeDeadVariables } from '../passes/variables/remove-dead-variables.ts';
 import { shrinkVecArrayVars } from '../passes/variables/shrink-vec-array-vars.ts';
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
-import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
-import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import type { Item, Pipeline, Step } from '../pipelines/pipeline.ts';
 import { ifProgress, loop, sequence, using } from '../pipelines/pipeline.ts';
+import { PROMOTE_VARIABLES } from '../pipelines/portable.ts';
 import type { TunedSteps } from './compiler-options.ts';
 
 export const INLINE = using(inline, { exhaustive: true });
@@ -44,23 +38,7 @@ export function frontEnd(...onceInlined: Item[]): Pipeline {
     ...onceInlined,
     globalVarsToLocal,
     outputsToTemporaries,
-    loop(
-      deref,
-      splitStructVars,
-      splitArrayVars,
-      varsToSsa,
-      constantVars,
-      readInPlace,
-      removePhis,
-      copyProp,
-      using(narrowLoads, { lanes: false }),
-      constantFolding,
-      cse,
-      deadCf,
-      dce,
-      simplifySwitch,
-      dissolveBlocks,
-    ),
+    loop(PROMOTE_VARIABLES, constantFolding, cse, deadCf, dce, simplifySwitch, dissolveBlocks),
     expandFunctions,
   );
 }
