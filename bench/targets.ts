@@ -6,6 +6,7 @@
  *     npm run bench:targets -- [--target NAME[:OPTIONS[:KEY]]]... [--every N] [--no-verify] PATHS...
  */
 
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { carryOut } from '../src/api/carry-out.ts';
@@ -14,8 +15,9 @@ import { FULL_KIT } from '../src/api/kits/full.ts';
 import { type OptimizeOptions, planFor } from '../src/api/options.ts';
 import { checkOutput } from '../src/api/self-check.ts';
 import { readShader } from '../src/api/shaders.ts';
-import { routesFor } from '../src/cli/paths.ts';
+import { filesOf } from '../src/cli/paths.ts';
 import { validate } from '../src/ir/validate.ts';
+import { passStepsOf } from '../src/pipelines/pipeline.ts';
 import { TARGET_NAMES } from '../src/targets/index.ts';
 import { printTable, ratio, sum } from './table.ts';
 
@@ -36,11 +38,13 @@ const { values: flags, positionals } = parseArgs({
   },
 });
 
-const named = routesFor(positionals, 'unused/', 'ir')
+const named = filesOf(positionals)
   .map(({ input }) => input)
   .filter((_, index) => index % Number(flags.every) === 0);
 const shaders = new Map(named.map((file) => [file, readFileSync(file)]));
 const files = named.filter(isReadable);
+/** Related targets often give the same output, and verifying takes nearly all the time. */
+const verdicts = new Map<string, ReturnType<typeof checkOutput>>();
 const rows = flags.target.map(measure);
 printTable(
   `${files.length} readable files of ${named.length}; CPU seconds to read, run the pipeline and write, on the files that the target takes`,
@@ -68,7 +72,9 @@ function measure(label: string): (string | number)[] {
   const isUnsure = !flags['no-verify'] && count('same') < LEAST_SHARE_SAME * taken.length;
   if (count('failed') > 0 || isUnsure || seconds > MOST_TIMES_SLOWER * base) process.exitCode = 1;
   const counts = (['same', 'inconclusive', 'refused', 'failed'] as const).map(count);
-  return [label, ...counts, seconds.toFixed(1), base.toFixed(1), ratio(seconds, base, 2)];
+  const row = [label, ...counts, seconds.toFixed(1), base.toFixed(1), ratio(seconds, base, 2)];
+  console.error(row.join(' '));
+  return row;
 }
 
 function check(options: OptimizeOptions & { file: string }, label: string): Outcome {
@@ -80,7 +86,12 @@ function check(options: OptimizeOptions & { file: string }, label: string): Outc
     if (fault !== undefined) throw new Error(`${options.file}: ${fault}`);
     validate(readShader(FULL_KIT, output, { file: options.file }));
     if (flags['no-verify']) return 'unverified';
-    const verdict = checkOutput(input, output, plan);
+    const deviations = passStepsOf(plan.deviations).map((step) => [step.pass.name, step.options]);
+    const key = createHash('sha256')
+      .update(JSON.stringify([options.file, deviations, output]))
+      .digest('hex');
+    const verdict = verdicts.get(key) ?? checkOutput(input, output, plan);
+    verdicts.set(key, verdict);
     if (verdict.kind === 'inconclusive') console.log(`${label}: ${options.file}: inconclusive: ${verdict.reason}`);
     return verdict.kind;
   } catch (error) {
