@@ -6,6 +6,7 @@ import { walk } from '../ir/walk.ts';
 import { forbiddenBy } from '../lowerings/alu/forbidden.ts';
 import { idiv, isNarrowDivision } from '../lowerings/alu/idiv.ts';
 import { quantizeF16 } from '../lowerings/alu/quantize-f16.ts';
+import { isAtomic } from '../lowerings/buffers/byte-place.ts';
 import { explicitIo } from '../lowerings/buffers/explicit-io.ts';
 import { io } from '../lowerings/io/io.ts';
 import { aluToScalar, isWide } from '../lowerings/scalar/alu-to-scalar.ts';
@@ -55,5 +56,6 @@ function isProjected(inst: Instruction, { lower_txp }: PassOptions): boolean {
 }
 
 function movesThroughPointer({ op, operands }: Instruction, { modes }: PassOptions): boolean {
-  return (op === Op.Load || op === Op.Store) && (modes as string[]).includes(operands[0].type.mode);
+  const isAccess = op === Op.Load || op === Op.Store || op === Op.ArrayLength || isAtomic(op);
+  return isAccess && (modes as string[]).includes(operands[0].type.mode);
 }

@@ -6,7 +6,7 @@
 import { I32, I64, type Mode, type Type } from '../types.ts';
 import { ATOMICS, AtomicCompareExchange, AtomicStore } from './memory.ts';
 import { defineOp, Effect, type OpInfo, type Site } from './op.ts';
-import { always, type Constraint, exactly, int, nothing, stated, typed } from './signatures.ts';
+import { always, type Constraint, exactly, int, nothing, pointer, stated, typed } from './signatures.ts';
 
 const { Reads, Writes, MayFault } = Effect;
 
@@ -101,3 +101,7 @@ export const UboAddress = defineOp('ubo_address', typed([exactly(I32)], always(I
 export const SsboAddress = defineOp('ssbo_address', typed([exactly(I32)], always(I64)));
 /** In bytes. */
 export const SsboSize = defineOp('ssbo_size', typed([exactly(I32)], always(I32)), { effects: MayFault });
+
+/** For a buffer that has no block index, since its descriptor is in a heap. Each takes the pointer to all of it. */
+export const HeapBufferAddress = defineOp('heap_buffer_address', typed([pointer], always(I64)), { effects: MayFault });
+export const HeapBufferSize = defineOp('heap_buffer_size', typed([pointer], always(I32)), { effects: MayFault });

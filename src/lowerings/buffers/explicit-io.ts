@@ -6,8 +6,9 @@
  *                                        %x: f32 = load_ssbo 0, %b
  *
  * With the `index-offset` format a buffer is a block index; with `global` it is an address, which
- * `ubo_address` or `ssbo_address` gives for that index. A pointer that goes to a call, a select or an
- * unmodelled instruction stays, and reaches the same bytes.
+ * `ubo_address` or `ssbo_address` gives for that index. A buffer from a descriptor heap has no index,
+ * and is an address in both. A pointer that goes to a call, a select or an unmodelled instruction
+ * stays, and reaches the same bytes.
  */
 import { memberOffset, sizeOf, strideOf } from '../../analysis/byte-sizes.ts';
 import { MAY_BE_UNBOUND } from '../../analysis/driver-state.ts';
@@ -22,7 +23,6 @@ import { I32, I64, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';
-import { checkChoices } from '../access/choices.ts';
 import { blockIndexOf, markLowered } from '../access/marks.ts';
 import { Offset } from '../access/offset.ts';
 import { AccessLowering } from '../access/places.ts';
@@ -36,10 +36,9 @@ export const explicitIo = modulePass(
     name: 'explicit-io',
     summary: 'Turns paths into buffers and shared memory into block indices and byte offsets, or into addresses.',
     defaults: { modes: MODES, addressFormat: 'index-offset' as string },
+    choices: { modes: MODES, addressFormat: ['index-offset', 'global'] },
   },
   ({ module }, { modes, addressFormat }) => {
-    checkChoices('explicit-io', 'modes', modes, MODES);
-    checkChoices('explicit-io', 'addressFormat', [addressFormat], ['index-offset', 'global']);
     const users: Instruction[] = [];
     walkModule(module, (inst) => {
       if (inst.operands.some(({ type }) => type.kind === 'pointer' && modes.includes(type.mode))) users.push(inst);
@@ -72,7 +71,7 @@ class ExplicitLowering extends AccessLowering<BytePlace> {
     if (!(inst.op === Op.ArrayLength || isAtomic(inst.op)) || !this.covers(pointer)) return false;
     if (inst.op === Op.ArrayLength && pointer.type.mode !== 'ssbo') return false;
     const place = this.placeOf(pointer, inst);
-    inst.replaceWith(inst.op === Op.ArrayLength ? this.arrayLength(place, inst.literals[0]) : place.atomic(inst));
+    inst.replaceWith(inst.op === Op.ArrayLength ? this.arrayLength(place, inst) : place.atomic(inst));
     return true;
   }
 
@@ -94,7 +93,7 @@ class ExplicitLowering extends AccessLowering<BytePlace> {
     if (mode === 'global') return true;
     const root = rootOf(pointer);
     if (mode === 'shared') return this.sharedOffsets.has(root);
-    if (root.op !== Op.Variable) return false;
+    if (root.op !== Op.Variable) return isHeapBuffer(root);
     return !isDescriptorArray(root) || (pointer !== root && root.type.element.element.kind === 'struct');
   }
 
@@ -117,6 +116,7 @@ class ExplicitLowering extends AccessLowering<BytePlace> {
     if (mode === 'global')
       return new BytePlace(builder, Op.GLOBAL, element, new Offset(I64, 0, addressIn(builder, root)));
     const variable = root as Instruction;
+    if (isHeapBuffer(root)) return this.heapBuffer(variable);
     if (mode === 'ubo' || mode === 'ssbo') return this.buffer(variable, undefined);
     markLowered(variable);
     const offset = this.sharedOffsets.get(root) ?? new Offset(I32);
@@ -139,17 +139,34 @@ class ExplicitLowering extends AccessLowering<BytePlace> {
   private startOf(block: Value, isUbo: boolean, type: Type): BytePlace {
     const { builder } = this;
     if (!this.usesAddresses) return new BytePlace(builder, isUbo ? Op.UBO : Op.SSBO, type, new Offset(I32));
-    const address = builder.emit(isUbo ? Op.UboAddress : Op.SsboAddress, [block]);
-    return new BytePlace(builder, isUbo ? Op.GLOBAL_CONSTANT : Op.GLOBAL, type, new Offset(I64, 0, address));
+    return this.at(builder.emit(isUbo ? Op.UboAddress : Op.SsboAddress, [block]), isUbo, type);
+  }
+
+  private heapBuffer(pointer: Instruction): BytePlace {
+    const { mode, element } = pointer.type;
+    const place = this.at(this.builder.emit(Op.HeapBufferAddress, [pointer]), mode === 'ubo', element);
+    place.alignment = BUFFER_ALIGNMENT;
+    return place.qualifiedBy(pointer);
+  }
+
+  private at(address: Value, isUbo: boolean, type: Type): BytePlace {
+    return new BytePlace(this.builder, isUbo ? Op.GLOBAL_CONSTANT : Op.GLOBAL, type, new Offset(I64, 0, address));
   }
 
   /** A buffer that ends before the array starts has no elements. */
-  private arrayLength({ type, block, offset }: BytePlace, member: number): Value {
+  private arrayLength(
+    { type, block, offset }: BytePlace,
+    { operands: [pointer], literals: [member] }: Instruction,
+  ): Value {
     const { builder } = this;
     const { constants } = builder;
     const start = constants.i32(offset.constant + memberOffset(type, member));
-    let bytes = builder.emit(Op.SsboSize, [block as Value]);
+    let bytes = block ? builder.emit(Op.SsboSize, [block]) : builder.emit(Op.HeapBufferSize, [rootOf(pointer)]);
     if (start.bits !== 0) bytes = builder.emit(Op.ISub, [builder.emit(Op.UMax, [bytes, start]), start]);
     return builder.emit(Op.UDiv, [bytes, constants.i32(strideOf(type.part(member)))]);
   }
+}
+
+function isHeapBuffer(root: Value): boolean {
+  return root.op.isOpaque && (root as Instruction).opaque.name === 'OpBufferPointerEXT';
 }

@@ -18,7 +18,6 @@ import { I32, I64, intType, type Type, vectorOf } from '../../ir/types.ts';
 import { stricterFlags, type Value } from '../../ir/value.ts';
 import { constructsInnerFirst } from '../../ir/walk.ts';
 import { functionPass } from '../../passes/pass.ts';
-import { checkChoices } from '../access/choices.ts';
 import { lowestBit } from '../access/offset.ts';
 import { lanesOf } from '../access/places.ts';
 import { accessBeside } from './beside.ts';
@@ -38,9 +37,13 @@ const MOST_MEMBERS = 16;
 const MOST_LANES = 4;
 
 export const loadStoreVectorize = functionPass(
-  { name: 'load-store-vectorize', summary: 'Joins explicit loads, or stores, of adjacent bytes.', defaults: DEFAULTS },
+  {
+    name: 'load-store-vectorize',
+    summary: 'Joins explicit loads, or stores, of adjacent bytes.',
+    defaults: DEFAULTS,
+    choices: { modes: MODES },
+  },
   (func, { module }, options) => {
-    checkChoices('load-store-vectorize', 'modes', options.modes, MODES);
     const vectorizer = new Vectorizer(new Builder(module), options);
     let progress = false;
     for (const region of [func.body, ...constructsInnerFirst(func.body).flatMap(({ regions }) => regions)])

@@ -16,7 +16,6 @@ import { I64 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../../passes/pass.ts';
-import { checkChoices } from '../access/choices.ts';
 import { withConstant } from '../access/offset.ts';
 
 const MODES: readonly string[] = ['ubo', 'ssbo', 'push', 'shared', 'global', 'uniform', 'stack'];
@@ -26,9 +25,9 @@ export const offsets = functionPass(
     name: 'offsets',
     summary: "Moves a constant addend of an access's offset into its base, up to a limit.",
     defaults: { modes: MODES, limit: 4095 as number },
+    choices: { modes: MODES },
   },
   (func, { module }, { modes, limit }) => {
-    checkChoices('offsets', 'modes', modes, MODES);
     const facts = new Facts();
     return walk(func.body, (inst) => {
       const addressing = Op.explicitAccess(inst.op)?.addressing;

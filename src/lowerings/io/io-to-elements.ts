@@ -22,7 +22,6 @@ import { Flag, type Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';
 import { removeWithPaths } from '../../passes/variables/variables.ts';
-import { checkChoices } from '../access/choices.ts';
 import { AccessLowering, BARYCENTRICS, isSplittable, likeOrigin, type Origin, type Place } from '../access/places.ts';
 import { stagesOf } from './stages.ts';
 
@@ -31,9 +30,9 @@ export const ioToElements = modulePass(
     name: 'io-to-elements',
     summary: 'Gives each element of an array or matrix input or output a variable of its own.',
     defaults: { modes: ['in', 'out'] as readonly string[] },
+    choices: { modes: ['in', 'out'] },
   },
   ({ module }, { modes }) => {
-    checkChoices('io-to-elements', 'modes', modes, ['in', 'out']);
     const lowering = new ElementLowering(new Builder(module));
     const split = module.variables().filter((it) => modes.includes(it.type.mode) && lowering.trySplit(module, it));
     if (split.length === 0) return false;

@@ -17,7 +17,6 @@ import type { Module } from '../../ir/module.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';
-import { checkChoices } from '../access/choices.ts';
 import { markLowered } from '../access/marks.ts';
 import { AccessLowering } from '../access/places.ts';
 import { type Port, SlotPlace } from './slot-place.ts';
@@ -28,9 +27,9 @@ export const io = modulePass(
     name: 'io',
     summary: 'Turns accesses to inputs, outputs and system values into loads and stores by slot.',
     defaults: { modes: ['in', 'out'] as readonly string[], barycentrics: false as boolean },
+    choices: { modes: ['in', 'out'] },
   },
   ({ module }, { modes, barycentrics }) => {
-    checkChoices('io', 'modes', modes, ['in', 'out']);
     const variables = module.variables().filter((it) => modes.includes(it.type.mode) && it.hasUses() && hasSlots(it));
     if (variables.length === 0) return false;
     // What feeds an invariant output is found from its variable.

@@ -42,6 +42,7 @@ const OWN_KINDS = new Map<OpInfo, Kind>([
   ...rows('system_value', Op.LoadSystemValue, Op.LoadCurrentSystemValue, Op.Barycentric),
   ...rows('varying', Op.LoadInterpolatedInput),
   ...rows('constant_read', Op.LoadTable, Op.UboAddress, Op.SsboAddress, Op.SsboSize),
+  ...rows('constant_read', Op.HeapBufferAddress, Op.HeapBufferSize),
   ...rows('query', Op.ImageSize, Op.ImageSizeLod, Op.ImageLevels, Op.ImageSamples, Op.QueryLod),
   ...rows('read', Op.LoadFramebuffer),
   ...rows('write', Op.ImageWrite),

@@ -13,7 +13,7 @@ import { isDescriptorArray } from '../../analysis/pointers.ts';
 import { type Bits, type Data, wrap } from '../../ir/bits.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Mode, Type } from '../../ir/types.ts';
-import { hashText, mix } from '../inputs/hash.ts';
+import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Invocation } from './invocation.ts';
 import { byteSize } from './layout.ts';
 import { LocalMemory, type Pointer } from './memory.ts';
@@ -65,13 +65,15 @@ export class ScratchMemory extends LocalMemory {
   }
 }
 
+const UNBOUND = hashText('unbound');
+
 /** The state of one run. */
 export class Driver {
   readonly shared: ScratchMemory;
   private readonly setup: DriverSetup;
   private readonly stacks = new Map<Invocation, ScratchMemory>();
   /** By the high word of their address, which is arbitrary so that no generated address falls in one. */
-  private readonly mappedBuffers = new Map<number, readonly [Mode, number]>();
+  private readonly mappedBuffers = new Map<number, Pointer | undefined>();
 
   constructor(setup: DriverSetup) {
     this.setup = setup;
@@ -86,14 +88,20 @@ export class Driver {
     return isDescriptorArray(block.variable) ? whole.part(index - block.first) : whole;
   }
 
-  addressOf(mode: Mode, index: number): bigint {
-    const high = mix(hashText(mode), index);
-    this.mappedBuffers.set(high, [mode, index]);
+  /** Undefined stands for a buffer that is not bound. */
+  addressOf(buffer: Pointer | undefined): bigint {
+    const bound = buffer?.isValid ? buffer : undefined;
+    const high = bound === undefined ? UNBOUND : mixWide(bound.memory.key, bound.address);
+    this.mappedBuffers.set(high, bound);
     return BigInt(high) << 32n;
   }
 
-  /** The mode and block index of the buffer that an address lies in. */
-  bufferAt(address: bigint): readonly [Mode, number] | undefined {
+  /** Whether an address is within reach of one that `addressOf` gave. */
+  isMapped(address: bigint): boolean {
+    return this.mappedBuffers.has(Number(address >> 32n));
+  }
+
+  bufferAt(address: bigint): Pointer | undefined {
     return this.mappedBuffers.get(Number(address >> 32n));
   }
 

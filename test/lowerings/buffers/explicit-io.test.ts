@@ -141,3 +141,34 @@ test('only a fixed place in a buffer that is certainly bound is speculated', () 
   expect(branches('%params, 0')).toHaveLength(0);
   expect(branches('%more, 1, 0')).toHaveLength(1);
 });
+
+test.each(['index-offset', 'global'])('a buffer from a descriptor heap is an address under %s', (format) => {
+  const source = compute(
+    `type #0 = OpTypeUntypedPointerKHR(0)
+    type #1 = OpTypeBufferEXT(12)
+    struct Params @Block { n: i32 @Offset(16) }
+    struct Data @Block { n: i32 @Offset(0), items: array<i32, ?, stride 4> @Offset(4) }
+    %heap: #0 = opaque_pure OpUntypedVariableKHR(0) @BuiltIn(ResourceHeapEXT)`,
+    `%first: #0 = opaque_pure OpUntypedAccessChainKHR(type #1, %heap, i32(0))
+    %second: #0 = opaque_pure OpUntypedAccessChainKHR(type #1, %heap, i32(1))
+    %params: ptr<ubo, Params> = opaque_pure OpBufferPointerEXT(%first)
+    %data: ptr<ssbo, Data> = opaque_pure OpBufferPointerEXT(%second)
+    %p = access %params, 0
+    %n = load %p
+    %length = array_length<1> %data
+    %count = access %data, 0
+    %old = atomic_iadd %count, 1, 0, %length
+    %item = access %data, 1, 0
+    store %item, %n`,
+  );
+  const module = lower(source, `explicit-io(addressFormat=${format})`, 'cse');
+  expect(lines(module, /heap_buffer|_global|access/)).toEqual([
+    'heap_buffer_address _',
+    'i32 = load_global_constant _ @Aligned(16)',
+    'heap_buffer_address _',
+    'heap_buffer_size _',
+    'i32 = atomic_iadd_global _, 1, 0, _ @Aligned(16)',
+    'store_global _, _ @Aligned(4)',
+  ]);
+  expectCaught(source, module, 'i64(16)', 'i64(20)');
+});

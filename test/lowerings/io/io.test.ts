@@ -45,7 +45,7 @@ test('keeps the variables, and what shader info says of them', () => {
 
 test('leaves the modes that it is not given, and refuses unknown ones', () => {
   expect(lines(lower(INDEXED, 'io(modes=in)'), /store/)).toEqual(['store<13> _, _', 'store _, _']);
-  expect(() => run(parse(INDEXED), 'io(modes=inn)')).toThrow("io: modes takes in, out, not 'inn'");
+  expect(() => run(parse(INDEXED), 'io(modes=inn)')).toThrow("unknown io modes 'inn'");
 });
 
 test('splits structs, and gives doubles two components', () => {

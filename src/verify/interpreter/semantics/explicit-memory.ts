@@ -6,6 +6,7 @@ import { allOps, type OpInfo } from '../../../ir/ops/op.ts';
 import type { Mode } from '../../../ir/types.ts';
 import type { Invocation } from '../invocation.ts';
 import { type Memory, Pointer } from '../memory.ts';
+import type { Run } from '../run.ts';
 import { PUSH_CONSTANTS } from '../storage.ts';
 import { type Action, atomicAction } from './atomics.ts';
 import { type Meaning, type Semantics, single } from './define.ts';
@@ -22,10 +23,12 @@ function checked(offset: number): number {
   return offset < OFFSET_LIMIT ? offset : Number.NaN;
 }
 
+function inBuffer({ run }: Invocation, buffer: Pointer | undefined, offset: number): Byte {
+  return buffer === undefined ? [run.storage.device, Number.NaN] : [buffer.memory, buffer.address + checked(offset)];
+}
+
 function inBlock(invocation: Invocation, mode: Mode, block: number, offset: number): Byte {
-  const { driver, storage } = invocation.run;
-  const buffer = driver.descriptor(invocation, mode, block);
-  return buffer === undefined ? [storage.device, Number.NaN] : [buffer.memory, buffer.address + checked(offset)];
+  return inBuffer(invocation, invocation.run.driver.descriptor(invocation, mode, block), offset);
 }
 
 function byBlock(mode: Mode): Locate {
@@ -43,9 +46,8 @@ const byAddress: Locate = ([start], base, invocation) => {
   const { driver, storage } = invocation.run;
   if (start === undefined) return [storage.device, Number.NaN];
   const address = BigInt.asUintN(64, (start as bigint) + BigInt(base));
-  const buffer = driver.bufferAt(address);
-  if (buffer === undefined) return [storage.device, deviceAddress(address)];
-  return inBlock(invocation, ...buffer, Number(BigInt.asUintN(32, address)));
+  if (!driver.isMapped(address)) return [storage.device, deviceAddress(address)];
+  return inBuffer(invocation, driver.bufferAt(address), Number(BigInt.asUintN(32, address)));
 };
 
 const inConstantFile: Locate = ([start], base, invocation, size) => {
@@ -90,21 +92,35 @@ const access: Meaning = single((inst, { layouts }) => {
 
 export type BlockQuery = (block: number, invocation: Invocation) => Data;
 
+type BufferQuery = (buffer: Pointer | undefined, run: Run) => Data;
+
+const addressOf: BufferQuery = (buffer, { driver }) => driver.addressOf(buffer);
+
 /** The size that gives the run-time array the length that `array_length` finds. */
-const ssboSize: BlockQuery = (block, invocation) => {
-  const { driver, inputs } = invocation.run;
-  const buffer = driver.descriptor(invocation, 'ssbo', block);
+const sizeOf: BufferQuery = (buffer, { inputs }) => {
   if (buffer === undefined) return undefined;
   const { memory, address, layout } = buffer.part(buffer.layout.count - 1);
   if (!layout.type.isRuntimeArray) return buffer.layout.size;
   return address - buffer.address + layout.stride * inputs.arrayLength(memory.key, address, layout.stride);
 };
 
+function ofBlock(mode: Mode, answer: BufferQuery): BlockQuery {
+  return (block, invocation) => answer(invocation.run.driver.descriptor(invocation, mode, block), invocation.run);
+}
+
+function ofPointer(answer: BufferQuery): Meaning {
+  return single(
+    () =>
+      ([buffer], { run }) =>
+        buffer instanceof Pointer ? answer(buffer, run) : undefined,
+  );
+}
+
 /** What the driver knows of each block. */
 export const BLOCK_QUERIES = new Map<OpInfo, BlockQuery>([
-  [Op.UboAddress, (block, { run }) => run.driver.addressOf('ubo', block)],
-  [Op.SsboAddress, (block, { run }) => run.driver.addressOf('ssbo', block)],
-  [Op.SsboSize, ssboSize],
+  [Op.UboAddress, ofBlock('ubo', addressOf)],
+  [Op.SsboAddress, ofBlock('ssbo', addressOf)],
+  [Op.SsboSize, ofBlock('ssbo', sizeOf)],
 ]);
 
 const query: Meaning = single(({ op }) => {
@@ -115,4 +131,6 @@ const query: Meaning = single(({ op }) => {
 export const EXPLICIT_MEMORY: Semantics = [
   ...allOps().flatMap((op) => (Op.explicitAccess(op) === undefined ? [] : [[op, access] as const])),
   ...[...BLOCK_QUERIES.keys()].map((op) => [op, query] as const),
+  [Op.HeapBufferAddress, ofPointer(addressOf)],
+  [Op.HeapBufferSize, ofPointer(sizeOf)],
 ];
