@@ -4,8 +4,10 @@
  */
 import { type Decorated, type DecorationArgument, decorationNumber, hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import type { Module } from '../ir/module.ts';
+import type { EntryPoint, Func, Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
 import type { Mode } from '../ir/types.ts';
+import { walk } from '../ir/walk.ts';
 
 /** On a variable: code reaches it without naming it. */
 export const LOWERED = 'Lowered';
@@ -22,6 +24,8 @@ export const TABLE_ENTRY = 'DriverTableEntry';
 /** On an entry point. */
 export const SUBGROUP_WIDTH = 'DriverSubgroupSize';
 export const STACK_BYTES = 'DriverStackBytes';
+/** On a function: the driver starts it once the call before the `suspend` of that number has ended. */
+export const RESUMES = 'DriverResumes';
 
 /** The block indices set aside for an array of descriptors whose length is not known. */
 export const UNBOUNDED_DESCRIPTORS = 2 ** 16;
@@ -68,6 +72,26 @@ export function constantRangeBytes(module: Module): number {
 export function tableEntriesOf({ entryPoints: [entry] }: Module): TableEntry[] {
   const rows = entry === undefined ? [] : (argumentsOf(entry, TABLE_ENTRY) as [number, number, number, string][]);
   return rows.map(([table, offset, size, name]) => ({ table, offset, size, name }));
+}
+
+/** By the number of their `suspend`. */
+export function resumeFunctionsOf({ functions }: Module): Map<number, Func> {
+  const resuming = functions.filter((func) => hasDecoration(func, RESUMES));
+  return new Map(resuming.map((func) => [decorationNumber(func, RESUMES) as number, func]));
+}
+
+/** The functions that the driver starts for an entry point: its own, and then those in which it resumes. */
+export function startedFunctionsOf(module: Module, entry: EntryPoint): Func[] {
+  const resuming = resumeFunctionsOf(module);
+  // The set is its own work list.
+  const started = new Set([entry.func]);
+  for (const { body } of resuming.size > 0 ? started : []) {
+    walk(body, ({ op, literals }) => {
+      const next = op === Op.Suspend ? resuming.get(literals[0]) : undefined;
+      if (next !== undefined) started.add(next);
+    });
+  }
+  return [...started];
 }
 
 export interface Block {

@@ -8,7 +8,7 @@ import type { Type } from '../ir/types.ts';
 import { calleesFirst, walk } from '../ir/walk.ts';
 import { isSharedBlock, spaceOf } from './alias.ts';
 import { alignTo, sizeOf } from './byte-sizes.ts';
-import { isLowered } from './driver-state.ts';
+import { isLowered, startedFunctionsOf } from './driver-state.ts';
 import {
   type Extent,
   type GeometryInfo,
@@ -110,7 +110,7 @@ export function gatherInfo(module: Module, entry: EntryPoint): ShaderInfo {
   const info = declaredInfo(module, entry);
   // A lowered variable keeps its place whichever code still reaches it.
   const variables = new Set(module.variables().filter(isLowered));
-  for (const func of calleesFirst([entry.func])) {
+  for (const func of calleesFirst(startedFunctionsOf(module, entry))) {
     walk(func.body, (inst) => {
       NOTES.get(inst.op)?.(info, inst);
       info.usesDerivatives ||= needsNeighbours(inst.op);

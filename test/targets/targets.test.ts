@@ -176,6 +176,35 @@ test('a callee that discards is inlined even from the continuing region of a loo
   expect(lower(input, { target: 'v3d' }).ops).not.toContain('call');
 });
 
+test('radv cuts a ray shader at its calls, whatever is live there', () => {
+  const input = shader(
+    'rgen',
+    `#extension GL_EXT_ray_tracing : require
+    #extension GL_EXT_ray_query : require
+    layout(binding = 0) buffer B { uvec2 address; int n; float results[]; };
+    layout(location = 0) rayPayloadEXT float light;
+    void main() {
+      uvec2 at = address;
+      float seen[4] = float[](0, 0, 0, 0);
+      rayQueryEXT query;
+      rayQueryInitializeEXT(query, accelerationStructureEXT(at), 0, 255, vec3(0), 0, vec3(1), 1);
+      for (int i = 0; i < (n & 3); i++) {
+        traceRayEXT(accelerationStructureEXT(at), 0, 255, 0, 0, 0, vec3(i), 0, vec3(1), 1, 0);
+        seen[i] = light;
+      }
+      results[0] = rayQueryProceedEXT(query) ? seen[n & 3] : 0;
+    }`,
+    'vulkan1.2',
+  );
+  const { ops, module } = lower(input, { target: 'radv' });
+  expect(ops).toContain('suspend');
+  expect(module.functions).toHaveLength(2);
+});
+
+test.each(['radeonsi', 'radv', 'intel'])('%s counts vertices from zero', (target) => {
+  expect(lower(VERTEX, { target }).output).toContain('VertexIndexZeroBased');
+});
+
 describe('refusals', () => {
   const entry = (stage) => `burnish-ir 1\nentry ${stage} "main" main\nfn main() { return }`;
 

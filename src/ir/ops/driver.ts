@@ -38,3 +38,5 @@ export const SetVertexCount = counted('set_vertex_count');
 
 /** Where the shader goes on after a call to another. The literal numbers these places. */
 export const Resume = defineOp('resume', typed([], nothing), { effects: Writes });
+/** As `resume`, in a shader that was cut there: a `return` follows, and the function with that number goes on. */
+export const Suspend = defineOp('suspend', typed([], nothing), { effects: Reads | Writes | Fence });

@@ -9,6 +9,7 @@
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
+import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { BOOL } from '../../ir/types.ts';
 import { constructsInnerFirst, someInstruction } from '../../ir/walk.ts';
@@ -20,14 +21,16 @@ export const callsOutOfContinuing = functionPass(
     name: 'calls-out-of-continuing',
     summary: "Moves a continuing region that holds a call into its loop's body, where any callee can be inlined.",
   },
-  (func, { module }) => {
-    const loops = constructsInnerFirst(func.body).filter(
-      ({ op, regions }) => op === Op.Loop && someInstruction(regions[1], (inst) => inst.op === Op.Call),
-    );
-    for (const loop of loops) rotate(loop, new Builder(module));
-    return loops.length > 0;
-  },
+  (func, { module }) => moveOutOfContinuing(module, func, ({ op }) => op === Op.Call),
 );
+
+export function moveOutOfContinuing(module: Module, func: Func, isMoved: (inst: Instruction) => boolean): boolean {
+  const loops = constructsInnerFirst(func.body).filter(
+    ({ op, regions }) => op === Op.Loop && someInstruction(regions[1], isMoved),
+  );
+  for (const loop of loops) rotate(loop, new Builder(module));
+  return loops.length > 0;
+}
 
 function rotate(loop: Instruction, builder: Builder): void {
   const [body, continuing] = loop.regions;

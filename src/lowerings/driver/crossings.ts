@@ -11,8 +11,9 @@ import { calleesFirst } from '../../ir/walk.ts';
 const SHADER_CALLS =
   /^Op(Trace(Ray)?(Motion)?|ExecuteCallable|HitObject(TraceRay(Motion)?|ExecuteShader))(KHR|NV|EXT)$/;
 
+/** One at which the shader has been cut no longer counts: nothing runs after it. */
 export function isShaderCall(inst: Instruction): boolean {
-  return inst.op.isOpaque && SHADER_CALLS.test(inst.opaque.name);
+  return inst.op.isOpaque && SHADER_CALLS.test(inst.opaque.name) && inst.next?.op !== Op.Suspend;
 }
 
 /** For each function that can reach a shader call: those calls, and the constructs and function calls that hold one. */
@@ -46,10 +47,13 @@ interface Restored {
 /** A value is restored just before its first user in each stretch, so no join needs new params. */
 export abstract class Crossings {
   progress = false;
+  /** Whether every value that crossed a call could be restored. */
+  isComplete = true;
   protected readonly builder: Builder;
   private readonly interruptions: ReadonlySet<Instruction>;
   private readonly definedIn = new Map<Value, Stretch>();
   private readonly restored = new Map<Value, Restored>();
+  private readonly originals = new Map<Value, Value>();
   private readonly openRegions = new Set<Region>();
   private stretch: Stretch = 0;
   private stretches = 0;
@@ -92,11 +96,18 @@ export abstract class Crossings {
     const known = this.available(value);
     if (known !== undefined) return known;
     const restored = this.restore(value, user);
-    if (restored !== undefined) this.remember(value, restored, user);
+    if (restored === undefined) this.isComplete = false;
+    else this.remember(value, restored, user);
     return restored ?? value;
   }
 
+  /** As they were before any was restored: what was restored for `inst` is of no use in another stretch. */
+  protected operandsOf({ operands }: Instruction): Value[] {
+    return operands.map((operand) => this.originals.get(operand) ?? operand);
+  }
+
   protected remember(original: Value, value: Value, user: Instruction): void {
+    this.originals.set(value, original);
     this.restored.set(original, { value, stretch: this.stretch, region: user.host.region as Region });
   }
 

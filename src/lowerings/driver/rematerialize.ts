@@ -52,13 +52,14 @@ export class Rematerializer extends Crossings {
   }
 
   protected copy(original: Instruction, user: Instruction): Instruction {
-    const operands = original.operands.map((operand) => this.valueFor(operand, user));
+    const operands = this.operandsOf(original).map((operand) => this.valueFor(operand, user));
     const copy = this.builder
       .replacing(original)
       .before(user)
       .emitAs(original.type, original.op, operands, original.literals);
     copy.flags = original.flags | Flag.Pinned;
     copy.decorations = original.decorations;
+    copy.payload = original.payload;
     return copy;
   }
 
@@ -66,13 +67,11 @@ export class Rematerializer extends Crossings {
   private collect(value: Value, chain: Set<Instruction>, depth: number): boolean {
     if (chain.has(value as Instruction) || this.available(value) !== undefined) return true;
     if (depth > this.limit || !isRecomputable(value)) return false;
-    if (!value.operands.every((operand) => this.collect(operand, chain, depth + 1))) return false;
+    if (!this.operandsOf(value).every((operand) => this.collect(operand, chain, depth + 1))) return false;
     return chain.add(value).size <= this.limit;
   }
 }
 
 export function isRecomputable(value: Value): value is Instruction {
-  return (
-    isInstruction(value) && isMovable(value) && !value.op.isOpaque && Op.fixedImageOperands(value.op) === undefined
-  );
+  return isInstruction(value) && isMovable(value) && Op.fixedImageOperands(value.op) === undefined;
 }

@@ -8,7 +8,8 @@
  *     store %out, %x                   store %out, (load_stack 0)
  *
  * So a driver can end the shader at the call, and start it again at `resume` with nothing but the
- * stack. Values that `rematerialize` can compute again take no stack. Variables are memory, and stay.
+ * stack. Values that `rematerialize` can compute again take no stack. With `split`, an entry point
+ * is then cut there, unless it still calls functions, or a value could be neither spilled nor made again.
  */
 import { alignTo, sizeOf } from '../../analysis/byte-sizes.ts';
 import { STACK_BYTES } from '../../analysis/driver-state.ts';
@@ -19,26 +20,34 @@ import { isParam } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { calleesOf } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';
 import { Offset } from '../access/offset.ts';
 import { isSplittable, loadWhole, type Origin, storeWhole } from '../access/places.ts';
 import { BytePlace } from '../buffers/byte-place.ts';
+import { moveOutOfContinuing } from './calls-out-of-continuing.ts';
 import { interruptionsOf, isShaderCall } from './crossings.ts';
 import { CHAIN_LIMIT, isRecomputable, Rematerializer } from './rematerialize.ts';
+import { cutAtResumes } from './resume-functions.ts';
 
 export const shaderCalls = modulePass(
   {
     name: 'shader-calls',
-    summary: 'Spills or recomputes the values that are live across a ray call, and marks where the shader resumes.',
-    defaults: { rematerialize: CHAIN_LIMIT as number },
+    summary:
+      'Spills or recomputes the values that are live across a ray call, and makes the rest a function to resume in.',
+    defaults: { rematerialize: CHAIN_LIMIT as number, split: true as boolean },
   },
-  ({ module }, { rematerialize }) => {
+  ({ module }, { rematerialize, split }) => {
     const builder = new Builder(module);
+    const entries = split ? module.entryPoints.map(({ func }) => func) : [];
+    const cuttable = new Set(entries.filter((func) => calleesOf(func).length === 0));
+    let progress = false;
+    // A continuing region may not return.
+    for (const func of cuttable) if (moveOutOfContinuing(module, func, isShaderCall)) progress = true;
     // Shaders do not recurse, so each value of the module can have a slot of its own.
     const stack = {
       bytes: Math.max(0, ...module.entryPoints.map((entry) => decorationNumber(entry, STACK_BYTES) ?? 0)),
     };
-    let progress = false;
     let resumptions = 0;
     for (const [func, interruptions] of interruptionsOf(module)) {
       const spiller = new Spiller(builder, interruptions, rematerialize, stack);
@@ -50,6 +59,7 @@ export const shaderCalls = modulePass(
         builder.after(call).emit(Op.Resume, [], [number]);
         progress = true;
       }
+      if (spiller.isComplete && cuttable.has(func) && cutAtResumes(module, func)) progress = true;
     }
     for (const entry of progress ? module.entryPoints : [])
       entry.decorations = [

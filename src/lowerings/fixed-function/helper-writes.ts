@@ -19,10 +19,11 @@ export const helperWrites = modulePass(
   { name: 'helper-writes', summary: "Skips a fragment shader's stores and atomics in helper invocations." },
   ({ module }) => {
     const others = calleesFirst(module.entryPoints.filter(({ stage }) => stage !== 'Fragment').map(({ func }) => func));
+    const shared = new Set(others.map(({ body }) => body));
     return eachStage(module, ['Fragment'], (stage) => {
       const writes: Instruction[] = [];
       for (const body of stage.bodies) {
-        if (others.some((func) => func.body === body)) continue;
+        if (shared.has(body)) continue;
         walk(body, (inst) => writesExternally(inst) && !isGuarded(inst) && writes.push(inst));
       }
       if (writes.length === 0) return false;

@@ -1,14 +1,15 @@
+import { resumeFunctionsOf } from '../../analysis/driver-state.ts';
 import { hasDecoration } from '../../ir/decorations.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import { calleesFirst } from '../../ir/walk.ts';
 import { isLibrary } from '../../ir/wgsl.ts';
 
-/** The functions that are run from outside: entry points and exports, or all those of a library. */
+/** The functions that are run from outside: entry points, exports and resume functions, or all those of a library. */
 export function externalFunctions(module: Module): Func[] {
   const { entryPoints, functions } = module;
   if (isLibrary(module)) return [...functions];
   const exported = functions.filter((func) => hasDecoration(func, 'LinkageAttributes'));
-  return [...entryPoints.map(({ func }) => func), ...exported];
+  return [...entryPoints.map(({ func }) => func), ...exported, ...resumeFunctionsOf(module).values()];
 }
 
 /** Those that may run, each after its callees. In a module with no entry point, any may. */

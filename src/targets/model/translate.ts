@@ -1,9 +1,10 @@
 /** Turns a lowered function into machine code: lays out its control flow, and resolves its phis. */
 
+import { startedFunctionsOf } from '../../analysis/driver-state.ts';
 import { Uniformity } from '../../analysis/uniformity.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
-import type { EntryPoint, Module } from '../../ir/module.ts';
+import type { EntryPoint, Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
@@ -16,7 +17,12 @@ import { isRegister, Register } from './machine.ts';
 import type { Recipe } from './recipes.ts';
 import { fusion, type Selection, selectInstruction } from './select.ts';
 
-export function translate(module: Module, { func, stage }: EntryPoint, machine: Machine): Program {
+export function translate(module: Module, entry: EntryPoint, machine: Machine): Program {
+  const parts = startedFunctionsOf(module, entry).map((func) => translateFunction(module, func, entry.stage, machine));
+  return { blocks: parts.flatMap(({ blocks }) => blocks), loops: parts.reduce((sum, { loops }) => sum + loops, 0) };
+}
+
+function translateFunction(module: Module, func: Func, stage: string, machine: Machine): Program {
   const emitter = new Emitter(machine);
   const lanes = new Lanes(machine, module.constants);
   const layout = new Layout({

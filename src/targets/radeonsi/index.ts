@@ -4,6 +4,7 @@ import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import { BurnishError } from '../../ir/error.ts';
 import { idiv } from '../../lowerings/alu/idiv.ts';
+import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
@@ -12,7 +13,7 @@ import { galliumPipeline } from '../gallium/loop.ts';
 import type { Target } from '../target.ts';
 import { amdEstimate } from './model.ts';
 
-/** Those of RDNA 2, which RADV shares. */
+/** Those of RDNA 2 in `ac_nir_set_options`, which RADV shares. */
 export const AMD_OPTIONS: CompilerOptions = {
   fuse_ffma: true,
   lower_fdiv: true,
@@ -35,7 +36,7 @@ export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly st
       gpu: 'AMD RDNA 2 under OpenGL',
       estimate: amdEstimate,
       abilities: OPENGL_STAGES,
-      pipeline: sequence(galliumPipeline(AMD_OPTIONS, [idiv], { undefFill }), sweep),
+      pipeline: sequence(galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, idiv], { undefFill }), sweep),
     };
   },
 };

@@ -2,9 +2,14 @@
 
 import { idiv } from '../../lowerings/alu/idiv.ts';
 import { shaderCalls } from '../../lowerings/driver/shader-calls.ts';
+import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';
+import { dce } from '../../passes/control-flow/dce.ts';
+import { deadCf } from '../../passes/control-flow/dead-cf.ts';
+import { dissolveBlocks } from '../../passes/control-flow/dissolve-blocks.ts';
+import { removePhis } from '../../passes/control-flow/remove-phis.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { reuseConstants } from '../../passes/motion/reuse-constants.ts';
-import { sequence } from '../../pipelines/pipeline.ts';
+import { ifProgress, loop, sequence } from '../../pipelines/pipeline.ts';
 import { EVERYTHING } from '../abilities.ts';
 import { galliumPipeline } from '../gallium/loop.ts';
 import { AMD_OPTIONS } from '../radeonsi/index.ts';
@@ -21,9 +26,9 @@ export const radv: Target = {
       abilities: EVERYTHING,
       pipeline: sequence(
         reuseConstants,
-        galliumPipeline(AMD_OPTIONS, [idiv]),
-        // Last, since any pass that moves or merges values could carry one across a call again.
-        shaderCalls,
+        galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, idiv]),
+        // Nothing after it may move or merge values: in a shader that is not cut, one could cross a call again.
+        ifProgress(shaderCalls, loop(deadCf, removePhis, dissolveBlocks, dce)),
         sweep,
       ),
     };

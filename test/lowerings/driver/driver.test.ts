@@ -127,7 +127,7 @@ describe('shader calls', () => {
   const DOUBLED = calling(`%d = imul %u, 2\n${CALL}\n%sum = iadd %d, %kept\nstore %q, %sum`);
 
   test('recompute what is uniform, and spill the rest', () => {
-    const module = lower(DOUBLED, 'shader-calls', 'cse', 'dce');
+    const module = lower(DOUBLED, 'shader-calls(split=false)', 'cse', 'dce');
     expect(lines(module, /stack|resume|imul/)).toEqual([
       'store_stack 0, _',
       'resume<0>',
@@ -154,11 +154,22 @@ describe('shader calls', () => {
         repeat_if %more (%j) else (%i)
       }
       store %q, %r`);
-    const module = lower(source, 'shader-calls');
+    const module = lower(source, 'shader-calls(split=false)');
     expect(lines(module, /_stack/)).toEqual([
       'store_stack 0, _',
       'store_stack 4, _',
       'i32 = load_stack 0',
+      'i32 = load_stack 4',
+    ]);
+  });
+
+  test('recompute nothing from what was restored before an earlier call', () => {
+    const source = calling(`${CALL}\n%d = imul %kept, 2\nstore %payload, %d\n${CALL}\nstore %q, %d`);
+    expect(lines(lower(source, 'shader-calls(split=false)'), /load_stack|resume|imul/)).toEqual([
+      'resume<0>',
+      'i32 = load_stack 0',
+      'imul _, 2',
+      'resume<1>',
       'i32 = load_stack 4',
     ]);
   });

@@ -1,5 +1,5 @@
 /** The driver's tables, descriptors and framebuffer, and the counters of a geometry shader. */
-import type { TableEntry } from '../../../analysis/driver-state.ts';
+import { resumeFunctionsOf, type TableEntry } from '../../../analysis/driver-state.ts';
 import type { Data } from '../../../ir/bits.ts';
 import { isDefined } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -50,6 +50,18 @@ function counted(act?: (invocation: Invocation, stream: number) => void): Meanin
   });
 }
 
+/** The call before it has ended by now, so the driver starts the resume function at once. */
+const suspend: Meaning = ({ literals: [number] }, program) => {
+  const func = resumeFunctionsOf(program.module).get(number);
+  const start = func && program.labelOf(func.body);
+  return (invocation) => {
+    if (start === undefined) throw new Abandoned('has no function to resume in');
+    invocation.path.length = 0;
+    invocation.pc = start.pc;
+    invocation.run.enter(start.region);
+  };
+};
+
 export const DRIVER: Semantics = [
   [Op.LoadTable, loadTable],
   [Op.BindlessDescriptor, bindlessDescriptor],
@@ -58,4 +70,5 @@ export const DRIVER: Semantics = [
   [Op.EndPrimitiveWithCounter, counted(endPrimitive)],
   [Op.SetVertexCount, counted()],
   [Op.Resume, () => () => undefined],
+  [Op.Suspend, suspend],
 ];
