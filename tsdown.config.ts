@@ -9,7 +9,7 @@ const CLI: UserConfig = { outDir: 'dist/cli', format: 'cjs', dts: false, checks:
 
 export default defineConfig([
   {
-    entry: 'src/index.ts',
+    entry: { index: 'src/index.ts', ir: 'src/ir.ts', wgsl: 'src/wgsl.ts' },
     outDir: 'dist/lib',
     platform: 'neutral',
     dts: true,

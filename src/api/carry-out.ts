@@ -4,6 +4,7 @@ import type { PassStep } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
 import { checkAbilities } from '../targets/abilities.ts';
 import type { ConstantFile } from '../targets/target.ts';
+import type { Inconclusive, Same } from '../verify/index.ts';
 import { guarded } from './faults.ts';
 import { checkShader, type Format, formatOf, type Outputs, type Shader } from './formats.ts';
 import type { Plan } from './options.ts';
@@ -17,6 +18,8 @@ export interface OptimizeResult<To extends Format = Format> {
   readonly warnings: readonly string[];
   /** For a target that has one. */
   readonly constantFile?: ConstantFile;
+  /** With `verify`. */
+  readonly verdict?: Same | Inconclusive;
 }
 
 /** Wraps each run of a pass. Calls `run` once and returns its result. */

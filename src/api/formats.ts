@@ -37,9 +37,7 @@ export function formatOfName(file: string): Format | undefined {
 /** Content decides before the name. What shows no format goes to the likeliest reader, to be told what is wrong. */
 export function formatOf(input: Shader, file = ''): Format {
   const recognized = FORMAT_NAMES.find((format) => FORMATS[format].recognizes(input));
-  return (
-    recognized ?? formatOfName(file) ?? (looksLikeWgsl(input) ? 'wgsl' : typeof input === 'string' ? 'ir' : 'spirv')
-  );
+  return recognized ?? formatOfName(file) ?? (typeof input === 'string' || looksLikeWgsl(input) ? 'wgsl' : 'spirv');
 }
 
 /** WGSL has no mark of its own, but an entry point is a good sign. */

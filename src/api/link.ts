@@ -47,15 +47,13 @@ export function link<To extends Format = Format>(
   stages: readonly LinkStage[],
   options: LinkOptions<To> = {},
 ): LinkResult<To> {
-  const { verify, ...optimizing } = options;
-  checkTypes({ verify }, { verify: 'boolean' });
   for (const name of ['file', 'entry']) {
     if (name in options) throw new BurnishError(`option '${name}' belongs to each stage`);
   }
   if ((options as OptimizeOptions).target !== undefined)
     throw new BurnishError('linking takes no target: link first, then give each stage to the target');
   if (!Array.isArray(stages) || stages.length < 2) throw new BurnishError('linking needs at least two stages');
-  const jobs = stages.map((stage, index) => jobFor(stage, index, optimizing));
+  const jobs = stages.map((stage, index) => jobFor(stage, index, options));
   const pipeline = inPipelineOrder(jobs);
   const shared: string[] = [];
   guarded('the linker', undefined, () =>
@@ -67,7 +65,7 @@ export function link<To extends Format = Format>(
   const outputs = jobs.map((job) => writeShader(FULL_KIT, job.module, outputFormat(job), job.plan));
   const own = jobs.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`));
   const result = { outputs: outputs as Outputs[To][], warnings: [...new Set([...own, ...shared])] };
-  if (!verify) return result;
+  if (!options.verify) return result;
   const written = pipeline.map((job) => outputs[jobs.indexOf(job)]);
   return { ...result, verdict: checkPipeline(pipeline, written) };
 }

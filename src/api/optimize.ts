@@ -2,6 +2,7 @@ import { carryOut, type OptimizeResult } from './carry-out.ts';
 import type { Format, Shader } from './formats.ts';
 import { FULL_KIT } from './kits/full.ts';
 import { type OptimizeOptions, planFor } from './options.ts';
+import { checkOutput } from './self-check.ts';
 
 export type { OptimizeResult };
 
@@ -9,5 +10,7 @@ export type { OptimizeResult };
 export function optimize(input: Shader, options: OptimizeOptions & { readonly target: string }): OptimizeResult<'ir'>;
 export function optimize<To extends Format = Format>(input: Shader, options?: OptimizeOptions<To>): OptimizeResult<To>;
 export function optimize(input: Shader, options: OptimizeOptions = {}): OptimizeResult {
-  return carryOut(input, planFor(FULL_KIT, options, input));
+  const plan = planFor(FULL_KIT, options, input);
+  const result = carryOut(input, plan);
+  return options.verify ? { ...result, verdict: checkOutput(input, result.output, plan) } : result;
 }

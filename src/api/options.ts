@@ -1,5 +1,6 @@
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode, Settings } from '../passes/pass.ts';
+import type { CustomPass } from './custom/surface.ts';
 import { FORMAT_NAMES, type Format, type Shader } from './formats.ts';
 import type { Kit, ReadOptions, WriteOptions } from './kits/kit.ts';
 import { known } from './names.ts';
@@ -14,6 +15,10 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly to?: To;
   /** `-O` (the default), `-Os`, or a list such as `inline,loop(cse,dce)`. */
   readonly passes?: string;
+  /** From `definePass` of `burnish/ir`, for `passes` to name. */
+  readonly customPasses?: readonly CustomPass[];
+  /** Run the shader before and after, and throw if a difference shows. */
+  readonly verify?: boolean;
   /** A GPU to lower the shader for, with its driver's pipeline in the place of `passes`. The output is IR text. */
   readonly target?: string;
   readonly targetOptions?: Fields;
@@ -59,6 +64,8 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   file: 'string',
   to: 'string',
   passes: 'string',
+  customPasses: 'object',
+  verify: 'boolean',
   target: 'string',
   targetOptions: 'object or string',
   key: 'object or string',

@@ -2,6 +2,7 @@
 import { BurnishError } from '../ir/error.ts';
 import { omitting, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
 import type { Compilation, Driver } from '../targets/target.ts';
+import { checkAllRun, passesBehind } from './custom/registry.ts';
 import { bytesOf, type Shader } from './formats.ts';
 import type { Kit } from './kits/kit.ts';
 import { known } from './names.ts';
@@ -22,7 +23,10 @@ export interface Steps {
 
 export function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined): Steps {
   const driver = chosenDriver(kit, options, input);
-  const first: Compilation = driver ?? { pipeline: parsePassList(options.passes ?? '-O', kit.passes) };
+  const custom = passesBehind(options.customPasses);
+  // The first of a name is taken, so a pass that Burnish gains never displaces a user's.
+  const first: Compilation = driver ?? { pipeline: parsePassList(options.passes ?? '-O', [...custom, ...kit.passes]) };
+  checkAllRun(custom, first.pipeline);
   const second = variantOf(kit, driver, options.key);
   const keep = keeper(options.skipPasses ?? [], [...first.pipeline, ...second.pipeline]);
   const [shared, variant] = [keep(first.pipeline), keep(second.pipeline)];

@@ -15,9 +15,10 @@ export interface Variants {
 /** Does once the part of a target's work that no key changes. */
 export function prepareVariants(
   input: Shader,
-  options: Omit<OptimizeOptions, 'key'> & { readonly target: string },
+  options: Omit<OptimizeOptions, 'key' | 'verify'> & { readonly target: string },
 ): Variants {
   if ('key' in options) throw new BurnishError("give the key to 'forKey', not to 'prepareVariants'");
+  if ((options as OptimizeOptions).verify) throw new BurnishError("to verify a variant, give its key to 'optimize'");
   const common = { ...options };
   const first = planFor(FULL_KIT, { ...common, key: {} }, input);
   const sharedWarnings: string[] = [];

@@ -4,6 +4,7 @@ import type { Pipeline } from '../pipelines/pipeline.ts';
 import { OPTIMIZE_SIZE } from '../pipelines/portable.ts';
 import { GENTLE, SHORT_TEXT } from '../pipelines/text.ts';
 import type { OptimizeResult } from './carry-out.ts';
+import { customPassesOf } from './custom/registry.ts';
 import type { Plan } from './options.ts';
 
 /**
@@ -11,6 +12,8 @@ import type { Plan } from './options.ts';
  * optimized shader may be beyond what a browser can prove uniform, or may nest: then it is optimized less.
  */
 export function bestWgsl(plan: Plan, attempt: (plan: Plan) => OptimizeResult): OptimizeResult {
+  // No other pipeline does what a user's own pass does.
+  if (customPassesOf(plan.pipeline).length > 0) return attempt(plan);
   let refusal = '';
   const resultOf = (pipeline: Pipeline): OptimizeResult[] => {
     try {

@@ -1,0 +1,31 @@
+import { carryOut } from './carry-out.ts';
+import { WGSL_KIT } from './kits/wgsl.ts';
+import { known } from './names.ts';
+import { type OptimizeOptions, planFor } from './options.ts';
+
+const OPTION_NAMES = [
+  'file',
+  'passes',
+  'skipPasses',
+  'floatMode',
+  'preserveBindings',
+  'preserveInterface',
+  'overrides',
+  'entry',
+  'minify',
+] as const;
+
+export interface OptimizeWgslOptions extends Pick<OptimizeOptions, (typeof OPTION_NAMES)[number]> {
+  readonly passes?: '-O' | '-Os';
+}
+
+export interface OptimizeWgslResult {
+  readonly output: string;
+  readonly warnings: readonly string[];
+}
+
+/** Optimizes one WGSL shader. Throws a `BurnishError` for input or options that it cannot take. */
+export function optimize(input: string, options: OptimizeWgslOptions = {}): OptimizeWgslResult {
+  for (const name of Object.keys(options)) known('option', name, OPTION_NAMES);
+  return carryOut(input, planFor(WGSL_KIT, options)) as OptimizeWgslResult;
+}
