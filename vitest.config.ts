@@ -11,8 +11,11 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: ['test/cli/**'] } },
-      { extends: true, test: { name: 'built', include: ['test/cli/**/*.test.ts'], globalSetup: 'test/cli/build.ts' } },
+      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: ['test/{cli,package}/**'] } },
+      {
+        extends: true,
+        test: { name: 'built', include: ['test/{cli,package}/**/*.test.ts'], globalSetup: 'test/cli/build.ts' },
+      },
     ],
   },
 });

@@ -127,7 +127,7 @@ test('passes lists every pass, or the pipelines in the order given', () => {
 });
 
 test('the manual names every flag', () => {
-  const manual = readFileSync(join(ROOT, 'docs/cli.md'), 'utf8');
+  const manual = ['cli', 'spirv-opt'].map((page) => readFileSync(join(ROOT, `docs/${page}.md`), 'utf8')).join();
   const flags = ['opt', 'link', 'verify', 'dis', 'passes'].flatMap((name) =>
     sandbox()
       .burnish([name, '--help'])
