@@ -1,7 +1,7 @@
 /** Finds the browser that pages are tested in, and installs Debian's if there is none. */
-import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { installOnSystem } from './install.ts';
 
 /** Sets `CHROMIUM` to its path, unless the caller has. */
 export function setup(): void {
@@ -14,10 +14,7 @@ function onPath(): string | undefined {
   return folders.map((folder) => join(folder, 'chromium')).find(existsSync);
 }
 
-/** Needs root: a browser has too many libraries to be unpacked into `.tools`. */
 function installed(): string | undefined {
-  for (const args of [['update'], ['install', '-y', '--no-install-recommends', 'chromium', 'fonts-dejavu-core']]) {
-    spawnSync('apt-get', ['-qq', ...args], { stdio: ['ignore', 'inherit', 'inherit'] });
-  }
+  installOnSystem(['chromium', 'fonts-dejavu-core']);
   return onPath();
 }

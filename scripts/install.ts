@@ -11,21 +11,29 @@ export interface Toolset {
   readonly name: string;
   readonly programs: readonly string[];
   readonly condaPackages: readonly string[];
-  readonly debianPackages: readonly string[];
+  /** Only for programs that run without their dependencies being installed. */
+  readonly debianPackages?: readonly string[];
 }
 
 /** Puts the programs first on this process's PATH: conda-forge's, else Debian's. Does nothing if neither can be had. */
 export function install(toolset: Toolset): void {
+  const { debianPackages } = toolset;
   const conda = join(TOOLS, toolset.name, 'conda');
   const debian = join(TOOLS, toolset.name, 'debian');
   const sources = [
     { folder: join(conda, 'bin'), fetch: () => fromCondaForge(toolset.condaPackages, conda) },
-    { folder: join(debian, 'usr/bin'), fetch: () => fromDebian(toolset.debianPackages, debian) },
+    { folder: join(debian, 'usr/bin'), fetch: () => debianPackages && fromDebian(debianPackages, debian) },
   ];
   const source = sources.find(
     ({ folder, fetch }) => toolset.programs.every((program) => existsSync(join(folder, program))) || fetch(),
   );
   if (source !== undefined) process.env.PATH = source.folder + delimiter + process.env.PATH;
+}
+
+/** Needs root. For programs that have too many libraries to be unpacked into `.tools`. */
+export function installOnSystem(debianPackages: readonly string[]): void {
+  succeeds('apt-get', ['-qq', 'update']);
+  succeeds('apt-get', ['-qq', 'install', '-y', '--no-install-recommends', ...debianPackages]);
 }
 
 /** The number that `pattern` finds in what `program --version` prints. */
