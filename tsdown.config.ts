@@ -1,6 +1,8 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 import { launchable } from './scripts/launchable.ts';
 
+const BUNDLERS = ['vite', 'rollup', 'esbuild', 'webpack'];
+
 /** What the CLI imports statically. Left outside its bundle, each would be loaded by every run. */
 const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16', '@noble/hashes', 'diff', 'jstat'];
 
@@ -9,9 +11,16 @@ const CLI: UserConfig = { outDir: 'dist/cli', format: 'cjs', dts: false, checks:
 
 export default defineConfig([
   {
-    entry: { index: 'src/index.ts', ir: 'src/ir.ts', wgsl: 'src/wgsl.ts' },
+    entry: {
+      index: 'src/index.ts',
+      ir: 'src/ir.ts',
+      wgsl: 'src/wgsl.ts',
+      ...Object.fromEntries(BUNDLERS.map((name) => [name, `src/plugin/${name}.ts`])),
+    },
     outDir: 'dist/lib',
     platform: 'neutral',
+    // Only the plugin's chunks import these.
+    deps: { neverBundle: [/^node:/] },
     dts: true,
     checks: { pluginTimings: false },
   },

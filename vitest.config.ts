@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+/** These run what is in `dist`. */
+const BUILT = ['test/{cli,package,plugin}/**/*.test.ts'];
+
 export default defineConfig({
   test: {
     globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts', 'scripts/chromium.ts'],
@@ -11,10 +14,10 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: ['test/{cli,package}/**'] } },
+      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: BUILT } },
       {
         extends: true,
-        test: { name: 'built', include: ['test/{cli,package}/**/*.test.ts'], globalSetup: 'test/cli/build.ts' },
+        test: { name: 'built', include: BUILT, globalSetup: ['test/cli/build.ts', 'scripts/cmake.ts'] },
       },
     ],
   },

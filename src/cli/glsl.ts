@@ -14,21 +14,31 @@ import { uninterrupted } from './signals.ts';
 /** The oldest Vulkan that takes each minor version of SPIR-V. */
 const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1', '1.2', '1.3'];
 
-export function compileFile(file: string, bytes: Uint8Array, flags: GlslFlags): Promise<CompiledGlsl> {
+/** `tried` gets every path at which an include was looked for, even if the shader does not compile. */
+export function compileFile(
+  file: string,
+  bytes: Uint8Array,
+  flags: GlslFlags,
+  tried?: Set<string>,
+): Promise<CompiledGlsl> {
   const { stage, define: defines, targetEnv, includeDir = [], glslang } = flags;
-  const options = { file, stage, defines, targetEnv, resolveInclude: resolverFor(file, includeDir) };
+  const options = { file, stage, defines, targetEnv, resolveInclude: resolverFor(file, includeDir, tried) };
   return compileGlslWith(glslang === undefined ? wasmGlslang : nativeGlslang(glslang), bytes, options);
 }
 
 type Resolver = (name: string, from: string | undefined, isAngled: boolean) => IncludedFile | undefined;
 
-export function resolverFor(shader: string, folders: readonly string[]): Resolver {
+export function resolverFor(shader: string, folders: readonly string[], tried?: Set<string>): Resolver {
   // A file that is reached by several paths keeps the first.
   const names = new Map([[realPath(shader), shader]]);
   return (written, from, isAngled) => {
     const name = written.replaceAll('\\', '/');
     const searched = isAngled ? folders : [dirname(from ?? shader), dirname(shader), ...folders];
-    const path = (isAbsolute(name) ? [name] : searched.map((folder) => join(folder, name))).find(isFile);
+    const candidates = isAbsolute(name) ? [name] : searched.map((folder) => join(folder, name));
+    const path = candidates.find((candidate) => {
+      tried?.add(candidate);
+      return isFile(candidate);
+    });
     if (path === undefined) return undefined;
     const file = names.get(realPath(path)) ?? path;
     names.set(realPath(path), file);

@@ -14,6 +14,8 @@ const PAGES = [
 /** Pages whose blocks need more than a folder of shaders, and the tests that hold them to the truth. */
 const TESTED_ELSEWHERE = {
   'docs/public-api.md': 'test/package/api-report.test.ts',
+  'docs/bundlers.md': 'test/plugin/pages.test.ts',
+  'docs/build-systems.md': 'test/cli/recipes.test.ts',
 };
 
 /** Lines of a shell block that are not run here. `install.test.ts` runs the README's `npm install`. */

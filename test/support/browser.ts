@@ -4,9 +4,11 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
 /**
  * Starts one browser for the file's tests, and gives the function that opens a page in it. A test
- * fails if its page throws, logs an error, or asks for anything that is not on this machine.
+ * fails if its page throws, logs an error that is not `expected`, or asks for anything that is not on this machine.
  */
-export function useBrowser(args: string[] = []): (url: string, options?: BrowserContextOptions) => Promise<Page> {
+export function useBrowser(
+  args: string[] = [],
+): (url: string, options?: BrowserContextOptions, expected?: RegExp) => Promise<Page> {
   let browser: Browser | undefined;
   beforeAll(async () => {
     const executablePath = process.env.CHROMIUM;
@@ -15,12 +17,15 @@ export function useBrowser(args: string[] = []): (url: string, options?: Browser
   });
   afterAll(() => browser?.close());
 
-  return async (url, options) => {
+  return async (url, options, expected) => {
     const page = await browser.newPage(options);
     const faults = [];
     page.setDefaultTimeout(100_000);
     page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on(
+      'console',
+      (message) => message.type() === 'error' && !expected?.test(message.text()) && faults.push(message.text()),
+    );
     await page.route(
       ({ hostname }) => !['', '127.0.0.1'].includes(hostname),
       (route) => {

@@ -1,0 +1,3 @@
+import burnish from 'burnish/vite';
+
+export default { plugins: [burnish()] };

@@ -1,0 +1,40 @@
+/** What an import of a shader gives, whichever bundler asks. */
+import { resolve } from 'node:path';
+import { formatOf, isGlsl } from '../api/formats.ts';
+import { optimize } from '../api/optimize.ts';
+import { readBytes } from '../cli/files.ts';
+import { BurnishError } from '../ir/error.ts';
+import { moduleText } from './module-text.ts';
+import type { PluginOptions } from './options.ts';
+
+/**
+ * A path with no query, such as `?raw`, that is not another plugin's virtual module. The built-in glslang has no other
+ * stages, and `.mesh` and `.task` are common names of assets.
+ */
+export const SHADER_PATH = /^[^\0?]*\.(wgsl|spv|glsl|vert|frag|comp)$/i;
+
+export type Loaded = ({ readonly code: string; readonly error?: undefined } | { readonly error: BurnishError }) & {
+  readonly warnings: readonly string[];
+  /** The other files whose change calls for a new load. After an error, some may not exist yet. */
+  readonly watched: readonly string[];
+};
+
+export async function loadShader(file: string, options: PluginOptions, isProduction: boolean): Promise<Loaded> {
+  const { minify = isProduction, passes = '-Os', floatMode, targetEnv, defines, includeDirs = [] } = options;
+  const glslFlags = { targetEnv, define: defines, includeDir: includeDirs.map((folder) => resolve(folder)) };
+  const tried = new Set<string>();
+  try {
+    const bytes = readBytes({ name: file });
+    const compiled = isGlsl(bytes, file)
+      ? await (await import('../cli/glsl.ts')).compileFile(file, bytes, glslFlags, tried)
+      : undefined;
+    const input = compiled?.output ?? bytes;
+    const to = options.to ?? formatOf(input, file);
+    const shrinking = to === 'wgsl' ? { minify } : { stripDebug: minify };
+    const { output, warnings } = optimize(input, { file, to, passes, floatMode, targetEnv, ...shrinking });
+    return { code: moduleText(output), warnings, watched: compiled?.includes ?? [] };
+  } catch (error) {
+    if (!(error instanceof BurnishError)) throw error;
+    return { error, warnings: [], watched: [...tried] };
+  }
+}

@@ -1,0 +1,18 @@
+/** The JavaScript module that stands for a shader. */
+import type { Shader } from '../api/formats.ts';
+
+/** What JSON leaves as it is, but that would end an inline `<script>`, or depend on the page's encoding. */
+const UNSAFE = /<(?=\/|!--)|[^ -~]/g;
+
+export function moduleText(shader: Shader): string {
+  return `export default ${typeof shader === 'string' ? stringLiteral(shader) : wordsLiteral(shader)};\n`;
+}
+
+function stringLiteral(text: string): string {
+  return JSON.stringify(text).replace(UNSAFE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+function wordsLiteral(bytes: Uint8Array): string {
+  const words = new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / Uint32Array.BYTES_PER_ELEMENT);
+  return `/* @__PURE__ */ new Uint32Array([${words.join()}])`;
+}

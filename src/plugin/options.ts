@@ -1,0 +1,43 @@
+import { FULL_KIT } from '../api/kits/full.ts';
+import { known } from '../api/names.ts';
+import { checkTypes, planFor } from '../api/options.ts';
+import type { TargetEnv } from '../api/target-env.ts';
+import { BurnishError } from '../ir/error.ts';
+import type { FloatMode } from '../passes/pass.ts';
+
+export interface PluginOptions {
+  /** Makes GLSL and SPIR-V imports WGSL too, for WebGPU. */
+  readonly to?: 'wgsl';
+  /** The shortest WGSL, and SPIR-V without names. The default is to do so in production. */
+  readonly minify?: boolean;
+  /** `-Os` (the default), `-O`, or a list of passes. */
+  readonly passes?: string;
+  /** How far float arithmetic may be rewritten. */
+  readonly floatMode?: FloatMode;
+  /** GLSL is compiled to the newest SPIR-V that this environment takes. */
+  readonly targetEnv?: TargetEnv;
+  /** GLSL's macros, by name. */
+  readonly defines?: Readonly<Record<string, string | number>>;
+  /** Further folders in which GLSL's includes are looked for. */
+  readonly includeDirs?: readonly string[];
+}
+
+const OPTION_TYPES: Record<keyof PluginOptions, string> = {
+  to: 'string',
+  minify: 'boolean',
+  passes: 'string',
+  floatMode: 'string',
+  targetEnv: 'string',
+  defines: 'object',
+  includeDirs: 'object',
+};
+
+/** A wrong option is reported once, from the bundler's configuration, and not as a fault of each shader. */
+export function checkOptions(options: PluginOptions): void {
+  checkTypes(options, OPTION_TYPES);
+  const { to, passes, floatMode, targetEnv, includeDirs = [] } = options;
+  if (to !== undefined) known("value of 'to'", to, ['wgsl']);
+  if (!Array.isArray(includeDirs) || includeDirs.some((folder) => typeof folder !== 'string'))
+    throw new BurnishError("option 'includeDirs' must be a list of paths");
+  planFor(FULL_KIT, { passes, floatMode, targetEnv });
+}

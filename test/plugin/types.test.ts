@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from '../cli/sandbox.ts';
+import { project } from './project.ts';
+
+test.each([
+  ['burnish/client', 'Uint32Array'],
+  ['burnish/client-wgsl', 'string'],
+])('%s declares the imports', (types, binary) => {
+  const names = ['spv', 'vert', 'frag', 'comp', 'frag.glsl'];
+  const { shell } = project({
+    'tsconfig.json': JSON.stringify({
+      compilerOptions: { types: [types], module: 'preserve', lib: ['es2020'], strict: true, noEmit: true },
+    }),
+    'main.ts': `import code from './a.wgsl';
+      ${names.map((name, i) => `import shader${i} from './a.${name}';`).join('\n')}
+      export const shaders: ${binary}[] = [${names.map((_, i) => `shader${i}`)}];
+      export const text: string = code;
+      // @ts-expect-error
+      export const wrong: number = shader0;`,
+  });
+  expect(shell(`"$0" "${join(ROOT, 'node_modules/typescript/bin/tsc')}"`)).toMatchObject({ status: 0, stdout: '' });
+});
