@@ -23,7 +23,7 @@ const counting: Watcher = ({ pass, options }, module, run) => {
   if (!isRulePass(pass)) return run();
   const table = pass.tableFor(options);
   for (const rule of table.rules) add(rule, 0);
-  const progress = applyRules(table, module, plan.settings.floatMode, (rule) => add(rule, 1));
+  const progress = applyRules(table, { ...plan.settings, module }, (rule) => add(rule, 1));
   return run() || progress;
 };
 

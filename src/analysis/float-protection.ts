@@ -7,30 +7,35 @@
  *
  * The flags are sticky: they stay when a later rewrite hides the reason for them.
  */
+import type { Region } from '../ir/region.ts';
 import { constantIndex } from '../ir/constants.ts';
 import { hasDecoration } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../ir/join.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
-import { Effect, type OpInfo } from '../ir/ops/op.ts';
-import { Flag, freshMark, type Value } from '../ir/value.ts';
+import { Effect, opFlags } from '../ir/ops/op.ts';
+import { editCount, Flag, freshMark, type Value } from '../ir/value.ts';
 import { walk } from '../ir/walk.ts';
 import { floatWidthsOf } from './float-freedom.ts';
 import { isDeclared, rootOf } from './pointers.ts';
 
+const protectedAt = new WeakMap<Module, number>();
+
 /** Call it before a rewrite that needs a float freedom. Says whether it set a flag. Uses `Value.mark`. */
 export function protectFloats(module: Module): boolean {
+  if (protectedAt.get(module) === editCount()) return false;
+  protectedAt.set(module, editCount());
+  const writers = invariantOutputs(module).flatMap(invariantWriters);
   const survey = new Survey(module);
-  const keptSpecials = new Spread(Flag.KeepSpecials, survey).from(survey.observers);
-  const writers = module.variables().flatMap(invariantWriters);
+  const keptSpecials = survey.observers.length > 0 && new Spread(Flag.KeepSpecials, survey).from(survey.observers);
   if (writers.length === 0) return keptSpecials;
   return new Spread(Flag.Exact, survey).from([...writers, ...earlyExits(module)]) || keptSpecials;
 }
 
 /** Stands in for `protectFloats` where only `Exact` matters, and costs next to nothing without an invariant output. */
 export function protectInvariants(module: Module): boolean {
-  return module.variables().some(isInvariantOutput) && protectFloats(module);
+  return invariantOutputs(module).length > 0 && protectFloats(module);
 }
 
 /** What the use lists cannot tell, gathered in one walk. */
@@ -40,12 +45,17 @@ class Survey {
   readonly returns = new Map<Func, Instruction[]>();
 
   constructor(module: Module) {
-    for (const func of module.functions) {
-      walk(func.body, (inst) => {
-        if (observesSpecials(inst)) this.observers.push(inst);
-        else if (inst.op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
-        else if (inst.op === Op.Return) append(this.returns, func, inst);
-      });
+    for (const func of module.functions) this.visit(func.body, func);
+  }
+
+  private visit(region: Region, func: Func): void {
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      const { op } = inst;
+      if (op.evaluator !== undefined) {
+        if ((IS_OBSERVER[op.code] || inst.type.width === 1) && observesSpecials(inst)) this.observers.push(inst);
+      } else if (op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
+      else if (op === Op.Return) append(this.returns, func, inst);
+      else for (let i = 0; i < inst.regions.length; i++) this.visit(inst.regions[i], func);
     }
   }
 }
@@ -56,12 +66,12 @@ function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction
   else list.push(inst);
 }
 
-const OBSERVERS = new Set<OpInfo>([Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32]);
+const IS_OBSERVER = opFlags([Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32]);
 
 function observesSpecials({ op, type, operands }: Instruction): boolean {
-  if (op.evaluator === undefined || operands[0]?.type.scalar.kind !== 'float') return false;
+  if (operands[0]?.type.scalar.kind !== 'float') return false;
   if (type.scalar.kind === 'bool' && operands.length === 2) return looksSame(operands[0], operands[1], 4);
-  return OBSERVERS.has(op);
+  return IS_OBSERVER[op.code];
 }
 
 /** Whether two values are written alike, as `x != x` is until its two loads are merged. */
@@ -76,13 +86,16 @@ function looksSame(a: Value, b: Value, depth: number): boolean {
   );
 }
 
-function isInvariantOutput(variable: Instruction): boolean {
-  return variable.type.mode === 'out' && isDeclared(variable, 'Invariant');
+function invariantOutputs({ globals }: Module): Instruction[] {
+  const outputs: Instruction[] = [];
+  for (let inst = globals.first; inst !== undefined; inst = inst.next) {
+    if (inst.type.mode === 'out' && inst.op === Op.Variable && isDeclared(inst, 'Invariant')) outputs.push(inst);
+  }
+  return outputs;
 }
 
 /** The variable, or the paths into it that can reach an `Invariant` member. */
 function invariantWriters(variable: Instruction): Value[] {
-  if (!isInvariantOutput(variable)) return [];
   const block = variable.type.element;
   const paths = variable.users();
   if (hasDecoration(variable, 'Invariant') || block.kind !== 'struct') return [variable];

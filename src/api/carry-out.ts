@@ -5,7 +5,7 @@ import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
 import { checkAbilities } from '../targets/abilities.ts';
 import type { ConstantFile } from '../targets/target.ts';
 import type { Inconclusive, Same } from '../verify/index.ts';
-import { guarded } from './faults.ts';
+import { faultIn, guarded } from './faults.ts';
 import { checkShader, type Format, formatOf, type Outputs, type Shader } from './formats.ts';
 import type { Plan } from './options.ts';
 import { readShader, writeShader } from './shaders.ts';
@@ -70,13 +70,15 @@ export function readForPlan(input: Shader, plan: Plan, warnings: string[]): Modu
 }
 
 export function runPlan(module: Module, plan: Plan, warnings: string[], watcher?: Watcher): void {
-  runPipeline(
-    plan.pipeline,
-    { ...plan.settings, module },
-    {
-      around: (step, run) =>
-        guarded(`pass ${step.pass.name}`, plan.file, watcher === undefined ? run : () => watcher(step, module, run)),
-      unsettled: () => warnings.push(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`),
-    },
-  );
+  let running: string | undefined;
+  const around = (step: PassStep, run: () => boolean): boolean => {
+    running = step.pass.name;
+    return watcher === undefined ? run() : watcher(step, module, run);
+  };
+  const unsettled = (): unknown => warnings.push(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`);
+  try {
+    runPipeline(plan.pipeline, { ...plan.settings, module }, { around, unsettled });
+  } catch (cause) {
+    throw faultIn(running === undefined ? 'the pipeline' : `pass ${running}`, plan.file, cause);
+  }
 }

@@ -115,9 +115,11 @@ export class Instruction extends Value {
     for (let use = this.ownUses; use !== undefined; use = use.sibling) unlink(use, this.operands[use.index]);
     this.ownUses = undefined;
     this.adopt(operands);
+    this.touch();
   }
 
   appendOperand(value: Value): void {
+    this.touch();
     if (this.operands.length === 0) this.operands = [value];
     else (this.operands as Value[]).push(value);
     this.track(this.operands.length - 1);
@@ -128,6 +130,7 @@ export class Instruction extends Value {
     unlink(use, this.operands[use.index]);
     (this.operands as Value[])[use.index] = value;
     link(use, value);
+    this.touch();
   }
 
   /** Sends a jump to another join, or nowhere. The caller matches its op and operands to that. */
@@ -196,6 +199,7 @@ export function regionOf(value: Value): Region | undefined {
 
 function link(use: Use, value: Value): void {
   if (value.op.isConstant) return;
+  value.touch();
   use.previous = undefined;
   use.next = value.firstUse;
   if (use.next !== undefined) use.next.previous = use;
@@ -204,6 +208,7 @@ function link(use: Use, value: Value): void {
 
 function unlink(use: Use, value: Value): void {
   if (value.op.isConstant) return;
+  value.touch();
   if (use.previous === undefined) value.firstUse = use.next;
   else use.previous.next = use.next;
   if (use.next !== undefined) use.next.previous = use.previous;

@@ -47,6 +47,7 @@ export class Region {
     if (inst === next) return;
     inst.region?.unlink(inst);
     const previous = next === undefined ? this.last : next.previous;
+    inst.touch();
     inst.region = this;
     inst.previous = previous;
     inst.next = next;

@@ -71,6 +71,10 @@ const OPAQUE_DATA = /^OpType(Float|Vector|CooperativeMatrix|Tensor(Layout|View))
  */
 export class Type {
   readonly kind: TypeKind;
+  readonly isScalar: boolean;
+  readonly isScalarOrVector: boolean;
+  readonly isAggregate: boolean;
+  readonly isComposite: boolean;
   /** A vector's lane, a matrix's column, an array's element, a pointee, a texel's component, or the image sampled. */
   readonly element: Type;
   /** The lane of a vector or matrix. Any other type is its own. */
@@ -99,22 +103,10 @@ export class Type {
   constructor(kind: TypeKind, element?: Type) {
     this.kind = kind;
     this.element = element ?? this;
-  }
-
-  get isScalar(): boolean {
-    return this.kind === 'float' || this.kind === 'int' || this.kind === 'bool';
-  }
-
-  get isScalarOrVector(): boolean {
-    return this.kind === 'vector' || this.isScalar;
-  }
-
-  get isAggregate(): boolean {
-    return this.kind === 'struct' || this.kind === 'array';
-  }
-
-  get isComposite(): boolean {
-    return this.kind === 'vector' || this.kind === 'matrix' || this.isAggregate;
+    this.isScalar = kind === 'float' || kind === 'int' || kind === 'bool';
+    this.isScalarOrVector = kind === 'vector' || this.isScalar;
+    this.isAggregate = kind === 'struct' || kind === 'array';
+    this.isComposite = kind === 'vector' || kind === 'matrix' || this.isAggregate;
   }
 
   get isRuntimeArray(): boolean {

@@ -16,6 +16,8 @@ export const DEFAULT_SETTINGS: Settings = { floatMode: 'default', preserveBindin
 
 export interface PassContext extends Settings {
   readonly module: Module;
+  /** When this pass last ran on the module, for `walkChanged`. */
+  readonly since?: number;
 }
 
 export type PassOption = boolean | number | string | readonly string[] | readonly number[];

@@ -14,15 +14,21 @@ export function rulePass<Options extends PassOptions>(
   rulesFor: (options: Options) => readonly Rule[],
 ): RulePass<Options> {
   const tables = new Map<string, RuleTable>();
+  // A pipeline's step has the same options each time, which spares spelling them out.
+  const tablesOfSteps = new WeakMap<Options, RuleTable>();
   const tableFor = (options: Options): RuleTable => {
+    let table = tablesOfSteps.get(options);
+    if (table !== undefined) return table;
     const key = JSON.stringify(options);
-    const table = tables.get(key) ?? new RuleTable(rulesFor(options));
+    table = tables.get(key) ?? new RuleTable(rulesFor(options));
     tables.set(key, table);
+    tablesOfSteps.set(options, table);
     return table;
   };
-  const pass = modulePass(description, ({ module, floatMode }, options) =>
-    applyRules(tableFor(options), module, floatMode),
-  );
+  const pass = modulePass(description, (context, options) => {
+    const table = tableFor(options);
+    return applyRules(table, table.isLowering ? { ...context, since: 0 } : context);
+  });
   return { ...pass, tableFor };
 }
 

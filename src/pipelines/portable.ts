@@ -1,6 +1,9 @@
 /** The pipelines whose output suits any driver. */
 
-import { someInstruction } from '../ir/walk.ts';
+import { holdsAny } from '../analysis/census.ts';
+import * as Op from '../ir/ops/index.ts';
+import type { OpInfo } from '../ir/ops/op.ts';
+import { variablesOf } from '../passes/variables/variables.ts';
 import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -51,21 +54,25 @@ import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import { type Condition, ifProgress, loop, type Pipeline, type Step, sequence, using, when } from './pipeline.ts';
 
-/** Most small shaders have none, and this one look saves many. */
-const HAS_BRANCHES: Condition = {
-  label: 'there is control flow',
-  holds: ({ module }) => module.functions.some(({ body }) => someInstruction(body, ({ op }) => op.isConstruct)),
+/** Most shaders lack most of these, and one look saves many. */
+const holding = (label: string, ...ops: OpInfo[]): Condition => ({
+  label,
+  holds: ({ module }) => holdsAny(module, ops),
+});
+const HAS_BRANCHES = holding('there is control flow', Op.If, Op.Switch, Op.Loop);
+const HAS_LOOPS = holding('there is a loop', Op.Loop);
+const HAS_SWITCHES = holding('there is a switch', Op.Switch);
+const HAS_LOCALS = holding('there is a local variable', Op.Variable);
+const HAS_OWN_VARIABLES: Condition = {
+  label: 'there is a local or private variable',
+  holds: (context, round) => HAS_LOCALS.holds(context, round) || variablesOf(context.module, ['private']).length > 0,
 };
 
 /** Turns variables into values, as far as that goes. The targets start with it too. */
 export const PROMOTE_VARIABLES = sequence(
   deref,
-  splitStructVars,
-  splitArrayVars,
-  varsToSsa,
-  constantVars,
-  readInPlace,
-  removePhis,
+  when(HAS_OWN_VARIABLES, splitStructVars, splitArrayVars, varsToSsa, constantVars, readInPlace),
+  when(HAS_BRANCHES, removePhis),
   copyProp,
   using(narrowLoads, { lanes: false }),
 );
@@ -84,15 +91,15 @@ const simplify = (unroll: 'gain' | 'size'): Step =>
     dce,
     when(
       HAS_BRANCHES,
-      trivialContinues,
-      simplifySwitch,
+      when(HAS_LOOPS, trivialContinues),
+      when(HAS_SWITCHES, simplifySwitch),
       dissolveBlocks,
       using(simplifyIf, { invert: false }),
       mergeArms,
       using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
       threadBranches,
       collapseIfs,
-      using(loopUnroll, { when: unroll }),
+      when(HAS_LOOPS, using(loopUnroll, { when: unroll })),
     ),
     shrinkSignatures,
     removeDeadVariables,
@@ -106,7 +113,7 @@ const SHORTEN_VECTOR_CODE = loop(
   matrixProducts,
   submatrices,
   pairLanes,
-  regroupParams,
+  when(HAS_BRANCHES, regroupParams),
   using(shrinkVectors, { mayGrow: false }),
   copyProp,
   cse,

@@ -1,4 +1,6 @@
-import type { PassContext } from '../passes/pass.ts';
+import { now } from '../ir/changes.ts';
+import { countEdit } from '../ir/value.ts';
+import type { Pass, PassContext, PassOptions } from '../passes/pass.ts';
 import type { PassStep, Pipeline, Step } from './pipeline.ts';
 
 /** Passes that undo each other would loop for ever. Real shaders settle in a handful of rounds. */
@@ -16,14 +18,23 @@ export function runPipeline(pipeline: Pipeline, context: PassContext, observer: 
   return new Runner(context, observer).sequence(pipeline, 0);
 }
 
-class Runner {
-  private readonly context: PassContext;
-  private readonly observer: Observer;
-  /** The steps that have found nothing since the module last changed, and so would find nothing again. */
-  private idle: PassStep[] = [];
+/** What is known of one pass, with one set of options. */
+interface History {
+  readonly options: PassOptions;
+  /** When it last ran. */
+  ranAt: number;
+  /** The count of changes at which it last found nothing. While that stands, it would find nothing again. */
+  idleAt: number;
+}
 
-  constructor(context: PassContext, observer: Observer) {
-    this.context = context;
+class Runner {
+  private readonly context: PassContext & { since: number };
+  private readonly observer: Observer;
+  private readonly histories = new Map<Pass, History[]>();
+  private changes = 0;
+
+  constructor({ module, floatMode, preserveBindings, preserveInterface }: PassContext, observer: Observer) {
+    this.context = { module, floatMode, preserveBindings, preserveInterface, since: 0 };
     this.observer = observer;
   }
 
@@ -58,15 +69,33 @@ class Runner {
   }
 
   private pass(step: PassStep): boolean {
-    if (this.idle.some((other) => isSameRun(step, other))) return false;
+    const history = this.historyOf(step);
+    if (history.idleAt === this.changes) return false;
+    this.context.since = history.ranAt;
     const run = (): boolean => step.pass.run(this.context, step.options);
     const progress = this.observer.around === undefined ? run() : this.observer.around(step, run);
-    if (progress) this.idle = [];
-    else this.idle.push(step);
+    history.ranAt = now();
+    if (progress) {
+      this.changes++;
+      countEdit();
+    } else history.idleAt = this.changes;
     return progress;
+  }
+
+  private historyOf({ pass, options }: PassStep): History {
+    let histories = this.histories.get(pass);
+    if (histories === undefined) {
+      histories = [];
+      this.histories.set(pass, histories);
+    }
+    for (let i = 0; i < histories.length; i++) if (areSame(histories[i].options, options)) return histories[i];
+    const history = { options, ranAt: 0, idleAt: -1 };
+    histories.push(history);
+    return history;
   }
 }
 
-function isSameRun(a: PassStep, b: PassStep): boolean {
-  return a.pass === b.pass && Object.keys(a.options).every((key) => a.options[key] === b.options[key]);
+function areSame(a: PassOptions, b: PassOptions): boolean {
+  if (a !== b) for (const key in a) if (a[key] !== b[key]) return false;
+  return true;
 }

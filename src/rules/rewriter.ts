@@ -10,7 +10,7 @@ import { NONE } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import { freshMark, type Value } from '../ir/value.ts';
-import { walk } from '../ir/walk.ts';
+import { walkChanged } from '../ir/changes.ts';
 import { isUsedOnce, Matcher } from './matcher.ts';
 import type { Rule } from './pattern.ts';
 import type { RuleTable } from './table.ts';
@@ -18,14 +18,21 @@ import type { RuleTable } from './table.ts';
 /** Told of each rewrite. */
 export type RuleListener = (rule: Rule) => void;
 
+interface Subject {
+  readonly module: Module;
+  readonly floatMode: FloatMode;
+  readonly since?: number;
+}
+
 /** How far above a changed value a rule that looks at it is sought again. */
 const REVISITED_LEVELS = 3;
 /** Far more than any chain of rules takes. Rules that undo each other run out of these, and do not hang. */
 const REWRITES_PER_INSTRUCTION = 64;
 
-export function applyRules(table: RuleTable, module: Module, floatMode: FloatMode, listener?: RuleListener): boolean {
+/** With `since`, rules are tried only near the changes after that time. */
+export function applyRules(table: RuleTable, { module, floatMode, since }: Subject, listener?: RuleListener): boolean {
   const flagged = table.isInexact && floatMode !== 'exact' && protectFloats(module);
-  return new Rewriter(new Matcher(table, module, floatMode), listener).run() || flagged;
+  return new Rewriter(new Matcher(table, module, floatMode), listener).run(since) || flagged;
 }
 
 class Rewriter {
@@ -42,13 +49,13 @@ class Rewriter {
     this.listener = listener;
   }
 
-  run(): boolean {
+  run(since: number | undefined): boolean {
     const visit = (inst: Instruction): void => {
       if (!isArithmetic(inst)) return;
       this.rewritesLeft += REWRITES_PER_INSTRUCTION;
       for (let next: Instruction | undefined = inst; next !== undefined; next = this.pending.pop()) this.simplify(next);
     };
-    for (const func of this.matcher.module.functions) walk(func.body, visit);
+    for (const func of this.matcher.module.functions) walkChanged(func.body, since, visit);
     return this.progress;
   }
 

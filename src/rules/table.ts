@@ -36,6 +36,8 @@ export class RuleTable {
   readonly rules: readonly Rule[];
   /** Whether any rule needs a float freedom. */
   readonly isInexact: boolean;
+  /** Whether any rule is for an op that must not stay. */
+  readonly isLowering: boolean;
   /** By op code. */
   private readonly families: (Family | undefined)[] = allOps().map(() => undefined);
 
@@ -43,6 +45,7 @@ export class RuleTable {
   constructor(rules: readonly Rule[]) {
     this.rules = rules;
     this.isInexact = rules.some((rule) => rule.needs !== 0 && !rule.isLowering);
+    this.isLowering = rules.some((rule) => rule.isLowering);
   }
 
   /** The rules that its op and those of its operands do not rule out. */

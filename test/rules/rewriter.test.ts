@@ -66,7 +66,7 @@ function nestedSearches() {
 
 function countRewrites(table, module) {
   let count = 0;
-  applyRules(table, module, 'default', () => count++);
+  applyRules(table, { module, floatMode: 'default' }, () => count++);
   return count;
 }
 
@@ -90,6 +90,6 @@ test('nested searches settle in one run, and never grow', () => {
 test('rules that undo each other do not hang a run', () => {
   const { a, b } = anyValue;
   const module = parse('fn f(%x: i32, %y: i32) -> i32 {\n %r = iadd %x, %y\n return %r }');
-  expect(applyRules(new RuleTable([rule(iadd(a, b), iadd(b, a))]), module, 'default')).toBe(true);
+  expect(applyRules(new RuleTable([rule(iadd(a, b), iadd(b, a))]), { module, floatMode: 'default' })).toBe(true);
   validate(module);
 });

@@ -110,6 +110,17 @@ export function opNamed(name: string): OpInfo | undefined {
   return table.get(name);
 }
 
+export function opCount(): number {
+  return table.size;
+}
+
+/** A set of ops as an array by op code, for loops over every instruction. */
+export function opFlags(ops: readonly OpInfo[]): readonly boolean[] {
+  const flags = new Array<boolean>(opCount()).fill(false);
+  for (const { code } of ops) flags[code] = true;
+  return flags;
+}
+
 export function allOps(): OpInfo[] {
   return [...table.values()];
 }

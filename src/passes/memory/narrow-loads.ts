@@ -8,13 +8,13 @@
  * Each part takes a path and a load, so this is done when it makes the code shorter, and for a
  * large aggregate of which little is used, which a driver might otherwise copy.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import { isPlainAccess, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { pathAlong, removeLoad, SMALL_AGGREGATE, scalarsIn } from './rewrites.ts';
 
@@ -25,9 +25,9 @@ export const narrowLoads = functionPass(
     // Without `lanes`, vectors and matrices stay whole, as `widen-loads` wants them.
     defaults: { lanes: true as boolean },
   },
-  (func, { module }, { lanes }) => {
+  (func, { module, since }, { lanes }) => {
     const builder = new Builder(module);
-    return walk(func.body, (inst) => {
+    return walkChanged(func.body, since, (inst) => {
       if (inst.op !== Op.Load || !inst.type.isComposite) return false;
       const pending = [inst];
       let progress = false;

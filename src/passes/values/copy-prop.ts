@@ -11,12 +11,12 @@
  * No rewrite adds to the count of instructions. One that keeps the count must reach past an
  * operand, which frees that operand once all its users have done so.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import { type ConstantPool, constantIndex, isConstant } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { aggregatePlans, planPart, tracePart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
@@ -37,7 +37,7 @@ export const copyProp = functionPass(
     summary:
       'Looks through extracts, inserts, constructs and shuffles, and builds each composite in its cheapest form.',
   },
-  (func, { module }) => new CopyPropagation(module).run(func),
+  (func, { module, since }) => new CopyPropagation(module).run(func, since),
 );
 
 /** How many gathers one rewrite tries to absorb along each lane. */
@@ -57,8 +57,8 @@ class CopyPropagation {
     this.tracer = new LaneTracer(module.constants);
   }
 
-  run(func: Func): boolean {
-    walk(func.body, (inst) => this.visit(inst));
+  run(func: Func, since: number | undefined): boolean {
+    walkChanged(func.body, since, (inst) => this.visit(inst));
     for (const inst of this.gathers) if (!inst.isRemoved) this.absorbOperands(inst);
     for (const vector of this.extractedVectors) if (!vector.isRemoved) this.extractLanesDirectly(vector);
     return this.rewriter.progress;

@@ -8,12 +8,12 @@
  * is taken, unless its products read one vector: a dot product in the middle of a chain of fused
  * multiply-adds costs a GPU one more add.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { matrixOf } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag, type Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import {
   immediateLanes,
   isLanewise,
@@ -32,10 +32,10 @@ import { floatPass } from './float-pass.ts';
 
 export const matrixProducts = floatPass(
   { name: 'matrix-products', summary: 'Turns sums of products into dot products and matrix-vector products.' },
-  (func, { module, floatMode }) => {
+  (func, { module, floatMode, since }) => {
     if (floatMode === 'exact') return false;
     const rewriter = new Rewriter(module);
-    walk(func.body, (inst) => {
+    walkChanged(func.body, since, (inst) => {
       if (isSum(inst) && isLoose(inst) && !isPartialSum(inst)) contract(inst, rewriter);
     });
     return rewriter.progress;

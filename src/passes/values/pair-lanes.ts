@@ -6,6 +6,7 @@
  * `vectorize` works back from where lanes are put together. This works forward from where they are
  * taken apart, for code that ends in scalars. Each step has to make the code shorter by itself.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -19,9 +20,9 @@ import { floatPass } from './float-pass.ts';
 
 export const pairLanes = floatPass(
   { name: 'pair-lanes', summary: 'Does like scalar ops on the lanes of one vector as one vector op.' },
-  (func, { module }) => {
+  (func, { module, since }) => {
     const vectors = new Set<Value>();
-    walk(func.body, (inst) => {
+    walkChanged(func.body, since, (inst) => {
       if (feedsOneOp(inst)) vectors.add(inst.operands[0]);
     });
     const rewriter = new Rewriter(module);

@@ -7,13 +7,13 @@
  * The lanes that are dropped cost a GPU nothing. Padding `v` with a zero would be shorter still, but
  * would let a NaN in an element that the shader never read reach the result.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { matrixOf, vectorOf } from '../../ir/types.ts';
 import { Flag, freshMark } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
 import { immediateLanes, isGather, isTransparent, sourceType, vectorLane } from './composites/lanes.ts';
@@ -26,10 +26,10 @@ export const submatrices = floatPass(
     name: 'submatrices',
     summary: 'Multiplies by whole columns of a matrix instead of cutting each of them short first.',
   },
-  (func, { module, floatMode }) => {
+  (func, { module, floatMode, since }) => {
     const rewriter = new Rewriter(module);
     const matrices: Instruction[] = [];
-    walk(func.body, (inst) => {
+    walkChanged(func.body, since, (inst) => {
       if (inst.op === Op.Construct && inst.type.kind === 'matrix' && isTransparent(inst)) matrices.push(inst);
     });
     for (const matrix of matrices) if (matrix.hasUses()) widen(matrix, rewriter, floatMode !== 'exact');

@@ -7,11 +7,11 @@
  *
  * Slang reads and writes every matrix in a buffer in the first two ways.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { partAt } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
 import { isGather, isTransparent, type Lane, LaneTracer } from './composites/lanes.ts';
@@ -29,11 +29,11 @@ import { floatPass } from './float-pass.ts';
 
 export const transposes = floatPass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
-  (func, { module, floatMode }) => {
+  (func, { module, floatMode, since }) => {
     const rewriter = new Rewriter(module);
     const tracer = new LaneTracer(module.constants);
     const rows: Instruction[] = [];
-    walk(func.body, (inst) => {
+    walkChanged(func.body, since, (inst) => {
       if (!isTransparent(inst)) return;
       if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, tracer, rewriter);
       else if (isGather(inst)) {

@@ -10,6 +10,7 @@
  * since those have better rules. Some shaders work only because drivers read undef as 0, so NaN is
  * used in the `fast` float mode alone, unless `fill` says `nan` or `zero`.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import { allLanes, isDeclared } from '../../analysis/pointers.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -17,7 +18,6 @@ import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import { Flag, freshMark, type Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { setWriteMask } from '../memory/rewrites.ts';
 import { isGather, isTransparent, isUndefined, LaneTracer } from './composites/lanes.ts';
 import { Rewriter } from './draft.ts';
@@ -30,9 +30,9 @@ export const undef = floatPass(
     // Where stores have no mask, a partial store is the longer one. A filled lane may also cost a shuffle.
     defaults: { fill: 'auto' as string, partialVectors: true as boolean },
   },
-  (func, { module, floatMode }, { fill, partialVectors }) => {
+  (func, { module, floatMode, since }, { fill, partialVectors }) => {
     const useNan = fill === 'nan' || (fill === 'auto' && floatMode === 'fast');
-    return new UndefResolver(module, useNan, partialVectors).run(func);
+    return new UndefResolver(module, useNan, partialVectors).run(func, since);
   },
 );
 
@@ -51,9 +51,9 @@ class UndefResolver {
     this.partialVectors = partialVectors;
   }
 
-  run(func: Func): boolean {
+  run(func: Func, since: number | undefined): boolean {
     const gathers: Instruction[] = [];
-    walk(func.body, (inst) => {
+    walkChanged(func.body, since, (inst) => {
       if (!isTransparent(inst) || inst.has(Flag.Volatile)) return;
       if (inst.op === Op.Store) this.trimStore(inst);
       else if (inst.op === Op.Select && this.dropSelect(inst)) return;

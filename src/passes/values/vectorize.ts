@@ -8,11 +8,11 @@
  *
  * Each rewrite makes the code shorter or takes a vector for a scalar, so none can undo another.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { gather } from './composites/gather.ts';
 import {
   immediateLanes,
@@ -35,13 +35,13 @@ export const vectorize = floatPass(
     name: 'vectorize',
     summary: 'Does lane-by-lane arithmetic as vector ops, and moves shuffles to where they cancel.',
   },
-  (func, { module, floatMode }) => {
+  (func, { module, floatMode, since }) => {
     const rewriter = new Rewriter(module);
     const pending: Instruction[] = [];
     const consider = (inst: Instruction): void => {
       if (inst.type.kind === 'vector' || inst.op === Op.Extract) pending.push(inst);
     };
-    walk(func.body, consider);
+    walkChanged(func.body, since, consider);
     // Last first, so that a plan covers the largest tree. What it builds may be the root of another.
     rewriter.onBuild = consider;
     for (let inst = pending.pop(); inst !== undefined; inst = pending.pop()) {

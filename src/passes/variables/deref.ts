@@ -7,16 +7,16 @@
  * Only then can the alias query compare two paths. A cast that changes the pointee, the stride or
  * the mode stays.
  */
+import { walkChanged } from '../../ir/changes.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 
 export const deref = functionPass(
   { name: 'deref', summary: 'Makes each address one path from its root, without steps and casts that go nowhere.' },
-  (func) => walk(func.body, simplify),
+  (func, { since }) => walkChanged(func.body, since, simplify),
 );
 
 function simplify(inst: Instruction): boolean {

@@ -1,4 +1,5 @@
 /** What the passes over whole variables have in common. */
+import { holdsAny } from '../../analysis/census.ts';
 import { addressAliasing, rootOf } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -18,10 +19,17 @@ export function variablesIn(region: Region, found: Instruction[] = []): Instruct
   return found;
 }
 
+const VARIABLES = [Op.Variable];
+
 /** A snapshot of a module's variables in these modes, where `all` stands for any. */
 export function variablesOf(module: Module, modes: readonly string[]): Instruction[] {
-  const found = variablesIn(module.globals).filter((variable) => hasMode(modes, variable.type.mode));
-  if (hasMode(modes, 'function')) for (const func of module.functions) variablesIn(func.body, found);
+  const found: Instruction[] = [];
+  for (let inst = module.globals.first; inst !== undefined; inst = inst.next) {
+    if (inst.op === Op.Variable && hasMode(modes, inst.type.mode)) found.push(inst);
+  }
+  if (hasMode(modes, 'function') && holdsAny(module, VARIABLES)) {
+    for (const func of module.functions) variablesIn(func.body, found);
+  }
   return found;
 }
 
