@@ -1,6 +1,6 @@
 /** What can be told of one pointer, or of one access through it, without looking at the code around. */
 import { constantIndex } from '../ir/constants.ts';
-import { builtInOf, type Decorated, type Decoration, decoration, NONE } from '../ir/decorations.ts';
+import { builtInOf, type Decoration, decoration, NONE } from '../ir/decorations.ts';
 import { type Instruction, producedBy } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Member, Type } from '../ir/types.ts';
@@ -183,8 +183,12 @@ function qualifiersWithin(type: Type): ReadonlySet<string> {
   if (type.kind === 'array') return qualifiersWithin(type.element);
   let found = memberQualifiers.get(type);
   if (found === undefined) {
-    const kindsOf = (holder: Decorated): string[] => holder.decorations.map(({ kind }) => kind);
-    found = new Set(type.members.flatMap((field) => [...kindsOf(field), ...qualifiersWithin(field.type)]));
+    const kinds = new Set<string>();
+    for (const field of type.members) {
+      for (const { kind } of field.decorations) kinds.add(kind);
+      if (field.type.isAggregate) for (const kind of qualifiersWithin(field.type)) kinds.add(kind);
+    }
+    found = kinds;
     memberQualifiers.set(type, found);
   }
   return found;

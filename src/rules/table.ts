@@ -1,8 +1,10 @@
 /** Rules indexed by the ops of the root and its operands, with each search flattened for the matcher. */
+import { NONE } from '../ir/decorations.ts';
+import type { Value } from '../ir/value.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
-import { allOps, type OpInfo } from '../ir/ops/op.ts';
-import type { Expression, Pattern, Rule } from './pattern.ts';
+import { type OpInfo, opCount } from '../ir/ops/op.ts';
+import type { Pattern, Rule } from './pattern.ts';
 
 /** One node of a search. A parent comes before its operands, and the root first. */
 export interface Step {
@@ -23,7 +25,7 @@ export interface Entry {
 
 /** The rules that have one op at their root. */
 interface Family {
-  readonly entries: readonly Entry[];
+  readonly rules: readonly Rule[];
   /** Those that suit some ops of the first operands, by the codes of these. */
   readonly byOperands: Map<number, readonly Entry[]>;
 }
@@ -39,19 +41,25 @@ export class RuleTable {
   /** Whether any rule is for an op that must not stay. */
   readonly isLowering: boolean;
   /** By op code. */
-  private readonly families: (Family | undefined)[] = allOps().map(() => undefined);
+  private readonly families: (Family | undefined)[] = new Array<undefined>(opCount()).fill(undefined);
+
+  private readonly rulesByRoot = new Map<OpInfo, Rule[]>();
 
   /** Of two rules that match, the earlier applies. */
   constructor(rules: readonly Rule[]) {
     this.rules = rules;
     this.isInexact = rules.some((rule) => rule.needs !== 0 && !rule.isLowering);
     this.isLowering = rules.some((rule) => rule.isLowering);
+    for (let i = 0; i < rules.length; i++) {
+      const { op } = rules[i].search;
+      if (!this.rulesByRoot.get(op)?.push(rules[i])) this.rulesByRoot.set(op, [rules[i]]);
+    }
   }
 
   /** The rules that its op and those of its operands do not rule out. */
   candidatesFor(root: Instruction): readonly Entry[] {
     const family = this.families[root.op.code] ?? this.addFamily(root.op);
-    if (family.entries.length === 0) return family.entries;
+    if (family.rules.length === 0) return NONE;
     let key = 0;
     for (let i = 0; i < root.operands.length && i < INDEXED_OPERANDS; i++) {
       key = (key << BITS_PER_CODE) | root.operands[i].op.code;
@@ -60,23 +68,29 @@ export class RuleTable {
   }
 
   private addFamily(op: OpInfo): Family {
-    const entries = this.rules.filter((rule) => rule.search.op === op).map(toEntry);
-    const family = { entries, byOperands: new Map() };
+    const family = { rules: this.rulesByRoot.get(op) ?? NONE, byOperands: new Map() };
     this.families[op.code] = family;
     return family;
   }
 }
 
-function addCandidates({ entries, byOperands }: Family, key: number, root: Instruction): readonly Entry[] {
-  const ops = root.operands.slice(0, INDEXED_OPERANDS).map((operand) => operand.op);
-  const orders = root.op.commutative ? [ops, [ops[1], ops[0], ...ops.slice(2)]] : [ops];
-  const candidates = entries.filter(({ rule }) => orders.some((order) => admits(rule.search, order)));
+function addCandidates({ rules, byOperands }: Family, key: number, root: Instruction): readonly Entry[] {
+  const { op, operands } = root;
+  const [a, b, c] = operands;
+  const candidates: Entry[] = [];
+  for (let i = 0; i < rules.length; i++) {
+    const wanted = rules[i].search.operands;
+    const fits =
+      (admits(wanted[0], a) && admits(wanted[1], b)) ||
+      (op.commutative && admits(wanted[0], b) && admits(wanted[1], a));
+    if (fits && admits(wanted[2], c)) candidates.push(entryOf(rules[i]));
+  }
   byOperands.set(key, candidates);
   return candidates;
 }
 
-function admits({ operands }: Expression, ops: readonly OpInfo[]): boolean {
-  return ops.every((op, index) => index >= operands.length || (requiredOp(operands[index]) ?? op) === op);
+function admits(pattern: Pattern | undefined, value: Value | undefined): boolean {
+  return pattern === undefined || value === undefined || (requiredOp(pattern) ?? value.op) === value.op;
 }
 
 function requiredOp(pattern: Pattern): OpInfo | undefined {
@@ -84,13 +98,21 @@ function requiredOp(pattern: Pattern): OpInfo | undefined {
   return pattern.kind === 'literal' || pattern.isConstant ? Op.Constant : undefined;
 }
 
-function toEntry(rule: Rule): Entry {
-  const steps: Step[] = [];
-  const flatten = (pattern: Pattern, parent: number, operand: number): void => {
-    const isBound = pattern.kind === 'variable' && steps.some((step) => step.pattern === pattern);
-    const index = steps.push({ pattern, op: requiredOp(pattern), parent, operand, isBound }) - 1;
-    if (pattern.kind === 'expression') for (const [at, child] of pattern.operands.entries()) flatten(child, index, at);
-  };
-  flatten(rule.search, -1, 0);
-  return { rule, steps };
+const entries = new WeakMap<Rule, Entry>();
+
+function entryOf(rule: Rule): Entry {
+  let entry = entries.get(rule);
+  if (entry === undefined) {
+    entry = { rule, steps: flatten(rule.search, -1, 0, []) };
+    entries.set(rule, entry);
+  }
+  return entry;
+}
+
+function flatten(pattern: Pattern, parent: number, operand: number, steps: Step[]): Step[] {
+  const isBound = pattern.kind === 'variable' && steps.some((step) => step.pattern === pattern);
+  const index = steps.push({ pattern, op: requiredOp(pattern), parent, operand, isBound }) - 1;
+  if (pattern.kind === 'expression')
+    for (let at = 0; at < pattern.operands.length; at++) flatten(pattern.operands[at], index, at, steps);
+  return steps;
 }

@@ -64,19 +64,18 @@ export function word<const Roles extends readonly Role[]>(
   roles: Roles,
   isStated = false,
 ): (...operands: { [Index in keyof Roles]: Operand }) => Expression {
+  const isTypedAnyway = !roles.includes('result');
   return (...given) => {
     const operands = given.map(toPattern);
-    const isTyped =
-      !isStated &&
-      (!roles.includes('result') ||
-        operands.some((operand, index) => roles[index] === 'result' && hasOwnType(operand)));
+    let isTyped = isTypedAnyway;
+    for (let i = 0; i < operands.length && !isTyped; i++) isTyped = roles[i] === 'result' && hasOwnType(operands[i]);
     return {
       kind: 'expression',
       op,
       operands,
       roles,
       literals: NONE,
-      hasOwnType: isTyped,
+      hasOwnType: isTyped && !isStated,
       isUsedOnce: false,
       typedLike: undefined,
     };

@@ -1,4 +1,4 @@
-/** Look-ups in Khronos's grammar. Each table is parsed on first use, to keep start-up short. */
+/** Look-ups in Khronos's grammar. Each row is parsed on first use, to keep start-up short. */
 import type { Mode } from '../../ir/types.ts';
 import { ENUMS, INSTRUCTIONS } from './grammar.generated.ts';
 
@@ -12,34 +12,48 @@ export interface GrammarRow {
 
 export class GrammarTable {
   readonly isMask: boolean;
+  private readonly text: string;
   private readonly byValue = new Map<number, GrammarRow>();
   private readonly byName = new Map<string, GrammarRow>();
 
   constructor(isMask: boolean, rows: string) {
     this.isMask = isMask;
-    for (const line of rows.split('\n')) {
-      const [value, aliases, ...operands] = line.split(' ');
-      const names = aliases.split('=');
-      const row = { value: Number(value), name: names[0], operands };
-      this.byValue.set(row.value, row);
-      for (const name of names) this.byName.set(name, row);
-    }
+    this.text = `\n${rows}\n`;
   }
 
   withValue(value: number): GrammarRow | undefined {
+    const row = this.byValue.get(value);
+    if (row !== undefined) return row;
+    this.parseLineAt(this.text.indexOf(`\n${value} `));
     return this.byValue.get(value);
   }
 
   named(name: string): GrammarRow | undefined {
-    return this.byName.get(name);
+    let row = this.byName.get(name);
+    // The text may also stand within another name, or among operands.
+    for (let at = 0; row === undefined && name !== ''; row = this.byName.get(name)) {
+      at = this.text.indexOf(name, at + 1);
+      if (at < 0) break;
+      this.parseLineAt(this.text.lastIndexOf('\n', at - 1));
+    }
+    return row;
+  }
+
+  private parseLineAt(lineBreak: number): void {
+    if (lineBreak < 0) return;
+    const [value, aliases, ...operands] = this.text.slice(lineBreak + 1, this.text.indexOf('\n', lineBreak + 1)).split(' ');
+    if (this.byValue.has(Number(value))) return;
+    const names = aliases.split('=');
+    const row = { value: Number(value), name: names[0], operands };
+    this.byValue.set(row.value, row);
+    for (const name of names) this.byName.set(name, row);
   }
 }
 
-let instructionTable: GrammarTable | undefined;
+const instructionTable = new GrammarTable(false, INSTRUCTIONS);
 const enumTables = new Map<string, GrammarTable>();
 
 export function instructions(): GrammarTable {
-  instructionTable ??= new GrammarTable(false, INSTRUCTIONS);
   return instructionTable;
 }
 
@@ -75,10 +89,13 @@ const MODES: readonly (readonly [Mode, storageClass: string])[] = [
   ['texel', 'Image'],
 ];
 
+const STORAGE_CLASSES = new Map(MODES);
+const MODES_BY_CLASS = new Map(MODES.map(([mode, storageClass]) => [storageClass, mode]));
+
 export function modeOf(storageClass: string): Mode {
-  return MODES.find((pair) => pair[1] === storageClass)?.[0] ?? storageClass;
+  return MODES_BY_CLASS.get(storageClass) ?? storageClass;
 }
 
 export function storageClassOf(mode: Mode): string {
-  return MODES.find((pair) => pair[0] === mode)?.[1] ?? mode;
+  return STORAGE_CLASSES.get(mode) ?? mode;
 }

@@ -121,6 +121,10 @@ export function opFlags(ops: readonly OpInfo[]): readonly boolean[] {
   return flags;
 }
 
+export function opNames(): string[] {
+  return [...table.keys()];
+}
+
 export function allOps(): OpInfo[] {
   return [...table.values()];
 }

@@ -9,7 +9,7 @@
  */
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { OP_NAMES } from '../../ir/ops/names.ts';
+import { opNames } from '../../ir/ops/op.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { member, structOf } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
@@ -23,7 +23,7 @@ export const aluToScalar = functionPass(
     name: 'alu-to-scalar',
     summary: 'Computes vectors and matrices one scalar at a time, but for the ops in `keep`.',
     defaults: { keep: [] as readonly string[] },
-    choices: { keep: OP_NAMES },
+    choices: { keep: opNames() },
   },
   (func, { module, floatMode }, { keep }) => {
     const scalarizer = new Scalarizer(module);

@@ -16,8 +16,8 @@ export class Annotation {
   }
 
   add(decorations: readonly Decoration[]): void {
-    if (this.decorations === NONE) this.decorations = [];
-    for (const decoration of decorations) (this.decorations as Decoration[]).push(decoration);
+    if (this.decorations === NONE) this.decorations = decorations.slice();
+    else for (const decoration of decorations) (this.decorations as Decoration[]).push(decoration);
   }
 }
 
@@ -54,14 +54,12 @@ export class Annotations {
       case Spv.OpDecorate:
       case Spv.OpDecorateId:
       case Spv.OpDecorateString:
-        this.target().add([this.decoration(cursor.enumerant('Decoration'))].filter(isWanted));
+        this.decorate(this.target(), isWanted);
         return true;
       case Spv.OpMemberDecorate:
       case Spv.OpMemberDecorateIdEXT:
       case Spv.OpMemberDecorateString:
-        this.target()
-          .member(cursor.word())
-          .add([this.decoration(cursor.enumerant('Decoration'))].filter(isWanted));
+        this.decorate(this.target().member(cursor.word()), isWanted);
         return true;
       case Spv.OpGroupDecorate:
       case Spv.OpGroupMemberDecorate: {
@@ -97,6 +95,11 @@ export class Annotations {
       this.cursor.seek(at);
       args[index] = resolve(args[index] as number);
     }
+  }
+
+  private decorate(target: Annotation, isWanted: (decoration: Decoration) => boolean): void {
+    const decoration = this.decoration(this.cursor.enumerant('Decoration'));
+    if (isWanted(decoration)) target.add([decoration]);
   }
 
   private target(): Annotation {

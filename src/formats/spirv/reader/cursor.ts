@@ -110,5 +110,11 @@ export class Cursor {
 }
 
 export function decodeText(bytes: readonly number[]): string {
-  return utf8.decode(Uint8Array.from(bytes));
+  // The decoder takes longer to call than a name takes to convert.
+  const isShortAscii = bytes.length < 256 && bytes.every(isAscii);
+  return isShortAscii ? String.fromCharCode(...bytes) : utf8.decode(Uint8Array.from(bytes));
+}
+
+function isAscii(byte: number): boolean {
+  return byte < 0x80;
 }

@@ -64,10 +64,10 @@ export class DebugInfoReader {
 
   finish(): void {
     const { module, options } = this.source;
-    module.sources = this.texts.map(({ chunks, ...rest }) => ({
-      ...rest,
-      text: chunks.length === 0 ? undefined : decodeText(chunks.flat()),
-    }));
+    module.sources = this.texts.map(({ language, version, file, chunks }) => {
+      const text = chunks.length === 0 ? undefined : decodeText(chunks.length === 1 ? chunks[0] : chunks.flat());
+      return { language, version, file, text };
+    });
     if (options.stripNonSemantic) return;
     const kept = options.stripDebug ? '' : '; names and source lines are kept';
     for (const set of this.droppedSets) options.warn?.(`dropped the ${set} instructions${kept}`);

@@ -1,4 +1,4 @@
-import type { Decoration, DecorationArgument } from '../../../ir/decorations.ts';
+import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Func } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -89,11 +89,17 @@ export function encodeArguments(table: string, { kind, args }: Decoration, idOf:
   if (args.length !== operands.length && !operands.at(-1)?.endsWith('*')) {
     throw new BurnishError(`${kind} takes ${operands.length} arguments, not ${args.length}`);
   }
-  const encode = (arg: DecorationArgument, index: number): number | number[] => {
-    if (typeof arg !== 'string') return typeof arg === 'number' ? arg : idOf(arg);
+  const words: number[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index];
+    if (typeof arg !== 'string') {
+      words.push(typeof arg === 'number' ? arg : idOf(arg));
+      continue;
+    }
     const operand = bareKind(operands[Math.min(index, operands.length - 1)]);
     if (operand === 'id' || operand === 'word') throw new BurnishError(`${kind} does not take the text "${arg}"`);
-    return operand === 'string' ? stringWords(arg) : enumerant(operand, arg).value;
-  };
-  return args.flatMap(encode);
+    if (operand === 'string') for (const word of stringWords(arg)) words.push(word);
+    else words.push(enumerant(operand, arg).value);
+  }
+  return words;
 }

@@ -5,37 +5,37 @@ const utf8 = new TextEncoder();
 
 /** A growing run of instructions. */
 export class Section {
-  length = 0;
-  private words = new Uint32Array(16);
+  /** Not a typed array: those take longer to allocate than a small shader takes to write. */
+  private readonly words: number[] = [];
   private start = 0;
 
-  get contents(): Uint32Array {
-    return this.words.subarray(0, this.length);
+  get length(): number {
+    return this.words.length;
+  }
+
+  /** As signed numbers. */
+  get contents(): readonly number[] {
+    return this.words;
   }
 
   /** Starts an instruction, which `end` completes. */
   begin(opcode: number): this {
-    this.start = this.length;
+    this.start = this.words.length;
     return this.word(opcode);
   }
 
   word(word: number): this {
-    if (this.length === this.words.length) {
-      const larger = new Uint32Array(this.length * 8);
-      larger.set(this.words);
-      this.words = larger;
-    }
-    this.words[this.length++] = word;
+    this.words.push(word | 0);
     return this;
   }
 
   all(words: readonly number[]): this {
-    for (let i = 0; i < words.length; i++) this.word(words[i]);
+    for (let i = 0; i < words.length; i++) this.words.push(words[i] | 0);
     return this;
   }
 
   end(): void {
-    const size = this.length - this.start;
+    const size = this.words.length - this.start;
     if (size > MAX_INSTRUCTION_WORDS)
       throw new BurnishError(`an instruction needs ${size} words, past SPIR-V's limit of ${MAX_INSTRUCTION_WORDS}`);
     this.words[this.start] |= size << 16;
@@ -52,9 +52,13 @@ export class Section {
 }
 
 export function stringWords(text: string | Uint8Array): number[] {
-  const bytes = typeof text === 'string' ? utf8.encode(text) : text;
-  const words = new Array<number>((bytes.length >>> 2) + 1).fill(0);
-  for (let i = 0; i < bytes.length; i++) words[i >>> 2] |= bytes[i] << (8 * (i & 3));
+  const words = new Array<number>((text.length >>> 2) + 1).fill(0);
+  for (let i = 0; i < text.length; i++) {
+    const unit = typeof text === 'string' ? text.charCodeAt(i) : text[i];
+    // The encoder takes longer to call than an ASCII name takes to convert.
+    if (unit >= 0x80 && typeof text === 'string') return stringWords(utf8.encode(text));
+    words[i >>> 2] |= unit << (8 * (i & 3));
+  }
   return words;
 }
 

@@ -127,12 +127,11 @@ export class TypeWriter {
 
   /** Declaring the parts of a recursive type can declare the type itself. */
   private strided(type: Type, opcode: number, operands: readonly number[]): number {
-    return (
-      this.ids.get(type) ??
-      this.unique(opcode, operands, `${type.stride}`, (id) => {
-        if (type.stride !== 0) this.output.decorate(id, 'ArrayStride', [type.stride]);
-      })
-    );
+    const declared = this.ids.get(type);
+    if (declared !== undefined) return declared;
+    return this.unique(opcode, operands, type.stride, (id) => {
+      if (type.stride !== 0) this.output.decorate(id, 'ArrayStride', [type.stride]);
+    });
   }
 
   private struct(type: Type): number {
@@ -174,10 +173,11 @@ export class TypeWriter {
   private unique(
     opcode: number,
     operands: readonly number[],
-    annotations = '',
+    annotations: string | number = '',
     annotate?: (id: number) => void,
   ): number {
-    const text = `${opcode} ${operands} ${annotations}`;
+    let text = `${annotations} ${opcode}`;
+    for (let i = 0; i < operands.length; i++) text += `,${operands[i]}`;
     let id = this.idsByText.get(text);
     if (id === undefined) {
       id = this.plain(opcode, operands);

@@ -138,7 +138,7 @@ function assemble(version: number, bound: number, sections: readonly Section[]):
   const bytes = new Uint8Array(4 * sections.reduce((sum, { length }) => sum + length, HEADER_WORDS));
   const view = new DataView(bytes.buffer);
   let offset = 0;
-  for (const words of [Uint32Array.of(MAGIC, version, 0, bound, 0), ...sections.map(({ contents }) => contents)]) {
+  for (const words of [[MAGIC, version, 0, bound, 0], ...sections.map(({ contents }) => contents)]) {
     for (let i = 0; i < words.length; i++, offset += 4) view.setUint32(offset, words[i], true);
   }
   return bytes;
