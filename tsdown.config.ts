@@ -3,8 +3,8 @@ import { launchable } from './scripts/launchable.ts';
 
 const BUNDLERS = ['vite', 'rollup', 'esbuild', 'webpack'];
 
-/** What the CLI imports statically. Left outside its bundle, each would be loaded by every run. */
-const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16', '@noble/hashes', 'diff', 'jstat'];
+/** Every run of the CLI needs these, and loads them faster from its own bundle. */
+const BUNDLED = ['commander', 'fastest-levenshtein', '@petamoriken/float16'];
 
 /** CommonJS, since Node starts sooner without its loader of ES modules. */
 const CLI: UserConfig = { outDir: 'dist/cli', format: 'cjs', dts: false, checks: { pluginTimings: false } };
@@ -29,10 +29,10 @@ export default defineConfig([
   {
     ...CLI,
     entry: 'src/cli/program.ts',
-    plugins: [launchable()],
+    plugins: [launchable(BUNDLED)],
     // One file, since names in another chunk are read through getters. What is imported late is still evaluated late.
     outputOptions: { codeSplitting: false, comments: { jsdoc: false } },
-    deps: { alwaysBundle: (id) => BUNDLED.some((name) => id.startsWith(name)), onlyBundle: BUNDLED },
+    deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },
     copy: BUNDLED.map((name) => ({ from: `node_modules/${name}/LICENSE*`, to: `dist/cli/licenses/${name}` })),
   },
 ]);

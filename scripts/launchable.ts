@@ -3,16 +3,29 @@ import { createHash } from 'node:crypto';
 import type { Rolldown } from 'tsdown';
 
 const UNUSED = '\0unused';
+const LATE = '\0late:';
+/** Node has loaded these before any program starts. */
+const LOADED = /^node:(fs|path|util)$/;
 
-export function launchable(): Rolldown.Plugin {
+/** Packages other than those `bundled` stay outside, and load with the module that imports them. */
+export function launchable(bundled: readonly string[]): Rolldown.Plugin {
   return {
     name: 'launchable',
-    // Commander loads it, slowly, for subcommands that are other programs. Burnish has none.
     resolveId: {
       order: 'pre',
-      handler: (id, importer) => (id === 'node:child_process' && importer?.includes('commander') ? UNUSED : undefined),
+      handler(id, importer = '', { kind }) {
+        // Commander loads it, slowly, for subcommands that are other programs. Burnish has none.
+        if (id === 'node:child_process' && importer.includes('commander')) return UNUSED;
+        if (importer.startsWith(LATE)) return { id, external: true };
+        // The bundler would hoist the import to the top, but leaves a `require` where it is.
+        const isOutside = /^[@a-z][^\\]*$/.test(id) && !bundled.includes(id) && !LOADED.test(id);
+        return isOutside && kind === 'import-statement' && importer !== '' ? LATE + id : undefined;
+      },
     },
-    load: (id) => (id === UNUSED ? '' : undefined),
+    load(id) {
+      if (id === UNUSED) return '';
+      return id.startsWith(LATE) ? `module.exports = require('${id.slice(LATE.length)}');` : undefined;
+    },
     generateBundle(_, bundle) {
       for (const chunk of Object.values(bundle)) {
         if (chunk.type !== 'chunk') continue;

@@ -7,7 +7,7 @@
  *
  * The flags are sticky: they stay when a later rewrite hides the reason for them.
  */
-import type { Region } from '../ir/region.ts';
+
 import { constantIndex } from '../ir/constants.ts';
 import { hasDecoration } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
@@ -15,6 +15,7 @@ import { isParam, type Join, type Param } from '../ir/join.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect, opFlags } from '../ir/ops/op.ts';
+import type { Region } from '../ir/region.ts';
 import { editCount, Flag, freshMark, type Value } from '../ir/value.ts';
 import { walk } from '../ir/walk.ts';
 import { floatWidthsOf } from './float-freedom.ts';

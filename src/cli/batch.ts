@@ -5,7 +5,6 @@
  * exhausts a heap, answers a signal at once, and is never stopped in the middle of a file.
  */
 import { setImmediate } from 'node:timers/promises';
-import { tuneEngine } from './engine.ts';
 import { describeError, Exit } from './errors.ts';
 import { onStopSignal } from './signals.ts';
 import { type JobOf, type Outcome, type ResultOf, runTask, type TaskName } from './tasks/index.ts';
@@ -82,7 +81,6 @@ async function runMany<Name extends TaskName, Job extends JobOf<Name>>(
   try {
     const left = batch.memory === undefined ? batch.jobs : await unrecalled(batch, ledger, signal);
     if (left.length === 0) return signal.reason;
-    tuneEngine();
     const { runOnThreads } = await import('./pool.ts');
     await runOnThreads({ ...batch, jobs: left }, (job, outcome) => ledger.settle(job, outcome), signal);
     return signal.reason;

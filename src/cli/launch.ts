@@ -5,7 +5,6 @@
  */
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 
 type Program = typeof import('./program.ts');
@@ -15,26 +14,29 @@ export function loadProgram(savesCache: boolean): Program {
   const filename = join(__dirname, 'program.cjs');
   const source = readFileSync(filename, 'latin1');
   // V8 checks only the length of the source, so the name carries the hash that ends it.
-  const tag = cachedDataVersionTag();
-  const cacheFile = join(__dirname, `${source.slice(-16)}-${tag}.v8`);
+  const cacheFile = join(__dirname, `${source.slice(-16)}-${process.versions.v8}.v8`);
   const cachedData = unlessFailing(() => readFileSync(cacheFile));
   const script = new Script(source, { filename, cachedData });
-  if (savesCache && script.cachedDataRejected !== false) {
-    // A run that has changed V8's flags has made bytecode that the next would reject.
-    process.once('exit', (code) => code === 0 && cachedDataVersionTag() === tag && save(cacheFile, script));
-  }
+  if (savesCache && script.cachedDataRejected !== false) saveAtExit(cacheFile, script);
   const exports = {};
   script.runInThisContext()(exports, require, (name: string) => import(name), filename, __dirname);
   return exports as Program;
 }
 
-function save(file: string, script: Script): void {
-  const temporary = `${file}.${process.pid}`;
-  unlessFailing(() => {
-    writeFileSync(temporary, script.createCachedData(), { flush: true });
-    renameSync(temporary, file);
+function saveAtExit(file: string, script: Script): void {
+  // Slow to load, and seldom needed.
+  const { cachedDataVersionTag } = require('node:v8') as typeof import('node:v8');
+  const tag = cachedDataVersionTag();
+  process.once('exit', (status) => {
+    // A run that has changed V8's flags has made bytecode that the next would reject.
+    if (status !== 0 || cachedDataVersionTag() !== tag) return;
+    const temporary = `${file}.${process.pid}`;
+    unlessFailing(() => {
+      writeFileSync(temporary, script.createCachedData(), { flush: true });
+      renameSync(temporary, file);
+    });
+    unlessFailing(() => rmSync(temporary, { force: true }));
   });
-  unlessFailing(() => rmSync(temporary, { force: true }));
 }
 
 /** A missing cache, or a folder that is read-only, costs only time. */

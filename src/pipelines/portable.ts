@@ -3,7 +3,6 @@
 import { holdsAny } from '../analysis/census.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
-import { variablesOf } from '../passes/variables/variables.ts';
 import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -51,6 +50,7 @@ import { readInPlace } from '../passes/variables/read-in-place.ts';
 import { removeDeadVariables } from '../passes/variables/remove-dead-variables.ts';
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
+import { variablesOf } from '../passes/variables/variables.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import { type Condition, ifProgress, loop, type Pipeline, type Step, sequence, using, when } from './pipeline.ts';
 

@@ -6,11 +6,11 @@
  */
 import type { FloatMode } from '../analysis/float-freedom.ts';
 import { protectFloats } from '../analysis/float-protection.ts';
+import { walkChanged } from '../ir/changes.ts';
 import { NONE } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import { freshMark, type Value } from '../ir/value.ts';
-import { walkChanged } from '../ir/changes.ts';
 import { isUsedOnce, Matcher } from './matcher.ts';
 import type { Rule } from './pattern.ts';
 import type { RuleTable } from './table.ts';

@@ -1,9 +1,9 @@
 /** Rules indexed by the ops of the root and its operands, with each search flattened for the matcher. */
 import { NONE } from '../ir/decorations.ts';
-import type { Value } from '../ir/value.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import { type OpInfo, opCount } from '../ir/ops/op.ts';
+import type { Value } from '../ir/value.ts';
 import type { Pattern, Rule } from './pattern.ts';
 
 /** One node of a search. A parent comes before its operands, and the root first. */

@@ -41,7 +41,9 @@ export class GrammarTable {
 
   private parseLineAt(lineBreak: number): void {
     if (lineBreak < 0) return;
-    const [value, aliases, ...operands] = this.text.slice(lineBreak + 1, this.text.indexOf('\n', lineBreak + 1)).split(' ');
+    const [value, aliases, ...operands] = this.text
+      .slice(lineBreak + 1, this.text.indexOf('\n', lineBreak + 1))
+      .split(' ');
     if (this.byValue.has(Number(value))) return;
     const names = aliases.split('=');
     const row = { value: Number(value), name: names[0], operands };

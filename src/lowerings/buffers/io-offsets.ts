@@ -16,12 +16,10 @@ import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../../passes/pass.ts';
 import { addConstant, withConstant } from '../access/offset.ts';
 
-const { SSBO, SSBO_DWORDS } = Op;
-
 const WITH_DWORDS = new Map([
-  [SSBO.load, SSBO_DWORDS.load],
-  [SSBO.store, SSBO_DWORDS.store],
-  ...[...SSBO.atomics].map(([atomic, op]) => [op, SSBO_DWORDS.atomics.get(atomic)] as const),
+  [Op.SSBO.load, Op.SSBO_DWORDS.load],
+  [Op.SSBO.store, Op.SSBO_DWORDS.store],
+  ...[...Op.SSBO.atomics].map(([atomic, op]) => [op, Op.SSBO_DWORDS.atomics.get(atomic)] as const),
 ]);
 
 export const ioOffsets = functionPass(
@@ -32,14 +30,14 @@ export const ioOffsets = functionPass(
       const op = WITH_DWORDS.get(inst.op);
       if (op === undefined) return false;
       builder.replacing(inst);
-      const bytes = inst.operands[SSBO.offset];
+      const bytes = inst.operands[Op.SSBO.offset];
       const sum = withConstant(bytes, Op.IAdd);
       const dwords =
         sum !== undefined && sum[1].number % 4 === 0
           ? addConstant(builder, quarter(builder, sum[0]), sum[1].number / 4)
           : quarter(builder, bytes);
       inst.op = op;
-      inst.setOperands(inst.operands.toSpliced(SSBO.operands.length, 0, dwords));
+      inst.setOperands(inst.operands.toSpliced(Op.SSBO.operands.length, 0, dwords));
       return true;
     });
   },

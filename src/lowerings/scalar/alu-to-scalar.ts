@@ -9,8 +9,8 @@
  */
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { opNames } from '../../ir/ops/op.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { opNames } from '../../ir/ops/op.ts';
 import { member, structOf } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';

@@ -8,9 +8,10 @@
  * Each part takes a path and a load, so this is done when it makes the code shorter, and for a
  * large aggregate of which little is used, which a driver might otherwise copy.
  */
-import { walkChanged } from '../../ir/changes.ts';
+
 import { isPlainAccess, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
+import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';

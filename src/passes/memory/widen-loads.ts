@@ -7,9 +7,10 @@
  * All loads of one vector then become equal, so `cse` leaves one, and its lanes can be recognized
  * as a shuffle or a vector operation. `narrow-loads` undoes this where nothing came of it.
  */
-import { walkChanged } from '../../ir/changes.ts';
+
 import { constantPrefix, isPlainAccess, isReadOnly, rootOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
+import { walkChanged } from '../../ir/changes.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -20,7 +21,11 @@ export const widenLoads = functionPass(
   { name: 'widen-loads', summary: 'Loads a whole read-only vector or matrix where the input loads a part of it.' },
   (func, { module, since }) => {
     const builder = new Builder(module);
-    return walkChanged(func.body, since, (inst) => inst.op === Op.Load && inst.type.isScalarOrVector && widen(builder, inst));
+    return walkChanged(
+      func.body,
+      since,
+      (inst) => inst.op === Op.Load && inst.type.isScalarOrVector && widen(builder, inst),
+    );
   },
 );
 

@@ -2,9 +2,14 @@ import { opNames } from '../../ir/ops/op.ts';
 import type { Pattern, Rule } from '../../rules/pattern.ts';
 
 /** The option by which a pipeline that lowers some ops keeps a rule pass from making them again. */
-export const AVOID = { defaults: { avoid: [] as readonly string[] }, choices: {
- get avoid(): string[] { return opNames(); },
- } };
+export const AVOID = {
+  defaults: { avoid: [] as readonly string[] },
+  choices: {
+    get avoid(): string[] {
+      return opNames();
+    },
+  },
+};
 
 /** Without the rules that make one of the named ops where there was none. */
 export function avoiding(names: readonly string[], rules: readonly Rule[]): readonly Rule[] {

@@ -10,8 +10,9 @@
  * since those have better rules. Some shaders work only because drivers read undef as 0, so NaN is
  * used in the `fast` float mode alone, unless `fill` says `nan` or `zero`.
  */
-import { walkChanged } from '../../ir/changes.ts';
+
 import { allLanes, isDeclared } from '../../analysis/pointers.ts';
+import { walkChanged } from '../../ir/changes.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
