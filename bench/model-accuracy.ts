@@ -5,7 +5,8 @@
  */
 import { readFileSync } from 'node:fs';
 import jstat from 'jstat';
-import { fileAndStage, type Run, readRun } from '../src/stats/read-run.ts';
+import { fileAndStage } from '../src/stats/keys.ts';
+import { figuresByKey, readRun } from '../src/stats/read-run.ts';
 import { printTable } from './table.ts';
 
 const WANTED_CORRELATION = 0.95;
@@ -17,14 +18,14 @@ const METRICS = [
 
 const paths = process.argv.slice(2);
 if (paths.length !== 2) throw new Error('give two run files: the real compiler’s, then the model’s');
-const [real, model] = paths.map((path) => readRun(readFileSync(path, 'utf8'), path));
-const shared = [...real.rows.keys()].filter((key) => model.rows.has(key));
+const [real, model] = paths.map((path) => figuresByKey(readRun(readFileSync(path, 'utf8'), { file: path })));
+const shared = [...real.keys()].filter((key) => model.has(key));
 const stages = [...new Set(shared.map((key) => fileAndStage(key)[1]))];
 
 for (const [realName, modelName] of METRICS) {
   const groups = [['all', shared] as const, ...stages.map((stage) => [stage, ofStage(stage)] as const)];
   printTable(
-    `${modelName}, on ${shared.length} of the real compiler's ${real.rows.size} shaders`,
+    `${modelName}, on ${shared.length} of the real compiler's ${real.size} shaders`,
     ['stage', 'shaders', 'rank correlation', 'median error', 'median bias', '90th percentile'],
     groups.map(([name, keys]) => {
       const [truths, estimates] = [figures(real, realName, keys), figures(model, modelName, keys)];
@@ -42,8 +43,10 @@ function ofStage(stage: string): string[] {
   return shared.filter((key) => fileAndStage(key)[1] === stage);
 }
 
-function figures(run: Run, metric: string, keys: readonly string[]): number[] {
-  const column = run.columns.get(metric);
-  if (column === undefined) throw new Error(`a run file has no ${metric}`);
-  return keys.map((key) => column[run.rows.get(key) as number] as number);
+function figures(run: ReturnType<typeof figuresByKey>, metric: string, keys: readonly string[]): number[] {
+  return keys.map((key) => {
+    const figure = run.get(key)?.[metric];
+    if (figure === undefined) throw new Error(`a run file has no ${metric} for ${key}`);
+    return figure;
+  });
 }

@@ -5,9 +5,11 @@ import { asJson } from '../stats/formats/json.ts';
 import { asMarkdown } from '../stats/formats/markdown.ts';
 import { asRadeonsi } from '../stats/formats/radeonsi.ts';
 import { asShaderDb } from '../stats/formats/shader-db.ts';
+import { Keys } from '../stats/keys.ts';
+import { isPlain } from '../stats/line-shape.ts';
 import type { ShaderStatistics } from '../stats/metrics.ts';
-import { pairRuns, type Series, stageFamily } from '../stats/pairing.ts';
-import { fileAndStage, metricNamed, type Run, readRun } from '../stats/read-run.ts';
+import { pairRuns, type Series, sharedMetrics, stageFamily } from '../stats/pairing.ts';
+import { metricNamed, type Run, readRun } from '../stats/read-run.ts';
 import { hasChanged, type Summary, summarize } from '../stats/summary.ts';
 import { writeRun } from '../stats/write-run.ts';
 import { textOf } from './formats.ts';
@@ -44,7 +46,7 @@ export interface ReportResult {
   readonly hurt: Readonly<Record<string, number>>;
 }
 
-const FORMATS: Record<ReportFormat, (comparison: Comparison) => string> = {
+const FORMATS: Record<ReportFormat, (comparison: Comparison) => string | Uint8Array> = {
   'shader-db': asShaderDb,
   radeonsi: asRadeonsi,
   markdown: asMarkdown,
@@ -66,23 +68,30 @@ const OPTION_TYPES: Record<keyof ReportOptions, string> = {
 /** Compares two runs. */
 export function report(before: RunInput, after: RunInput, options: ReportOptions = {}): ReportResult {
   checkTypes(options, OPTION_TYPES);
-  return reportOn(readRuns(before, after, options), options);
+  const { output, shared, hurt } = reportOn(readRuns(before, after, options), options);
+  return { output: textOf(output), shared, hurt };
 }
 
 export function readRuns(before: RunInput, after: RunInput, { beforeFile, afterFile }: ReportOptions): [Run, Run] {
-  const runs: [Run, Run] = [runOf(before, beforeFile), runOf(after, afterFile)];
-  const [old, current] = runs.map(({ columns }) => [...columns.keys()]);
-  if (old.some((metric) => current.includes(metric))) return runs;
+  const keys = new Keys();
+  const runs: [Run, Run] = [runOf(before, beforeFile, keys), runOf(after, afterFile, keys)];
+  if (sharedMetrics(...runs).length > 0) return runs;
+  const [old, current] = runs.map(({ metrics }) => metrics);
   throw new BurnishError(`the runs share no metric: one has ${old.join(', ')}; the other ${current.join(', ')}`);
 }
 
+interface RawResult extends Omit<ReportResult, 'output'> {
+  /** A long report is made as bytes, and can go to a file as they are. */
+  readonly output: string | Uint8Array;
+}
+
 /** Any error is one in the options. */
-export function reportOn([before, after]: readonly [Run, Run], options: ReportOptions): ReportResult {
+export function reportOn([before, after]: readonly [Run, Run], options: ReportOptions): RawResult {
   const { format = 'shader-db', metrics, stages, summaryOnly = false, changesOnly = false } = options;
   const write = FORMATS[known('format', format, Object.keys(FORMATS) as ReportFormat[])];
   if (![metrics, stages].every((names) => names === undefined || Array.isArray(names)))
     throw new BurnishError("options 'metrics' and 'stages' must be lists of names");
-  if (stages !== undefined) checkStages(stages, [before, after]);
+  if (stages !== undefined) checkStages(stages, before.keys);
   const pairing = pairRuns(before, after, options);
   const names = [...pairing.series.keys()];
   const all = names.map((metric) => summarize(metric, pairing.series.get(metric) as Series));
@@ -106,15 +115,16 @@ export function knownMetric(name: string, metrics: readonly string[]): string {
   return known('metric', metricNamed(name), metrics);
 }
 
-function runOf(input: RunInput, file: string | undefined): Run {
-  if (typeof input === 'string' || ArrayBuffer.isView(input)) return readRun(textOf(input), file);
+function runOf(input: RunInput, file: string | undefined, keys: Keys): Run {
+  if (typeof input === 'string' || ArrayBuffer.isView(input))
+    return readRun(typeof input === 'string' || isPlain(input) ? input : textOf(input), { file, keys });
   if (Array.isArray(input) && input.every((shader) => shader?.metrics !== undefined))
-    return readRun(writeRun(input), file);
+    return readRun(writeRun(input), { file, keys });
   throw new BurnishError("a run is a run file's text or bytes, or a flat list of statistics", undefined, file);
 }
 
-function checkStages(stages: readonly string[], runs: readonly Run[]): void {
-  const present = new Set(runs.flatMap(({ rows }) => [...rows.keys()].map((key) => fileAndStage(key)[1])));
+function checkStages(stages: readonly string[], keys: Keys): void {
+  const present = new Set(Array.from({ length: keys.count }, (_, key) => keys.nameOf(key).stage));
   const valid = [...new Set([...present].flatMap((stage) => [stageFamily(stage), stage]))];
   for (const stage of stages) known('stage', stage, valid);
 }

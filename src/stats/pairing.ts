@@ -1,11 +1,6 @@
 /** Matches the shaders of two runs by file and stage. */
-import { type Column, fileAndStage, type Run } from './read-run.ts';
-import { escaped } from './write-run.ts';
-
-export interface ShaderName {
-  readonly file: string;
-  readonly stage: string;
-}
+import type { Keys, ShaderName } from './keys.ts';
+import { REMARK, type Run } from './read-run.ts';
 
 /** One metric's values, by index in `shared`. Both are NaN for a shader that is left out of it. */
 export interface Series {
@@ -14,8 +9,9 @@ export interface Series {
 }
 
 export interface Pairing {
-  /** The keys of the shaders in both runs. Most are never shown, so `nameOf` waits until one is. */
-  readonly shared: readonly string[];
+  readonly keys: Keys;
+  /** The keys of the shaders in both runs. */
+  readonly shared: readonly number[];
   /** The metrics that both runs have, in the first one's order. */
   readonly series: ReadonlyMap<string, Series>;
   /** How many shaders are left out of every metric but `loops`. */
@@ -30,36 +26,35 @@ export interface PairingOptions {
   readonly ignoreLoops?: boolean;
 }
 
+const NONE = -1;
+
+/** The runs have the same `keys`. */
 export function pairRuns(before: Run, after: Run, { stages, ignoreLoops }: PairingOptions = {}): Pairing {
-  const isChosen = (key: string): boolean => stages === undefined || isOneOf(nameOf(key).stage, stages);
-  const shared: string[] = [];
+  const { keys } = before;
+  const [oldRows, newRows] = [lastRows(before), lastRows(after)];
+  const [oldShaders, newShaders] = [before, after].map(({ rows }) => new Int32Array(rows.length).fill(NONE));
+  const shared: number[] = [];
   const lost: ShaderName[] = [];
   const gained: ShaderName[] = [];
-  const rows: Rows = { before: [], after: [] };
-  const isMatched = new Uint8Array(after.rows.size);
-  before.rows.forEach((row, key) => {
-    if (!isChosen(key)) return;
-    const partner = after.rows.get(key);
-    if (partner === undefined) {
-      lost.push(nameOf(key));
-      return;
-    }
-    shared.push(key);
-    rows.before.push(row);
-    rows.after.push(partner);
-    isMatched[partner] = 1;
-  });
-  after.rows.forEach((row, key) => {
-    if (!isMatched[row] && isChosen(key)) gained.push(nameOf(key));
-  });
-
-  const series = new Map<string, Series>();
-  for (const [metric, column] of before.columns) {
-    const partner = after.columns.get(metric);
-    if (partner !== undefined) series.set(metric, seriesOf(column, partner, rows));
+  for (let key = 0; key < keys.count; key++) {
+    if (stages !== undefined && !isOneOf(keys.nameOf(key).stage, stages)) continue;
+    if (oldRows[key] === NONE) gained.push(keys.nameOf(key));
+    else if (newRows[key] === NONE) lost.push(keys.nameOf(key));
+    else oldShaders[oldRows[key]] = newShaders[newRows[key]] = shared.push(key) - 1;
   }
+
+  const series = new Map(sharedMetrics(before, after).map((metric) => [metric, blankSeries(shared.length)]));
+  fill(before, oldShaders, (metric) => series.get(metric)?.before);
+  fill(after, newShaders, (metric) => series.get(metric)?.after);
+  for (const values of series.values()) leaveOutHalves(values);
   const leftOut = ignoreLoops ? 0 : leaveOutChangedLoops(series);
-  return { shared, series, leftOut, lost: lost.sort(byName), gained: gained.sort(byName) };
+  return { keys, shared, series, leftOut, lost: lost.sort(byName), gained: gained.sort(byName) };
+}
+
+/** In the first run's order. */
+export function sharedMetrics(before: Run, after: Run): string[] {
+  const others = new Set(after.metrics);
+  return before.metrics.filter((metric) => others.has(metric));
 }
 
 /** `FS` for `FS SIMD16` and for `FS:main`. */
@@ -71,22 +66,33 @@ export function isAffected({ before, after }: Series, shader: number): boolean {
   return before[shader] < after[shader] || before[shader] > after[shader];
 }
 
-interface Rows {
-  readonly before: number[];
-  readonly after: number[];
+function lastRows({ keys, rows }: Run): Int32Array {
+  const byKey = new Int32Array(keys.count).fill(NONE);
+  for (let row = 0; row < rows.length; row++) byKey[rows[row]] = row;
+  return byKey;
 }
 
-function seriesOf(old: Column, current: Column, rows: Rows): Series {
-  const before = new Float64Array(rows.before.length);
-  const after = new Float64Array(rows.before.length);
-  for (let shader = 0; shader < before.length; shader++) {
-    const from = old[rows.before[shader]];
-    const to = current[rows.after[shader]];
-    const isInBoth = from !== undefined && to !== undefined;
-    before[shader] = isInBoth ? from : Number.NaN;
-    after[shader] = isInBoth ? to : Number.NaN;
+function blankSeries(length: number): Series {
+  return { before: new Float64Array(length).fill(Number.NaN), after: new Float64Array(length).fill(Number.NaN) };
+}
+
+/** `shaders` has each row's index in `shared`. */
+function fill(run: Run, shaders: Int32Array, valuesOf: (metric: string) => Float64Array | undefined): void {
+  const { layouts, figures } = run;
+  const columns = run.metrics.map(valuesOf);
+  for (let row = 0, at = 0; row < layouts.length; at += layouts[row++].length) {
+    if (shaders[row] === NONE) continue;
+    const layout = layouts[row];
+    for (let index = 0; index < layout.length; index++) {
+      const column = layout[index] === REMARK ? undefined : columns[layout[index]];
+      if (column !== undefined) column[shaders[row]] = figures[at + index];
+    }
   }
-  return { before, after };
+}
+
+function leaveOutHalves({ before, after }: Series): void {
+  for (let shader = 0; shader < before.length; shader++)
+    if (Number.isNaN(before[shader] + after[shader])) before[shader] = after[shader] = Number.NaN;
 }
 
 function leaveOutChangedLoops(series: ReadonlyMap<string, Series>): number {
@@ -104,11 +110,6 @@ function leaveOutChangedLoops(series: ReadonlyMap<string, Series>): number {
 
 function isOneOf(stage: string, stages: readonly string[]): boolean {
   return stages.includes(stage) || stages.includes(stageFamily(stage));
-}
-
-export function nameOf(key: string): ShaderName {
-  const [file, stage] = fileAndStage(escaped(key));
-  return { file, stage };
 }
 
 function byName(a: ShaderName, b: ShaderName): number {

@@ -5,26 +5,50 @@
  *     a.frag - Shader Stats: SGPRS: 16 VGPRS: 8 Code Size: 100 Max Waves: 10 (PS, W64)
  *
  * Any other line is a driver's chatter. A run can have a million figures, so they are kept in
- * columns, and a line whose fields are those of the line before is read without making strings.
+ * one array, and a line whose fields are those of a recent one is read from its bytes.
  */
 import { BurnishError } from '../ir/error.ts';
+import { Keys, SEPARATOR } from './keys.ts';
+import {
+  afterBlanks,
+  endOfKey,
+  FIELDS_MARK,
+  matchFields,
+  NO_MATCH,
+  SLOT,
+  type Template,
+  type Text,
+  templateOf,
+} from './line-shape.ts';
 import { ESTIMATES_MARK, escaped, RUN_VERSION, VERSION_MARK } from './write-run.ts';
 
+/** A row for each statistics line, in the order of the file. */
 export interface Run {
-  /** Each shader's row, by `file - stage`, in the order of the file. */
-  readonly rows: ReadonlyMap<string, number>;
-  /** Each metric's values by row, with none where a shader lacks it. */
-  readonly columns: ReadonlyMap<string, Column>;
+  readonly keys: Keys;
+  /** Each row's key. Of two rows with one key the later counts, as in shader-db. */
+  readonly rows: readonly number[];
+  readonly layouts: readonly Layout[];
+  /** The numbers of all the rows, one row after the other. */
+  readonly figures: Float64Array;
+  readonly metrics: readonly string[];
   /** The target whose model gave the figures. */
   readonly estimatedFor: string | undefined;
   /** What shader-db's threads say that they took. */
   readonly seconds: number | undefined;
 }
 
-export type Column = (number | undefined)[];
+/** For each number of a row, the index of its metric, or `REMARK`. */
+export type Layout = readonly number[];
 
-const SEPARATOR = ' - ';
-const FIELDS_MARK = ' shader: ';
+/** For a number that is no figure, as in `Promoted 0 constants`. */
+export const REMARK = -1;
+
+export interface RunOptions {
+  readonly file?: string;
+  /** Runs that are to be paired share theirs. */
+  readonly keys?: Keys;
+}
+
 const RADEONSI_MARK = ' - Shader Stats: ';
 const FIELD = /^(\d+(?:\.\d+)?(?:e[+-]?\d+)?(?::\d+)*)\s+(\S.*?)[.,]?$/;
 const RADEONSI_FIELD = /([A-Za-z][A-Za-z ]*): (\d+)/g;
@@ -35,54 +59,78 @@ const REPORTED_NAMES = new Map([
   ['inst', 'instructions'],
   ['PatchOutputs', 'Patch Outputs'],
 ]);
-const [ZERO, NINE] = [0x30, 0x39];
-/** A regular expression cannot be of any size. */
-const MOST_SHAPED_FIGURES = 200;
+const NEWLINE = 0x0a;
+/** Some drivers' stages and remarks take turns. */
+const RECENT_SHAPES = 8;
 
-export function readRun(text: string, file?: string): Run {
-  const reader = new RunReader(file);
-  const lines = plainLines(text);
-  for (let start = 0, number = 1; start < lines.length; number++) {
-    const newline = lines.indexOf('\n', start);
-    const end = newline < 0 ? lines.length : newline;
-    if (!reader.readAsBefore(lines, start, end)) reader.read(lines.slice(start, end).trim(), number);
+/** Takes text, or bytes of which `isPlain` holds. */
+export function readRun(input: string | Uint8Array, { file, keys = new Keys() }: RunOptions = {}): Run {
+  const { buffer, byteOffset, length } =
+    typeof input === 'string' ? new TextEncoder().encode(plainLines(input)) : input;
+  // A subclass, such as Node's `Buffer`, would be a second type in the hot loops.
+  const bytes = new Uint8Array(buffer, byteOffset, length);
+  const text = { bytes, words: new DataView(buffer, byteOffset, length) };
+  const reader = new RunReader(file, keys, bytes.length);
+  const decoder = new TextDecoder();
+  for (let start = 0, number = 1; start < bytes.length; number++) {
+    start = afterBlanks(bytes, start);
+    let end = reader.readAsBefore(text, start);
+    if (end === NO_MATCH) {
+      end = bytes.indexOf(NEWLINE, start);
+      if (end < 0) end = bytes.length;
+      if (end > start) reader.read(decoder.decode(bytes.subarray(start, end)).trimEnd(), number);
+    }
     start = end + 1;
   }
-  if (reader.rows.size > 0) return reader;
+  if (reader.rows.length > 0) return reader;
   throw new BurnishError("no statistics line, such as 'a.spv - FS shader: 41 inst, 0 loops'", undefined, file);
+}
+
+/** Each shader's figures by metric, for a run of no great size. */
+export function figuresByKey({ keys, rows, layouts, figures, metrics }: Run): Map<string, Record<string, number>> {
+  let at = 0;
+  const named = (layout: Layout): [string, number][] => layout.map((metric) => [metrics[metric], figures[at++]]);
+  const fields = layouts.map((layout) => named(layout).filter(([name]) => name !== undefined));
+  return new Map(rows.map((key, row) => [keys.textOf(key), Object.fromEntries(fields[row])]));
 }
 
 export function metricNamed(name: string): string {
   return REPORTED_NAMES.get(name) ?? name;
 }
 
-export function fileAndStage(key: string): [file: string, stage: string] {
-  const at = key.lastIndexOf(SEPARATOR);
-  return [key.slice(0, at), key.slice(at + SEPARATOR.length)];
+interface Shape {
+  readonly template: Template;
+  readonly layout: Layout;
 }
 
-/** The fields of a line that has only whole numbers. */
-interface Shape {
-  /** Sticky. Matches such fields, up to the end of their line. */
-  readonly pattern: RegExp;
-  /** For each number, its column unless it stands in a remark, and how much text follows it. */
-  readonly columns: readonly (Column | undefined)[];
-  readonly gaps: readonly number[];
+interface Figure {
+  readonly metric: number;
+  readonly value: number;
 }
 
 class RunReader implements Run {
-  readonly rows = new Map<string, number>();
-  readonly columns = new Map<string, Column>();
+  readonly keys: Keys;
+  readonly rows: number[] = [];
+  readonly layouts: Layout[] = [];
+  readonly metrics: string[] = [];
+  figures: Float64Array;
   estimatedFor: string | undefined = undefined;
   seconds: number | undefined = undefined;
   private readonly file: string | undefined;
-  private shape: Shape | undefined = undefined;
-  /** By their text between the numbers. */
-  private readonly shapes = new Map<string, Shape>();
+  private readonly encoder = new TextEncoder();
+  private readonly metricIndices = new Map<string, number>();
+  /** How many of radeonsi's lines each file and stage has had. */
+  private readonly repeats = new Map<string, number>();
+  /** The latest first. */
+  private shapes: Shape[] = [];
+  private figureCount = 0;
   private lineNumber = 0;
 
-  constructor(file: string | undefined) {
+  constructor(file: string | undefined, keys: Keys, length: number) {
     this.file = file;
+    this.keys = keys;
+    // Usually enough, and pages that are never touched cost nothing.
+    this.figures = new Float64Array(length >> 3);
   }
 
   read(line: string, lineNumber: number): void {
@@ -94,76 +142,57 @@ class RunReader implements Run {
     if (time !== null) this.seconds = (this.seconds ?? 0) + Number(time[1]);
   }
 
-  /** Reads the line from `start` to `end` if it has the last one's shape. */
-  readAsBefore(text: string, start: number, end: number): boolean {
-    if (this.shape === undefined) return false;
-    const { pattern, columns, gaps } = this.shape;
-    const line = text.slice(start, end);
-    const mark = line.indexOf(FIELDS_MARK);
-    if (mark < 0) return false;
-    let at = start + mark + FIELDS_MARK.length;
-    pattern.lastIndex = at;
-    const key = line.slice(0, mark).trimStart();
-    if (!pattern.test(text) || !key.includes(SEPARATOR)) return false;
-    const row = this.rowOf(key);
-    for (let index = 0; index < columns.length; index++) {
-      let value = 0;
-      for (let code = text.charCodeAt(at); isDigit(code); code = text.charCodeAt(++at))
-        value = 10 * value + code - ZERO;
-      const column = columns[index];
-      if (column !== undefined) column[row] = value;
-      at += gaps[index];
+  /** Reads the line at `start` if it has a recent one's shape. Returns where it ends. */
+  readAsBefore(text: Text, start: number): number {
+    const { bytes } = text;
+    const keyEnd = endOfKey(bytes, start);
+    for (let index = 0; keyEnd !== NO_MATCH && index < this.shapes.length; index++) {
+      const { template, layout } = this.shapes[index];
+      this.makeRoom(layout.length);
+      const end = matchFields(template, text, keyEnd + FIELDS_MARK.length, this.figures, this.figureCount);
+      if (end === NO_MATCH) continue;
+      this.addRow(this.keys.numberOf(bytes, start, keyEnd), layout);
+      return end;
     }
-    return true;
+    return NO_MATCH;
   }
 
   private readShader(line: string): boolean {
     const mark = line.lastIndexOf(FIELDS_MARK);
     const key = line.slice(0, mark);
-    const start = mark + FIELDS_MARK.length;
-    if (mark < 0 || !key.includes(SEPARATOR) || !isDigit(line.charCodeAt(start))) return false;
-    const row = this.rowOf(key);
-    const columns: (Column | undefined)[] = [];
-    let at = start;
-    for (const field of line.slice(start).split(', ')) {
-      // Others, such as `Promoted 0 constants`, are passed over by shader-db too.
-      if (/^\s*\d/.test(field)) columns.push(...this.readField(field, row, line, at));
-      else for (const _ of field.matchAll(/\d+/g)) columns.push(undefined);
+    let at = mark + FIELDS_MARK.length;
+    if (mark < 0 || !key.includes(SEPARATOR) || !/\d/.test(line.charAt(at))) return false;
+    const figures: Figure[] = [];
+    const remark = (): string => {
+      figures.push({ metric: REMARK, value: 0 });
+      return SLOT;
+    };
+    const fields = line.slice(at).split(', ');
+    const templates = fields.map((field) => {
+      const column = at + 1;
       at += field.length + 2;
-    }
-    this.shape = this.shapeOf(line.slice(start), columns);
+      // Others, such as `Promoted 0 constants`, are passed over by shader-db too.
+      return /^\s*\d/.test(field) ? this.readField(field, figures, line, column) : field.replace(/\d+/g, remark);
+    });
+    const layout = this.addFigures(key, figures);
+    if (line.includes(SLOT)) return true;
+    const shape = { template: templateOf(templates.join(', ')), layout };
+    this.shapes = [shape, ...this.shapes.slice(0, RECENT_SHAPES - 1)];
     return true;
   }
 
-  private readField(field: string, row: number, line: string, at: number): Column[] {
+  /** Adds to `figures`, and returns the field's template. */
+  private readField(field: string, figures: Figure[], line: string, column: number): string {
     const [, numbers = '', name = ''] = FIELD.exec(field.trim()) ?? [];
     const values = numbers.split(':');
     const names = values.length > 1 ? name.split(':') : [name];
     if (name === '' || names.length !== values.length) {
-      const place = { line: this.lineNumber, column: at + 1, text: line };
+      const place = { line: this.lineNumber, column, text: line };
       throw new BurnishError("expected a figure and its name, such as '41 inst'", place, this.file);
     }
-    const columns = names.map((part) => this.columnOf(part));
-    for (let index = 0; index < columns.length; index++) columns[index][row] = Number(values[index]);
-    return columns;
-  }
-
-  private shapeOf(fields: string, columns: Shape['columns']): Shape | undefined {
-    const texts = fields.split(/\d+/).slice(1);
-    // A line with a fraction, or with digits in a metric's name, is read the slow way.
-    if (texts.length !== columns.length || columns.length > MOST_SHAPED_FIGURES) return undefined;
-    const id = texts.join('0');
-    let shape = this.shapes.get(id);
-    if (shape === undefined) {
-      const source = texts.map((text) => `\\d+${text.replace(/[^\w ]/g, '\\$&')}`).join('');
-      shape = {
-        pattern: new RegExp(`${source}[ \\t]*(?![^\\n])`, 'y'),
-        columns,
-        gaps: texts.map(({ length }) => length),
-      };
-      this.shapes.set(id, shape);
-    }
-    return shape;
+    for (const [index, part] of names.entries())
+      figures.push({ metric: this.indexOf(part), value: Number(values[index]) });
+    return field.replace(numbers, values.map(() => SLOT).join(':'));
   }
 
   /** A file can have several shaders of one stage here, which are told apart by their order. */
@@ -172,26 +201,41 @@ class RunReader implements Run {
     if (mark < 0) return false;
     const fields = line.slice(mark + RADEONSI_MARK.length);
     const first = line.slice(0, mark) + SEPARATOR + (/\((\w+), W\d+\)$/.exec(fields)?.[1] ?? 'shader');
-    let key = first;
-    for (let count = 2; this.rows.has(key); count++) key = `${first} #${count}`;
-    const row = this.rowOf(key);
-    for (const [, name, value] of fields.matchAll(RADEONSI_FIELD)) this.columnOf(name)[row] = Number(value);
+    const count = (this.repeats.get(first) ?? 0) + 1;
+    this.repeats.set(first, count);
+    const figures: Figure[] = [];
+    for (const [, name, value] of fields.matchAll(RADEONSI_FIELD))
+      figures.push({ metric: this.indexOf(name), value: Number(value) });
+    this.addFigures(count === 1 ? first : `${first} #${count}`, figures);
     return true;
   }
 
-  /** Of two lines for one shader the later counts, as in shader-db. */
-  private rowOf(key: string): number {
-    const row = this.rows.get(key);
-    if (row === undefined) return this.rows.set(key, this.rows.size).size - 1;
-    for (const column of this.columns.values()) column[row] = undefined;
-    return row;
+  private addFigures(key: string, figures: readonly Figure[]): Layout {
+    const layout = figures.map(({ metric }) => metric);
+    this.makeRoom(figures.length);
+    for (const [index, { value }] of figures.entries()) this.figures[this.figureCount + index] = value;
+    const bytes = this.encoder.encode(escaped(key));
+    this.addRow(this.keys.numberOf(bytes, 0, bytes.length), layout);
+    return layout;
   }
 
-  private columnOf(name: string): Column {
+  private addRow(key: number, layout: Layout): void {
+    this.rows.push(key);
+    this.layouts.push(layout);
+    this.figureCount += layout.length;
+  }
+
+  private makeRoom(count: number): void {
+    if (this.figureCount + count <= this.figures.length) return;
+    const longer = new Float64Array(2 * (this.figureCount + count));
+    longer.set(this.figures);
+    this.figures = longer;
+  }
+
+  private indexOf(name: string): number {
     const metric = escaped(metricNamed(name));
-    const column = this.columns.get(metric) ?? [];
-    this.columns.set(metric, column);
-    return column;
+    if (!this.metricIndices.has(metric)) this.metricIndices.set(metric, this.metrics.push(metric) - 1);
+    return this.metricIndices.get(metric) as number;
   }
 
   private checkVersion(version: string): void {
@@ -204,9 +248,5 @@ class RunReader implements Run {
 /** As written, before another system, a coloured log or a web page had them. */
 function plainLines(text: string): string {
   const uncoloured = text.includes(ESCAPE) ? text.replace(COLOUR_CODE, '') : text;
-  return uncoloured.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
-}
-
-function isDigit(code: number): boolean {
-  return code >= ZERO && code <= NINE;
+  return uncoloured.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ').replaceAll('\ufeff', '');
 }

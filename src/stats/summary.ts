@@ -1,6 +1,8 @@
 /** What happened to one metric: totals, who was helped and hurt, and whether that is more than chance. */
 import jStat from 'jstat';
-import { isAffected, type Series } from './pairing.ts';
+import { ascendingBy, medianOf } from './order.ts';
+import type { Series } from './pairing.ts';
+import { largestOf, meanOf, sizesOf, smallestOf, squaresAbout, sumAt, sumOf } from './samples.ts';
 
 export interface Change {
   readonly before: number;
@@ -17,7 +19,7 @@ export interface Spread {
 
 export interface Side {
   /** Indices of shared shaders. */
-  readonly shaders: readonly number[];
+  readonly shaders: Uint32Array;
   /** Undefined where there are too few shaders for it to say anything. */
   readonly spread?: { readonly absolute: Spread; readonly relative: Spread };
 }
@@ -50,30 +52,49 @@ const FEWEST_FOR_INTERVAL = 4;
 
 export function summarize(metric: string, series: Series): Summary {
   const higherIsBetter = HIGHER_IS_BETTER.test(metric);
-  const total = { before: 0, after: 0 };
-  const affected = { before: 0, after: 0 };
-  const helped: number[] = [];
-  const hurt: number[] = [];
-  for (let shader = 0; shader < series.before.length; shader++) {
-    const before = series.before[shader];
-    const after = series.after[shader];
-    if (Number.isNaN(before)) continue;
-    total.before += before;
-    total.after += after;
-    if (!isAffected(series, shader)) continue;
-    affected.before += before;
-    affected.after += after;
-    (after > before === higherIsBetter ? helped : hurt).push(shader);
-  }
+  const { total, affected, risen, fallen } = tallyOf(series);
+  const [helped, hurt] = higherIsBetter ? [risen, fallen] : [fallen, risen];
   const hasStatistics = !isSpillMetric(metric);
-  const side = (shaders: number[]): Side => {
+  const changes = changesOf(series, helped, hurt);
+  const side = (shaders: Uint32Array, start: number): Side => {
     const isTelling = shaders.length >= FEWEST_FOR_SPREAD || (helped.length > 0 && hurt.length > 0);
     if (!hasStatistics || !isTelling) return { shaders };
-    const { absolute, relative } = changesOf(series, shaders);
-    return { shaders, spread: { absolute: spreadOf(absolute), relative: spreadOf(relative) } };
+    const spread = (all: Float64Array): Spread => spreadOf(all.subarray(start, start + shaders.length));
+    return { shaders, spread: { absolute: spread(changes.absolute), relative: spread(changes.relative) } };
   };
-  const confidence = hasStatistics ? confidenceOf(series, helped.concat(hurt), higherIsBetter) : undefined;
-  return { metric, higherIsBetter, series, total, affected, helped: side(helped), hurt: side(hurt), confidence };
+  const confidence = hasStatistics ? confidenceOf(changes, higherIsBetter) : undefined;
+  const sides = { helped: side(helped, 0), hurt: side(hurt, helped.length) };
+  return { metric, higherIsBetter, series, total, affected, ...sides, confidence };
+}
+
+interface Tally {
+  readonly total: Change;
+  readonly affected: Change;
+  readonly risen: Uint32Array;
+  readonly fallen: Uint32Array;
+}
+
+function tallyOf({ before, after }: Series): Tally {
+  const [risen, fallen] = [new Uint32Array(before.length), new Uint32Array(before.length)];
+  const [rises, falls] = sortOut(before, after, risen, fallen);
+  const sides = { risen: risen.subarray(0, rises), fallen: fallen.subarray(0, falls) };
+  const affected = (values: Float64Array): number => sumAt(values, sides.risen) + sumAt(values, sides.fallen);
+  return {
+    total: { before: sumOf(before), after: sumOf(after) },
+    affected: { before: affected(before), after: affected(after) },
+    ...sides,
+  };
+}
+
+/** Returns how many it put in each list. */
+function sortOut(before: Float64Array, after: Float64Array, risen: Uint32Array, fallen: Uint32Array): number[] {
+  let rises = 0;
+  let falls = 0;
+  for (let shader = 0; shader < before.length; shader++) {
+    if (after[shader] > before[shader]) risen[rises++] = shader;
+    else if (after[shader] < before[shader]) fallen[falls++] = shader;
+  }
+  return [rises, falls];
 }
 
 /** These are 0 in nearly every shader and jump in the rest, so their means tell nothing. */
@@ -81,32 +102,39 @@ export function isSpillMetric(metric: string): boolean {
   return metric === 'spills' || metric === 'fills';
 }
 
+export function affectedBy({ helped, hurt }: Summary): number[] {
+  return [...helped.shaders, ...hurt.shaders];
+}
+
 export function hasChanged({ helped, hurt }: Summary): boolean {
   return helped.shaders.length + hurt.shaders.length > 0;
 }
 
 /** In shader-db's order: by the fall for the helped and the rise for the hurt, relative to the old value, least first. */
-export function ranked({ series: { before, after }, helped, hurt }: Summary, side: 'helped' | 'hurt'): number[] {
-  const { shaders } = side === 'helped' ? helped : hurt;
-  const sign = side === 'helped' ? -1 : 1;
-  const keys = new Float64Array(before.length);
-  for (const shader of shaders)
-    keys[shader] = before[shader] === 0 ? after[shader] : (sign * (after[shader] - before[shader])) / before[shader];
-  return shaders.toSorted((a, b) => keys[a] - keys[b]);
+export function ranked(summary: Summary, side: 'helped' | 'hurt'): Uint32Array {
+  const { shaders } = summary[side];
+  return ascendingBy(ranksOf(summary.series, shaders, side === 'helped' ? -1 : 1), shaders);
+}
+
+function ranksOf({ before, after }: Series, shaders: Uint32Array, sign: number): Float64Array {
+  const ranks = new Float64Array(shaders.length);
+  for (let index = 0; index < ranks.length; index++) {
+    const old = before[shaders[index]];
+    const current = after[shaders[index]];
+    ranks[index] = old === 0 ? current : (sign * (current - old)) / old;
+  }
+  return ranks;
 }
 
 export function meanInterval(sample: Float64Array): Interval {
   const mean = meanOf(sample);
-  let squares = 0;
-  for (let index = 0; index < sample.length; index++) squares += (sample[index] - mean) ** 2;
-  const standardError = Math.sqrt(squares / (sample.length - 1) / sample.length);
+  const standardError = Math.sqrt(squaresAbout(mean, sample) / (sample.length - 1) / sample.length);
   const reach = jStat.studentt.inv(0.975, sample.length - 1) * standardError;
   return [mean - reach, mean + reach];
 }
 
-function confidenceOf(series: Series, shaders: readonly number[], higherIsBetter: boolean): Confidence | undefined {
-  if (shaders.length < FEWEST_FOR_INTERVAL) return undefined;
-  const changes = changesOf(series, shaders);
+function confidenceOf(changes: Changes, higherIsBetter: boolean): Confidence | undefined {
+  if (changes.absolute.length < FEWEST_FOR_INTERVAL) return undefined;
   const value = meanInterval(changes.absolute);
   const relative = meanInterval(changes.relative);
   return { value, relative, verdict: verdictOf(value, relative, higherIsBetter) };
@@ -121,31 +149,21 @@ function verdictOf(value: Interval, relative: Interval, higherIsBetter: boolean)
 }
 
 /** Signed. A change from 0 is relatively 0. */
-function changesOf(
-  { before, after }: Series,
-  shaders: readonly number[],
-): Record<'absolute' | 'relative', Float64Array> {
-  const absolute = new Float64Array(shaders.length);
-  const relative = new Float64Array(shaders.length);
-  for (let index = 0; index < shaders.length; index++) {
-    const old = before[shaders[index]];
-    absolute[index] = after[shaders[index]] - old;
-    relative[index] = old === 0 ? 0 : absolute[index] / old;
+type Changes = Record<'absolute' | 'relative', Float64Array>;
+
+/** Of the helped, and then of the hurt. */
+function changesOf({ before, after }: Series, helped: Uint32Array, hurt: Uint32Array): Changes {
+  const absolute = new Float64Array(helped.length + hurt.length);
+  const relative = new Float64Array(absolute.length);
+  for (let index = 0; index < absolute.length; index++) {
+    const shader = index < helped.length ? helped[index] : hurt[index - helped.length];
+    absolute[index] = after[shader] - before[shader];
+    relative[index] = before[shader] === 0 ? 0 : absolute[index] / before[shader];
   }
   return { absolute, relative };
 }
 
 function spreadOf(changes: Float64Array): Spread {
-  const sorted = new Float64Array(changes.length);
-  for (let index = 0; index < sorted.length; index++) sorted[index] = Math.abs(changes[index]);
-  sorted.sort();
-  const last = sorted.length - 1;
-  const median = (sorted[last >> 1] + sorted[(last + 1) >> 1]) / 2;
-  return { min: sorted[0], max: sorted[last], mean: meanOf(sorted), median };
-}
-
-function meanOf(sample: Float64Array): number {
-  let sum = 0;
-  for (let index = 0; index < sample.length; index++) sum += sample[index];
-  return sum / sample.length;
+  const sizes = sizesOf(changes);
+  return { min: smallestOf(sizes), max: largestOf(sizes), mean: meanOf(sizes), median: medianOf(sizes) };
 }

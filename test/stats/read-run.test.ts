@@ -1,19 +1,18 @@
 import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { report } from '../../src/index.ts';
-import { fileAndStage, readRun } from '../../src/stats/read-run.ts';
+import { fileAndStage } from '../../src/stats/keys.ts';
+import { figuresByKey, readRun } from '../../src/stats/read-run.ts';
 import { writeRun } from '../../src/stats/write-run.ts';
 
 const FIXTURE = readFileSync(new URL('../fixtures/runs/version-1.txt', import.meta.url), 'utf8');
 
 function shadersOf(text) {
-  const { rows, columns, estimatedFor } = readRun(text, 'run.txt');
-  return [...rows].map(([key, row]) => {
+  const run = readRun(text, { file: 'run.txt' });
+  return [...figuresByKey(run)].map(([key, metrics]) => {
     const [file, stage] = fileAndStage(key);
-    const metrics = Object.fromEntries(
-      [...columns].flatMap(([name, values]) => (values[row] === undefined ? [] : [[name, values[row]]])),
-    );
-    return { file, stage, estimatedFor, metrics };
+    return { file, stage, estimatedFor: run.estimatedFor, metrics };
   });
 }
 
@@ -40,6 +39,9 @@ test.each([
   ['colour', FIXTURE.replace(/.+/g, '\x1b[1;32m$&\x1b[0m')],
   ['no-break spaces', FIXTURE.replaceAll(' ', '\u00a0')],
   ['a BOM', `\ufeff${FIXTURE}`],
+  ['CRLF in bytes', Buffer.from(FIXTURE.replaceAll('\n', '\r\n'))],
+  ['colour in bytes', Buffer.from(FIXTURE.replace(/.+/g, '\x1b[1m$&'))],
+  ['plain bytes', Buffer.from(FIXTURE)],
   ['a BOM in bytes', Buffer.from(`\ufeff${FIXTURE}`)],
   ['UTF-16', Buffer.from(`\ufeff${FIXTURE}`, 'utf16le')],
   ['blank lines and padding', FIXTURE.replaceAll('\n', ' \n\n\t')],
@@ -100,5 +102,42 @@ test.each([
   ['a - FS shader: 1 inst\nb - FS shader: 1,200 inst', 'run.txt:2:16: expected a figure and its name'],
   ['a - FS shader: 1 inst\nb - FS shader: 1:2 inst', 'run.txt:2:16: expected a figure and its name'],
 ])('refuses %j', (text, message) => {
-  expect(() => readRun(text, 'run.txt')).toThrow(message);
+  expect(() => readRun(text, { file: 'run.txt' })).toThrow(message);
+});
+
+test('any line reads the same from its bytes, after others, as alone', () => {
+  const name = fc.constantFrom(
+    'a',
+    ' b',
+    'x - y',
+    '- z',
+    'é\u0085',
+    '雲',
+    'a\tb',
+    'c shader: 1',
+    'a - FS shader: 2 inst',
+    '',
+  );
+  const number = fc.constantFrom('0', '007', '1.25', '0.1', '1e3', '12345678901234567890');
+  const field = fc.oneof(
+    fc.tuple(number, fc.constantFrom('inst', 'vec4s', 'é')).map((parts) => parts.join(' ')),
+    number.map((first) => `${first}:3 spills:fills`),
+    number.map((inner) => `mode ${inner}`),
+  );
+  const line = fc
+    .tuple(name, fc.array(field, { minLength: 1, maxLength: 2 }))
+    .map(([file, fields]) => `${file}_ - FS shader: ${fields.join(', ')}\nlast - VS shader: 1 inst`);
+  const property = fc.property(fc.array(line, { minLength: 8, maxLength: 30 }), (lines) => {
+    const alone = lines.flatMap((text) => [...figuresByKey(readRun(text))]);
+    expect(figuresByKey(readRun(lines.join('\n')))).toEqual(new Map(alone));
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('pairs thousands of shaders in any order, and pads names by their characters', () => {
+  const lines = (change) => Array.from({ length: 3000 }, (_, n) => `雲${n} - FS shader: ${n + 1 + change} inst`);
+  const { output, shared } = report(lines(0).join('\n'), Buffer.from(lines(1).reverse().join('\n')));
+  expect(shared).toBe(3000);
+  expect(output).toContain(`\ninstructions HURT:   ${'雲999 FS:'.padEnd(50)}1000 -> 1001 (0.10%)\n`);
+  expect(output).toContain('HURT stats (abs)   min: 1 max: 1 ');
 });

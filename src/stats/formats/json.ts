@@ -1,19 +1,22 @@
 import type { Comparison } from '../comparison.ts';
-import { nameOf } from '../pairing.ts';
 import { ranked, type Summary } from '../summary.ts';
 
 const VERSION = 1;
 
 export function asJson(comparison: Comparison): string {
-  const { estimatedFor, shared, leftOut, lost, gained, seconds, summaryOnly } = comparison;
+  const { estimatedFor, keys, shared, leftOut, lost, gained, seconds, summaryOnly } = comparison;
   const side = (summary: Summary, name: 'helped' | 'hurt'): object => {
     const { before, after } = summary.series;
     const row = (shader: number): object => {
-      const { file, stage } = nameOf(shared[shader]);
+      const { file, stage } = keys.nameOf(shared[shader]);
       return { file, stage, before: before[shader], after: after[shader] };
     };
     const { shaders, spread } = summary[name];
-    return { count: shaders.length, ...spread, shaders: summaryOnly ? undefined : ranked(summary, name).map(row) };
+    return {
+      count: shaders.length,
+      ...spread,
+      shaders: summaryOnly ? undefined : Array.from(ranked(summary, name), row),
+    };
   };
   const metrics = comparison.summaries.map((summary) => {
     const { metric, higherIsBetter, total, affected, confidence } = summary;

@@ -1,11 +1,11 @@
 /** Tables for a pull request, in GitHub's Markdown. */
 import type { Comparison } from '../comparison.ts';
-import { nameOf, type ShaderName } from '../pairing.ts';
+import type { ShaderName } from '../keys.ts';
 import { ranked, type Summary } from '../summary.ts';
 import { change, estimatesNote, figure, pairingNote, percent, percentChange, verdictWord } from './wording.ts';
 
 export function asMarkdown(comparison: Comparison): string {
-  const { summaries, shared, lost, gained } = comparison;
+  const { summaries, lost, gained } = comparison;
   const parts = [
     ...estimatesNote(comparison).map(text),
     table(['Metric', 'Total', 'Affected', 'Helped', 'HURT', 'Mean change, 95%', 'Verdict'], summaries.map(summaryRow)),
@@ -13,7 +13,7 @@ export function asMarkdown(comparison: Comparison): string {
   ];
   if (!comparison.summaryOnly) {
     for (const summary of summaries)
-      parts.push(...changes(summary, 'helped', shared), ...changes(summary, 'hurt', shared));
+      parts.push(...changes(summary, 'helped', comparison), ...changes(summary, 'hurt', comparison));
     parts.push(...section('LOST', ['Shader', 'Stage'], lost.map(nameCells)));
     parts.push(...section('GAINED', ['Shader', 'Stage'], gained.map(nameCells)));
   }
@@ -33,16 +33,14 @@ function summaryRow(summary: Summary): string[] {
   ];
 }
 
-function changes(summary: Summary, side: 'helped' | 'hurt', shared: readonly string[]): string[] {
+function changes(summary: Summary, side: 'helped' | 'hurt', { keys, shared }: Comparison): string[] {
   const { before, after } = summary.series;
-  const rows = ranked(summary, side)
-    .reverse()
-    .map((shader) => [
-      ...nameCells(nameOf(shared[shader])),
-      figure(before[shader]),
-      figure(after[shader]),
-      percentChange(before[shader], after[shader]),
-    ]);
+  const rows = Array.from(ranked(summary, side).reverse(), (shader) => [
+    ...nameCells(keys.nameOf(shared[shader])),
+    figure(before[shader]),
+    figure(after[shader]),
+    percentChange(before[shader], after[shader]),
+  ]);
   const title = `${text(summary.metric)} ${side === 'hurt' ? 'HURT' : side}`;
   return section(title, ['Shader', 'Stage', 'Before', 'After', 'Change'], rows);
 }

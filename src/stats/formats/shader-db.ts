@@ -1,68 +1,35 @@
 /** The layout of Mesa's shader-db, character for character, as its commit messages quote it. */
 import type { Comparison } from '../comparison.ts';
-import { isAffected, nameOf } from '../pairing.ts';
-import { isSpillMetric, ranked, type Side, type Summary } from '../summary.ts';
+import type { Side, Summary } from '../summary.ts';
+import { Phrases } from './phrases.ts';
+import { ShaderLists } from './shader-lists.ts';
 import { change, estimatesNote, figure, percent, twoDecimals, verdictSentence } from './wording.ts';
 
-const NAME_WIDTH = 50;
 /** x̄ and x̃: an x and a combining mark. */
 const [MEAN, MEDIAN] = ['x\u0304', 'x\u0303'];
 
-export function asShaderDb(comparison: Comparison): string {
-  const { summaries, seconds } = comparison;
+export function asShaderDb(comparison: Comparison): Uint8Array {
+  const { summaries, seconds, summaryOnly } = comparison;
+  const phrases = new Phrases();
+  const paragraph = (lines: readonly string[]): Uint32Array =>
+    Uint32Array.from(lines, (line) => phrases.coin(`${line}\n`));
+  const lists = (): Uint32Array[] => {
+    const shaders = new ShaderLists(comparison, phrases);
+    return [
+      ...summaries.flatMap((summary) => [shaders.list(summary, 'helped'), shaders.list(summary, 'hurt')]),
+      paragraph(comparison.lost.map(({ file, stage }) => `LOST:   ${file} ${stage}`)),
+      paragraph(comparison.gained.map(({ file, stage }) => `GAINED: ${file} ${stage}`)),
+    ];
+  };
   const paragraphs = [
-    estimatesNote(comparison),
-    ...(comparison.summaryOnly ? [] : lists(comparison)),
-    ...summaries.map(block),
-    closing(comparison),
-    seconds === undefined ? [] : [`Total CPU time (seconds): ${change(seconds.before, seconds.after)}`],
-  ];
-  return paragraphs.flatMap((lines) => (lines.length === 0 ? [] : `${lines.join('\n')}\n`)).join('\n');
-}
-
-function lists(comparison: Comparison): string[][] {
-  const { shared, lost, gained } = comparison;
-  const names: string[] = new Array(shared.length);
-  const list = (summary: Summary, side: 'helped' | 'hurt'): string[] => {
-    const { before, after } = summary.series;
-    const heading = `${summary.metric} ${side === 'hurt' ? 'HURT' : side}:   `;
-    const nextHeading = `\n${heading}`;
-    const spillsOf = isSpillMetric(summary.metric) ? () => '' : spillNotes(comparison);
-    // A list can have 100,000 lines, so it is joined from pieces that lines share, and no line is made.
-    const pieces: string[] = [];
-    let previous = -1;
-    let figures = '';
-    for (const shader of ranked(summary, side)) {
-      if (previous < 0 || before[shader] !== before[previous] || after[shader] !== after[previous])
-        figures = change(before[shader], after[shader]);
-      names[shader] ??= paddedName(shared[shader]);
-      pieces.push(previous < 0 ? heading : nextHeading, names[shader], figures + spillsOf(shader));
-      previous = shader;
-    }
-    return pieces.length === 0 ? [] : [pieces.join('')];
-  };
-  return [
-    ...comparison.summaries.flatMap((summary) => [list(summary, 'helped'), list(summary, 'hurt')]),
-    lost.map(({ file, stage }) => `LOST:   ${file} ${stage}`),
-    gained.map(({ file, stage }) => `GAINED: ${file} ${stage}`),
-  ];
-}
-
-function paddedName(key: string): string {
-  const { file, stage } = nameOf(key);
-  // `join` makes one flat string, where `+` makes a tree that each use would walk again.
-  return [file, ' ', stage, ': '.padEnd(NAME_WIDTH - file.length - 1 - stage.length)].join('');
-}
-
-/** A change in spilling explains most others, so it is noted beside them. */
-function spillNotes({ series }: Comparison): (shader: number) => string {
-  const [spills, fills] = [series.get('spills'), series.get('fills')];
-  return (shader) => {
-    if (spills === undefined || fills === undefined) return '';
-    if (!isAffected(spills, shader) && !isAffected(fills, shader)) return '';
-    const changes = [spills, fills].map(({ before, after }) => change(before[shader], after[shader]));
-    return ` (spills: ${changes[0]}; fills: ${changes[1]})`;
-  };
+    paragraph(estimatesNote(comparison)),
+    ...(summaryOnly ? [] : lists()),
+    ...summaries.map(block).map(paragraph),
+    paragraph(closing(comparison)),
+    paragraph(seconds === undefined ? [] : [`Total CPU time (seconds): ${change(seconds.before, seconds.after)}`]),
+  ].filter(({ length }) => length > 0);
+  const blank = paragraph(['']);
+  return phrases.bytesOf(paragraphs.flatMap((lines, index) => (index === 0 ? [lines] : [blank, lines])));
 }
 
 export function block(summary: Summary): string[] {

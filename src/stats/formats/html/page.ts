@@ -1,7 +1,7 @@
 /** One page that needs no other file and no network. Only the table of shaders needs scripts. */
 import type { Comparison } from '../../comparison.ts';
-import { nameOf, type ShaderName } from '../../pairing.ts';
-import { hasChanged, type Summary } from '../../summary.ts';
+import type { ShaderName } from '../../keys.ts';
+import { affectedBy, hasChanged, type Summary } from '../../summary.ts';
 import { block } from '../shader-db.ts';
 import { change, estimatesNote, pairingNote, percent, verdictSentence, verdictWord } from '../wording.ts';
 import { histogram, scatterPlot } from './plots.ts';
@@ -46,7 +46,7 @@ function overview(summaries: readonly Summary[]): string {
 function summaryRow(summary: Summary, index: number): string {
   const { metric, total, affected, helped, hurt, confidence } = summary;
   const cell = (content: string, kind = ''): string => `<td class="${kind}">${text(content)}</td>`;
-  const count = ({ length }: readonly number[], kind: string): string => cell(String(length), length > 0 ? kind : '');
+  const count = ({ length }: Uint32Array, kind: string): string => cell(String(length), length > 0 ? kind : '');
   return [
     `<tr><th scope="row"><a href="#metric-${index}">${text(metric)}</a></th>`,
     cell(change(total.before, total.after, '→')),
@@ -76,18 +76,14 @@ function nameList(title: string, names: readonly ShaderName[]): string {
   return `<h2>${title}</h2><details class="card"><summary>${names.length} in one run only</summary><pre>${lines}</pre></details>`;
 }
 
-function shaderTable({ shared, summaries }: Comparison): string {
+function shaderTable({ keys, shared, summaries }: Comparison): string {
   if (summaries.length === 0) return '';
-  const names = shared.map(nameOf);
-  const data = {
-    files: names.map(({ file }) => file),
-    stages: names.map(({ stage }) => stage),
-    metrics: summaries.map(({ series, higherIsBetter }) => ({
-      higherIsBetter,
-      before: plain(series.before),
-      after: plain(series.after),
-    })),
-  };
+  const metrics = summaries.map((summary) => {
+    const { series, higherIsBetter } = summary;
+    const changed = affectedBy(summary);
+    return { higherIsBetter, before: plain(series.before), changed, to: changed.map((shader) => series.after[shader]) };
+  });
+  const data = { names: shared.map((key) => keys.textOf(key)), metrics };
   const first = summaries.find(hasChanged);
   const options = summaries.map(
     (summary) => `<option${summary === first ? ' selected' : ''}>${text(summary.metric)}</option>`,

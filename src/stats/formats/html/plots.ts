@@ -1,36 +1,36 @@
 /** The two plots of a metric, as SVG. Their size is bounded by their pixels, however many shaders there are. */
-import type { Summary } from '../../summary.ts';
+import type { Series } from '../../pairing.ts';
+import { largestOf } from '../../samples.ts';
+import { affectedBy, type Summary } from '../../summary.ts';
 
 const [WIDTH, HEIGHT] = [360, 280];
 const [LEFT, RIGHT, TOP, BOTTOM] = [54, 332, 10, 236];
 /** Dots that would fall in one square of this size are drawn once. */
 const DOT_CELL = 2;
+/** Most values are small whole numbers, whose logarithms are worth remembering. */
+const REMEMBERED_VALUES = 1 << 14;
 const BINS_A_SIDE = 20;
 const RANGES = [1, 2, 4, 10, 20, 40, 100];
 
 type Tick = readonly [position: number, label: string];
 
 /** Each shader's value after against its value before, on scales that are logarithmic but have a 0. */
-export function scatterPlot({ series: { before, after }, helped, hurt }: Summary): string {
-  const unchanged: number[] = [];
-  let largest = 1;
-  for (let shader = 0; shader < before.length; shader++) {
-    if (Number.isNaN(before[shader])) continue;
-    largest = Math.max(largest, before[shader], after[shader]);
-    if (before[shader] === after[shader]) unchanged.push(shader);
-  }
-  const share = (value: number): number => Math.log1p(value) / Math.log1p(largest) / 1.03;
-  const x = (value: number): number => LEFT + share(value) * (RIGHT - LEFT);
-  const y = (value: number): number => BOTTOM - share(value) * (BOTTOM - TOP);
-  const dots = (kind: string, shaders: readonly number[]): string => {
-    const cell = (position: number): number => DOT_CELL * Math.round(position / DOT_CELL);
-    const cells = new Set(shaders.map((shader) => cell(x(before[shader])) * HEIGHT + cell(y(after[shader]))));
-    const path = [...cells].map((place) => `M${Math.floor(place / HEIGHT)} ${place % HEIGHT}h0`).join('');
+export function scatterPlot({ series, helped, hurt, higherIsBetter }: Summary): string {
+  const { before, after } = series;
+  const largest = Math.max(largestOf(before), largestOf(after), 1);
+  const scale = 1 / Math.log1p(largest) / 1.03;
+  const x = (value: number): number => LEFT + Math.log1p(value) * scale * (RIGHT - LEFT);
+  const y = (value: number): number => BOTTOM - Math.log1p(value) * scale * (BOTTOM - TOP);
+  const { cells, count } = cellsOf(series, cellsAlong(x), cellsAlong(y));
+  const dots = (kind: string, change: number): string => {
+    const path = cells[change + 1].map((cell) => `M${Math.floor(cell / HEIGHT)} ${cell % HEIGHT}h0`).join('');
     return `<path class="dots ${kind}" d="${path}"/>`;
   };
+  const better = higherIsBetter ? 1 : -1;
+  const unchanged = count - helped.shaders.length - hurt.shaders.length;
   const values = logTicks(largest);
   return plot(
-    `After against before: ${helped.shaders.length} helped, ${hurt.shaders.length} hurt, ${unchanged.length} unchanged`,
+    `After against before: ${helped.shaders.length} helped, ${hurt.shaders.length} hurt, ${unchanged} unchanged`,
     axes(
       'before',
       values.map((value) => [x(value), short(value)]),
@@ -38,15 +38,49 @@ export function scatterPlot({ series: { before, after }, helped, hurt }: Summary
       values.map((value) => [y(value), short(value)]),
     ),
     `<path class="guide" d="M${LEFT} ${BOTTOM}L${RIGHT} ${TOP}"/>`,
-    dots('same', unchanged) + dots('helped', helped.shaders) + dots('hurt', hurt.shaders),
+    dots('same', 0) + dots('helped', better) + dots('hurt', -better),
   );
 }
 
+/** Where along an axis a value's dot is drawn. */
+function cellsAlong(position: (value: number) => number): (value: number) => number {
+  const remembered = new Uint16Array(REMEMBERED_VALUES);
+  const cellOf = (value: number): number => DOT_CELL * Math.round(position(value) / DOT_CELL);
+  return (value) => {
+    const index = value & (REMEMBERED_VALUES - 1);
+    if (index !== value) return cellOf(value);
+    remembered[index] ||= cellOf(value);
+    return remembered[index];
+  };
+}
+
+/** The places that have a dot for a fall, for no change and for a rise, and how many shaders they stand for. */
+function cellsOf(
+  { before, after }: Series,
+  x: (value: number) => number,
+  y: (value: number) => number,
+): { cells: number[][]; count: number } {
+  const cells: number[][] = [[], [], []];
+  const drawn = new Uint8Array(WIDTH * HEIGHT);
+  let count = 0;
+  for (let shader = 0; shader < before.length; shader++) {
+    if (Number.isNaN(before[shader])) continue;
+    count++;
+    const kind = after[shader] < before[shader] ? 0 : after[shader] > before[shader] ? 2 : 1;
+    const cell = x(before[shader]) * HEIGHT + y(after[shader]);
+    if ((drawn[cell] & (1 << kind)) === 0) cells[kind].push(cell);
+    drawn[cell] |= 1 << kind;
+  }
+  return { cells, count };
+}
+
 /** The affected shaders by relative change. The outermost bins also hold what lies beyond them. */
-export function histogram({ series: { before, after }, helped, hurt, higherIsBetter }: Summary): string {
-  const changes = helped.shaders
-    .concat(hurt.shaders)
-    .map((shader) => (100 * (after[shader] - before[shader])) / before[shader]);
+export function histogram(summary: Summary): string {
+  const {
+    series: { before, after },
+    higherIsBetter,
+  } = summary;
+  const changes = affectedBy(summary).map((shader) => (100 * (after[shader] - before[shader])) / before[shader]);
   const widest = changes.reduce((most, change) => Math.max(most, Math.abs(change)), 0);
   const range = RANGES.find((limit) => limit >= widest) ?? 100;
   const counts = new Array<number>(2 * BINS_A_SIDE).fill(0);

@@ -5,7 +5,13 @@
 export const TABLE_SCRIPT = `
 const PAGE_ROWS = 100;
 const element = (id) => document.getElementById(id);
-const { files, stages, metrics } = JSON.parse(element('data').textContent);
+const { names, metrics } = JSON.parse(element('data').textContent);
+const files = names.map((name) => name.slice(0, name.lastIndexOf(' - ')));
+const stages = names.map((name) => name.slice(name.lastIndexOf(' - ') + 3));
+for (const metric of metrics) {
+  metric.after = metric.before.slice();
+  metric.changed.forEach((shader, index) => (metric.after[shader] = metric.to[index]));
+}
 const headers = [...element('shaders').tHead.rows[0].cells];
 let order = { column: headers.length - 1, sign: -1 };
 let shown = [];
