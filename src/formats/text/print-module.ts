@@ -11,7 +11,16 @@ export interface PrintOptions {
 }
 
 export function printModule(module: Module, { valueNames = true, locations = true }: PrintOptions = {}): string {
-  const terms = new TermPrinter(valueNames);
+  return print(module, new TermPrinter(valueNames), locations);
+}
+
+/** For printing a module again and again as it changes. Labels last, so a diff shows only the change. */
+export function steadyPrinter(): (module: Module) => string {
+  const terms = new TermPrinter(true, true);
+  return (module) => print(module, terms, false);
+}
+
+function print(module: Module, terms: TermPrinter, locations: boolean): string {
   const code = new CodePrinter(terms, locations);
   const globals = module.globals.instructions();
   // Labelled in order of definition, whatever mentions them first.

@@ -16,17 +16,20 @@ export class TermPrinter {
   private readonly functions = new Labels<Func>('');
   private readonly types = new Labels<Type>('');
   private readonly nominalTypes = new Set<Type>();
+  private readonly hasOneNamespace: boolean;
 
-  constructor(keepsNames: boolean) {
+  /** With `hasOneNamespace` functions have no labels of their own, so a value keeps its label for good. */
+  constructor(keepsNames: boolean, hasOneNamespace = false) {
     this.keepsNames = keepsNames;
+    this.hasOneNamespace = hasOneNamespace;
   }
 
   /** Starts a function's own labels. */
   enterFunction(): void {
-    this.values = new Labels('%', this.globals);
+    if (!this.hasOneNamespace) this.values = new Labels('%', this.globals);
   }
 
-  /** A line for each struct and opaque type mentioned so far, and for those that they mention. */
+  /** A line for each struct and opaque type mentioned since the last call, and for those that they mention. */
   typeDeclarations(): string[] {
     const lines: string[] = [];
     for (const type of this.nominalTypes) {
@@ -42,6 +45,7 @@ export class TermPrinter {
         lines.push(line.length <= 120 ? line : `struct ${label}${decorations} {\n  ${fields.join(',\n  ')}\n}`);
       }
     }
+    this.nominalTypes.clear();
     return lines;
   }
 
