@@ -6,7 +6,7 @@ import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
 import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
-import { bisect, type Culprit, compareModules, type Inconclusive, type Same } from '../verify/index.ts';
+import { bisect, type Culprit, compareModules, type Inconclusive, type Same, type Verdict } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
 import { type Format, formatOf, type Shader } from './formats.ts';
 import { FULL_KIT } from './kits/full.ts';
@@ -20,6 +20,17 @@ const MAX_CHANGED_LINES = 4000;
 
 /** Throws at a difference, and says whose fault it is. */
 export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | Inconclusive {
+  const { verdict, culprit } = judgeOutput(input, output, plan);
+  if (verdict.kind !== 'differs') return verdict;
+  const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;
+  const evidence =
+    culprit === undefined ? [describeVerdict(verdict)] : [describeVerdict(culprit.verdict), changeOf(culprit)];
+  const reason = [`not written: ${suspect} changed what the shader does`, ...evidence].join('\n');
+  throw new BurnishError(reason, undefined, plan.file);
+}
+
+/** A difference with no `culprit` is the writer's. */
+export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdict: Verdict; culprit?: Culprit } {
   // Read as the optimizer read it: what the user asked to change is no difference.
   const original = readShader(FULL_KIT, input, plan);
   return guarded('the verifier', plan.file, () => {
@@ -28,14 +39,10 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
     runPipeline(plan.deviations, { ...plan.settings, module: original });
     const freedom = { floatMode: plan.settings.floatMode, approximates: plan.driver !== undefined };
     const verdict = compareModules(original, written, freedom);
-    if (verdict.kind !== 'differs') return verdict;
+    if (verdict.kind !== 'differs') return { verdict };
     const applied = passStepsOf(plan.deviations);
     const others = omitting(plan.pipeline, (step) => applied.includes(step));
-    const culprit = bisect(original, others, plan.settings, freedom);
-    const suspect = culprit === undefined ? 'the writer' : `pass ${culprit.pass}`;
-    const evidence =
-      culprit === undefined ? [describeVerdict(verdict)] : [describeVerdict(culprit.verdict), changeOf(culprit)];
-    throw new BurnishError([`not written: ${suspect} changed what the shader does`, ...evidence].join('\n'));
+    return { verdict, culprit: bisect(original, others, plan.settings, freedom) };
   });
 }
 
