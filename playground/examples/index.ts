@@ -1,0 +1,26 @@
+/** Each example opens at the pass that it shows off. */
+import { type Language, usualOutput } from '../session/languages.ts';
+import { DEFAULT_SETTINGS, type Session } from '../session/session.ts';
+
+export interface Example {
+  readonly title: string;
+  readonly session: Session;
+}
+
+const TEXTS = import.meta.glob<string>('./*.{wgsl,vert,frag}', { query: '?raw', import: 'default', eager: true });
+
+export const EXAMPLES: readonly Example[] = [
+  example('Tone mapping', 'tonemap.wgsl', 'vectorize'),
+  example('Lighting', 'lighting.wgsl', 'inline'),
+  example('Gaussian', 'gaussian.wgsl', 'loop-unroll'),
+  example('Particles', 'particles.wgsl', 'gcm'),
+  example('Cel shading', 'cel.frag', 'peephole-select'),
+  example('Transform', 'transform.vert', 'matrix-products'),
+];
+
+function example(title: string, file: string, pass: string): Example {
+  const [name, language] = file.split('.') as [string, Language];
+  const source = { name, language, content: TEXTS[`./${file}`] };
+  const settings = { ...DEFAULT_SETTINGS, output: usualOutput(language) };
+  return { title, session: { source, settings, focus: { pass, run: 0 } } };
+}

@@ -1,0 +1,19 @@
+import { type ShaderStatistics, statistics } from '../../src/index.ts';
+import type { Run } from './jobs.ts';
+
+/** One for each entry point. */
+export interface Figures {
+  /** A target's model can only estimate what its own pipeline has made, so a target has none. */
+  readonly before?: readonly ShaderStatistics[];
+  readonly after: readonly ShaderStatistics[];
+}
+
+export function figuresOf({ input, file, output, settings }: Run): Figures {
+  const { target, floatMode } = settings;
+  if (target !== '') return { after: statistics(input, { file, target, floatMode }) };
+  return {
+    before: statistics(input, { file, optimize: false }),
+    // The content of the other formats goes before this name.
+    after: statistics(output, { file: 'output.wgsl', optimize: false }),
+  };
+}

@@ -1,0 +1,106 @@
+/** What the page asks of the optimizer. */
+
+import { leftoverWarnings, readForPlan, resultOf, runPlan } from '../../src/api/carry-out.ts';
+import { bytesOf } from '../../src/api/formats.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
+import { type Plan, planFor } from '../../src/api/options.ts';
+import { judgeOutput } from '../../src/api/self-check.ts';
+import { readShader } from '../../src/api/shaders.ts';
+import { bestWgsl } from '../../src/api/wgsl-output.ts';
+import { printModule } from '../../src/formats/text/index.ts';
+import { compileGlsl, type OptimizeResult, type Shader, type Verdict } from '../../src/index.ts';
+import { isGlsl, OUTPUT_FORMATS, type OutputFormat } from '../session/languages.ts';
+import type { Job, Settings } from '../session/session.ts';
+import { type Figures, figuresOf } from './figures.ts';
+import { type Outcome, outcomeOf } from './outcome.ts';
+import { type Step, trace } from './trace.ts';
+
+/** A run of the optimizer, with enough to verify it in another worker. */
+export interface Run {
+  /** SPIR-V, if the source is GLSL. */
+  readonly input: Shader;
+  /** The library tells WGSL with no entry point by its name alone. */
+  readonly file: string;
+  readonly settings: Settings;
+  readonly output: Shader;
+}
+
+export interface Result {
+  readonly run: Run;
+  readonly format: OutputFormat;
+  readonly fileName: string;
+  readonly bytes: number;
+  /** The output as text, which for SPIR-V is its IR. */
+  readonly listing: string;
+  readonly warnings: readonly string[];
+  /** The input, and then each pass that changed it. */
+  readonly steps: readonly Step[];
+  readonly figures: Outcome<Figures>;
+}
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  /** The pass that made the difference. */
+  readonly culprit?: string;
+}
+
+export async function optimizeJob({ source, settings }: Job): Promise<Result> {
+  const { language, content } = source;
+  const input = isGlsl(language) ? await spirvOf(content, language) : content;
+  const file = `shader.${isGlsl(language) ? 'spv' : language}`;
+  const plan = planOf(input, file, settings);
+  const { output, warnings, steps } = optimizeTraced(input, plan, language === 'wgsl');
+  const run = { input, file, settings, output };
+  const format = settings.target === '' ? settings.output : 'ir';
+  return {
+    run,
+    format,
+    fileName: `${source.name}.${OUTPUT_FORMATS[format].extension}`,
+    bytes: bytesOf(output).length,
+    listing: typeof output === 'string' ? output : listingOf(output),
+    warnings,
+    steps,
+    figures: await outcomeOf(() => figuresOf(run)),
+  };
+}
+
+export function judgeRun({ input, file, settings, output }: Run): Judgement {
+  const { verdict, culprit } = judgeOutput(input, output, planOf(input, file, settings));
+  return { verdict, culprit: culprit?.pass };
+}
+
+export function listingOf(spirv: Uint8Array): string {
+  return printModule(readShader(FULL_KIT, spirv, { from: 'spirv' }));
+}
+
+async function spirvOf(glsl: Shader, stage: 'vert' | 'frag' | 'comp'): Promise<Uint8Array> {
+  // Vulkan 1.1 has subgroups. There are no other files to include.
+  return (await compileGlsl(glsl, { stage, targetEnv: 'vulkan1.1', resolveInclude: () => undefined })).output;
+}
+
+function planOf(input: Shader, file: string, { pipeline, passList, target, floatMode, output }: Settings): Plan {
+  if (target !== '') return planFor(FULL_KIT, { file, floatMode, target }, input);
+  const passes = pipeline === 'list' ? passList : pipeline;
+  return planFor(
+    FULL_KIT,
+    { file, floatMode, passes, to: OUTPUT_FORMATS[output].to, minify: output === 'minified' },
+    input,
+  );
+}
+
+/** From WGSL to WGSL several pipelines may be tried. The steps are those of the one whose output is taken. */
+function optimizeTraced(input: Shader, plan: Plan, isWgsl: boolean): OptimizeResult & { steps: Step[] } {
+  const stepsByOutput = new Map<Shader, Step[]>();
+  const attempt = (variant: Plan): OptimizeResult => {
+    const warnings: string[] = [];
+    const module = readForPlan(input, variant, warnings);
+    const { steps, watcher } = trace(module);
+    runPlan(module, variant, warnings, watcher);
+    warnings.push(...leftoverWarnings(module, variant));
+    const result = resultOf({ module, warnings }, variant.to ?? 'ir', variant);
+    if (!stepsByOutput.has(result.output)) stepsByOutput.set(result.output, steps);
+    return result;
+  };
+  const result = isWgsl && plan.to === 'wgsl' ? bestWgsl(plan, attempt) : attempt(plan);
+  return { ...result, steps: stepsByOutput.get(result.output) as Step[] };
+}
