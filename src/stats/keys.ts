@@ -39,9 +39,13 @@ export class Keys {
     return this.count - 1;
   }
 
+  /** A line for each key. */
+  get text(): string {
+    return new TextDecoder().decode(this.bytes.subarray(0, this.starts[this.count] - 1));
+  }
+
   textOf(key: number): string {
-    if (key >= this.texts.length)
-      this.texts = new TextDecoder().decode(this.bytes.subarray(0, this.starts[this.count] - 1)).split('\n');
+    if (key >= this.texts.length) this.texts = this.text.split('\n');
     return this.texts[key];
   }
 
@@ -85,10 +89,10 @@ export function fileAndStage(key: string): [file: string, stage: string] {
   return [key.slice(0, at), key.slice(at + SEPARATOR.length)];
 }
 
-/** The same bytes, in an array of at least `length`. Pages that are never touched cost nothing, so it grows boldly. */
+/** The same bytes, in an array of at least `length`. */
 export function withRoom(bytes: Uint8Array<ArrayBuffer>, length: number): Uint8Array<ArrayBuffer> {
   if (length <= bytes.length) return bytes;
-  const longer = new Uint8Array(4 * length);
+  const longer = new Uint8Array(2 * length);
   longer.set(bytes);
   return longer;
 }

@@ -55,7 +55,7 @@ export function summarize(metric: string, series: Series): Summary {
   const { total, affected, risen, fallen } = tallyOf(series);
   const [helped, hurt] = higherIsBetter ? [risen, fallen] : [fallen, risen];
   const hasStatistics = !isSpillMetric(metric);
-  const changes = changesOf(series, helped, hurt);
+  const changes = changesOf(series, joined(helped, hurt));
   const side = (shaders: Uint32Array, start: number): Side => {
     const isTelling = shaders.length >= FEWEST_FOR_SPREAD || (helped.length > 0 && hurt.length > 0);
     if (!hasStatistics || !isTelling) return { shaders };
@@ -102,8 +102,15 @@ export function isSpillMetric(metric: string): boolean {
   return metric === 'spills' || metric === 'fills';
 }
 
-export function affectedBy({ helped, hurt }: Summary): number[] {
-  return [...helped.shaders, ...hurt.shaders];
+export function affectedBy({ helped, hurt }: Summary): Uint32Array {
+  return joined(helped.shaders, hurt.shaders);
+}
+
+function joined(first: Uint32Array, second: Uint32Array): Uint32Array {
+  const all = new Uint32Array(first.length + second.length);
+  all.set(first);
+  all.set(second, first.length);
+  return all;
 }
 
 export function hasChanged({ helped, hurt }: Summary): boolean {
@@ -151,12 +158,11 @@ function verdictOf(value: Interval, relative: Interval, higherIsBetter: boolean)
 /** Signed. A change from 0 is relatively 0. */
 type Changes = Record<'absolute' | 'relative', Float64Array>;
 
-/** Of the helped, and then of the hurt. */
-function changesOf({ before, after }: Series, helped: Uint32Array, hurt: Uint32Array): Changes {
-  const absolute = new Float64Array(helped.length + hurt.length);
+function changesOf({ before, after }: Series, shaders: Uint32Array): Changes {
+  const absolute = new Float64Array(shaders.length);
   const relative = new Float64Array(absolute.length);
   for (let index = 0; index < absolute.length; index++) {
-    const shader = index < helped.length ? helped[index] : hurt[index - helped.length];
+    const shader = shaders[index];
     absolute[index] = after[shader] - before[shader];
     relative[index] = before[shader] === 0 ? 0 : absolute[index] / before[shader];
   }

@@ -5,7 +5,7 @@ import { estimatesNote, figure, twoDecimals } from './wording.ts';
 
 export function asRadeonsi(comparison: Comparison): string {
   const { shared, summaries, lost, gained } = comparison;
-  const affected = new Set(summaries.flatMap(affectedBy));
+  const affected = new Set(summaries.flatMap((summary) => [...affectedBy(summary)]));
   const lines = [...estimatesNote(comparison), `TOTALS FROM AFFECTED SHADERS (${affected.size}/${shared.length})`];
   for (const { metric, series } of summaries) {
     const [before, after] = [series.before, series.after].map((values) => {

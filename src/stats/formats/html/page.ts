@@ -1,14 +1,26 @@
 /** One page that needs no other file and no network. Only the table of shaders needs scripts. */
 import type { Comparison } from '../../comparison.ts';
 import type { ShaderName } from '../../keys.ts';
-import { affectedBy, hasChanged, type Summary } from '../../summary.ts';
+import { hasChanged, type Summary } from '../../summary.ts';
+import { Phrases } from '../phrases.ts';
 import { block } from '../shader-db.ts';
 import { change, estimatesNote, pairingNote, percent, verdictSentence, verdictWord } from '../wording.ts';
 import { histogram, scatterPlot } from './plots.ts';
 import { STYLE } from './style.ts';
+import { tableData } from './table-data.ts';
 import { TABLE_SCRIPT } from './table-script.ts';
 
-export function asHtml(comparison: Comparison): string {
+/** Where the table's data goes. No name can hold one. */
+const DATA = '\0';
+
+export function asHtml(comparison: Comparison): Uint8Array {
+  const phrases = new Phrases();
+  const [head, tail] = page(comparison).split(DATA);
+  const rest = tail === undefined ? [] : [...tableData(comparison, phrases), phrases.coin(tail)];
+  return phrases.bytesOf([Uint32Array.from([phrases.coin(head), ...rest])]);
+}
+
+function page(comparison: Comparison): string {
   const { summaries, summaryOnly, lost, gained } = comparison;
   const lists = summaryOnly ? [] : [nameList('LOST', lost), nameList('GAINED', gained), shaderTable(comparison)];
   return `<!doctype html>
@@ -76,14 +88,8 @@ function nameList(title: string, names: readonly ShaderName[]): string {
   return `<h2>${title}</h2><details class="card"><summary>${names.length} in one run only</summary><pre>${lines}</pre></details>`;
 }
 
-function shaderTable({ keys, shared, summaries }: Comparison): string {
+function shaderTable({ summaries }: Comparison): string {
   if (summaries.length === 0) return '';
-  const metrics = summaries.map((summary) => {
-    const { series, higherIsBetter } = summary;
-    const changed = affectedBy(summary);
-    return { higherIsBetter, before: plain(series.before), changed, to: changed.map((shader) => series.after[shader]) };
-  });
-  const data = { names: shared.map((key) => keys.textOf(key)), metrics };
   const first = summaries.find(hasChanged);
   const options = summaries.map(
     (summary) => `<option${summary === first ? ' selected' : ''}>${text(summary.metric)}</option>`,
@@ -100,15 +106,8 @@ function shaderTable({ keys, shared, summaries }: Comparison): string {
 </div>
 <table id="shaders"><thead><tr>${head.map((name) => `<th scope="col"><button>${name}</button></th>`).join('')}</tr></thead><tbody></tbody></table>
 </div>
-<script id="data" type="application/json">${JSON.stringify(data).replaceAll('<', '\\u003c')}</script>
+<script id="data" type="application/json">${DATA}</script>
 <script type="module">${TABLE_SCRIPT}</script>`;
-}
-
-/** For JSON. `Array.from` takes several times as long. */
-function plain(values: Float64Array): number[] {
-  const list = new Array<number>(values.length);
-  for (let index = 0; index < values.length; index++) list[index] = values[index];
-  return list;
 }
 
 function text(content: string): string {

@@ -1,6 +1,6 @@
 /** The two plots of a metric, as SVG. Their size is bounded by their pixels, however many shaders there are. */
 import type { Series } from '../../pairing.ts';
-import { largestOf } from '../../samples.ts';
+import { largestOf, sizesOf } from '../../samples.ts';
 import { affectedBy, type Summary } from '../../summary.ts';
 
 const [WIDTH, HEIGHT] = [360, 280];
@@ -80,14 +80,11 @@ export function histogram(summary: Summary): string {
     series: { before, after },
     higherIsBetter,
   } = summary;
-  const changes = affectedBy(summary).map((shader) => (100 * (after[shader] - before[shader])) / before[shader]);
-  const widest = changes.reduce((most, change) => Math.max(most, Math.abs(change)), 0);
+  const percentOf = (shader: number): number => (100 * (after[shader] - before[shader])) / before[shader];
+  const changes = new Float64Array(affectedBy(summary)).map(percentOf);
+  const widest = largestOf(sizesOf(changes));
   const range = RANGES.find((limit) => limit >= widest) ?? 100;
-  const counts = new Array<number>(2 * BINS_A_SIDE).fill(0);
-  for (const change of changes) {
-    const distance = Math.min(Math.ceil((Math.abs(change) * BINS_A_SIDE) / range), BINS_A_SIDE);
-    counts[change < 0 ? BINS_A_SIDE - distance : BINS_A_SIDE + distance - 1]++;
-  }
+  const counts = countsOf(changes, range);
   const tallest = Math.max(...counts, 1);
   const width = (RIGHT - LEFT) / counts.length;
   const y = (count: number): number => BOTTOM - (count / tallest / 1.03) * (BOTTOM - TOP);
@@ -112,6 +109,15 @@ export function histogram(summary: Summary): string {
     ...bars,
     changes.length === 0 ? `<text x="${(LEFT + RIGHT) / 2}" y="${BOTTOM / 2}">no shader is affected</text>` : '',
   );
+}
+
+function countsOf(changes: Float64Array, range: number): number[] {
+  const counts = new Array<number>(2 * BINS_A_SIDE).fill(0);
+  for (let index = 0; index < changes.length; index++) {
+    const distance = Math.min(Math.ceil((Math.abs(changes[index]) * BINS_A_SIDE) / range), BINS_A_SIDE);
+    counts[changes[index] < 0 ? BINS_A_SIDE - distance : BINS_A_SIDE + distance - 1]++;
+  }
+  return counts;
 }
 
 function plot(label: string, ...parts: string[]): string {

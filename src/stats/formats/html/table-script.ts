@@ -5,7 +5,9 @@
 export const TABLE_SCRIPT = `
 const PAGE_ROWS = 100;
 const element = (id) => document.getElementById(id);
-const { names, metrics } = JSON.parse(element('data').textContent);
+const { names: lines, shared, metrics } = JSON.parse(element('data').textContent);
+const all = lines.split('\\n');
+const names = shared.map((key) => all[key]);
 const files = names.map((name) => name.slice(0, name.lastIndexOf(' - ')));
 const stages = names.map((name) => name.slice(name.lastIndexOf(' - ') + 3));
 for (const metric of metrics) {
