@@ -22,6 +22,7 @@ const cases: [name: string, args: string[]][] = [
   ['a tenth changed', [some]],
   ['a tenth changed, HTML', [some, '--format', 'html']],
   ['all changed', [all]],
+  ['all changed, HTML', [all, '--format', 'html']],
   ['all changed, summary only', [all, '--summary-only']],
 ];
 const start = fastest(4 * runs, () => measure([process.execPath, '-e', '0'], scratch));

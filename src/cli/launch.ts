@@ -9,12 +9,12 @@ import { Script } from 'node:vm';
 
 type Program = typeof import('./program.ts');
 
-/** With `savesCache`, the run leaves its bytecode for the next if it found none. */
-export function loadProgram(savesCache: boolean): Program {
+/** Each `command` has bytecode of its own. With `savesCache`, the run leaves it for the next if it found none. */
+export function loadProgram(command: 'opt' | 'report', savesCache: boolean): Program {
   const filename = join(__dirname, 'program.cjs');
   const source = readFileSync(filename, 'latin1');
   // V8 checks only the length of the source, so the name carries the hash that ends it.
-  const cacheFile = join(__dirname, `${source.slice(-16)}-${process.versions.v8}.v8`);
+  const cacheFile = join(__dirname, `${source.slice(-16)}-${process.versions.v8}-${command}.v8`);
   const cachedData = unlessFailing(() => readFileSync(cacheFile));
   const script = new Script(source, { filename, cachedData });
   if (savesCache && script.cachedDataRejected !== false) saveAtExit(cacheFile, script);

@@ -17,6 +17,7 @@ export class Keys {
   readonly starts = [0];
   /** Open addressing. A slot is two numbers: a key's number plus 1, and its hash. */
   private slots = new Int32Array(1 << 10);
+  private last = -1;
   private texts: string[] = [];
 
   get count(): number {
@@ -25,18 +26,10 @@ export class Keys {
 
   /** The number of the key from `start` to `end` of `source`. */
   numberOf(source: Uint8Array, start: number, end: number): number {
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = Math.imul(hash ^ source[at], 0x01000193);
-    hash ^= hash >>> 15;
-    const { slots } = this;
-    let slot = (2 * hash) & (slots.length - 1);
-    for (; slots[slot] !== 0; slot = (slot + 2) & (slots.length - 1))
-      if (slots[slot + 1] === hash && this.isKey(slots[slot] - 1, source, start, end)) return slots[slot] - 1;
-    this.append(source, start, end);
-    slots[slot] = this.count;
-    slots[slot + 1] = hash;
-    if (4 * this.count > slots.length) this.rehash();
-    return this.count - 1;
+    // A second run mostly has the first one's order.
+    const next = this.last + 1;
+    this.last = next < this.count && this.isKey(next, source, start, end) ? next : this.lookUp(source, start, end);
+    return this.last;
   }
 
   /** A line for each key. */
@@ -52,6 +45,21 @@ export class Keys {
   nameOf(key: number): ShaderName {
     const [file, stage] = fileAndStage(this.textOf(key));
     return { file, stage };
+  }
+
+  private lookUp(source: Uint8Array, start: number, end: number): number {
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ source[at], 0x01000193);
+    hash ^= hash >>> 15;
+    const { slots } = this;
+    let slot = (2 * hash) & (slots.length - 1);
+    for (; slots[slot] !== 0; slot = (slot + 2) & (slots.length - 1))
+      if (slots[slot + 1] === hash && this.isKey(slots[slot] - 1, source, start, end)) return slots[slot] - 1;
+    this.append(source, start, end);
+    slots[slot] = this.count;
+    slots[slot + 1] = hash;
+    if (4 * this.count > slots.length) this.rehash();
+    return this.count - 1;
   }
 
   private isKey(key: number, source: Uint8Array, start: number, end: number): boolean {

@@ -186,7 +186,7 @@ class RunReader implements Run {
     const [, numbers = '', name = ''] = FIELD.exec(field.trim()) ?? [];
     const values = numbers.split(':');
     const names = values.length > 1 ? name.split(':') : [name];
-    if (name === '' || names.length !== values.length) {
+    if (name === '' || names.length !== values.length || !values.map(Number).every(Number.isFinite)) {
       const place = { line: this.lineNumber, column, text: line };
       throw new BurnishError("expected a figure and its name, such as '41 inst'", place, this.file);
     }

@@ -98,6 +98,7 @@ test.each([
   ['', 'run.txt: no statistics line'],
   ['# burnish-run 1\nSKIP: a.shader_test', 'run.txt: no statistics line'],
   [FIXTURE.replace('run 1', 'run 2'), 'run.txt:1:15: this Burnish reads run files of version 1, not 2'],
+  ['a - FS shader: 1e999 inst', 'run.txt:1:16: expected a figure and its name'],
   ['a - FS shader: 1 inst\nb - FS shader: 41', 'run.txt:2:16: expected a figure and its name'],
   ['a - FS shader: 1 inst\nb - FS shader: 1,200 inst', 'run.txt:2:16: expected a figure and its name'],
   ['a - FS shader: 1 inst\nb - FS shader: 1:2 inst', 'run.txt:2:16: expected a figure and its name'],
