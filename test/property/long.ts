@@ -1,13 +1,9 @@
 /** The long run: `npm run test:long -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { setup as findKhronosTools } from '../../scripts/khronos-tools.ts';
+import { natural } from '../support/arguments.ts';
 import { randomProgram } from './program.ts';
 import { check, explain, treatmentsFor } from './properties.ts';
-
-function natural(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
-  return Number(text);
-}
 
 const { count, seed, failures } = new Command('test:long')
   .option('--count <n>', 'how many programs to try', natural, 10_000)

@@ -2,7 +2,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { assemble, compileGlsl } from './khronos.ts';
 
-const FOLDER = new URL('../fixtures/glsl/', import.meta.url);
+/** From the root, where tests start: the fuzzer's bundle has this code in another folder. */
+const FOLDER = 'test/fixtures/glsl';
 
 export const GLSL_FIXTURES = readdirSync(FOLDER);
 
@@ -13,7 +14,7 @@ export function compileFixture(name: string, ...flags: string[]): Uint8Array {
   const target = flags.includes('--target-env') ? [] : ['--target-env', 'vulkan1.2'];
   const bytes =
     compiled.get(key) ??
-    compileGlsl(readFileSync(new URL(name, FOLDER), 'utf8'), name.split('.')[1], [...target, ...flags]);
+    compileGlsl(readFileSync(`${FOLDER}/${name}`, 'utf8'), name.split('.')[1], [...target, ...flags]);
   compiled.set(key, bytes);
   return bytes;
 }

@@ -1,0 +1,76 @@
+/** One mutant, and what Burnish makes of it. */
+
+import { runPlan } from '../../src/api/carry-out.ts';
+import type { Format } from '../../src/api/formats.ts';
+import { FULL_KIT } from '../../src/api/kits/full.ts';
+import { planFor } from '../../src/api/options.ts';
+import { readShader, writeShader } from '../../src/api/shaders.ts';
+import { BurnishError, optimize, type ReportFormat, report, type Shader } from '../../src/index.ts';
+import { Inexpressible } from '../../src/ir/error.ts';
+import type { Module } from '../../src/ir/module.ts';
+import { validate } from '../../src/ir/validate.ts';
+import { Dice } from '../property/dice.ts';
+import type { Fixtures } from './fixtures.ts';
+import { mutateSpirv } from './spirv-mutants.ts';
+import { mutateText } from './text-mutants.ts';
+import { USES } from './uses.ts';
+
+export type Reader = keyof Fixtures;
+
+/** Each with the name that its mutants go by. */
+export const READERS: Record<Reader, string> = { spirv: 'a.spv', wgsl: 'a.wgsl', ir: 'a.bir', run: 'a.txt' };
+
+export type Outcome = 'accepted' | 'refused' | { readonly failure: string };
+
+const PLAN = planFor(FULL_KIT, {});
+const REPORT_FORMATS: ReportFormat[] = ['shader-db', 'radeonsi', 'markdown', 'json', 'html'];
+
+export function mutantOf(reader: Reader, seed: number, fixtures: Fixtures): { original: Shader; mutant: Shader } {
+  const dice = new Dice(seed);
+  const [original, donor] = dice.several(2, 2, () => dice.recent<Shader>(fixtures[reader]));
+  const mutant =
+    typeof original === 'string'
+      ? mutateText(original, donor as string, dice)
+      : mutateSpirv(original, donor as Uint8Array, dice);
+  return { original, mutant };
+}
+
+/** `isWide` puts a shader to one more use than `-O`. */
+export function tryMutant(reader: Reader, seed: number, fixtures: Fixtures, isWide: boolean): Outcome {
+  const { original, mutant } = mutantOf(reader, seed, fixtures);
+  const file = READERS[reader];
+  return outcomeOf(() => {
+    if (reader === 'run') report(original, mutant, { format: REPORT_FORMATS[seed % REPORT_FORMATS.length] });
+    else {
+      // As `optimize` does it, with a check that the reader lets no invalid IR through.
+      const plan = { ...PLAN, file };
+      const module = readShader(FULL_KIT, mutant, plan);
+      validate(module);
+      runPlan(module, plan, []);
+      write(module, mutant, reader, file);
+      if (isWide) new Dice(~seed).pick(Object.values(USES))(mutant, file);
+    }
+  });
+}
+
+function write(module: Module, mutant: Shader, format: Format, file: string): void {
+  try {
+    writeShader(FULL_KIT, module, format, { file });
+  } catch (error) {
+    if (!((error as Error).cause instanceof Inexpressible)) throw error;
+    // It has gentler pipelines to fall back on.
+    optimize(mutant, { file });
+  }
+}
+
+/** Only Burnish's own error is a refusal. One that wraps another exception is a fault in disguise. */
+export function outcomeOf(work: () => void): Outcome {
+  try {
+    work();
+    return 'accepted';
+  } catch (thrown) {
+    let error = thrown;
+    while (error instanceof BurnishError && error.cause !== undefined) error = error.cause;
+    return error instanceof BurnishError ? 'refused' : { failure: (error as Error).stack ?? String(error) };
+  }
+}
