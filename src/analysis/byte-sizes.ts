@@ -1,7 +1,8 @@
 /** The bytes that a type takes: by its declared layout if it has one, and else with everything aligned to its scalars. */
+
 import { decorationNumber, hasDecoration } from '../ir/decorations.ts';
+import { partsOf } from '../ir/extent.ts';
 import type { Member, Type } from '../ir/types.ts';
-import { partsOf } from './interface-slots.ts';
 
 export function sizeOf(type: Type): number {
   if (type.kind === 'array') return partsOf(type) * strideOf(type);

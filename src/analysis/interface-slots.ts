@@ -1,6 +1,8 @@
 /** Which locations and built-ins a pointer into a stage's interface reaches. */
+
 import { constantIndex } from '../ir/constants.ts';
 import { builtInOf, type Decorated, decorationNumber, hasDecoration } from '../ir/decorations.ts';
+import { partsOf } from '../ir/extent.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
@@ -66,12 +68,6 @@ function isArrayed(variable: Instruction, stage: string): boolean {
     return false;
   if (stage === 'TessellationControl' || hasDecoration(variable, 'PerVertexKHR')) return true;
   return mode === 'in' ? stage === 'TessellationEvaluation' || stage === 'Geometry' : stage.startsWith('Mesh');
-}
-
-/** A length that can be specialized counts at its default. */
-export function partsOf({ count, specLength }: Type): number {
-  if (specLength === undefined) return count;
-  return (specLength.op === Op.SpecConstant ? constantIndex((specLength as Instruction).operands[0]) : undefined) ?? 1;
 }
 
 export function locationsOf(type: Type): number {

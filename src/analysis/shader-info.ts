@@ -1,5 +1,7 @@
 /** What a driver wants to know of a shader, computed afresh from the code that an entry point reaches. */
+
 import { type Decorated, hasDecoration } from '../ir/decorations.ts';
+import { partsOf } from '../ir/extent.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -17,7 +19,7 @@ import {
   nodeModesOf,
   workgroupSizeOf,
 } from './execution-modes.ts';
-import { addLoweredSlots, addSlots, noSlots, partsOf, type Slots } from './interface-slots.ts';
+import { addLoweredSlots, addSlots, noSlots, type Slots } from './interface-slots.ts';
 import { variableOf } from './pointers.ts';
 
 export interface ShaderInfo {

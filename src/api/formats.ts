@@ -1,7 +1,9 @@
 /** The formats that shaders come and go in, and how to tell them apart. Their readers and writers are in `kits`. */
+
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { isSpirv } from '../formats/spirv/binary.ts';
 import { BurnishError } from '../ir/error.ts';
+import { checkSize, MAX_SHADER_BYTES } from '../ir/limits.ts';
 
 /** The contents of a shader file. Text may come as a string or as its bytes. */
 export type Shader = Uint8Array | string;
@@ -25,7 +27,7 @@ interface Traits {
 export const FORMATS: Readonly<Record<Format, Traits>> = {
   spirv: { title: 'SPIR-V', extension: '.spv', recognizes: (input) => typeof input !== 'string' && isSpirv(input) },
   wgsl: { title: 'WGSL', extension: '.wgsl', recognizes: () => false },
-  ir: { title: 'IR text', extension: '.bir', recognizes: (input) => /^\s*burnish-ir\b/m.test(textOf(input)) },
+  ir: { title: 'IR text', extension: '.bir', recognizes: (input) => /^\uFEFF?[ \t]*burnish-ir\b/m.test(textOf(input)) },
 };
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
@@ -55,6 +57,7 @@ export function isGlsl(input: Shader, file = '', hasStage = false): boolean {
 export function checkShader(input: Shader, file: string | undefined): void {
   if (typeof input !== 'string' && !(ArrayBuffer.isView(input) && input.BYTES_PER_ELEMENT === 1))
     throw new BurnishError('a shader is a Uint8Array or a string', undefined, file);
+  checkSize('the shader', input.length, MAX_SHADER_BYTES, file);
 }
 
 export function bytesOf(shader: Shader): Uint8Array {

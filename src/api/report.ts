@@ -1,4 +1,5 @@
 import { BurnishError } from '../ir/error.ts';
+import { checkSize, MAX_RUN_BYTES } from '../ir/limits.ts';
 import type { Comparison } from '../stats/comparison.ts';
 import { asHtml } from '../stats/formats/html/page.ts';
 import { asJson } from '../stats/formats/json.ts';
@@ -116,8 +117,10 @@ export function knownMetric(name: string, metrics: readonly string[]): string {
 }
 
 function runOf(input: RunInput, file: string | undefined, keys: Keys): Run {
-  if (typeof input === 'string' || ArrayBuffer.isView(input))
+  if (typeof input === 'string' || ArrayBuffer.isView(input)) {
+    checkSize('the run', input.length, MAX_RUN_BYTES, file);
     return readRun(typeof input === 'string' || isPlain(input) ? input : textOf(input), { file, keys });
+  }
   if (Array.isArray(input) && input.every((shader) => shader?.metrics !== undefined))
     return readRun(writeRun(input), { file, keys });
   throw new BurnishError("a run is a run file's text or bytes, or a flat list of statistics", undefined, file);

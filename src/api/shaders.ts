@@ -1,5 +1,7 @@
 /** Reading and writing a shader, in any format that a kit has. */
+
 import { BurnishError } from '../ir/error.ts';
+import { checkExtents } from '../ir/extent.ts';
 import type { Module } from '../ir/module.ts';
 import { guarded } from './faults.ts';
 import { checkShader, FORMATS, type Format, formatOf, isGlsl, type Outputs, type Shader } from './formats.ts';
@@ -15,7 +17,11 @@ export function readShader(kit: Kit, input: Shader, options: ReadOptions = {}): 
     throw new BurnishError('choosing an entry point or setting overrides needs WGSL input', undefined, options.file);
   if (format !== 'spirv' && options.stripNonSemantic)
     throw new BurnishError('stripping non-semantic information needs SPIR-V input', undefined, options.file);
-  return guarded(`the ${FORMATS[format].title} reader`, options.file, () => read(input, options));
+  return guarded(`the ${FORMATS[format].title} reader`, options.file, () => {
+    const module = read(input, options);
+    checkExtents(module);
+    return module;
+  });
 }
 
 export function writeShader<F extends Format>(kit: Kit, module: Module, format: F, options: WriteOptions): Outputs[F] {

@@ -13,6 +13,9 @@ import { grouped, log, type Progress, printLine, startProgress } from './termina
 /** How many times as long as optimizing it takes to verify a shader, roughly. */
 export const VERIFY_EFFORT = 20;
 
+/** A larger shader may exhaust the heap, which only a worker can do and be told of it. */
+const MAIN_THREAD_BYTES = 4_000_000;
+
 export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
   readonly task: Name;
   readonly jobs: readonly Job[];
@@ -64,6 +67,7 @@ async function runOne<Name extends TaskName, Job extends JobOf<Name>>(
   ledger: Ledger<Name, Job>,
 ): Promise<number | undefined> {
   const [job] = batch.jobs;
+  if (job.source.size > MAIN_THREAD_BYTES) return runMany(batch, ledger);
   const outcome = batch.memory?.recall(job) ?? (await runTask({ task: batch.task, job }));
   if (outcome.needsMoreStack) return runMany(batch, ledger);
   ledger.settle(job, outcome);

@@ -1,21 +1,14 @@
 /** Reading and writing one file. The path `-` is a standard stream. */
-import {
-  chmodSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isGlsl } from '../api/formats.ts';
 import type { GlslOptions } from '../api/glsl.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
+import { MAX_SHADER_BYTES } from '../ir/limits.ts';
 import { describeError } from './errors.ts';
+import { readFileWithin, readStandardInput } from './input.ts';
 import { uninterrupted } from './signals.ts';
 import { print } from './terminal.ts';
 
@@ -39,12 +32,18 @@ export interface Source {
   readonly destination: string;
 }
 
-export async function openSource(path: string, flags: GlslFlags, destination = STANDARD_STREAM): Promise<Source> {
+export async function openSource(
+  path: string,
+  flags: GlslFlags,
+  destination = STANDARD_STREAM,
+  limit = MAX_SHADER_BYTES,
+): Promise<Source> {
   const { stage, targetEnv, define, includeDir, glslang } = flags;
   const glsl = { stage, targetEnv, define, includeDir, glslang };
   if (path !== STANDARD_STREAM) return { name: path, size: sizeOf(path), glsl, destination };
-  const bytes = Buffer.concat(await process.stdin.toArray());
-  return { name: '<stdin>', size: bytes.length, bytes, glsl, destination };
+  const name = '<stdin>';
+  const bytes = await readStandardInput(limit, name);
+  return { name, size: bytes.length, bytes, glsl, destination };
 }
 
 export interface Loaded {
@@ -68,9 +67,9 @@ export function overwritesGlsl({ name, destination }: Source, includes: readonly
   return isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination));
 }
 
-export function readBytes({ name, bytes }: Pick<Source, 'name' | 'bytes'>): Uint8Array {
+export function readBytes({ name, bytes }: Pick<Source, 'name' | 'bytes'>, limit = MAX_SHADER_BYTES): Uint8Array {
   try {
-    return bytes ?? readFileSync(name);
+    return bytes ?? readFileWithin(name, limit);
   } catch (error) {
     throw new BurnishError(`cannot read: ${describeError(error)}`, undefined, name);
   }

@@ -126,6 +126,12 @@ class Validator {
       if (inst.region !== region || inst.previous !== previous) this.fail('its links to its region are broken');
       if (previous?.op.isTerminator) this.fail(`nothing may follow ${previous.op.name}`);
       this.instruction(inst, around);
+      if (!inst.op.isConstruct) continue;
+      // From here, since every frame between two regions is on the stack once for each level.
+      if (inst.op === Op.If) this.if(inst, around);
+      else if (inst.op === Op.Switch) this.switch(inst, around);
+      else this.loop(inst, around);
+      this.endOfConstruct(inst);
     }
     if (region.last !== previous) this.fail('its region does not know its last instruction');
   }
@@ -138,13 +144,13 @@ class Validator {
     const fault = faultIn(inst, this.func, this.module);
     if (fault !== undefined) this.fail(fault);
     if (around.inContinuing && endsFunction(op)) this.fail(`a continuing region may hold no ${op.name}`);
-    if (op.isConstruct) this.construct(inst, around);
+    if (op.isConstruct) this.construct(inst);
     else if (op === Op.RepeatIf) this.repeatIf(inst);
     else if (op.isJump) this.exit(inst, around);
     else this.define(inst);
   }
 
-  private construct(construct: Instruction, around: Surroundings): void {
+  private construct(construct: Instruction): void {
     const { op, regions } = construct;
     if (construct.join?.owner !== construct || construct.join.region !== undefined) this.fail('its end is not its own');
     for (const region of regions) {
@@ -153,9 +159,9 @@ class Validator {
       if (join !== undefined && (join.owner !== construct || join.region !== region)) this.fail('a join is misplaced');
     }
     if (op !== Op.Switch && regions.length !== 2) this.fail(`${op.name} needs two regions`);
-    if (op === Op.If) this.if(construct, around);
-    else if (op === Op.Switch) this.switch(construct, around);
-    else this.loop(construct, around);
+  }
+
+  private endOfConstruct(construct: Instruction): void {
     this.inst = construct;
     for (const join of joinsOf(construct)) this.join(join);
     if (construct.hasUses()) this.fail('a construct is not a value: its results are');
@@ -164,7 +170,8 @@ class Validator {
 
   private if(construct: Instruction, around: Surroundings): void {
     if (construct.edges.length > 0 || construct.regions.some((arm) => arm.join)) this.fail('nothing jumps into an if');
-    for (const arm of construct.regions) this.region(arm, around);
+    this.region(construct.regions[0], around);
+    this.region(construct.regions[1], around);
   }
 
   private switch(construct: Instruction, around: Surroundings): void {

@@ -7,7 +7,9 @@
  * Any other line is a driver's chatter. A run can have a million figures, so they are kept in
  * one array, and a line whose fields are those of a recent one is read from its bytes.
  */
+
 import { BurnishError } from '../ir/error.ts';
+import { MAX_RUN_CELLS, MAX_RUN_METRICS } from '../ir/limits.ts';
 import { Keys, SEPARATOR } from './keys.ts';
 import {
   afterBlanks,
@@ -51,7 +53,8 @@ export interface RunOptions {
 
 const RADEONSI_MARK = ' - Shader Stats: ';
 const FIELD = /^(\d+(?:\.\d+)?(?:e[+-]?\d+)?(?::\d+)*)\s+(\S.*?)[.,]?$/;
-const RADEONSI_FIELD = /([A-Za-z][A-Za-z ]*): (\d+)/g;
+/** Words with no figure match too, or a long run of them would be tried from each letter. */
+const RADEONSI_FIELD = /([A-Za-z][A-Za-z ]*)(?:: (\d+))?/g;
 const THREAD_TIME = /Thread \S+ took (\d+(?:\.\d+)?) seconds/;
 const ESCAPE = '\x1b';
 const COLOUR_CODE = new RegExp(`${ESCAPE}\\[[\\d;]*[mK]`, 'g');
@@ -82,6 +85,8 @@ export function readRun(input: string | Uint8Array, { file, keys = new Keys() }:
     }
     start = end + 1;
   }
+  if (reader.rows.length * reader.metrics.length > MAX_RUN_CELLS)
+    throw new BurnishError(`shaders times metrics come to more than the limit of ${MAX_RUN_CELLS}`, undefined, file);
   if (reader.rows.length > 0) return reader;
   throw new BurnishError("no statistics line, such as 'a.spv - FS shader: 41 inst, 0 loops'", undefined, file);
 }
@@ -205,7 +210,7 @@ class RunReader implements Run {
     this.repeats.set(first, count);
     const figures: Figure[] = [];
     for (const [, name, value] of fields.matchAll(RADEONSI_FIELD))
-      figures.push({ metric: this.indexOf(name), value: Number(value) });
+      if (value !== undefined) figures.push({ metric: this.indexOf(name), value: Number(value) });
     this.addFigures(count === 1 ? first : `${first} #${count}`, figures);
     return true;
   }
@@ -235,6 +240,10 @@ class RunReader implements Run {
   private indexOf(name: string): number {
     const metric = escaped(metricNamed(name));
     if (!this.metricIndices.has(metric)) this.metricIndices.set(metric, this.metrics.push(metric) - 1);
+    if (this.metrics.length > MAX_RUN_METRICS) {
+      const place = { line: this.lineNumber, column: 1 };
+      throw new BurnishError(`there are more metrics than the limit of ${MAX_RUN_METRICS}`, place, this.file);
+    }
     return this.metricIndices.get(metric) as number;
   }
 

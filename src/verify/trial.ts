@@ -12,7 +12,7 @@ import { type Inputs, quantityOf } from './inputs/inputs.ts';
 import type { Subject } from './interpreter/launch.ts';
 import { type FloatObserver, type Freedom, Noise } from './interpreter/noise.ts';
 import type { Program } from './interpreter/program.ts';
-import { Run } from './interpreter/run.ts';
+import { MOVES_TOO_MUCH, Run } from './interpreter/run.ts';
 import { definednessOf, findMismatches, type Mismatch, placeName, valueAt } from './mismatches.ts';
 import { FloatLog, rewrittenInstructions } from './rewritten.ts';
 import { type Difference, formatScalar } from './verdict.ts';
@@ -57,6 +57,10 @@ export class Trial {
   findDifference(): Difference | undefined {
     const { before } = this;
     const after = this.run(this.pair.after);
+    if (after.abandoned === MOVES_TOO_MUCH) {
+      this.wasted = MOVES_TOO_MUCH;
+      return undefined;
+    }
     const failure = after.abandoned ?? (before.mayHaveFaulted ? undefined : after.fault);
     if (failure !== undefined) {
       if (!this.isRouteUnstable()) return { output: 'behaviour', before: 'is defined and ends', after: failure };
@@ -80,7 +84,7 @@ export class Trial {
   /** No rewrite makes a shader as slow as the default limit, short of an endless loop. */
   private run(subject: Subject, observer?: FloatObserver, stepLimit = 50 * this.before.steps + 100_000): Run {
     const run = new Run(subject, this.inputs, stepLimit, observer);
-    this.steps += run.steps;
+    this.steps += run.steps + run.moved / 2;
     return run;
   }
 

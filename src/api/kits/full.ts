@@ -1,3 +1,4 @@
+import { faultInDecoration } from '../../formats/spirv/decoration-shapes.ts';
 import { parseModule, printModule } from '../../formats/text/index.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { CALLABLE_PASSES } from '../../lowerings/index.ts';
@@ -13,7 +14,7 @@ const ir: Codec<string> = {
   read(input, { specDefaults, freezeSpecConstants }) {
     if (specDefaults?.size || freezeSpecConstants)
       throw new BurnishError('changing specialization constants needs SPIR-V input');
-    return parseModule(textOf(input));
+    return parseModule(textOf(input), faultInDecoration);
   },
   write(module, { stripDebug }) {
     if (stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');

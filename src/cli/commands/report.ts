@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import type { Command } from 'commander';
 import type { ReportFormat, ReportOptions } from '../../api/report.ts';
 import { BurnishError } from '../../ir/error.ts';
+import { MAX_RUN_BYTES } from '../../ir/limits.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
 import { isSameFile, openSource, readBytes, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addNames } from '../flags.ts';
@@ -48,8 +49,10 @@ async function report(beforePath: string, afterPath: string, flags: Flags): Prom
   if (isSameFile(beforePath, output) || isSameFile(afterPath, output))
     throw new UsageError(`the report would be written over a run, ${output}`);
   const { knownMetric, readRuns, reportOn } = await import('../../api/report.ts');
-  const [before, after] = [await openSource(beforePath, {}), await openSource(afterPath, {})];
-  const runs = readRuns(readBytes(before), readBytes(after), { beforeFile: before.name, afterFile: after.name });
+  const before = await openSource(beforePath, {}, output, MAX_RUN_BYTES);
+  const after = await openSource(afterPath, {}, output, MAX_RUN_BYTES);
+  const [old, current] = [before, after].map((run) => readBytes(run, MAX_RUN_BYTES));
+  const runs = readRuns(old, current, { beforeFile: before.name, afterFile: after.name });
   const format = flags.format ?? FORMAT_OF_EXTENSION[extname(output).toLowerCase()];
   const result = checkUsage(() => reportOn(runs, { ...rest, format, metrics: measurements, stages: stage }));
   const gates = checkUsage(() => failOnHurt.map((name) => knownMetric(name, Object.keys(result.hurt))));

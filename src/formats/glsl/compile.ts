@@ -1,6 +1,8 @@
 import { BurnishError } from '../../ir/error.ts';
+import { MAX_CONDITIONAL_INCLUDES, MAX_MACRO_GROWTH } from '../../ir/limits.ts';
 import { Expansion, type Finder, PROBE } from './expansion.ts';
 import type { Glslang } from './glslang.ts';
+import { macroGrowth } from './macros.ts';
 import { SourceFile } from './source-file.ts';
 import type { Stage } from './stages.ts';
 
@@ -33,12 +35,15 @@ export async function compile(text: string, request: Request, glslang: Glslang):
     const expansion = new Expansion(find, active);
     await expansion.addShader(shader, request.macros);
     const { files, probes } = expansion;
+    if (macroGrowth(expansion.text) > MAX_MACRO_GROWTH)
+      throw new BurnishError(`the macros would add more tokens than the limit of ${MAX_MACRO_GROWTH}`);
     const output = await glslang(`${expansion.text}\n`, request.stage, request.version);
     if (typeof output !== 'string') return { output, includes: files.slice(1).map(({ name }) => name as string) };
     const message = firstError(output);
     const probe = probes[Number(new RegExp(`'#error' : ${PROBE}(\\d+)`).exec(message)?.[1])];
     if (typeof probe !== 'string') throw probe ?? errorFor(message, files);
-    active.add(probe);
+    if (active.add(probe).size > MAX_CONDITIONAL_INCLUDES)
+      throw new BurnishError(`more includes stand under an #if than the limit of ${MAX_CONDITIONAL_INCLUDES}`);
   }
 }
 

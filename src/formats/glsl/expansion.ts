@@ -5,16 +5,15 @@
  * that may be inactive becomes a *probe*, an `#error` with a number. If glslang stops there, the
  * include is active, and the next expansion has it. `#line` keeps each file's own line numbers.
  */
+
 import type { BurnishError } from '../../ir/error.ts';
+import { checkSize, MAX_INCLUDE_NESTING, MAX_INCLUDES, MAX_SOURCE_BYTES } from '../../ir/limits.ts';
 import type { Directive, SourceFile } from './source-file.ts';
 
 /** Finds what `#include "name"`, or `<name>`, means in a file. One file is always the same object. */
 export type Finder = (name: string, from: SourceFile, isAngled: boolean) => Promise<SourceFile | undefined>;
 
 export const PROBE = 'burnish_probe_';
-
-/** Files without guards that each include the next one twice grow exponentially. */
-const MAX_LENGTH = 1 << 24;
 
 export class Expansion {
   text = '';
@@ -27,6 +26,7 @@ export class Expansion {
   private readonly open: SourceFile[] = [];
   /** Before GLSL 3.30, `#line` numbers its own line instead of the next. */
   private lineBias = 0;
+  private includes = 0;
 
   constructor(find: Finder, active: ReadonlySet<string>) {
     this.find = find;
@@ -60,6 +60,8 @@ export class Expansion {
 
   private async addInclude(from: SourceFile, { argument, line, depth }: Directive, path: string): Promise<void> {
     const fail = (reason: string): void => this.probe(from.error(reason, line, argument));
+    if (++this.includes > MAX_INCLUDES)
+      throw from.error(`there are more includes than the limit of ${MAX_INCLUDES}`, line, argument);
     const isConditional = depth > (from.guard === undefined ? 0 : 1);
     if (isConditional && !this.active.has(path)) return this.probe(path);
     if (!/^("[^"]+"|<[^>]+>)$/.test(argument)) return fail('#include takes "name" or <name>');
@@ -82,9 +84,10 @@ export class Expansion {
     } else if (this.open.includes(file)) {
       const cycle = [...this.open.slice(this.open.indexOf(file)), file].map(({ name }) => name);
       return fail(`the includes form a cycle: ${cycle.join(' -> ')}`);
-    } else if (this.text.length > MAX_LENGTH) {
-      throw from.error(`the includes come to more than ${MAX_LENGTH >> 20} MB`, line, argument);
+    } else if (this.open.length > MAX_INCLUDE_NESTING) {
+      throw from.error(`includes nest deeper than the limit of ${MAX_INCLUDE_NESTING}`, line, argument);
     } else {
+      checkSize('the GLSL with its includes', this.text.length + file.text.length, MAX_SOURCE_BYTES);
       this.resume(file, 1);
       await this.addFile(file, 0, path);
     }

@@ -1,5 +1,7 @@
 /** What has to be known of one file's directives before glslang sees it. */
+
 import { BurnishError } from '../../ir/error.ts';
+import { checkSize, MAX_SOURCE_BYTES } from '../../ir/limits.ts';
 
 export interface Directive {
   readonly name: string;
@@ -25,11 +27,10 @@ export class SourceFile {
   readonly guard: string | undefined;
 
   constructor(name: string | undefined, text: string) {
+    checkSize('the GLSL', text.length, MAX_SOURCE_BYTES, name);
     this.name = name;
     this.text = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-    const code = this.text.replace(COMMENT_OR_STRING, (match) =>
-      match.startsWith('"') ? match : match.replace(/[^\n]/g, ' '),
-    );
+    const code = withoutComments(this.text);
     this.directives = directivesIn(code);
     this.guard = guardOf(code, this.directives);
     // glslang would take it for the end of the text.
@@ -54,6 +55,11 @@ export class SourceFile {
     const column = 1 + (word >= 0 ? word : Math.max(text.search(/\S/), 0));
     return new BurnishError(reason, { line, column, text }, this.name);
   }
+}
+
+/** Spaces take their place. */
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT_OR_STRING, (match) => (match.startsWith('"') ? match : match.replace(/[^\n]/g, ' ')));
 }
 
 function directivesIn(code: string): Directive[] {

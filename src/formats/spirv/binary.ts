@@ -6,12 +6,6 @@ export const MAGIC = 0x07230203;
 export const HEADER_WORDS = 5;
 export const GLSL_STD_450 = 'GLSL.std.450';
 
-/** SPIR-V's universal limits. */
-export const MAX_ID_BOUND = 0x3fffff;
-export const MAX_NESTING = 1023;
-export const MAX_TYPE_NESTING = 255;
-export const MAX_INSTRUCTION_WORDS = 0xffff;
-
 /** The bits of the control masks that map to flags and hints. */
 export const SelectionControl = { Flatten: 1, DontFlatten: 2 } as const;
 export const FunctionControl = { Inline: 1, DontInline: 2 } as const;

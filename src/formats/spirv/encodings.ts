@@ -1,7 +1,7 @@
 /** How each op of the IR that is one SPIR-V instruction is spelled. The reader and the writer both work from this table. */
+import { MAX_INSTRUCTION_WORDS } from '../../ir/limits.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
-import { MAX_INSTRUCTION_WORDS } from './binary.ts';
 import * as Spv from './opcodes.generated.ts';
 
 export interface Encoding {

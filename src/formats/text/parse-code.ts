@@ -2,6 +2,7 @@ import { addCase, addEdge, Builder, fallthroughJoin, joinAt } from '../../ir/bui
 import { NONE } from '../../ir/decorations.ts';
 import { Instruction, type OpaqueArgument } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
+import { MAX_NESTING } from '../../ir/limits.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { type OpInfo, opNamed } from '../../ir/ops/op.ts';
@@ -32,6 +33,7 @@ export class CodeParser {
   private readonly builder: Builder;
   private readonly locals = new Map<string, Value>();
   private readonly scope: string[] = [];
+  private depth = 0;
 
   constructor(terms: TermParser, module: Module) {
     this.terms = terms;
@@ -77,10 +79,13 @@ export class CodeParser {
 
   private region(region: Region): void {
     const scope = this.scope.length;
+    if (this.depth++ > MAX_NESTING)
+      fail(`control flow nests deeper than the limit of ${MAX_NESTING}`, this.tokens.peek());
     this.tokens.expect('{');
     while (!this.tokens.accept('}')) if (!this.tokens.accept(';')) this.instruction(region);
     if (region.owner?.op === Op.If && !region.last?.op.isTerminator) this.impliedYield(region);
     this.leaveScope(scope);
+    this.depth--;
   }
 
   private impliedYield(arm: Region): void {

@@ -1,30 +1,25 @@
-import { BurnishError } from '../../ir/error.ts';
+import { excessOf } from '../../ir/extent.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import { MAX_FORWARD_REFERENCES } from '../../ir/limits.ts';
 import { Func, Module } from '../../ir/module.ts';
 import { type Member, member, opaqueType, setMembers, structOf, type Type, VOID } from '../../ir/types.ts';
 import { InvalidIrError, validate } from '../../ir/validate.ts';
 import type { Value } from '../../ir/value.ts';
 import { nameIn } from './labels.ts';
 import { CodeParser, type Declaration } from './parse-code.ts';
-import { type Resolver, TermParser } from './parse-terms.ts';
+import { type DecorationCheck, type Resolver, TermParser } from './parse-terms.ts';
 import { fail, type Token, Tokens } from './tokens.ts';
 import { DEFAULT_VERSION, FORMAT_VERSION, HEADER, HINTS, isReserved } from './vocabulary.ts';
 
 /** Gives a valid module, or throws a `BurnishError` with a line and column. */
-export function parseModule(text: string): Module {
+export function parseModule(text: string, faultInDecoration?: DecorationCheck): Module {
   const tokens = new Tokens(text);
   // First, since a newer format may have characters that this one lacks.
   readHeader(tokens);
   const stray = tokens.all.find(({ kind }) => kind === 'stray');
   if (stray?.text === '"') fail('malformed string', stray);
   if (stray !== undefined) fail(`unexpected character ${JSON.stringify(stray.text)}`, stray);
-  try {
-    return new ModuleParser(tokens).parse();
-  } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    const { line, column } = tokens.peek();
-    throw Object.assign(new BurnishError('the text nests too deeply', { line, column }), { cause: error });
-  }
+  return new ModuleParser(tokens, faultInDecoration).parse();
 }
 
 function readHeader(tokens: Tokens): void {
@@ -64,10 +59,11 @@ class ModuleParser implements Resolver {
   private readonly terms: TermParser;
   private readonly code: CodeParser;
   private readonly definitions = new Map<string, Definition>();
+  private depth = 0;
 
-  constructor(tokens: Tokens) {
+  constructor(tokens: Tokens, faultInDecoration: DecorationCheck | undefined) {
     this.tokens = tokens;
-    this.terms = new TermParser(tokens, this.module.constants, this);
+    this.terms = new TermParser(tokens, this.module.constants, this, faultInDecoration);
     this.code = new CodeParser(this.terms, this.module);
   }
 
@@ -79,8 +75,10 @@ class ModuleParser implements Resolver {
     for (const definition of definitions) this.define(definition);
     const structs = new Set<Type>();
     for (const { thing, label, namespace } of definitions) {
-      if (namespace === 'type' && holdsItself(thing as Type, structs))
-        fail(`${label.text} holds a struct that holds itself`, label);
+      if (namespace !== 'type') continue;
+      if (holdsItself(thing as Type, structs)) fail(`${label.text} holds a struct that holds itself`, label);
+      const excess = excessOf(thing as Type);
+      if (excess !== undefined) fail(excess, label);
     }
     const byStart = new Map(definitions.map((definition) => [definition.start, definition]));
     while (tokens.peek().kind !== 'end') {
@@ -135,6 +133,8 @@ class ModuleParser implements Resolver {
   private define(definition: Definition): void {
     if (definition.isStarted) return;
     definition.isStarted = true;
+    if (this.depth++ > MAX_FORWARD_REFERENCES)
+      fail(`forward references nest deeper than the limit of ${MAX_FORWARD_REFERENCES}`, definition.label);
     const { tokens } = this;
     const resume = tokens.position;
     tokens.position = definition.start;
@@ -144,6 +144,7 @@ class ModuleParser implements Resolver {
     else this.code.global((global) => Object.assign(definition, { thing: global }));
     definition.end = tokens.position;
     tokens.position = resume;
+    this.depth--;
   }
 
   /** Gives a parsed definition its place in the module's order. */

@@ -1,6 +1,7 @@
 import type { Bits } from '../../ir/bits.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
 import { type Decoration, type DecorationArgument, NONE } from '../../ir/decorations.ts';
+import { MAX_TYPE_NESTING } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
 import {
   arrayOf,
@@ -28,16 +29,22 @@ export interface Resolver {
   func(label: Token): Func;
 }
 
+/** Says what is wrong with a decoration's arguments. The text form itself takes any. */
+export type DecorationCheck = (decoration: Decoration) => string | undefined;
+
 /** Parses what stands within a line: types, values, decorations. */
 export class TermParser {
   readonly tokens: Tokens;
   private readonly constants: ConstantPool;
   private readonly resolver: Resolver;
+  private readonly faultInDecoration: DecorationCheck | undefined;
+  private depth = 0;
 
-  constructor(tokens: Tokens, constants: ConstantPool, resolver: Resolver) {
+  constructor(tokens: Tokens, constants: ConstantPool, resolver: Resolver, faultInDecoration?: DecorationCheck) {
     this.tokens = tokens;
     this.constants = constants;
     this.resolver = resolver;
+    this.faultInDecoration = faultInDecoration;
   }
 
   word(what: string): string {
@@ -66,7 +73,7 @@ export class TermParser {
     const { tokens } = this;
     const head = tokens.take('a type', 'word', 'string');
     if (!tokens.accept('<')) return simpleType(head.text) ?? this.resolver.type(head);
-    const type = this.compoundType(head);
+    const type = this.nested(() => this.compoundType(head));
     tokens.expect('>');
     return type;
   }
@@ -84,7 +91,8 @@ export class TermParser {
     if (kind === 'number' || text === 'nan' || text === 'inf') return this.constant(isInteger(text) ? I32 : F32);
     if (text === 'undef' || text === 'null') return this.blank();
     if (!this.atTypedConstant) tokens.expected('a value');
-    return this.constantOf(this.type());
+    const type = this.type();
+    return this.nested(() => this.constantOf(type));
   }
 
   /** Whether a word or string starts a constant, rather than standing for itself. */
@@ -116,10 +124,21 @@ export class TermParser {
     const { tokens } = this;
     const decorations: Decoration[] = [];
     while (tokens.peek().kind === 'decoration') {
-      const kind = tokens.take('a decoration', 'decoration').text.slice(1);
-      decorations.push({ kind, args: tokens.optionalList(() => this.decorationArgument()) });
+      const token = tokens.take('a decoration', 'decoration');
+      const decoration = { kind: token.text.slice(1), args: tokens.optionalList(() => this.decorationArgument()) };
+      const fault = this.faultInDecoration?.(decoration);
+      if (fault !== undefined) fail(fault, token);
+      decorations.push(decoration);
     }
     return decorations.length === 0 ? NONE : decorations;
+  }
+
+  private nested<Term>(parse: () => Term): Term {
+    if (this.depth++ > MAX_TYPE_NESTING)
+      fail(`types or constants nest deeper than the limit of ${MAX_TYPE_NESTING}`, this.tokens.peek());
+    const term = parse();
+    this.depth--;
+    return term;
   }
 
   private decorationArgument(): DecorationArgument {

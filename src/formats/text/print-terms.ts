@@ -1,5 +1,6 @@
 import { type Constant, isConstant } from '../../ir/constants.ts';
 import type { Decorated, DecorationArgument } from '../../ir/decorations.ts';
+import { SpellingBudget } from '../../ir/extent.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { BOOL, F32, I32, type ImageShape, type Member, Type } from '../../ir/types.ts';
@@ -17,6 +18,7 @@ export class TermPrinter {
   private readonly types = new Labels<Type>('');
   private readonly nominalTypes = new Set<Type>();
   private readonly hasOneNamespace: boolean;
+  private readonly budget = new SpellingBudget();
 
   /** With `hasOneNamespace` functions have no labels of their own, so a value keeps its label for good. */
   constructor(keepsNames: boolean, hasOneNamespace = false) {
@@ -82,6 +84,7 @@ export class TermPrinter {
 
   value(value: Value): string {
     if (!isConstant(value)) return this.values.of(value, this.keepsNames ? value.name : undefined);
+    this.budget.spell(value);
     const { op, type, bits } = value;
     const isBare =
       op === Op.Constant && (type === I32 || type === BOOL || (type === F32 && Number.isFinite(value.number)));

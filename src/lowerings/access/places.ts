@@ -1,6 +1,8 @@
 /** What the lowerings of memory share: following paths, and splitting whole values into what one op can move. */
+
 import { allLanes, writeMask } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
+import { SplitBudget } from '../../ir/extent.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -73,6 +75,7 @@ export function lanesOf(builder: Builder, value: Value, first: number, count: nu
 export abstract class AccessLowering<Where extends Place> {
   protected readonly builder: Builder;
   private readonly places = new Map<Instruction, Where>();
+  private readonly budget = new SplitBudget();
 
   constructor(builder: Builder) {
     this.builder = builder;
@@ -91,6 +94,7 @@ export abstract class AccessLowering<Where extends Place> {
     if (!isRead && op !== Op.Store && op !== Op.Copy) return false;
     const isCovered = this.covers(operands[0]) || (op === Op.Copy && this.covers(operands[1]));
     if (!isCovered || !isSplittable(operands[0].type.element)) return false;
+    this.budget.split(operands[0].type.element);
     if (isRead) inst.replaceUsesWith(this.read(operands[0], inst));
     else this.write(operands[0], op === Op.Copy ? this.read(operands[1], inst) : operands[1], inst);
     inst.remove();

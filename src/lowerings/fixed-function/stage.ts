@@ -1,8 +1,9 @@
 import { isLowered } from '../../analysis/driver-state.ts';
-import { locationsOf, partsOf } from '../../analysis/interface-slots.ts';
+import { locationsOf } from '../../analysis/interface-slots.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { builtInOf, type Decorated, type Decoration, decoration, decorationNumber } from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
+import { partsOf } from '../../ir/extent.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';

@@ -5,8 +5,10 @@
  *
  * A long array, or one whose length can be specialized, is copied by a loop.
  */
+
 import { joinAt } from '../../ir/builder.ts';
 import { type Decoration, decoration, NONE } from '../../ir/decorations.ts';
+import { scalarsOf } from '../../ir/extent.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
@@ -29,15 +31,21 @@ export const varCopies = functionPass(
 );
 
 const MOST_UNROLLED = 64;
+/** Short arrays can nest to any size. */
+const MOST_UNROLLED_SCALARS = 1024;
 
 function copyPart(builder: Calculator, copy: Instruction, type: Type, path: readonly Value[]): void {
   const count = type.specLength ?? builder.constants.i32(type.count);
   if (!type.isAggregate && type.kind !== 'matrix') copyLeaf(builder, copy, type, path);
-  else if (type.kind === 'array' && (type.specLength !== undefined || type.count > MOST_UNROLLED)) {
+  else if (type.kind === 'array' && isLong(type)) {
     repeat(builder, count, (index) => copyPart(builder, copy, type.element, [...path, index]));
   } else {
     for (let i = 0; i < type.count; i++) copyPart(builder, copy, type.part(i), [...path, builder.constants.i32(i)]);
   }
+}
+
+function isLong(array: Type): boolean {
+  return array.specLength !== undefined || array.count > MOST_UNROLLED || scalarsOf(array) > MOST_UNROLLED_SCALARS;
 }
 
 function copyLeaf(builder: Calculator, copy: Instruction, type: Type, path: readonly Value[]): void {

@@ -1,13 +1,9 @@
 /** Moves a value between two layouts, a part at a time. SPIR-V has no instruction for that before 1.4. */
 import { type Builder, joinAt } from '../../ir/builder.ts';
-import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-
-/** Structs that repeat each other can double at every level. */
-const MAX_PARTS = 65536;
 
 /** Emits `for (i = first; i < end; i += step) body(i)`, and goes on after it. */
 export function countedLoop(
@@ -37,9 +33,7 @@ export function forEachPart(
   visit: (steps: readonly Value[]) => void,
 ): void {
   const { constants } = builder;
-  let parts = 0;
   const descend = (type: Type, steps: readonly Value[]): void => {
-    if (++parts > MAX_PARTS) throw new BurnishError(`a copy has more parts than the limit of ${MAX_PARTS}`);
     if (isLeaf(type)) visit(steps);
     else if (type.kind === 'array') {
       const [first, end, step] = [0, type.count, 1].map((number) => constants.i32(number));

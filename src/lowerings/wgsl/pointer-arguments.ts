@@ -1,10 +1,11 @@
 /** A SPIR-V function takes only pointers to whole variables, and none into a buffer. Any other call has to go. */
+
 import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { MAX_GROWN_NESTING } from '../../ir/limits.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { someInstruction } from '../../ir/walk.ts';
-import { MAX_NESTING } from '../../passes/control-flow/nesting.ts';
 import { inline } from '../../passes/module/inline.ts';
 import type { PassContext } from '../../passes/pass.ts';
 
@@ -12,7 +13,9 @@ export function inlinePointerArguments(context: PassContext): void {
   if (!hasForbiddenCall(context.module)) return;
   inline.run(context, { ...inline.defaults, exhaustive: true });
   if (hasForbiddenCall(context.module))
-    throw new BurnishError(`inlining a call that passes a pointer would nest deeper than the limit of ${MAX_NESTING}`);
+    throw new BurnishError(
+      `inlining a call that passes a pointer would nest deeper than the limit of ${MAX_GROWN_NESTING}`,
+    );
 }
 
 function hasForbiddenCall({ functions }: Module): boolean {

@@ -1,6 +1,8 @@
 /** Workgroup memory starts as zeros in WGSL and undefined in Vulkan, where its types may have no layout. */
+
 import { Builder } from '../../ir/builder.ts';
-import { builtInOf, type Decoration, decoration, findDecoration, NONE } from '../../ir/decorations.ts';
+import { builtInOf, decoration, findDecoration, NONE } from '../../ir/decorations.ts';
+import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -62,10 +64,11 @@ function fillWithZeros(builder: Builder, entry: EntryPoint): void {
   const { constants } = builder;
   const indexVariable = invocationIndex(builder, entry);
   const invocation = builder.atStart(entry.func.body).load(indexVariable);
-  const { args } = (findDecoration(entry, 'LocalSize') ?? findDecoration(entry, 'LocalSizeId')) as Decoration;
-  const invocations = args
-    .map((size) => (typeof size === 'number' ? constants.i32(size) : (size as Value)))
-    .reduce((product, size) => builder.emit(Op.IMul, [product, size]));
+  const size = findDecoration(entry, 'LocalSize') ?? findDecoration(entry, 'LocalSizeId');
+  if (size === undefined) throw new BurnishError(`'${entry.name}' uses workgroup memory but has no workgroup size`);
+  const invocations = size.args
+    .map((arg) => (typeof arg === 'number' ? constants.i32(arg) : (arg as Value)))
+    .reduce((product, factor) => builder.emit(Op.IMul, [product, factor]));
 
   const isArray = ({ kind }: Type): boolean => kind === 'array';
   const hasNoArray = (type: Type): boolean => !contains(type, isArray);

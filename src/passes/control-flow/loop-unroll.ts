@@ -6,11 +6,13 @@
  * What is constant in an iteration is not copied. If the loop has other exits, it stays around
  * the copies as a loop that never repeats, for them to break from.
  */
+
 import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
+import { MAX_GROWN_NESTING, MAX_UNROLLED_FUNCTION, MAX_UNROLLED_MODULE } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
@@ -20,7 +22,7 @@ import { Folder } from '../../rules/folder.ts';
 import { functionPass, type PassContext } from '../pass.ts';
 import { crossesOnlyIfs } from './edit.ts';
 import { continuesOnlyAtEnd } from './loop-form.ts';
-import { depthOf, MAX_NESTING, nestingOf } from './nesting.ts';
+import { depthOf, nestingOf } from './nesting.ts';
 import { unroll } from './unrolling.ts';
 
 type Options = {
@@ -36,8 +38,6 @@ type Options = {
 
 /** The limits for a loop marked `unroll`. */
 const HINTED = { maxIterations: 1024, maxSize: 20_000 };
-/** No loop is unrolled to make a function larger than this many instructions. */
-export const MAX_UNROLLED_FUNCTION = 250_000;
 /** How much larger a loop may get for the sake of a local array. */
 const ARRAY_ALLOWANCE = 1.25;
 
@@ -60,6 +60,7 @@ class Unroller {
   private readonly builder: Builder;
   private readonly folder: Folder;
   private readonly options: Options;
+  private readonly maxFunctionSize: number;
   private functionSize: number | undefined = undefined;
 
   constructor(func: Func, { module, floatMode }: PassContext, options: Options) {
@@ -67,6 +68,7 @@ class Unroller {
     this.builder = new Builder(module);
     this.folder = new Folder(module, floatMode);
     this.options = options;
+    this.maxFunctionSize = Math.min(MAX_UNROLLED_FUNCTION, MAX_UNROLLED_MODULE / module.functions.length);
   }
 
   /** Inner loops first, so that an outer one is judged at its true size. */
@@ -84,7 +86,7 @@ class Unroller {
     const plan = planFor(loop, this.folder, this.options);
     if (plan === undefined) return;
     this.functionSize ??= countInstructions(this.func.body);
-    if (plan.growth > 0 && this.functionSize + plan.growth > MAX_UNROLLED_FUNCTION) return;
+    if (plan.growth > 0 && this.functionSize + plan.growth > this.maxFunctionSize) return;
     this.functionSize += plan.growth;
     unroll(loop, plan.trace.iterations, this.builder);
     this.progress = true;
@@ -126,5 +128,5 @@ function sizeOf(loop: Instruction, limit: number): number {
 }
 
 function canWrapBody(loop: Instruction, continues: readonly Instruction[]): boolean {
-  return continues.every(crossesOnlyIfs) && depthOf(loop) + nestingOf(loop.regions[0]) < MAX_NESTING;
+  return continues.every(crossesOnlyIfs) && depthOf(loop) + nestingOf(loop.regions[0]) < MAX_GROWN_NESTING;
 }

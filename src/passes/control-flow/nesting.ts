@@ -1,9 +1,7 @@
 import type { Instruction } from '../../ir/instruction.ts';
+import { MAX_GROWN_NESTING } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
 import type { Region } from '../../ir/region.ts';
-
-/** Passes keep constructs within this depth, a little under the 1023 that SPIR-V allows. */
-export const MAX_NESTING = 1000;
 
 /** How many constructs lie around the region's deepest instruction. */
 export function nestingOf(region: Region): number {
@@ -14,7 +12,7 @@ export function nestingOf(region: Region): number {
   return deepest;
 }
 
-/** How far a pass may push code down within each construct of a function, if all is to stay within `MAX_NESTING`. */
+/** How far a pass may push code down within each construct of a function, if all is to stay within `MAX_GROWN_NESTING`. */
 export class Headroom {
   private readonly func: Func;
   private levels: number | undefined = undefined;
@@ -25,7 +23,7 @@ export class Headroom {
 
   allows(levels: number): boolean {
     if (levels <= 0) return true;
-    this.levels ??= MAX_NESTING / Math.max(1, nestingOf(this.func.body)) - 1;
+    this.levels ??= MAX_GROWN_NESTING / Math.max(1, nestingOf(this.func.body)) - 1;
     return levels <= this.levels;
   }
 }

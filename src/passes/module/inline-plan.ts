@@ -1,5 +1,7 @@
 /** Chooses the functions to inline, from sizes alone, before anything is copied. */
+
 import { BurnishError } from '../../ir/error.ts';
+import { MAX_INLINE_GROWTH } from '../../ir/limits.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { isMergeable } from '../../ir/types.ts';
@@ -8,9 +10,6 @@ import { isKill } from '../control-flow/edit.ts';
 import { nestingOf } from '../control-flow/nesting.ts';
 import { externalFunctions } from './call-graph.ts';
 import { hasSingleExit } from './single-exit.ts';
-
-/** The most instructions that exhaustive inlining may add before the module is refused. */
-export const MAX_INLINE_GROWTH = 1_000_000;
 
 export type InlineOptions = {
   /** Inline everything if that adds at most so many instructions. Otherwise inline only where the module gets no larger. */
@@ -39,11 +38,11 @@ export function planInlining(module: Module, { budget, exhaustive }: InlineOptio
   const plan = survey(module);
   const candidates = [...plan.values()];
   if (!exhaustive) for (const candidate of candidates) candidate.isInlined &&= candidate.func.hint !== 'dont_inline';
-  const growth = growthOf(candidates, () => true);
-  if (exhaustive && growth > MAX_INLINE_GROWTH) {
+  const { growth, work } = costOf(candidates, exhaustive ? () => true : isSolid);
+  if (exhaustive && work > MAX_INLINE_GROWTH) {
     throw new BurnishError(`inlining every call would add more than the limit of ${MAX_INLINE_GROWTH} instructions`);
   }
-  if (!exhaustive && (budget === 0 || growth > budget)) growthOf(candidates, isNoLarger);
+  if (!exhaustive && (budget === 0 || growth > budget)) costOf(candidates, isNoLarger);
   return plan;
 }
 
@@ -89,23 +88,46 @@ function addCall(caller: Candidate, callee: Candidate): void {
   if (callee.size === 0) callee.isInlined = false;
 }
 
-/** Keeps the candidates that `accept` takes, given their size once their own callees are inlined. Sums what they add. */
-function growthOf(candidates: readonly Candidate[], accept: (candidate: Candidate, size: number) => boolean): number {
-  const sizes = new Map<Candidate, number>();
-  let growth = 0;
+/** Of a function's body, once its own callees are inlined. */
+interface Expansion {
+  readonly size: number;
+  /** The calls that it takes to get there, which may leave nothing behind. */
+  readonly calls: number;
+}
+
+/** Keeps the candidates that `accept` takes. Sums the instructions that they add, and those with the calls on the way. */
+function costOf(
+  candidates: readonly Candidate[],
+  accept: (candidate: Candidate, expansion: Expansion) => boolean,
+): { growth: number; work: number } {
+  const expansions = new Map<Candidate, Expansion>();
+  let [growth, work] = [0, 0];
   for (const candidate of candidates) {
-    // A call and the callee's return cancel out.
-    const size = candidate.callees.reduce((sum, callee) => sum + (sizes.get(callee) ?? 1) - 1, candidate.size - 1);
-    candidate.isInlined &&= candidate.calls > 0 && accept(candidate, size);
+    const expansion = { size: candidate.size - 1, calls: 0 };
+    for (const callee of candidate.callees) {
+      const inner = expansions.get(callee);
+      if (inner === undefined) continue;
+      // A call and the callee's return cancel out.
+      expansion.size += inner.size - 1;
+      expansion.calls += inner.calls + 1;
+    }
+    candidate.isInlined &&= candidate.calls > 0 && accept(candidate, expansion);
     if (!candidate.isInlined) continue;
-    sizes.set(candidate, size);
-    if (candidate.references > 1) growth += (candidate.references - 1) * size;
+    expansions.set(candidate, expansion);
+    if (candidate.references === 1) continue;
+    growth += (candidate.references - 1) * expansion.size;
+    work += (candidate.references - 1) * (expansion.size + expansion.calls);
   }
-  return growth;
+  return { growth, work };
+}
+
+/** A tree of calls can be exponential and come to nothing. Such a function is flattened in one run and copied in the next. */
+function isSolid({ references }: Candidate, { size, calls }: Expansion): boolean {
+  return references === 1 || calls <= 4 * size + 256;
 }
 
 /** In units of an average instruction. A local passed by pointer costs a variable, a store and a load. */
-function isNoLarger({ func: { params }, references, calls }: Candidate, size: number): boolean {
+function isNoLarger({ func: { params }, references, calls }: Candidate, { size }: Expansion): boolean {
   const locals = params.filter(({ type }) => type.mode === 'function').length;
   const callCost = 1 + params.length / 4 + 3 * locals;
   const declarationCost = 3 + params.length;

@@ -7,15 +7,16 @@
  * the time is linear in the output. A callee's last call takes its body; the others take copies.
  * Locals need no reset: a variable is undefined each time that control reaches it.
  */
+
 import { Builder } from '../../ir/builder.ts';
 import { Cloner } from '../../ir/clone.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import { MAX_GROWN_NESTING } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { undefsFor } from '../control-flow/edit.ts';
-import { MAX_NESTING } from '../control-flow/nesting.ts';
 import { modulePass } from '../pass.ts';
 import { removeFunctions, removeUnreachableFunctions } from './call-graph.ts';
 import { type Candidate, type InlineOptions, planInlining } from './inline-plan.ts';
@@ -53,7 +54,7 @@ class Inliner {
   expand(region: Region, depth: number, inContinuing: boolean): void {
     for (let inst = region.first; inst !== undefined; ) {
       const callee = inst.op === Op.Call ? this.plan.get(inst.callee) : undefined;
-      if (callee?.isInlined && depth + callee.nesting <= MAX_NESTING && !(inContinuing && callee.kills)) {
+      if (callee?.isInlined && depth + callee.nesting <= MAX_GROWN_NESTING && !(inContinuing && callee.kills)) {
         const { previous } = inst;
         this.inlineCall(inst, callee);
         inst = previous === undefined ? region.first : previous.next;

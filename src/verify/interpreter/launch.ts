@@ -93,6 +93,7 @@ export class Launch {
     const { quads, subgroups, workgroups } = this.subject.cooperation;
     let count = subgroups ? PARTIAL_SUBGROUP : quads ? QUAD_SIZE : 1;
     if (this.stage === 'TessellationControl') count = this.mode('OutputVertices') ?? 1;
+    if (!(count >= 1 && count <= MAX_WORKGROUP_SIZE)) throw new Abandoned('has a patch size out of range');
     if (WORKGROUP_STAGES.test(this.stage)) {
       this.size = this.workgroupSize(globals);
       count = this.invocationsPerWorkgroup;

@@ -19,6 +19,8 @@ import type { Program } from './program.ts';
 import { Storage } from './storage.ts';
 
 const MAX_SPECIALIZED_LENGTH = 2 ** 20;
+const MAX_MOVED = 2 ** 24;
+export const MOVES_TOO_MUCH = 'moves more data than the interpreter can follow';
 /** The name of the memory that says how an invocation ended. */
 export const STATUS = 'status';
 const STATUS_FIELDS = ['discarded', 'number of effects'];
@@ -39,6 +41,8 @@ export class Run {
   /** A hash of the branches taken. */
   route = 0;
   steps = 0;
+  /** The scalars of the large arrays that it has moved. Apart from `steps`, since a translation may add such moves. */
+  moved = 0;
   /** Why it stopped early, if it did. */
   abandoned: string | undefined = undefined;
   /** The first undefined behaviour that it went on from, with an undefined result. */
@@ -71,6 +75,12 @@ export class Run {
   enter(region: number): void {
     this.reached[region] = this.inputs.choices.size + 1;
     this.route = (Math.imul(this.route, 31) + region) | 0;
+  }
+
+  /** Call before the scalars are moved. */
+  move(scalars: number): void {
+    this.moved = Math.min(this.moved + scalars, MAX_MOVED);
+    if (this.moved === MAX_MOVED) throw new Abandoned(MOVES_TOO_MUCH);
   }
 
   noteFault(what: string, isCertain: boolean): void {

@@ -111,7 +111,7 @@ describe('includes', () => {
       file,
       source: file.length > 40 ? `//${'.'.repeat(1e5)}` : `#include "${file}x"\n`.repeat(2),
     });
-    expect(await errorOf(shader('#include "x"'), {}, { resolveInclude })).toMatch(/more than 16 MB/);
+    expect(await errorOf(shader('#include "x"'), {}, { resolveInclude })).toMatch(/larger than the limit of 16 MiB/);
   });
 });
 

@@ -39,6 +39,16 @@ test.each<[string, () => Uint8Array, RegExp]>([
     /OpFAdd: the operands or the result type are wrong/,
   ],
   ['a block with no end', () => kernel({ body: '' }), /block \d+ has no terminator/],
+  [
+    'a phi of pointers',
+    () =>
+      kernel({
+        body: `%c = OpIEqual %bool %x %y OpSelectionMerge %end None OpBranchConditional %c %arm %end
+          %arm = OpLabel OpBranch %end
+          %end = OpLabel %p = OpPhi %CellPointer %px %entry %py %arm OpReturn`,
+      }),
+    /needs the capability VariablePointers/,
+  ],
   ['recursion', () => kernel({ body: '%r = OpFunctionCall %void %main OpReturn' }), /is recursive/],
   [
     'a cycle that is no loop',

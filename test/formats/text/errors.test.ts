@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseModule, printModule } from '../../../src/formats/text/index.ts';
+import { optimize } from '../../../src/index.ts';
 import { BurnishError } from '../../../src/ir/error.ts';
 
 function refusal(text) {
@@ -53,7 +54,9 @@ test.each([
 });
 
 test('refuses nesting that is deeper than the stack', () => {
-  expect(refusal(`burnish-ir 1 fn f() { ${'if true { '.repeat(20000)}`)).toMatch(/^1:\d+: the text nests too deeply$/);
+  expect(refusal(`burnish-ir 1 fn f() { ${'if true { '.repeat(20000)}`)).toMatch(
+    /^1:\d+: control flow nests deeper than the limit of 1023$/,
+  );
 });
 
 test('takes a damaged text or names a place in it', () => {
@@ -64,4 +67,14 @@ test('takes a damaged text or names a place in it', () => {
     if (message !== undefined) expect(message).toMatch(/^\d+:\d+: /);
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
+});
+
+test.each([
+  ['@Location', '@Location takes a whole number'],
+  ['@Location(-1)', '@Location takes a whole number'],
+  ['@BuiltIn(0)', '@BuiltIn takes a BuiltIn'],
+  ['@AlignmentId(sixteen)', '@AlignmentId takes a value'],
+  ['@Flat(1)', '@Flat takes no arguments'],
+])('the library refuses %s', (decoration, reason) => {
+  expect(() => optimize(`burnish-ir 1\n%v = var in f32 ${decoration}`)).toThrow(`2:17: ${reason}`);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { MAX_GROWN_NESTING } from '../../../src/ir/limits.ts';
 import { validate } from '../../../src/ir/validate.ts';
-import { MAX_NESTING, nestingOf } from '../../../src/passes/control-flow/nesting.ts';
+import { nestingOf } from '../../../src/passes/control-flow/nesting.ts';
 import { inline } from '../../../src/passes/module/inline.ts';
 import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
 import { expectRewrite, expectUnchanged, parse, using } from '../../support/rewrite.ts';
@@ -145,5 +146,5 @@ test('leaves an exponential call tree as calls, or refuses it', () => {
 test('nests no deeper than SPIR-V allows', () => {
   const { functions } = inlined(tower(1100, (callee) => `if %c { %a = call ${callee}(%x, %c) }\nreturn %x`));
   expect(functions).toHaveLength(2);
-  expect(Math.max(...functions.map(({ body }) => nestingOf(body)))).toBe(MAX_NESTING);
+  expect(Math.max(...functions.map(({ body }) => nestingOf(body)))).toBe(MAX_GROWN_NESTING);
 });

@@ -1,5 +1,6 @@
 import type { Join } from '../../../ir/join.ts';
 import { VOID } from '../../../ir/types.ts';
+import { hasVariablePointers } from '../../../ir/validate-instruction.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import type { Block } from './blocks.ts';
 import { annotate } from './results.ts';
@@ -23,6 +24,8 @@ export class Phis {
       source.cursor.seek(at);
       const type = source.type(source.cursor.word());
       if (type === VOID) source.cursor.fail('a phi has the type void');
+      if (type.kind === 'pointer' && type.mode !== 'global' && !hasVariablePointers(source.module))
+        source.cursor.fail('a phi of logical pointers needs the capability VariablePointers');
       const param = join.params[index] ?? join.addParam(type);
       annotate(source, source.cursor.word(), param);
       param.flags &= Flag.Relaxed;

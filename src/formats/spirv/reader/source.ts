@@ -1,8 +1,8 @@
 import { Builder } from '../../../ir/builder.ts';
+import { MAX_ID_BOUND } from '../../../ir/limits.ts';
 import { Func, Module } from '../../../ir/module.ts';
 import { Type } from '../../../ir/types.ts';
 import { Value } from '../../../ir/value.ts';
-import { MAX_ID_BOUND } from '../binary.ts';
 import { Annotations } from './annotations.ts';
 import type { Cursor } from './cursor.ts';
 

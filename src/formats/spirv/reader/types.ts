@@ -1,5 +1,7 @@
 import { constantIndex } from '../../../ir/constants.ts';
 import { decorationNumber } from '../../../ir/decorations.ts';
+import { excessOf } from '../../../ir/extent.ts';
+import { typesNamedBy } from '../../../ir/type-references.ts';
 import {
   arrayOf,
   BOOL,
@@ -21,7 +23,6 @@ import {
   vectorOf,
 } from '../../../ir/types.ts';
 import { hasVariablePointers } from '../../../ir/validate-instruction.ts';
-import { MAX_TYPE_NESTING } from '../binary.ts';
 import { modeOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { readOperands } from './opaque.ts';
@@ -32,7 +33,6 @@ export class TypeReader {
   /** Structs that a forward pointer needed before their own declaration. */
   private readonly earlyStructs = new Map<number, Type>();
   private readonly forwardPointers = new Set<number>();
-  private readonly depths = new Map<Type, number>();
   private declarationOffsets: Map<number, number> | undefined;
 
   constructor(source: Source) {
@@ -196,20 +196,13 @@ export class TypeReader {
     return opaqueType({ name, args }, source.annotations.of(id).decorations);
   }
 
-  /** Types are walked recursively everywhere, so their depth is bounded here. Also notes which hold storage-only numbers. */
+  /** Refuses a type that is too large, and notes which hold storage-only numbers. */
   private measure(type: Type): void {
     const { storageOnly, cursor } = this.source;
-    const parts =
-      type.kind === 'struct' ? type.members.map((field) => field.type) : (type.opaque?.args ?? [type.element]);
-    let depth = 0;
-    for (const part of parts) {
-      if (!(part instanceof Type) || part === type) continue;
-      depth = Math.max(depth, 1 + (this.depths.get(part) ?? 0));
-      if (type.isComposite && storageOnly.has(part)) storageOnly.add(type).add(type.signless);
-    }
-    // Each level of structs may add an array and a pointer.
-    if (depth > 3 * MAX_TYPE_NESTING) cursor.fail(`types nest deeper than the limit of ${3 * MAX_TYPE_NESTING}`);
-    this.depths.set(type, depth);
+    const excess = excessOf(type);
+    if (excess !== undefined) cursor.fail(excess);
+    if (storageOnly.size > 0 && type.isComposite && typesNamedBy(type).some((part) => storageOnly.has(part)))
+      storageOnly.add(type).add(type.signless);
   }
 
   private numeric(family: string, type: Type): Type {

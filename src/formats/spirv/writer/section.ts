@@ -1,5 +1,5 @@
 import { BurnishError } from '../../../ir/error.ts';
-import { MAX_INSTRUCTION_WORDS } from '../binary.ts';
+import { MAX_INSTRUCTION_WORDS } from '../../../ir/limits.ts';
 
 const utf8 = new TextEncoder();
 

@@ -1,6 +1,7 @@
 /** Value constructors, conversions and `bitcast`. */
 
 import { sizeOf } from '../../../analysis/wgsl-layout.ts';
+import { MAX_WGSL_CONSTANT_BYTES } from '../../../ir/limits.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { Emitter } from './emitter.ts';
@@ -9,9 +10,6 @@ import { type Operand, Phase } from './operand.ts';
 import { withinLimits } from './type-names.ts';
 import type { Type } from './types.ts';
 import * as T from './types.ts';
-
-/** Constants that repeat each other can double at every step. */
-const MAX_CONSTANT_SIZE = 2 ** 22;
 
 /** `vec3(…)` or `mat2x2(…)`, whose scalar follows from the arguments. */
 export function constructShape(emitter: Emitter, shape: Type, args: readonly Operand[], at: number): Operand {
@@ -38,8 +36,8 @@ export function construct(emitter: Emitter, type: Type, args: readonly Operand[]
   if (args.length === 1 && type.class !== undefined && haveSameShape(args[0].type, type))
     return emitter.result(type, conversion(emitter, args[0], type, at));
   if (type.kind === 'vector') return emitter.result(type, vector(emitter, type, args, at));
-  if (emitter.phase !== Phase.Runtime && sizeOf(type.ir) > MAX_CONSTANT_SIZE)
-    fail(at, `this constant is larger than the limit of ${MAX_CONSTANT_SIZE} bytes`);
+  if (emitter.phase !== Phase.Runtime && sizeOf(type.ir) > MAX_WGSL_CONSTANT_BYTES)
+    fail(at, `this constant is larger than the limit of ${MAX_WGSL_CONSTANT_BYTES} bytes`);
   const { count, element } = type.ir;
   const parts: Value[] = [];
   if (type.kind === 'matrix' && args.length === count * element.lanes) {

@@ -1,5 +1,7 @@
 /** A user's function: its signature, then its body. */
+
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
+import { MAX_WGSL_PARAMS } from '../../../ir/limits.ts';
 import { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -17,8 +19,6 @@ import type { Declaration, Fn, Name } from './syntax.ts';
 import { resolveType } from './type-names.ts';
 import { type Type, VOID } from './types.ts';
 import { qualifiers } from './variables.ts';
-
-const MAX_PARAMS = 255;
 
 /** Gives the inputs and outputs too, if it is an entry point. */
 export function declareFunction(cx: Context, node: Fn): [Callable, StageInterface | undefined] {
@@ -67,7 +67,8 @@ function signatureOf(cx: Context, node: Fn, stage: string | undefined): Callable
   if (isEntryPoint)
     allowAttributes(attributes, [stage, 'workgroup_size', 'diagnostic', 'must_use'], `a ${stage} shader`);
   else allowAttributes(attributes, ['diagnostic', 'must_use'], 'a function that is not an entry point');
-  if (node.params.length > MAX_PARAMS) fail(at, `'${name}' has more parameters than the limit of ${MAX_PARAMS}`);
+  if (node.params.length > MAX_WGSL_PARAMS)
+    fail(at, `'${name}' has more parameters than the limit of ${MAX_WGSL_PARAMS}`);
 
   const typeOf = (holder: Declaration): Type => {
     allowAttributes(holder.attributes, isEntryPoint ? IO_ATTRIBUTES : NONE, 'this parameter or result');

@@ -1,8 +1,10 @@
 /** WGSL's operators have no total order of precedence: most mixtures need parentheses. */
+
 import { NONE } from '../../../ir/decorations.ts';
+import { MAX_WGSL_EXPRESSION_NESTING } from '../../../ir/limits.ts';
 import { fail } from './fault.ts';
 import { Kind, TEMPLATE_END, TEMPLATE_START } from './lexer.ts';
-import { type Call, type Expression, MAX_EXPRESSION_NESTING, type Name } from './syntax.ts';
+import type { Call, Expression, Name } from './syntax.ts';
 import type { Tokens } from './tokens.ts';
 
 type Parser = (tokens: Tokens) => Expression;
@@ -65,7 +67,8 @@ export function parseUnary(tokens: Tokens): Expression {
 }
 
 export function checkExpressionDepth(at: number, depth: number): void {
-  if (depth > MAX_EXPRESSION_NESTING) fail(at, `expressions nest deeper than the limit of ${MAX_EXPRESSION_NESTING}`);
+  if (depth > MAX_WGSL_EXPRESSION_NESTING)
+    fail(at, `expressions nest deeper than the limit of ${MAX_WGSL_EXPRESSION_NESTING}`);
 }
 
 function primary(tokens: Tokens): Expression {

@@ -1,20 +1,10 @@
 import { NONE } from '../../../ir/decorations.ts';
+import { MAX_WGSL_STATEMENT_NESTING } from '../../../ir/limits.ts';
 import { fail } from './fault.ts';
 import { Kind, TEMPLATE_START } from './lexer.ts';
 import { allowAttributes, parseAttributes } from './parse-attributes.ts';
 import { parseCall, parseExpression, parseName, parseTemplate, parseUnary } from './parse-expressions.ts';
-import {
-  type Assertion,
-  type Attribute,
-  type Block,
-  type Declaration,
-  type Expression,
-  type If,
-  type Loop,
-  MAX_STATEMENT_NESTING,
-  type Statement,
-  type Switch,
-} from './syntax.ts';
+import type { Assertion, Attribute, Block, Declaration, Expression, If, Loop, Statement, Switch } from './syntax.ts';
 import type { Tokens } from './tokens.ts';
 
 const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
@@ -43,8 +33,8 @@ function closeBraces(tokens: Tokens): void {
 }
 
 function deepen(tokens: Tokens): void {
-  if (++tokens.statementDepth > MAX_STATEMENT_NESTING)
-    fail(tokens.at, `statements nest deeper than the limit of ${MAX_STATEMENT_NESTING}`);
+  if (++tokens.statementDepth > MAX_WGSL_STATEMENT_NESTING)
+    fail(tokens.at, `statements nest deeper than the limit of ${MAX_WGSL_STATEMENT_NESTING}`);
 }
 
 function skipDiagnostics(tokens: Tokens): boolean {

@@ -5,14 +5,13 @@ import { Builder } from '../../../ir/builder.ts';
 import { constantIndex } from '../../../ir/constants.ts';
 import { NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
+import { MAX_WGSL_SELECTED_BYTES } from '../../../ir/limits.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { Context } from './context.ts';
 import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { type Access, type Type, U32, vectorOf, viewOf } from './types.ts';
-
-const MAX_SELECTED_BYTES = 2 ** 18;
 
 export function load({ emitter }: Context, source: Operand, at: number): Operand {
   const { type, value, swizzle } = source;
@@ -138,8 +137,8 @@ function inMemory({ copies, emitter, callable, module }: Context, value: Value):
 function selected(cx: Context, whole: Value, index: Value, at: number): Value {
   const { builder, constants } = cx.emitter;
   cx.selectedBytes += sizeOf(whole.type);
-  if (cx.selectedBytes > MAX_SELECTED_BYTES)
-    fail(at, `outside functions, overrides index more bytes than the limit of ${MAX_SELECTED_BYTES}`);
+  if (cx.selectedBytes > MAX_WGSL_SELECTED_BYTES)
+    fail(at, `outside functions, overrides index more bytes than the limit of ${MAX_WGSL_SELECTED_BYTES}`);
   const choose = (condition: Value, a: Value, b: Value): Value => {
     if (a.type.isScalarOrVector) return builder.emit(Op.Select, [condition, a, b]);
     const part = (_: unknown, at: number): Value =>

@@ -1,7 +1,9 @@
 /** Reads WGSL in one pass over its syntax tree, which checks it and emits the IR. docs/wgsl.md has the conventions. */
+
 import { decoration, decorationNumber } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';
 import { type EntryPoint, Module } from '../../../ir/module.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
 import { WGSL_MEMORY_MODEL, Wgsl } from '../../../ir/wgsl.ts';
@@ -34,6 +36,7 @@ export interface WgslReadOptions {
 const SPIRV_1_3 = 0x10300;
 
 export function readWgsl(source: string, options: WgslReadOptions = {}): Module {
+  checkSize('the WGSL', source.length, MAX_SOURCE_BYTES, options.file);
   const text = source.replace(/^\ufeff/, '');
   try {
     const module = readProgram(parse(text), options);

@@ -1,5 +1,6 @@
 import { alignOf, layoutOf, sizeOf, strideOf } from '../../../analysis/wgsl-layout.ts';
 import { type Decoration, decoration } from '../../../ir/decorations.ts';
+import { MAX_WGSL_MEMBERS } from '../../../ir/limits.ts';
 import * as Ir from '../../../ir/types.ts';
 import { Wgsl } from '../../../ir/wgsl.ts';
 import type { Context } from './context.ts';
@@ -11,10 +12,8 @@ import type { Declaration, Name, Struct } from './syntax.ts';
 import { resolveType, withinLimits } from './type-names.ts';
 import { Type } from './types.ts';
 
-const MAX_MEMBERS = 16383;
-
 export function declareStruct(cx: Context, { at, name, members }: Struct): Type {
-  if (members.length > MAX_MEMBERS) fail(at, `'${name}' has more members than the limit of ${MAX_MEMBERS}`);
+  if (members.length > MAX_WGSL_MEMBERS) fail(at, `'${name}' has more members than the limit of ${MAX_WGSL_MEMBERS}`);
   const names = new Set<string>();
   const fields = members.map((declaration, index) => {
     allowAttributes(declaration.attributes, ['align', 'size', ...IO_ATTRIBUTES], 'a member');

@@ -1,10 +1,5 @@
 /** The syntax tree. `at` is an offset into the text. */
 
-/** The specification asks for 127 levels of braces. An `else if` counts as one more. */
-export const MAX_STATEMENT_NESTING = 512;
-/** Each operator of a chain such as `a + b + c` counts as a level. */
-export const MAX_EXPRESSION_NESTING = 512;
-
 export interface Name {
   readonly kind: 'name';
   readonly at: number;

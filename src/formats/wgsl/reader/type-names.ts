@@ -2,7 +2,9 @@
 
 import { sizeOf } from '../../../analysis/wgsl-layout.ts';
 import { constantIndex } from '../../../ir/constants.ts';
+import { excessOf } from '../../../ir/extent.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { MAX_WGSL_TYPE_BYTES, MAX_WGSL_TYPE_NESTING } from '../../../ir/limits.ts';
 import { ADDRESS_SPACES } from '../interface.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES, type TexelFormat } from '../textures.ts';
 import type { Context } from './context.ts';
@@ -13,8 +15,6 @@ import type { Expression, Name } from './syntax.ts';
 import * as T from './types.ts';
 import { type Access, Type } from './types.ts';
 
-const MAX_TYPE_NESTING = 255;
-const MAX_TYPE_SIZE = 2 ** 32 - 1;
 const ACCESS_MODES = new Set(['read', 'write', 'read_write']);
 const SIZES = [2, 3, 4];
 
@@ -87,9 +87,11 @@ function array(cx: Context, node: Name): Type {
 }
 
 export function withinLimits(type: Type, at: number): Type {
-  if (type.depth > MAX_TYPE_NESTING) fail(at, `types nest deeper than the limit of ${MAX_TYPE_NESTING}`);
-  if (sizeOf(type.ir) > MAX_TYPE_SIZE) fail(at, `this type is larger than the limit of ${MAX_TYPE_SIZE} bytes`);
-  return type;
+  if (type.depth > MAX_WGSL_TYPE_NESTING) fail(at, `types nest deeper than the limit of ${MAX_WGSL_TYPE_NESTING}`);
+  if (sizeOf(type.ir) > MAX_WGSL_TYPE_BYTES)
+    fail(at, `this type is larger than the limit of ${MAX_WGSL_TYPE_BYTES} bytes`);
+  const excess = excessOf(type.ir);
+  return excess === undefined ? type : fail(at, excess);
 }
 
 function pointer(cx: Context, node: Name): Type {

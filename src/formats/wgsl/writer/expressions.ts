@@ -1,8 +1,10 @@
 /** The text of values: names, constants and places. `operations.ts` has that of the ops. */
+
 import { rootOf } from '../../../analysis/pointers.ts';
 import { FREE, SIGNED, type Signs, TIED } from '../../../analysis/signs.ts';
 import { type Constant, type ConstantPool, constantIndex, isConstant } from '../../../ir/constants.ts';
 import type { Decorated } from '../../../ir/decorations.ts';
+import { SpellingBudget } from '../../../ir/extent.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -41,6 +43,7 @@ export class Expressions {
   readonly bindings: Bindings | undefined;
   /** Where the statement in hand will go. */
   statements: Statement[] = [];
+  private readonly budget = new SpellingBudget();
 
   constructor(cx: Context, bindings?: Bindings) {
     this.cx = cx;
@@ -59,6 +62,7 @@ export class Expressions {
 
   /** A pointer gives the place that it points to. */
   of(value: Value, signed = this.isSigned(value), typing: Typing = 'given'): Expression {
+    this.budget.spell(value);
     if (isConstant(value)) return this.constant(value, signed, typing);
     const symbol = this.cx.symbols.get(value);
     let own: Expression;

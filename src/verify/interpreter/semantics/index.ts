@@ -1,6 +1,9 @@
 /** What each op does. An op with an evaluator in the ops table needs no entry; a new family of others is one more file. */
+
 import type { Instruction } from '../../../ir/instruction.ts';
+import * as Op from '../../../ir/ops/index.ts';
 import { Abandoned, type Step } from '../invocation.ts';
+import { hasExplicitLayout } from '../layout.ts';
 import type { Program } from '../program.ts';
 import { arithmetic } from './arithmetic.ts';
 import { ATOMICS } from './atomics.ts';
@@ -28,10 +31,29 @@ const MEANINGS = new Map([
   ...DRIVER,
 ]);
 
+const SMALL_AGGREGATE = 64;
+/** A buffer keeps each byte on its own. */
+const BUFFER_WEIGHT = 8;
+
 export function compileInstruction(inst: Instruction, program: Program): Step {
   const meaning = MEANINGS.get(inst.op) ?? (inst.op.evaluator && arithmetic);
-  if (meaning !== undefined) return registerAccess(inst, program) ?? meaning(inst, program);
+  if (meaning !== undefined) return weighted(inst, registerAccess(inst, program) ?? meaning(inst, program));
   return () => {
     throw new Abandoned(`uses ${inst.op.name}, which the interpreter cannot run`);
+  };
+}
+
+/** One step can move a large array, so steps alone bound neither time nor memory. */
+function weighted({ op, type, operands }: Instruction, step: Step): Step {
+  const isWrite = op === Op.Store || op === Op.Copy;
+  const pointer = op === Op.Variable ? type : operands[0]?.type;
+  const moved = isWrite || (op === Op.Variable && operands.length > 0) ? pointer.element : type;
+  if (!moved.isAggregate || op === Op.Extract) return step;
+  const weight = pointer !== undefined && hasExplicitLayout(pointer.mode) ? BUFFER_WEIGHT : 1;
+  return (invocation) => {
+    const { run } = invocation;
+    const { size } = run.program.layouts.packed(moved);
+    if (size > SMALL_AGGREGATE) run.move(size * weight);
+    step(invocation);
   };
 }
