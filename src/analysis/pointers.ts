@@ -4,7 +4,7 @@ import { builtInOf, type Decoration, decoration, NONE } from '../ir/decorations.
 import { type Instruction, producedBy } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Member, Type } from '../ir/types.ts';
-import { Flag, type Value } from '../ir/value.ts';
+import { Flag, PARAM_QUALIFIERS, type Value } from '../ir/value.ts';
 
 /** Where a path starts: a variable, or a pointer of unknown origin such as a parameter or an address. */
 export function rootOf(pointer: Value): Value {
@@ -175,7 +175,7 @@ export function isDeclared(pointer: Value, qualifier: string): boolean {
   while (root.op === Op.PtrAccess) root = rootOf((root as Instruction).operands[0]);
   if (root.op === Op.Variable) {
     for (const { kind } of (root as Instruction).decorations) if (kind === qualifier) return true;
-  }
+  } else if (root.op === Op.Param && root.has(PARAM_QUALIFIERS.get(qualifier) ?? 0)) return true;
   return root.type.element.isAggregate && qualifiersWithin(root.type.element).has(qualifier);
 }
 

@@ -25,7 +25,16 @@ export const Flag = {
   DontFlatten: 1 << 8,
   Unroll: 1 << 9,
   DontUnroll: 1 << 10,
+  Coherent: 1 << 11,
+  NonWritable: 1 << 12,
 } as const;
+
+/** A function's param has no decorations, so these flags say how the memory that it points to is declared. */
+export const PARAM_QUALIFIERS: ReadonlyMap<string, number> = new Map([
+  ['Volatile', Flag.Volatile],
+  ['Coherent', Flag.Coherent],
+  ['NonWritable', Flag.NonWritable],
+]);
 
 /** The flags that instructions made to replace another inherit from it. */
 export const ARITHMETIC_FLAGS = Flag.Exact | Flag.NoContraction | Flag.KeepSpecials | Flag.Relaxed;

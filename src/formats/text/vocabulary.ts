@@ -16,6 +16,8 @@ export const FLAGS: ReadonlyMap<string, number> = new Map([
   ['!nonuniform', Flag.NonUniform],
   ['!pinned', Flag.Pinned],
   ['!volatile', Flag.Volatile],
+  ['!coherent', Flag.Coherent],
+  ['!nonwritable', Flag.NonWritable],
   ['!flatten', Flag.Flatten],
   ['!dont_flatten', Flag.DontFlatten],
   ['!unroll', Flag.Unroll],

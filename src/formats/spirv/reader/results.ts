@@ -3,7 +3,7 @@ import { NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Type } from '../../../ir/types.ts';
-import { Flag, type Value } from '../../../ir/value.ts';
+import { Flag, PARAM_QUALIFIERS, type Value } from '../../../ir/value.ts';
 import type { Source } from './source.ts';
 
 const FLAGS = new Map<string, number>([
@@ -36,7 +36,7 @@ export function annotate(source: Source, id: number, value: Value): void {
       value.decorations = [...value.decorations, decoration];
       const isDeclaration = value.op === Op.Variable || value.region === source.module.globals;
       if (!isDeclaration && !HARMLESS.has(decoration.kind)) value.flags |= Flag.Pinned | Flag.Exact;
-    }
+    } else if (value.type.kind === 'pointer') value.flags |= PARAM_QUALIFIERS.get(decoration.kind) ?? 0;
   }
 }
 

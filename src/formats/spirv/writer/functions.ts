@@ -4,7 +4,7 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Type } from '../../../ir/types.ts';
-import { Flag } from '../../../ir/value.ts';
+import { Flag, PARAM_QUALIFIERS } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
 import { FunctionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -44,6 +44,7 @@ function writeSignature({ output, globals, signs }: Writing, values: ValueIds, f
     const paramId = values.newId(param);
     output.code.add(Spv.OpFunctionParameter, [paramTypes[param.index], paramId]);
     globals.decorate(paramId, aliasingOf(param.type));
+    for (const [qualifier, flag] of PARAM_QUALIFIERS) if (param.has(flag)) output.decorate(paramId, qualifier, []);
   }
 }
 
