@@ -7,6 +7,7 @@
  * and unwraps a loop or block that only ends at its last instruction. Constructs that are reached
  * but do nothing are left to `dce`.
  */
+import { protectInvariants } from '../../analysis/float-protection.ts';
 import { takenRegion } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
@@ -16,7 +17,7 @@ import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Folder } from '../../rules/folder.ts';
-import { functionPass } from '../pass.ts';
+import { floatPass } from '../values/float-pass.ts';
 import {
   absorb,
   afterJump,
@@ -28,13 +29,14 @@ import {
   undefsFor,
 } from './edit.ts';
 
-export const deadCf = functionPass(
+export const deadCf = floatPass(
   { name: 'dead-cf', summary: 'Resolves constant branches and removes code that cannot be reached.' },
   (func, { module, floatMode }) => {
     const pruner = new Pruner(new Builder(module), new Folder(module, floatMode));
     pruner.prune(func.body, false);
     return pruner.progress;
   },
+  protectInvariants,
 );
 
 class Pruner {

@@ -7,6 +7,7 @@
  * the copies as a loop that never repeats, for them to break from.
  */
 
+import { protectInvariants } from '../../analysis/float-protection.ts';
 import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constants.ts';
@@ -19,7 +20,8 @@ import type { Region } from '../../ir/region.ts';
 import { Flag } from '../../ir/value.ts';
 import { countInstructions, someInstruction } from '../../ir/walk.ts';
 import { Folder } from '../../rules/folder.ts';
-import { functionPass, type PassContext } from '../pass.ts';
+import type { PassContext } from '../pass.ts';
+import { floatPass } from '../values/float-pass.ts';
 import { crossesOnlyIfs } from './edit.ts';
 import { continuesOnlyAtEnd } from './loop-form.ts';
 import { depthOf, nestingOf } from './nesting.ts';
@@ -41,7 +43,7 @@ const HINTED = { maxIterations: 1024, maxSize: 20_000 };
 /** How much larger a loop may get for the sake of a local array. */
 const ARRAY_ALLOWANCE = 1.25;
 
-export const loopUnroll = functionPass<Options>(
+export const loopUnroll = floatPass<Options>(
   {
     name: 'loop-unroll',
     summary: 'Writes out the iterations of loops with a known trip count.',
@@ -52,6 +54,7 @@ export const loopUnroll = functionPass<Options>(
     unroller.visit(func.body);
     return unroller.progress;
   },
+  protectInvariants,
 );
 
 class Unroller {
