@@ -1,6 +1,16 @@
 /** Reading and writing one file. The path `-` is a standard stream. */
 
-import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { isGlsl } from '../api/formats.ts';
 import type { GlslOptions } from '../api/glsl.ts';
@@ -90,6 +100,23 @@ export function realPath(path: string): string {
 
 export function isSameFile(a: string, b: string): boolean {
   return a !== STANDARD_STREAM && b !== STANDARD_STREAM && realPath(a) === realPath(b);
+}
+
+/** A file that is right already only gets a new time, as Make needs: replacing one makes some file systems wait for the disk. */
+export function updateOutput(path: string, data: Uint8Array): void {
+  if (path === STANDARD_STREAM || !touchIfHolds(path, data)) writeOutput(path, data);
+}
+
+function touchIfHolds(path: string, data: Uint8Array): boolean {
+  const old = statOf(path);
+  if (!old?.isFile() || old.size !== data.length) return false;
+  try {
+    if (Buffer.compare(readBytes({ name: path }), data) !== 0) return false;
+    utimesSync(path, old.atime, new Date());
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function writeOutput(path: string, data: Uint8Array | string): void {

@@ -34,7 +34,7 @@ describe.each([1, 2])('with --jobs %i', (jobs) => {
     ['exits', 'process.exit(7)', 'its worker died: exit status 7'],
     ['runs out of heap', 'for (const all = []; ; ) all.push(new Array(10_000).fill(0.5));', 'out of memory'],
   ])('a worker that %s costs one file', (_, death, message) => {
-    const { run, read, list } = withFault(afterCall('readFileSync', 'b.spv', death), { ...SHADERS, ...BALLAST });
+    const { run, read, list } = withFault(afterCall('openSync', 'b.spv', death), { ...SHADERS, ...BALLAST });
     const { status, stderr } = run(`opt in -o in --jobs ${jobs}`);
     expect(status).toBe(1);
     expect(stderr).toContain(`in/b.spv: ${message}`);
@@ -49,7 +49,7 @@ describe.each([1, 2])('with --jobs %i', (jobs) => {
   ])('%s in the middle of a write leaves whole files, and names the rest', (signal, exitStatus) => {
     const many = Array.from({ length: 60 }, (_, index) => `in/${index}.spv`);
     const files = { ...Object.fromEntries(many.map((name) => [name, EXAMPLE])), 'in/y.spv': Buffer.alloc(2_000_000) };
-    const stuck = afterCall('readFileSync', 'in/9.spv', 'for (;;);');
+    const stuck = afterCall('openSync', 'in/9.spv', 'for (;;);');
     const { run, read, list } = withFault(`{${afterCall('writeFileSync', '.tmp', raise(signal))}} {${stuck}}`, files);
     const { status, stderr } = run(`opt in -o in --jobs ${jobs}`);
     expect(status).toBe(exitStatus);
@@ -72,7 +72,7 @@ test.each([
   ['stats in -o old', 'stderr'],
   ['verify in ./in/../in', 'stdout'],
 ])('Ctrl-C stops %s at once, with a summary', (args, stream) => {
-  const { run, read } = withFault(afterCall('readFileSync', 'a.spv', `${raise('SIGINT')} for (;;);`), {
+  const { run, read } = withFault(afterCall('openSync', 'a.spv', `${raise('SIGINT')} for (;;);`), {
     ...SHADERS,
     old: 'old',
   });

@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, statSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, statSync, symlinkSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { optimize } from '../../src/index.ts';
 import { EXAMPLE, sandbox } from './sandbox.ts';
@@ -91,6 +91,21 @@ test('overwriting the input keeps its mode and a link to it', () => {
   expect(read('a.spv')).toEqual(OPTIMIZED);
   expect(statSync(path('a.spv')).mode & 0o777).toBe(0o640);
   expect(lstatSync(path('link.spv')).isSymbolicLink()).toBe(true);
+});
+
+test('an output that is right already gets a new time, and one of its size that is wrong is replaced', () => {
+  const { burnish, path, read } = sandbox({
+    'in/a.spv': EXAMPLE,
+    'in/b.spv': EXAMPLE,
+    'out/a.spv': OPTIMIZED,
+    'out/b.spv': Buffer.alloc(OPTIMIZED.length),
+  });
+  utimesSync(path('out/a.spv'), 1, 1);
+  const { ino } = statSync(path('out/a.spv'));
+  expect(burnish('opt in -o out').status).toBe(0);
+  expect(statSync(path('out/a.spv')).ino).toBe(ino);
+  expect(statSync(path('out/a.spv')).mtimeMs).toBeGreaterThanOrEqual(statSync(path('in/a.spv')).mtimeMs);
+  expect(read('out/b.spv')).toEqual(OPTIMIZED);
 });
 
 test('a write that is cut short leaves the input as it was, and nothing else', () => {

@@ -7,7 +7,7 @@ import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
-import { openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { openSource, STANDARD_STREAM, updateOutput, writeOutput } from '../files.ts';
 import { addNames, addTargetFlags, depfileFlag, jobsFlag } from '../flags.ts';
 import { fullKit, kitFor } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
@@ -83,7 +83,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     effort: verify ? VERIFY_EFFORT : 1,
     memory: cache === undefined ? undefined : new (await import('../cache/index.ts')).Cache(cache),
     finish(job, result) {
-      writeOutput(job.source.destination, result.output);
+      updateOutput(job.source.destination, result.output);
       includes.set(job.source.destination, result.includes);
       bytes.before += job.source.size;
       bytes.after += result.output.length;
