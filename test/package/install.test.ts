@@ -1,6 +1,6 @@
 /** What a user gets: the package installed in an empty project, far from this checkout and its `node_modules`. */
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -89,6 +89,16 @@ describe.each([
     expect(requests.join()).not.toContain('glslang');
     expectResults({ ...results, glsl: await job('glsl') });
     expect(requests.join()).toContain('glslang');
+  });
+
+  test('every entry point loads with only the declared dependencies', () => {
+    // A peer, which the user of `burnish/vite` has.
+    symlinkSync(join(ROOT, 'node_modules/vite'), join(project, 'node_modules/vite'));
+    const entries = Object.entries(manifest.exports).filter(([, entry]) => entry.default !== undefined);
+    const imports = entries.map(([path]) => `import 'burnish${path.slice(1)}';`).join('');
+    expect(run(process.execPath, '--input-type=module', '--eval', `${imports} console.log('loaded');`)).toBe(
+      'loaded\n',
+    );
   });
 
   test('the licences of what is bundled come with it', () => {
