@@ -5,7 +5,7 @@ export { type LinkOptions, type LinkResult, type LinkStage, link } from './api/l
 export { type OptimizeResult, optimize } from './api/optimize.ts';
 export type { OptimizeOptions } from './api/options.ts';
 export { type ReportFormat, type ReportOptions, type ReportResult, type RunInput, report } from './api/report.ts';
-export { type StatisticsOptions, statistics } from './api/statistics.ts';
+export { type StatisticsOptions, type StatisticsResult, statistics } from './api/statistics.ts';
 export { prepareVariants, type Variants } from './api/variants.ts';
 export { type VerifyOptions, verify } from './api/verify.ts';
 export { BurnishError, type Place } from './ir/error.ts';

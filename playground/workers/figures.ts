@@ -10,10 +10,9 @@ export interface Figures {
 
 export function figuresOf({ input, file, output, settings }: Run): Figures {
   const { target, floatMode } = settings;
-  if (target !== '') return { after: statistics(input, { file, target, floatMode }) };
+  if (target !== '') return { after: statistics(input, { file, target, floatMode }).shaders };
   return {
-    before: statistics(input, { file, optimize: false }),
-    // The content of the other formats goes before this name.
-    after: statistics(output, { file: 'output.wgsl', optimize: false }),
+    before: statistics(input, { file, optimize: false }).shaders,
+    after: statistics(output, { optimize: false }).shaders,
   };
 }

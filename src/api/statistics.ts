@@ -32,15 +32,14 @@ const OPTION_TYPES: Record<keyof StatisticsOptions, string> = {
   skipPasses: 'object',
 };
 
-/** Optimizes a shader and measures each of its entry points. */
-export function statistics(input: Shader, options: StatisticsOptions = {}): ShaderStatistics[] {
-  return measure(input, options).shaders;
+export interface StatisticsResult {
+  /** One for each entry point. */
+  readonly shaders: readonly ShaderStatistics[];
+  readonly warnings: readonly string[];
 }
 
-export function measure(
-  input: Shader,
-  options: StatisticsOptions,
-): { shaders: ShaderStatistics[]; warnings: string[] } {
+/** Optimizes a shader and measures each of its entry points. */
+export function statistics(input: Shader, options: StatisticsOptions = {}): StatisticsResult {
   const { file, target } = options;
   const { portable, lowering } = plansFor(options, input);
   const { output, warnings } = portable === undefined ? { output: input, warnings: [] } : carryOut(input, portable);

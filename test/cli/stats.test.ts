@@ -10,14 +10,14 @@ test('names shaders by their path in the folder, and writes the rest when one is
   expect(stderr).toMatch(
     /^in\/bad\.spv: word 0: .*\nmeasured 2 shaders of 2 files in .*; 1 not done:\n {2}in\/bad\.spv\n$/,
   );
-  const shaders = ['b.spv', 'x/a.spv'].flatMap((file) => statistics(EXAMPLE, { file, passes: '-Os' }));
+  const shaders = ['b.spv', 'x/a.spv'].flatMap((file) => statistics(EXAMPLE, { file, passes: '-Os' }).shaders);
   expect(read('run.txt').toString()).toBe(writeRun(shaders));
 });
 
 test('writes JSON, and CSV in which no name is a formula', () => {
   const file = '=SUM(1,"2").spv';
   const { burnish } = sandbox({ [file]: EXAMPLE });
-  const shaders = statistics(EXAMPLE, { file, optimize: false });
+  const shaders = statistics(EXAMPLE, { file, optimize: false }).shaders;
   expect(JSON.parse(burnish(['stats', '--no-opt', '--json', file]).stdout)).toEqual({ version: 1, shaders });
   expect(burnish(['stats', '--no-opt', '--csv', file]).stdout.split('\n')).toEqual([
     'file,stage,instructions,alu,texture,memory,control-flow,other,loops,max-live,bytes,code-bytes',

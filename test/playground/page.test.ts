@@ -150,7 +150,7 @@ describe('results', () => {
   test('gives statistics, and calls those of a target estimates', async () => {
     const { tab, panel, menu } = await visit();
     const { content } = FIRST.source;
-    const count = (input, options) => statistics(input, options)[0].metrics.instructions;
+    const count = (input, options) => statistics(input, options).shaders[0].metrics.instructions;
     await tab('Statistics').click();
     const [before, after] = [content, optimize(content).output].map((text) => count(text, { optimize: false }));
     await shows(panel, `instructions\t${before}\t${after}\t−`);

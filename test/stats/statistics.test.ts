@@ -6,7 +6,7 @@ import { compileGlsl } from '../support/khronos.ts';
 import { parse } from '../support/rewrite.ts';
 import { kernel } from '../support/spirv.ts';
 
-const asItIs = (shader) => statistics(shader, { optimize: false })[0].metrics;
+const asItIs = (shader) => statistics(shader, { optimize: false }).shaders[0].metrics;
 
 test('counts what the reader would drop, when not optimizing', () => {
   const shader = kernel({
@@ -19,7 +19,7 @@ test('counts what the reader would drop, when not optimizing', () => {
       %next = OpLabel
       OpReturn`,
   });
-  expect(statistics(shader, { file: 'a.spv', optimize: false })).toEqual([
+  expect(statistics(shader, { file: 'a.spv', optimize: false }).shaders).toEqual([
     {
       file: 'a.spv',
       stage: 'CS',
@@ -54,7 +54,7 @@ test("a callee's loops and samples count once for each call, and names only in t
 
 test('optimizing first gives the figures of the optimized file', () => {
   const shader = compileGlsl(SAMPLING, 'frag');
-  const { metrics } = statistics(shader, { passes: '-Os' })[0];
+  const { metrics } = statistics(shader, { passes: '-Os' }).shaders[0];
   expect(metrics).toEqual(asItIs(optimize(shader, { passes: '-Os' }).output));
   expect(metrics.instructions).toBeLessThan(asItIs(shader).instructions);
 });
@@ -84,7 +84,7 @@ test('each entry point has a label of its own, and the size is counted once', ()
   const shaders = statistics(`
     @compute @workgroup_size(1) fn a() {}
     @compute @workgroup_size(1) fn b() {}
-    @fragment fn c() {}`);
+    @fragment fn c() {}`).shaders;
   expect(shaders.map(({ stage, metrics }) => [stage, metrics.bytes > 0])).toEqual([
     ['CS:a', true],
     ['CS:b', false],
@@ -101,13 +101,17 @@ test("a target's model is asked about the lowered shader, and its answer is mark
   });
   const spy = vi.spyOn(gallium, 'driver').mockReturnValue({ ...driver, estimate });
   const lowered = parse(optimize(shader, { target: 'gallium' }).output);
-  expect(statistics(shader, { target: 'gallium' })).toEqual([
+  expect(statistics(shader, { target: 'gallium' }).shaders).toEqual([
     { file: 'shader', stage: 'FS', estimatedFor: 'gallium', metrics: estimate(lowered, lowered.entryPoints[0]) },
   ]);
-  expect(statistics(shader, { target: 'gallium', passes: '-O' })).toEqual(
-    statistics(optimize(shader).output, { target: 'gallium' }),
+  expect(statistics(shader, { target: 'gallium', passes: '-O' }).shaders).toEqual(
+    statistics(optimize(shader).output, { target: 'gallium' }).shaders,
   );
   spy.mockRestore();
+});
+
+test('passes on the warnings of its run', () => {
+  expect(statistics('fn f() {}').warnings).toEqual([expect.stringContaining('there is no entry point')]);
 });
 
 test('refuses bad input and options', () => {

@@ -204,7 +204,7 @@ test.each(TARGET_NAMES)('%s finds a longer shader longer', (target) => {
       %in = var in f32 @Location(0)
       %out = var out f32 @Location(0)
       ${shader('Vertex', `%a = load %in\n${body}\nstore %out, %r`)}`;
-    const [{ metrics, estimatedFor }] = statistics(text, { target });
+    const [{ metrics, estimatedFor }] = statistics(text, { target }).shaders;
     expect(estimatedFor).toBe(target);
     return Object.values(metrics)[0];
   };
@@ -218,7 +218,7 @@ test('a specialization constant has its default, as a driver knows it', () => {
       layout(location = 0) in float x;
       layout(location = 0) out float y;
       void main() { y = FANCY ? exp2(x) : x; }`;
-    return statistics(compileGlsl(source, 'frag'), { target: 'agx' })[0].metrics;
+    return statistics(compileGlsl(source, 'frag'), { target: 'agx' }).shaders[0].metrics;
   };
   // iter, store, stop
   expect(metricsWith('layout(constant_id = 0)')).toMatchObject({ instructions: 3 });

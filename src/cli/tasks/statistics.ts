@@ -1,4 +1,4 @@
-import { measure, type StatisticsOptions } from '../../api/statistics.ts';
+import { type StatisticsOptions, statistics } from '../../api/statistics.ts';
 import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { readSource } from '../files.ts';
 import type { Job } from './index.ts';
@@ -14,7 +14,7 @@ export async function measureFile(
   log: (message: string) => void,
 ): Promise<ShaderStatistics[]> {
   const { input } = await readSource(source);
-  const { shaders, warnings } = measure(input, { ...options, file: source.name });
+  const { shaders, warnings } = statistics(input, { ...options, file: source.name });
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   return shaders.map((shader) => ({ ...shader, file: name }));
 }
