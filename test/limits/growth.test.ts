@@ -116,7 +116,7 @@ describe.each([
   });
 
   test('is measured', () => {
-    expect(statistics(shader)).toHaveLength(1);
+    expect(statistics(shader).shaders).toHaveLength(1);
   });
 
   test('is refused where every call has to be inlined', () => {
