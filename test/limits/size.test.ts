@@ -91,6 +91,19 @@ describe('GLSL', () => {
     expect(optimize((await compile(head, value)).output, { to: 'ir' }).output).toContain('store %o, 256');
   });
 
+  test('structs that double are refused', async () => {
+    const structs = (count) => `struct S0 { int a; };\n${lines(count, (i) => `struct S${i + 1} { S${i} a, b; };`)}`;
+    await expect(compile(structs(40))).rejects.toThrow('more members than the limit of 65536');
+    await expect(compile(structs(8))).resolves.toHaveProperty('output');
+  });
+
+  test("an expression too deep for glslang's stack is refused, and the next shader compiles", async () => {
+    await expect(compile('layout(location = 0) flat in int x;', `x${'+x'.repeat(100_000)}`)).rejects.toThrow(
+      'nests too deeply for the built-in glslang',
+    );
+    await expect(compile('')).resolves.toHaveProperty('output');
+  });
+
   test.each([
     ['without end', (name) => `#include "${name}x"`, 'includes nest deeper than the limit of 200'],
     [

@@ -1,10 +1,11 @@
 import { BurnishError } from '../../ir/error.ts';
-import { MAX_CONDITIONAL_INCLUDES, MAX_MACRO_GROWTH } from '../../ir/limits.ts';
+import { MAX_CONDITIONAL_INCLUDES, MAX_MACRO_GROWTH, MAX_NESTED_MEMBERS } from '../../ir/limits.ts';
 import { Expansion, type Finder, PROBE } from './expansion.ts';
 import type { Glslang } from './glslang.ts';
 import { macroGrowth } from './macros.ts';
 import { SourceFile } from './source-file.ts';
 import type { Stage } from './stages.ts';
+import { mostNestedMembers } from './structs.ts';
 
 export interface Request {
   readonly file: string | undefined;
@@ -35,8 +36,7 @@ export async function compile(text: string, request: Request, glslang: Glslang):
     const expansion = new Expansion(find, active);
     await expansion.addShader(shader, request.macros);
     const { files, probes } = expansion;
-    if (macroGrowth(expansion.text) > MAX_MACRO_GROWTH)
-      throw new BurnishError(`the macros would add more tokens than the limit of ${MAX_MACRO_GROWTH}`);
+    checkGrowth(expansion.text);
     const output = await glslang(`${expansion.text}\n`, request.stage, request.version);
     if (typeof output !== 'string') return { output, includes: files.slice(1).map(({ name }) => name as string) };
     const message = firstError(output);
@@ -45,6 +45,13 @@ export async function compile(text: string, request: Request, glslang: Glslang):
     if (active.add(probe).size > MAX_CONDITIONAL_INCLUDES)
       throw new BurnishError(`more includes stand under an #if than the limit of ${MAX_CONDITIONAL_INCLUDES}`);
   }
+}
+
+function checkGrowth(text: string): void {
+  if (macroGrowth(text) > MAX_MACRO_GROWTH)
+    throw new BurnishError(`the macros would add more tokens than the limit of ${MAX_MACRO_GROWTH}`);
+  if (mostNestedMembers(text) > MAX_NESTED_MEMBERS)
+    throw new BurnishError(`a struct and those in it have more members than the limit of ${MAX_NESTED_MEMBERS}`);
 }
 
 /** Asks about each include once, however many expansions it takes. */

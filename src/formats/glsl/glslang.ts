@@ -29,6 +29,11 @@ export const wasmGlslang: Glslang = async (text, stage, version) => {
     const words = glslang.compileGLSL(text, name, false, versionName(Math.min(version, NEWEST_WASM_VERSION)));
     return new Uint8Array(words.buffer);
   } catch (error) {
+    if (error instanceof RangeError) {
+      // It was cut off in the middle of its work.
+      instance = undefined;
+      throw new BurnishError('an expression or statement nests too deeply for the built-in glslang');
+    }
     return printed.length > 0 ? printed.join('\n') : String(error);
   }
 };
