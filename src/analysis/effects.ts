@@ -59,11 +59,19 @@ function isSameForAll(index: Value): boolean {
 /** Whether it may also run where the input did not run it. */
 export function isSpeculatable(inst: Instruction): boolean {
   if (!isMovable(inst)) return false;
-  if (inst.op === Op.Load) return isSafeAddress(inst.operands[0]);
+  if (inst.op === Op.Load) return !mayBeUnbound(inst.operands[0]) && isSafeAddress(inst.operands[0]);
   if (inst.op === Op.Access) return isSafeAddress(inst);
   if (inst.op === Op.UDiv || inst.op === Op.UMod) return isSafeDivisor(inst.operands[1], false);
   if (inst.op === Op.SDiv || inst.op === Op.SRem || inst.op === Op.SMod) return isSafeDivisor(inst.operands[1], true);
   return inst.op.has(Effect.MayFault) ? isSafeLoweredLoad(inst) : inst.op !== Op.PtrAccess;
+}
+
+/**
+ * Whether reading needs a descriptor that may be invalid. Vulkan lets a pipeline layout mark any binding as partially
+ * bound, and then only the descriptors that an invocation does access have to be valid.
+ */
+export function mayBeUnbound({ type }: Value): boolean {
+  return type.mode === 'ubo';
 }
 
 /** A fixed place in memory that is certainly there. A vertex of a patch need not be. */

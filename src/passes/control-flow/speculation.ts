@@ -1,5 +1,5 @@
 /** What it costs to run, on every path, code that ran on one. */
-import { isSafeAddress, isSpeculatable } from '../../analysis/effects.ts';
+import { isSafeAddress, isSpeculatable, mayBeUnbound } from '../../analysis/effects.ts';
 import { asUnsigned, INTEGER_RANGES } from '../../analysis/integer-range.ts';
 import { isReadOnly } from '../../analysis/pointers.ts';
 import { ValueAnalysis } from '../../analysis/value-analysis.ts';
@@ -67,6 +67,7 @@ export class Speculation {
     if ((inst.op !== Op.Load && inst.op !== Op.Access) || inst.has(Flag.Volatile | Flag.Pinned)) return false;
     const pointer = inst.op === Op.Load ? inst.operands[0] : inst;
     if (pointer.type.mode !== 'function' && pointer.type.mode !== 'private' && !isReadOnly(pointer)) return false;
+    if (inst.op === Op.Load && mayBeUnbound(pointer)) return false;
     return isSafeAddress(pointer, this.limits.indirectLoads ? this.highestIndex : constantIndex);
   }
 }
