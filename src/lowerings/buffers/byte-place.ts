@@ -1,4 +1,5 @@
 /** Places in memory that is addressed by the byte. */
+
 import { alignmentOf, memberOffset, strideOf } from '../../analysis/byte-sizes.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
@@ -10,6 +11,7 @@ import {
   hasDecoration,
   NONE,
 } from '../../ir/decorations.ts';
+import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -104,12 +106,17 @@ export class BytePlace implements Place {
       const words = withScalar(value.type, I32);
       held = builder.emit(Op.Select, [value, builder.constants.of(words, 1), builder.constants.zero(words)]);
     }
-    this.emit(this.addressing.store as OpInfo, VOID, [held], origin);
+    this.emit(this.addressing.store ?? readOnly(), VOID, [held], origin);
   }
 
   atomic(origin: Instruction): Value {
     if (origin.op === Op.AtomicCompareExchangeWeak) return this.strongExchange(origin);
-    return this.emit(this.addressing.atomics.get(origin.op) as OpInfo, origin.type, origin.operands.slice(1), origin);
+    return this.emit(
+      this.addressing.atomics.get(origin.op) ?? readOnly(),
+      origin.type,
+      origin.operands.slice(1),
+      origin,
+    );
   }
 
   /** A weak exchange may fail for no reason, but need not. */
@@ -119,7 +126,7 @@ export class BytePlace implements Place {
     const [scope, relaxed] = [addressing === Op.SHARED ? WORKGROUP_SCOPE : DEVICE_SCOPE, 0].map((it) =>
       builder.constants.i32(it),
     );
-    const op = addressing.atomics.get(Op.AtomicCompareExchange) as OpInfo;
+    const op = addressing.atomics.get(Op.AtomicCompareExchange) ?? readOnly();
     const old = this.emit(op, value.type, [scope, relaxed, relaxed, value, comparator], weak);
     return builder.construct(weak.type, [old, builder.emit(Op.IEq, [old, comparator])]);
   }
@@ -174,4 +181,8 @@ export function specializedSize(builder: Builder, array: Type): Value {
   return new Offset(I32)
     .plusScaled(builder, array.specLength ?? builder.constants.i32(array.count), stride)
     .value(builder);
+}
+
+function readOnly(): never {
+  throw new BurnishError('the shader writes, or uses an atomic on, a uniform buffer or a push constant');
 }
