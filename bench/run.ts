@@ -22,6 +22,8 @@ export const PEER_SECONDS = 60;
 const PEER_KILOBYTES = 3_000_000;
 const HEAP_MEGABYTES = 2000;
 export const CLI = fileURLToPath(new URL(`../${manifest.bin.burnish}`, import.meta.url));
+/** What it takes to optimize this is start-up. */
+export const SMALL_SHADER = fileURLToPath(new URL('../examples/lighting.frag.spv', import.meta.url));
 
 /** Fetches the tools that are lacking. Returns a scratch folder that lasts as long as the process. */
 export function prepare(): string {

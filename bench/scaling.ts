@@ -1,31 +1,28 @@
 /** How time and memory grow from each file of one folder to the larger file of the same name in another. */
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { program } from 'commander';
 import { shadersIn } from '../src/cli/paths.ts';
-import { type Cost, fastest, PEER_SECONDS, prepare, runBurnish, runPeer } from './run.ts';
+import { type Cost, fastest, PEER_SECONDS, prepare, runBurnish, runPeer, SMALL_SHADER } from './run.ts';
 import { printTable, ratio, sum } from './table.ts';
-
-/** What it takes to optimize this is start-up. */
-const TINY_SHADER = fileURLToPath(new URL('../examples/lighting.frag.spv', import.meta.url));
 
 program
   .argument('<small>', 'a folder of shaders of size N')
   .argument('<large>', 'the same shaders at 10×N')
   .option('--passes <list>', "Burnish's pipeline", '-O')
+  .option('--target <name>', "a GPU's pipeline instead")
   .option('--runs <count>', "report the fastest of this many of Burnish's runs", '3')
   .option('--no-peer', 'leave out spirv-opt, which can take a minute and 3 GB for each file')
   .parse();
-const flags = program.opts<{ passes: string; runs: string; peer: boolean }>();
+const flags = program.opts<{ passes: string; target?: string; runs: string; peer: boolean }>();
 const [smallFolder, largeFolder] = program.args.map((folder) => resolve(process.env.INIT_CWD ?? '', folder));
 const scratch = prepare();
-const output = join(scratch, 'out.spv');
+const pipeline = flags.target === undefined ? ['--passes', flags.passes] : ['--target', flags.target];
 
-const startUp = ours(TINY_SHADER);
+const startUp = ours(SMALL_SHADER);
 const shapes = shadersIn(smallFolder).map((name) => {
   console.error(name);
   const input = join(largeFolder, name);
-  const peer = flags.peer ? runPeer(['-O'], [{ input, output }], scratch) : undefined;
+  const peer = flags.peer ? runPeer(['-O'], [{ input, output: join(scratch, 'peer.spv') }], scratch) : undefined;
   return { name, small: ours(join(smallFolder, name)), large: ours(input), peer };
 });
 
@@ -60,7 +57,7 @@ if (races.length > 0) {
 }
 
 function ours(input: string): Cost {
-  const cost = fastest(Number(flags.runs), () => runBurnish(['--passes', flags.passes, input, '-o', output], scratch));
+  const cost = fastest(Number(flags.runs), () => runBurnish([...pipeline, input, '-o', join(scratch, 'out')], scratch));
   if (!cost.succeeded) process.exitCode = 1;
   return cost;
 }
