@@ -1,5 +1,6 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 import { launchable } from './scripts/launchable.ts';
+import { plainCode } from './scripts/plain-code.ts';
 
 const BUNDLERS = ['vite', 'rollup', 'esbuild', 'webpack'];
 
@@ -29,7 +30,7 @@ export default defineConfig([
   {
     ...CLI,
     entry: 'src/cli/program.ts',
-    plugins: [launchable(BUNDLED)],
+    plugins: [plainCode(), launchable(BUNDLED)],
     // One file, since names in another chunk are read through getters. What is imported late is still evaluated late.
     outputOptions: { codeSplitting: false, comments: { jsdoc: false } },
     deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },

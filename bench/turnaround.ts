@@ -20,7 +20,11 @@ const batch = (count: number, ...flags: string[]): Cost =>
 const oneJob = batch(runs, '--jobs', '1');
 const cached = ['--jobs', '1', '--cache', join(scratch, 'cache')];
 const races: [string, Cost, Cost][] = [
-  ['one small shader, against node -e 0', start('-e', '0'), start(CLI, 'opt', SMALL_SHADER, '-o', join(scratch, 'a.spv'))],
+  [
+    'one small shader, against node -e 0',
+    start('-e', '0'),
+    start(CLI, 'opt', SMALL_SHADER, '-o', join(scratch, 'a.spv')),
+  ],
   ['two jobs, against one', oneJob, batch(runs, '--jobs', '2')],
   ['filling a cache, against none', oneJob, batch(1, ...cached)],
   ['from a full cache, against none', oneJob, batch(runs, ...cached)],
@@ -29,5 +33,10 @@ if (races.some(([, , cost]) => !cost.succeeded)) process.exitCode = 1;
 printTable(
   'Seconds',
   ['', 'against', 'measured', 'ratio'],
-  races.map(([name, base, cost]) => [name, base.seconds.toFixed(3), cost.seconds.toFixed(3), ratio(cost.seconds, base.seconds)]),
+  races.map(([name, base, cost]) => [
+    name,
+    base.seconds.toFixed(3),
+    cost.seconds.toFixed(3),
+    ratio(cost.seconds, base.seconds),
+  ]),
 );

@@ -1,5 +1,8 @@
 /** Which ops a module's functions hold, so that a pipeline can skip the passes that would find none of theirs. */
-import type { Module } from '../ir/module.ts';
+import { NONE } from '../ir/decorations.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import type { Func, Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
 import { type OpInfo, opCount } from '../ir/ops/op.ts';
 import type { Region } from '../ir/region.ts';
 import { editCount } from '../ir/value.ts';
@@ -8,31 +11,46 @@ interface Census {
   takenAt: number;
   /** By op code. */
   readonly isPresent: boolean[];
+  readonly locals: Map<Func, Instruction[]>;
 }
 
 const censuses = new WeakMap<Module, Census>();
 
-/** Takes one walk after an edit, and none until the next. */
 export function holdsAny(module: Module, ops: readonly OpInfo[]): boolean {
-  let census = censuses.get(module);
-  if (census === undefined) {
-    census = { takenAt: -1, isPresent: new Array<boolean>(opCount()) };
-    censuses.set(module, census);
-  }
-  const { isPresent } = census;
-  if (census.takenAt !== editCount()) {
-    census.takenAt = editCount();
-    isPresent.fill(false);
-    for (const func of module.functions) noteOps(func.body, isPresent);
-  }
-  for (let i = 0; i < ops.length; i++) if (isPresent[ops[i].code]) return true;
+  const { isPresent } = censusOf(module);
+  for (const { code } of ops) if (isPresent[code]) return true;
   return false;
 }
 
-function noteOps(region: Region, isPresent: boolean[]): void {
+/** A snapshot of a function's variables, at any depth. */
+export function localsOf(module: Module, func: Func): readonly Instruction[] {
+  return censusOf(module).locals.get(func) ?? NONE;
+}
+
+/** Takes one walk after an edit, and none until the next. */
+function censusOf(module: Module): Census {
+  let census = censuses.get(module);
+  if (census === undefined) {
+    census = { takenAt: -1, isPresent: new Array<boolean>(opCount()), locals: new Map() };
+    censuses.set(module, census);
+  }
+  if (census.takenAt === editCount()) return census;
+  census.takenAt = editCount();
+  census.isPresent.fill(false);
+  census.locals.clear();
+  for (const func of module.functions) {
+    const locals: Instruction[] = [];
+    count(func.body, census.isPresent, locals);
+    if (locals.length > 0) census.locals.set(func, locals);
+  }
+  return census;
+}
+
+function count(region: Region, isPresent: boolean[], locals: Instruction[]): void {
   for (let inst = region.first; inst !== undefined; inst = inst.next) {
     const { op } = inst;
     isPresent[op.code] = true;
-    if (op.isConstruct) for (let i = 0; i < inst.regions.length; i++) noteOps(inst.regions[i], isPresent);
+    if (op === Op.Variable) locals.push(inst);
+    else if (op.isConstruct) for (const nested of inst.regions) count(nested, isPresent, locals);
   }
 }

@@ -4,10 +4,12 @@
  * An edit flags the values that it touches. The next `walkChanged` to pass one hands the flag on to its users,
  * a few steps deep, and dates them all.
  */
+
 import type { Instruction } from './instruction.ts';
 import type { Join } from './join.ts';
 import type { Region } from './region.ts';
 import { freshMark, type Value } from './value.ts';
+import { someInstruction } from './walk.ts';
 
 /** A moment to compare changes with. Every change is after 0. */
 export const now: () => number = freshMark;
@@ -18,6 +20,12 @@ export const now: () => number = freshMark;
  */
 export function walkChanged(region: Region, since: number | undefined, visit: (inst: Instruction) => unknown): boolean {
   return visitChanged(region, since ?? 0, now(), visit);
+}
+
+/** Whether a construct, or anything in it, has changed after `since`. */
+export function hasChangedWithin(construct: Instruction, since: number): boolean {
+  const hasChanged = ({ changedAt }: Instruction): boolean => changedAt < 0 || changedAt > since;
+  return hasChanged(construct) || construct.regions.some((region) => someInstruction(region, hasChanged));
 }
 
 function visitChanged(region: Region, since: number, time: number, visit: (inst: Instruction) => unknown): boolean {

@@ -17,8 +17,8 @@ export interface Decorated {
   readonly decorations: readonly Decoration[];
 }
 
-/** The empty list that every absent list shares. Never mutated. */
-export const NONE: readonly never[] = [];
+/** The empty list that every absent list shares. Never mutated. Made so that V8 gives it the shape of a list of objects. */
+export const NONE = [{}].slice(1) as readonly unknown[] as readonly never[];
 
 export function decoration(kind: string, ...args: DecorationArgument[]): Decoration {
   return { kind, args };

@@ -64,7 +64,6 @@ export class Instruction extends Value {
   location: SourceLocation | undefined = undefined;
   private ownUses: Use | undefined = undefined;
 
-  /** Takes ownership of `operands`. */
   constructor(op: OpInfo, type: Type, operands: readonly Value[], literals: readonly number[] = NONE) {
     super(op, type);
     this.literals = literals;
@@ -110,16 +109,15 @@ export class Instruction extends Value {
     this.redirect(use, value);
   }
 
-  /** Takes ownership of `operands`. */
   setOperands(operands: readonly Value[]): void {
     for (let use = this.ownUses; use !== undefined; use = use.sibling) unlink(use, this.operands[use.index]);
     this.ownUses = undefined;
     this.adopt(operands);
-    this.touch();
+    this.host.touch();
   }
 
   appendOperand(value: Value): void {
-    this.touch();
+    this.host.touch();
     if (this.operands.length === 0) this.operands = [value];
     else (this.operands as Value[]).push(value);
     this.track(this.operands.length - 1);
@@ -130,7 +128,7 @@ export class Instruction extends Value {
     unlink(use, this.operands[use.index]);
     (this.operands as Value[])[use.index] = value;
     link(use, value);
-    this.touch();
+    this.host.touch();
   }
 
   /** Sends a jump to another join, or nowhere. The caller matches its op and operands to that. */
@@ -167,7 +165,7 @@ export class Instruction extends Value {
   }
 
   private adopt(operands: readonly Value[]): void {
-    this.operands = operands;
+    this.operands = compact(operands);
     for (let index = 0; index < operands.length; index++) this.track(index);
   }
 
@@ -195,6 +193,22 @@ export function producedBy(value: Value, op: OpInfo): Instruction | undefined {
 export function regionOf(value: Value): Region | undefined {
   if (isParam(value)) return value.join.region ?? value.join.owner?.region;
   return value.op.isConstant ? undefined : (value as Instruction).host.region;
+}
+
+/** An array that was grown or preallocated has room to spare, and a shape that slows down all code that meets it. */
+function compact(operands: readonly Value[]): readonly Value[] {
+  switch (operands.length) {
+    case 0:
+      return NONE;
+    case 1:
+      return [operands[0]];
+    case 2:
+      return [operands[0], operands[1]];
+    case 3:
+      return [operands[0], operands[1], operands[2]];
+    default:
+      return [...operands];
+  }
 }
 
 function link(use: Use, value: Value): void {

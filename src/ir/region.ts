@@ -73,6 +73,7 @@ export class Region {
     if (inst.next === undefined) this.last = inst.previous;
     else inst.next.previous = inst.previous;
     inst.region = undefined;
+    this.owner?.touch();
   }
 
   /** Removes `from` and everything after it. */

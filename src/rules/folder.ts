@@ -1,6 +1,6 @@
 /** Evaluates instructions whose operands are constants. */
 import { controlledFloatWidths, type FloatMode, floatFreedom, floatWidthsOf } from '../analysis/float-freedom.ts';
-import { type Constant, type ConstantPool, isConstant } from '../ir/constants.ts';
+import type { Constant, ConstantPool } from '../ir/constants.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import { isDefined } from '../ir/ops/evaluators.ts';
@@ -34,7 +34,8 @@ export class Folder {
 
   /** `operands` may stand in for the instruction's own. */
   fold(inst: Instruction, operands = inst.operands): Constant | undefined {
-    if (inst.op.evaluator === undefined || !operands.every(isConstant) || !this.isPlain(inst)) return undefined;
+    for (const operand of operands) if (!operand.op.isConstant) return undefined;
+    if (inst.op.evaluator === undefined || !this.isPlain(inst)) return undefined;
     // The GPU's own answer may differ in the last place.
     if (inst.op.approximate && floatFreedom(inst.flags, this.floatMode) === 0) return undefined;
     const taken = inst.op.lanewise ? operands.map((operand) => this.definite(operand) ?? operand) : operands;

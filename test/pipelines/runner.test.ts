@@ -38,7 +38,12 @@ test('gives a pass its context, and its options over their defaults', () => {
   const seen = [];
   const spy = modulePass({ name: 'spy', summary: '', defaults: { a: 1, b: 2 } }, (...args) => seen.push(args) > 0);
   expect(runPipeline([using(spy, { b: 3 })], context)).toBe(true);
-  expect(seen).toEqual([[{ ...context, since: 0 }, { a: 1, b: 3 }]]);
+  expect(seen).toEqual([
+    [
+      { ...context, since: 0 },
+      { a: 1, b: 3 },
+    ],
+  ]);
 });
 
 test('repeats a loop until a round finds nothing', () => {

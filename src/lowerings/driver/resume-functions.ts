@@ -8,6 +8,7 @@
  * around it is copied too, with a first iteration that runs only the rest of its body. Local
  * variables become private, which all the functions can see.
  */
+import { localsOf } from '../../analysis/census.ts';
 import { RESUMES } from '../../analysis/driver-state.ts';
 import { addCase, Builder, joinAt } from '../../ir/builder.ts';
 import { Cloner } from '../../ir/clone.ts';
@@ -20,7 +21,7 @@ import type { Region } from '../../ir/region.ts';
 import { BOOL, VOID } from '../../ir/types.ts';
 import { countInstructions, walk } from '../../ir/walk.ts';
 import { undefsFor } from '../../passes/control-flow/edit.ts';
-import { declareLike, moveTo, variablesIn } from '../../passes/variables/variables.ts';
+import { declareLike, moveTo } from '../../passes/variables/variables.ts';
 
 /** Each function may hold nearly all of the shader. One whose calls times its instructions pass this is not cut. */
 const MOST_COPIED = 2 ** 19;
@@ -32,7 +33,7 @@ export function cutAtResumes(module: Module, func: Func): boolean {
   if (resumes.length === 0 || resumes.length * countInstructions(func.body) > MOST_COPIED) return false;
 
   const builder = new Builder(module);
-  for (const local of variablesIn(func.body))
+  for (const local of localsOf(module, func))
     moveTo(local, declareLike(builder.atEnd(module.globals), local, 'private', local.type.element));
   const parts = resumes.map((resume) => {
     const [number] = resume.literals;

@@ -10,6 +10,7 @@
 import { protectInvariants } from '../../analysis/float-protection.ts';
 import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
+import { hasChangedWithin } from '../../ir/changes.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
@@ -64,13 +65,15 @@ class Unroller {
   private readonly folder: Folder;
   private readonly options: Options;
   private readonly maxFunctionSize: number;
+  private readonly since: number;
   private functionSize: number | undefined = undefined;
 
-  constructor(func: Func, { module, floatMode }: PassContext, options: Options) {
+  constructor(func: Func, { module, floatMode, since = 0 }: PassContext, options: Options) {
     this.func = func;
     this.builder = new Builder(module);
     this.folder = new Folder(module, floatMode);
     this.options = options;
+    this.since = since;
     this.maxFunctionSize = Math.min(MAX_UNROLLED_FUNCTION, MAX_UNROLLED_MODULE / module.functions.length);
   }
 
@@ -86,7 +89,7 @@ class Unroller {
   }
 
   private tryUnrolling(loop: Instruction): void {
-    const plan = planFor(loop, this.folder, this.options);
+    const plan = planFor(loop, this.folder, this.options, this.since);
     if (plan === undefined) return;
     this.functionSize ??= countInstructions(this.func.body);
     if (plan.growth > 0 && this.functionSize + plan.growth > this.maxFunctionSize) return;
@@ -101,7 +104,7 @@ interface Plan {
   readonly growth: number;
 }
 
-function planFor(loop: Instruction, folder: Folder, options: Options): Plan | undefined {
+function planFor(loop: Instruction, folder: Folder, options: Options, since: number): Plan | undefined {
   const { jumps } = loop.regions[1].join as Join;
   if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
   // The copies' values would meet in a phi, which a storage-only type may not.
@@ -110,7 +113,7 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   const isFree = isHinted || options.when === 'always';
   const limits = isHinted ? HINTED : options;
   const size = sizeOf(loop, limits.maxSize);
-  if (size > limits.maxSize) return undefined;
+  if (size > limits.maxSize || !hasChangedWithin(loop, since)) return undefined;
   const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * ARRAY_ALLOWANCE);
   const trace = traceLoop(loop, folder, { maxIterations: limits.maxIterations, maxSize });
   if (trace === undefined) return undefined;

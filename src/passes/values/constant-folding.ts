@@ -8,22 +8,24 @@
  * value, and the shader may rely on that being one value. Float ops stay under a rounding or
  * denormal mode that the evaluators do not model.
  */
+
 import { protectInvariants } from '../../analysis/float-protection.ts';
 import { Builder } from '../../ir/builder.ts';
+import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
-import { walkModule } from '../../ir/walk.ts';
+import { walk } from '../../ir/walk.ts';
 import { Folder } from '../../rules/folder.ts';
 import { modulePass } from '../pass.ts';
 
 export const constantFolding = modulePass(
   { name: 'constant-folding', summary: 'Computes ops on constants, and resolves discards on a constant condition.' },
-  ({ module, floatMode }) => {
+  ({ module, floatMode, since }) => {
     const folder = new Folder(module, floatMode);
     const flagged = floatMode !== 'exact' && protectInvariants(module);
-    const folded = walkModule(module, (inst) => {
+    const fold = (inst: Instruction): boolean => {
       if (inst.op.evaluator === undefined) return resolveKill(inst, module);
       const constant = inst.hasUses() ? folder.fold(inst) : undefined;
       if (constant === undefined) return false;
@@ -31,8 +33,10 @@ export const constantFolding = modulePass(
       if (inst.region === module.globals) inst.replaceUsesWith(constant);
       else inst.replaceWith(constant);
       return true;
-    });
-    return folded || flagged;
+    };
+    let progress = walk(module.globals, fold) || flagged;
+    for (const { body } of module.functions) if (walkChanged(body, since, fold)) progress = true;
+    return progress;
   },
 );
 

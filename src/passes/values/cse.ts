@@ -7,17 +7,35 @@
  * Dominance is lexical scope, so one walk with a scoped table finds every pair. The survivor takes
  * the stricter flags of the two. Loads count only from memory that nothing can write.
  */
+
 import { isRepeatable } from '../../analysis/effects.ts';
+import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Region } from '../../ir/region.ts';
 import { stricterFlags } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
-import { ValueTable } from './value-table.ts';
+import { computesSame, ValueTable } from './value-table.ts';
 
 export const cse = functionPass(
   { name: 'cse', summary: 'Reuses an earlier instruction that computes the same value.' },
-  (func) => mergeWithin(func.body, new ValueTable()),
+  ({ body }, { since }) => (!since || walkChanged(body, since, mayHaveTwin)) && mergeWithin(body, new ValueTable()),
 );
+
+const MAX_USES_SEARCHED = 64;
+
+/** Twins share their operands, so a look at the users of one is cheaper than a table, when little has changed. */
+function mayHaveTwin(inst: Instruction): boolean {
+  if (!isRepeatable(inst)) return false;
+  const operand = inst.operands.find((value) => value.hasOneUse()) ?? inst.operands.find((value) => value.hasUses());
+  let searched = 0;
+  for (let use = operand?.firstUse; use !== undefined; use = use.next) {
+    const { user } = use;
+    if (++searched > MAX_USES_SEARCHED) return true;
+    if (user === inst || !computesSame(user, inst)) continue;
+    if (inst.region?.contains(user.region) || user.region?.contains(inst.region)) return true;
+  }
+  return operand === undefined;
+}
 
 function mergeWithin(region: Region, visible: ValueTable): boolean {
   const outer = visible.size;

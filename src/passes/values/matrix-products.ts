@@ -81,9 +81,11 @@ function contract(sum: Instruction, rewriter: Rewriter): void {
   const addends = addendsOf(sum);
   if (addends === undefined || (addends.every((addend) => !addend.isProduct) && !isLaneSum(addends))) return;
   const { module } = rewriter;
+  let cone: Instruction[] | undefined;
   const plans = selections(addends, module.constants).map((terms) => {
+    cone ??= coneOf(sum, rewriter);
     const rest = addends.filter((addend) => !terms.some((term) => term.addend === addend));
-    const packer = new Packer(coneOf(sum, rewriter), module, true);
+    const packer = new Packer(cone, module, true);
     return rest.reduce(plus, product(terms, packer));
   });
   rewriter.improve(sum, plans);
@@ -120,10 +122,10 @@ function readingsOf(addend: Addend, constants: ConstantPool): Term[] {
   const { operands, type } = addend.value as Instruction;
   const terms: Term[] = [];
   for (const index of [0, 1]) {
-    const [weight, ...others] = immediateLanes(operands[index], constants);
     const factor = operands[1 - index];
-    if (factor.type === type && others.every((lane) => isSameLane(lane, weight)))
-      terms.push({ addend, weight, factor });
+    if (factor.type !== type) continue;
+    const lanes = immediateLanes(operands[index], constants);
+    if (lanes.every((lane) => isSameLane(lane, lanes[0]))) terms.push({ addend, weight: lanes[0], factor });
   }
   return terms;
 }
@@ -158,8 +160,9 @@ function byFactorLane(a: Term, b: Term): number {
 /** The most terms whose weights are different lanes of one vector, in the order of those lanes. */
 function weightedByOneVector(readings: readonly Term[][]): Term[] {
   let most: Term[] = [];
-  for (const { weight } of readings.flat()) {
-    if (weight.index === WHOLE) continue;
+  const weights: Lane[] = [];
+  for (const choices of readings) for (const { weight } of choices) if (weight.index !== WHOLE) weights.push(weight);
+  for (const weight of weights) {
     const terms: Term[] = [];
     for (const choices of readings) {
       const term = choices.find(

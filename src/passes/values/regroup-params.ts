@@ -71,6 +71,8 @@ class Regrouper {
     const { type, join } = param;
     if (type.count === 0 || type.count > MAX_PARTS || !param.hasUses()) return;
     const sources = sourcesOf(param);
+    // Splitting saves only what builds a source or takes the param apart.
+    if (!sources.some((source) => buildersOf(source).length > 0) && !param.users().some(isExtract)) return;
     const dying = new Set(sources.flatMap(buildersOf));
     const users = usesOf(param)
       .filter(({ user, index }) => !(index === 0 && dying.has(user)) && !(user.join === join && index === param.index))

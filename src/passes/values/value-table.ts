@@ -64,7 +64,7 @@ function hashOf({ op, operands, literals }: Instruction): number {
   return hash & 0x3fffffff;
 }
 
-function computesSame(a: Instruction, b: Instruction): boolean {
+export function computesSame(a: Instruction, b: Instruction): boolean {
   return isSameOperation(a, b) && hasSameOperands(a, b);
 }
 
@@ -98,9 +98,9 @@ function isSameOpaque(a: OpaqueInfo, b: OpaqueInfo): boolean {
   );
 }
 
-export function sameItems<T>(a: readonly T[], b: readonly T[], isSame: (x: T, y: T) => boolean = Object.is): boolean {
+export function sameItems<T>(a: readonly T[], b: readonly T[], isSame?: (x: T, y: T) => boolean): boolean {
   if (a === b) return true;
   if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (!isSame(a[i], b[i])) return false;
+  for (let i = 0; i < a.length; i++) if (isSame === undefined ? a[i] !== b[i] : !isSame(a[i], b[i])) return false;
   return true;
 }

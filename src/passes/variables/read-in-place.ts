@@ -10,19 +10,21 @@
  * is written to the variable, and come before every read. Until the last read, nothing may
  * write to the original, nor to any storage buffer if that is in one.
  */
+
+import { localsOf } from '../../analysis/census.ts';
 import { accessesOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
 import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 import { type Filling, type Origin, Tracer } from './origins.ts';
 import { Timeline } from './timeline.ts';
-import { reads, removeWithPaths, variablesIn } from './variables.ts';
+import { reads, removeWithPaths } from './variables.ts';
 
 export const readInPlace = functionPass(
   {
@@ -31,16 +33,16 @@ export const readInPlace = functionPass(
   },
   (func, { module }) => {
     let progress = false;
-    while (bypassCopies(new Builder(module), func.body)) progress = true;
+    while (bypassCopies(new Builder(module), func)) progress = true;
     return progress;
   },
 );
 
 /** Of a chain of copies, one call removes about every other. */
-function bypassCopies(builder: Builder, body: Region): boolean {
-  const copies = variablesIn(body).flatMap((variable) => copyHeldBy(builder.constants, variable) ?? []);
+function bypassCopies(builder: Builder, func: Func): boolean {
+  const copies = localsOf(builder.module, func).flatMap((variable) => copyHeldBy(builder.constants, variable) ?? []);
   if (copies.length === 0) return false;
-  const timeline = new Timeline(body);
+  const timeline = new Timeline(func.body);
   const safe = copies.filter((copy) => isCurrentWhenRead(copy, timeline));
   const newlyRead = new Set<Instruction>();
   for (const { variable, uses } of safe) {

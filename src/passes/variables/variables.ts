@@ -1,5 +1,5 @@
 /** What the passes over whole variables have in common. */
-import { holdsAny } from '../../analysis/census.ts';
+import { localsOf } from '../../analysis/census.ts';
 import { addressAliasing, rootOf } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -10,26 +10,14 @@ import { type Mode, pointerTo, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { calleesOf } from '../../ir/walk.ts';
 
-/** A snapshot of the variables declared in a region, at any depth. */
-export function variablesIn(region: Region, found: Instruction[] = []): Instruction[] {
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
-    if (inst.op === Op.Variable) found.push(inst);
-    else for (let i = 0; i < inst.regions.length; i++) variablesIn(inst.regions[i], found);
-  }
-  return found;
-}
-
-const VARIABLES = [Op.Variable];
-
 /** A snapshot of a module's variables in these modes, where `all` stands for any. */
 export function variablesOf(module: Module, modes: readonly string[]): Instruction[] {
   const found: Instruction[] = [];
   for (let inst = module.globals.first; inst !== undefined; inst = inst.next) {
     if (inst.op === Op.Variable && hasMode(modes, inst.type.mode)) found.push(inst);
   }
-  if (hasMode(modes, 'function') && holdsAny(module, VARIABLES)) {
-    for (const func of module.functions) variablesIn(func.body, found);
-  }
+  if (!hasMode(modes, 'function')) return found;
+  for (const func of module.functions) for (const local of localsOf(module, func)) found.push(local);
   return found;
 }
 

@@ -9,6 +9,7 @@
  * vector's lane. Each variable becomes one value, whose parts are reached by `extract` and
  * `insert`: the splitting passes, run first, are what makes it one value a member.
  */
+import { localsOf } from '../../analysis/census.ts';
 import { accessesOf, constantPrefix, rootOf, stepsOf, vectorAround, writeMask } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
@@ -21,7 +22,7 @@ import { Flag, type Value } from '../../ir/value.ts';
 import { blend, expandCopy, forwardLoad, partOf } from '../memory/rewrites.ts';
 import { functionPass } from '../pass.ts';
 import { joinsNeeded } from './live-ranges.ts';
-import { removeWithPaths, variablesIn } from './variables.ts';
+import { removeWithPaths } from './variables.ts';
 
 export const varsToSsa = functionPass(
   { name: 'vars-to-ssa', summary: 'Turns function variables into values, with params where control flow merges.' },
@@ -29,7 +30,7 @@ export const varsToSsa = functionPass(
     const builder = new Builder(module);
     const candidates: Instruction[] = [];
     let progress = false;
-    for (const variable of variablesIn(func.body)) {
+    for (const variable of localsOf(module, func)) {
       const accesses = accessesOf(variable);
       if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
       candidates.push(variable);

@@ -71,7 +71,7 @@ export function demandedLanes(
 
   const grown: Value[] = [];
   const demand = (value: Value, lanes: number): void => {
-    const mask = masks.get(value);
+    const mask = value.type.lanes > 1 ? masks.get(value) : undefined;
     if (mask === undefined || (mask | lanes) === mask) return;
     masks.set(value, mask | lanes);
     grown.push(value);
@@ -83,11 +83,12 @@ export function demandedLanes(
   }
   for (let value = grown.pop(); value !== undefined; value = grown.pop()) {
     const mask = masks.get(value) as number;
-    if (!isGather(value)) for (const slot of feedsOf(value)) demand(valueIn(slot), mask);
+    if (isParam(value)) for (const { operands } of value.join.jumps) demand(operands[value.index], mask);
+    else if (!isGather(value)) for (const operand of (value as Instruction).operands) demand(operand, mask);
     else {
-      for (const index of lanesIn(mask)) {
-        const lane = laneBehind(value, index, constants);
-        if (lane.index !== WHOLE) demand(lane.source, 1 << lane.index);
+      for (let index = 0; mask >> index !== 0; index++) {
+        const lane = mask & (1 << index) ? laneBehind(value, index, constants) : undefined;
+        if (lane !== undefined && lane.index !== WHOLE) demand(lane.source, 1 << lane.index);
       }
     }
   }

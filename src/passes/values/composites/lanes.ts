@@ -39,7 +39,7 @@ export function isUndefined(lane: PlannedLane): boolean {
 }
 
 export function isSameSource(a: PlannedLane, b: PlannedLane): boolean {
-  return a.source === b.source && sameItems(a.path, b.path);
+  return a.source === b.source && (a.path === b.path || sameItems(a.path, b.path));
 }
 
 export function isSameLane(a: PlannedLane, b: PlannedLane): boolean {
@@ -56,7 +56,7 @@ export function sourceType({ source, path }: PlannedLane): Type {
 
 /** Whether an instruction may be rewritten and looked through. */
 export function isTransparent(value: Value): boolean {
-  return !value.has(Flag.Pinned | Flag.NonUniform);
+  return (value.flags & (Flag.Pinned | Flag.NonUniform)) === 0;
 }
 
 /** A vector made only by moving lanes. */
@@ -82,9 +82,8 @@ export function isLanewise(value: Value): boolean {
 /** The lanes that a value names itself: for a gather those of its operands, and for an extract the one that it takes. */
 export function immediateLanes(value: Value, constants: ConstantPool): Lane[] {
   const lanes: Lane[] = [];
-  for (let i = 0; i < value.type.lanes; i++) {
-    lanes.push(isGather(value) ? laneBehind(value, i, constants) : laneOf(value, i, constants));
-  }
+  if (isGather(value)) for (let i = 0; i < value.type.lanes; i++) lanes.push(laneBehind(value, i, constants));
+  else for (let i = 0; i < value.type.lanes; i++) lanes.push(laneOf(value, i, constants));
   return lanes;
 }
 
