@@ -6,7 +6,6 @@ import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import type { Batch } from './batch.ts';
-import { tuneEngine } from './engine.ts';
 import { describeError } from './errors.ts';
 import type { Job, JobOf, Outcome, ResultOf, TaskName } from './tasks/index.ts';
 
@@ -28,7 +27,6 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
 ): Promise<void> {
   const { Tinypool } = await import('tinypool');
   if (signal.aborted) return;
-  tuneEngine();
   const weightOf = ({ source }: Job): number => effort * source.size + (isGlslName(source.name) ? GLSL_WEIGHT : 0);
   const threads = threadsFor(jobs.map(weightOf), maxThreads);
   let isOver = false;

@@ -30,7 +30,13 @@ export interface Outcome<Result> {
   readonly needsMoreStack?: boolean;
 }
 
+/** Below this, one file is done before tuning would pay. */
+const TUNED_BYTES = 50_000;
+
+const tune = async (): Promise<void> => (await import('../engine.ts')).tuneEngine();
+
 export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
+  if (job.source.size > TUNED_BYTES) await tune();
   const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => unknown;
   const messages: string[] = [];
   try {
@@ -42,6 +48,7 @@ export async function runTask<Name extends TaskName>({ task, job }: Request<Name
 }
 
 export async function runTasks(requests: readonly Request<TaskName>[]): Promise<Outcome<unknown>[]> {
+  await tune();
   const outcomes: Outcome<unknown>[] = [];
   for (const request of requests) outcomes.push(await runTask(request));
   return outcomes;
