@@ -1,6 +1,7 @@
 /** The runs of passes that several drivers have. */
 
 import { expandFunctions } from '../lowerings/alu/expand-functions.ts';
+import { idiv } from '../lowerings/alu/idiv.ts';
 import { callsOutOfContinuing } from '../lowerings/driver/calls-out-of-continuing.ts';
 import { tex } from '../lowerings/textures/tex.ts';
 import { dce } from '../passes/control-flow/dce.ts';
@@ -45,6 +46,9 @@ export function frontEnd(...onceInlined: Item[]): Pipeline {
 
 /** Few texture units divide by a projector, or gather at four offsets. */
 export const LOWER_TEXTURES = using(tex, { lower_txp: tex.choices?.lower_txp, lower_tg4_offsets: true });
+
+/** A driver spends nothing on a division by zero. */
+export const LOWER_DIVISION = using(idiv, { onesByZero: false });
 
 export const CLEAN_UP = sequence(constantFolding, copyProp, dce, cse);
 

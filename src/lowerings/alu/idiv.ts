@@ -4,6 +4,9 @@
  * The estimate of 2³²/d is made too small by 2⁻¹⁹ of itself, so it stays below the truth though the
  * reciprocal is eight ulps off. One Newton step in integers squares its relative error, which leaves
  * it at most 2 short. So is the quotient, and two conditional steps make that exact.
+ *
+ * SPIR-V leaves division by zero undefined. With `onesByZero`, an unsigned quotient or remainder is
+ * then all ones, as in Direct3D.
  */
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -15,8 +18,12 @@ import { functionPass } from '../../passes/pass.ts';
 import { Calculator } from '../calculator.ts';
 
 export const idiv = functionPass(
-  { name: 'idiv', summary: 'Divides integers of up to 32 bits with a float reciprocal and exact corrections.' },
-  (func, { module }) => {
+  {
+    name: 'idiv',
+    summary: 'Divides integers of up to 32 bits with a float reciprocal and exact corrections.',
+    defaults: { onesByZero: true as boolean },
+  },
+  (func, { module }, { onesByZero }) => {
     const c = new Calculator(module);
     return walk(func.body, (inst) => {
       if (!isNarrowDivision(inst)) return false;
@@ -25,7 +32,8 @@ export const idiv = functionPass(
       const { op, type, operands } = inst;
       const isSigned = op !== Op.UDiv && op !== Op.UMod;
       const [n, d] = operands.map((operand) => c.convert(isSigned ? Op.S2S : Op.U2U, operand, I32));
-      const result = isSigned ? signed(c, op, n, d) : unsigned(c, op === Op.UDiv, n, d);
+      let result = isSigned ? signed(c, op, n, d) : unsigned(c, op === Op.UDiv, n, d);
+      if (onesByZero && !isSigned) result = c.apply(Op.Select, c.apply(Op.IEq, d, 0), -1, result);
       inst.replaceWith(c.convert(Op.U2U, result, type.scalar));
       return true;
     });

@@ -3,6 +3,9 @@
  *
  *     %old = atomic_iadd %p, …     %old = if %helper { yield undef } else { yield (atomic_iadd %p, …) }
  *
+ * It asks with `is_helper`, which leaves the shader's inputs as they are. With `builtIn` it reads
+ * `HelperInvocation` where it can, for a device that cannot demote.
+ *
  * A function that another stage also calls cannot ask, and is left alone: inline it first.
  */
 import { builtInOf } from '../../ir/decorations.ts';
@@ -16,8 +19,12 @@ import { modulePass } from '../../passes/pass.ts';
 import { eachStage, type Stage } from './stage.ts';
 
 export const helperWrites = modulePass(
-  { name: 'helper-writes', summary: "Skips a fragment shader's stores and atomics in helper invocations." },
-  ({ module }) => {
+  {
+    name: 'helper-writes',
+    summary: "Skips a fragment shader's stores and atomics in helper invocations.",
+    defaults: { builtIn: false as boolean },
+  },
+  ({ module }, { builtIn }) => {
     const others = calleesFirst(module.entryPoints.filter(({ stage }) => stage !== 'Fragment').map(({ func }) => func));
     const shared = new Set(others.map(({ body }) => body));
     return eachStage(module, ['Fragment'], (stage) => {
@@ -27,7 +34,7 @@ export const helperWrites = modulePass(
         walk(body, (inst) => writesExternally(inst) && !isGuarded(inst) && writes.push(inst));
       }
       if (writes.length === 0) return false;
-      const ask = helperQuery(stage);
+      const ask = helperQuery(stage, builtIn);
       for (const write of writes) guard(write, stage, ask);
       return true;
     });
@@ -56,11 +63,11 @@ function isGuarded({ region }: Instruction): boolean {
 }
 
 /** The built-in needs no capability, but misses a demote, and from SPIR-V 1.6 has to be volatile. */
-function helperQuery(stage: Stage): () => Value {
+function helperQuery(stage: Stage, prefersBuiltIn: boolean): () => Value {
   const demotes = [...stage.bodies].some((body) =>
     someInstruction(body, ({ op }) => op === Op.Demote || op === Op.DemoteIf),
   );
-  if (demotes || stage.module.version >= SPIRV_1_6 || !stage.hasVariables) {
+  if (!prefersBuiltIn || demotes || stage.module.version >= SPIRV_1_6 || !stage.hasVariables) {
     stage.allowDemote();
     return () => stage.emit(Op.IsHelper, []);
   }

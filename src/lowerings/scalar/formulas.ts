@@ -1,4 +1,4 @@
-/** The ops whose lanes depend on each other, in scalars. Each rounds in the order that the ops table does. */
+/** The ops whose lanes depend on each other, in scalars. In exact code, each rounds in the order that the ops table does. */
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -14,7 +14,7 @@ export type Formula = (s: Scalarizer, operands: Instruction['operands']) => Vect
 export const FORMULAS: ReadonlyMap<OpInfo, Formula> = new Map<OpInfo, Formula>([
   [Op.All, (s, [v]) => [s.chain(Op.And, s.lanes(v))]],
   [Op.Any, (s, [v]) => [s.chain(Op.Or, s.lanes(v))]],
-  [Op.Dot, (s, [a, b]) => [dot(s, s.lanes(a), s.lanes(b))]],
+  [Op.Dot, (s, [a, b]) => [freeDot(s, s.lanes(a), s.lanes(b))]],
   [Op.Length, (s, [v]) => [length(s, s.lanes(v))]],
   [Op.Distance, (s, [a, b]) => [length(s, differences(s, s.lanes(a), s.lanes(b)))]],
   [Op.Normalize, (s, [v]) => normalize(s, s.lanes(v))],
@@ -36,6 +36,11 @@ export const FORMULAS: ReadonlyMap<OpInfo, Formula> = new Map<OpInfo, Formula>([
 
 function choose(s: Scalarizer, index: Value, wanted: number, ifEqual: Value, otherwise: Value): Value {
   return s.apply(Op.Select, s.apply(Op.IEq, index, wanted), ifEqual, otherwise);
+}
+
+/** Mesa's drivers sum from the last lane, so a shader that is sensitive to rounding looks there as it did. */
+function freeDot(s: Scalarizer, a: Vector, b: Vector): Value {
+  return s.isExact ? dot(s, a, b) : dot(s, a.toReversed(), b.toReversed());
 }
 
 function dot(s: Scalarizer, a: Vector, b: Vector): Value {

@@ -1,7 +1,6 @@
 /** Qualcomm's Adreno, as Mesa's ir3 compiles for it. A shader is optimized once, and a copy is finished for each key. */
 
 import { expandFunctions } from '../../lowerings/alu/expand-functions.ts';
-import { idiv } from '../../lowerings/alu/idiv.ts';
 import { trigWorkarounds } from '../../lowerings/alu/trig-workarounds.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { ioOffsets } from '../../lowerings/buffers/io-offsets.ts';
@@ -40,6 +39,7 @@ import {
   CONTINUES,
   frontEnd,
   INLINE,
+  LOWER_DIVISION,
   LOWER_TEXTURES,
   lateRules,
   REMOVE_DEAD_LOCALS,
@@ -111,7 +111,7 @@ function driverFor(gpuId: number, gcmMode: number): Driver {
       explicitIo,
       optimize,
       // These are late so that constant offsets and divisors have come to light.
-      ifProgress(loop(uboRanges, idiv), optimize),
+      ifProgress(loop(uboRanges, LOWER_DIVISION), optimize),
       REMOVE_DEAD_LOCALS,
     ),
     variants: {

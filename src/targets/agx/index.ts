@@ -1,6 +1,5 @@
 /** Apple's GPUs, as Asahi Linux drives them. The compiler knows no binding model, so each API's driver lowers its own. */
 
-import { idiv } from '../../lowerings/alu/idiv.ts';
 import { quantizeF16 } from '../../lowerings/alu/quantize-f16.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { agxBindless } from '../../lowerings/driver/agx-bindless.ts';
@@ -13,7 +12,7 @@ import { isHelperInvocation } from '../../lowerings/system-values/is-helper-invo
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence, using } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
-import { frontEnd, LOWER_TEXTURES, lateRules } from '../common.ts';
+import { frontEnd, LOWER_DIVISION, LOWER_TEXTURES, lateRules } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
 import { only } from '../conditions.ts';
@@ -64,13 +63,13 @@ export const agx: Target<{ api: string; bindlessImages: boolean; invertIfs: bool
         optimize,
         BEFORE_BACK_END,
         gsIntrinsics,
-        helperWrites,
+        using(helperWrites, { builtIn: true }),
         isHelperInvocation,
         only(api === 'gl' || bindlessImages, using(agxBindless, { allImages: bindlessImages })),
         tuned.io,
         bindings,
         sysvalTableLoad,
-        idiv,
+        LOWER_DIVISION,
         optimize,
         lateRules(tuned),
         sweep,

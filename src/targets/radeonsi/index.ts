@@ -3,11 +3,11 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
 import { BurnishError } from '../../ir/error.ts';
-import { idiv } from '../../lowerings/alu/idiv.ts';
 import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
+import { LOWER_DIVISION } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { galliumPipeline } from '../gallium/loop.ts';
 import type { Target } from '../target.ts';
@@ -36,7 +36,7 @@ export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly st
       gpu: 'AMD RDNA 2 under OpenGL',
       estimate: amdEstimate,
       abilities: OPENGL_STAGES,
-      pipeline: sequence(galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, idiv], { undefFill }), sweep),
+      pipeline: sequence(galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, LOWER_DIVISION], { undefFill }), sweep),
     };
   },
 };

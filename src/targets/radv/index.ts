@@ -1,6 +1,5 @@
 /** AMD's GPUs under Vulkan. */
 
-import { idiv } from '../../lowerings/alu/idiv.ts';
 import { shaderCalls } from '../../lowerings/driver/shader-calls.ts';
 import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';
 import { dce } from '../../passes/control-flow/dce.ts';
@@ -11,6 +10,7 @@ import { sweep } from '../../passes/module/sweep.ts';
 import { reuseConstants } from '../../passes/motion/reuse-constants.ts';
 import { ifProgress, loop, sequence } from '../../pipelines/pipeline.ts';
 import { EVERYTHING } from '../abilities.ts';
+import { LOWER_DIVISION } from '../common.ts';
 import { galliumPipeline } from '../gallium/loop.ts';
 import { AMD_OPTIONS } from '../radeonsi/index.ts';
 import { amdEstimate } from '../radeonsi/model.ts';
@@ -26,7 +26,7 @@ export const radv: Target = {
       abilities: EVERYTHING,
       pipeline: sequence(
         reuseConstants,
-        galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, idiv]),
+        galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, LOWER_DIVISION]),
         // Nothing after it may move or merge values: in a shader that is not cut, one could cross a call again.
         ifProgress(shaderCalls, loop(deadCf, removePhis, dissolveBlocks, dce)),
         sweep,

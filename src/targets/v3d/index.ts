@@ -1,6 +1,5 @@
 /** Broadcom's VideoCore VI, the GPU of the Raspberry Pi 4, for OpenGL and Vulkan alike. */
 
-import { idiv } from '../../lowerings/alu/idiv.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { loadStoreVectorize } from '../../lowerings/buffers/load-store-vectorize.ts';
 import { v3dScalarAccess } from '../../lowerings/buffers/v3d-scalar-access.ts';
@@ -39,6 +38,7 @@ import { BASIC_STAGES } from '../abilities.ts';
 import {
   CONTINUES,
   frontEnd,
+  LOWER_DIVISION,
   LOWER_TEXTURES,
   lateRules,
   REMOVE_DEAD_LOCALS,
@@ -109,7 +109,7 @@ export const v3d: Target<{ nextStageReads: readonly number[] }> = {
         tuned.io,
         explicitIo,
         v3dScalarAccess,
-        idiv,
+        LOWER_DIVISION,
         optimize(tuned, 'offsets'),
         lateRules(tuned),
         sink,

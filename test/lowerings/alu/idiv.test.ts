@@ -31,6 +31,7 @@ const JAVASCRIPT = {
   ixor: (a, b) => `(${a} ^ ${b}) >>> 0`,
   ule: (a, b) => `${a} <= ${b}`,
   slt: (a, b) => `(${a} | 0) < (${b} | 0)`,
+  ieq: (a, b) => `${a} === ${b}`,
   ine: (a, b) => `${a} !== ${b}`,
   and: (a, b) => `${a} && ${b}`,
   select: (c, a, b) => `${c} ? ${a} : ${b}`,
@@ -76,6 +77,11 @@ test.each(Object.keys(REFERENCE))('%s is exact though the reciprocal is 8 ulps o
     check(i % 3 === 0 ? (n - (n % d) - (i & 1)) >>> 0 : n, i % 7 === 0 ? -d >>> 0 : d, (i % 17) - 8);
   }
   expect(wrong).toEqual([]);
+});
+
+test.each(['udiv', 'umod'])('%s by zero gives all ones, unless that is switched off', (op) => {
+  expect(loweredToJavaScript(op)(7, 0, 0)).toBe(0xffffffff);
+  expect(opsOf(lowered(parse(division(op)), 'idiv(onesByZero=false)'))).not.toContain('ieq');
 });
 
 test.each(['udiv i16', 'smod i8', 'sdiv i32x2'])('%s', (form) => {

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { printModule } from '../../../src/formats/text/index.ts';
 import { helperWrites } from '../../../src/lowerings/fixed-function/helper-writes.ts';
+import { using } from '../../../src/pipelines/pipeline.ts';
 import { expectRewrite, expectUnchanged, parse } from '../../support/rewrite.ts';
 import { expectPortable, glsl, instructionsOf, lowered, opsOf } from '../portable.ts';
 
@@ -136,13 +137,26 @@ describe('helper-writes', () => {
   const atomic = '%old = atomic_iadd %p, 1, 0, 5';
 
   test('merges the result of an atomic with undef, and leaves outputs', () => {
-    expectRewrite(helperWrites, {
+    expectRewrite(using(helperWrites, { builtIn: true }), {
       before: shader('Fragment "main" main', '', atomic),
       after: shader(
         'Fragment "main" main interface(%h)',
         '%h = var in bool @BuiltIn(HelperInvocation)',
         '%helper = load %h  %old = if %helper { yield undef(i32) } else { %r = atomic_iadd %p, 1, 0, 5  yield %r }',
       ),
+    });
+  });
+
+  test('adds no input by default', () => {
+    expectRewrite(helperWrites, {
+      before: shader('Fragment "main" main', '', atomic),
+      after: `capability DemoteToHelperInvocation
+        extension "SPV_EXT_demote_to_helper_invocation"
+        ${shader(
+          'Fragment "main" main',
+          '',
+          '%helper = is_helper\n%old = if %helper { yield undef(i32) } else { %r = atomic_iadd %p, 1, 0, 5  yield %r }',
+        )}`,
     });
   });
 

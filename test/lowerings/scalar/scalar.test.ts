@@ -22,9 +22,9 @@ describe('alu-to-scalar', () => {
         %s0 = fadd %a0, %x
         %a1 = extract<1> %a
         %s1 = fadd %a1, 2.0
-        %p0 = fmul %s0, %a0
         %p1 = fmul %s1, %a1
-        %d = fadd %p0, %p1
+        %p0 = fmul %s0, %a0
+        %d = fadd %p1, %p0
         return %d }`,
     });
   });
