@@ -154,6 +154,7 @@ class Tracer {
 
   private evaluate(inst: Instruction): Constant | undefined {
     if (inst.op.evaluator === undefined) return undefined;
+    for (const operand of inst.operands) if (!operand.op.isConstant && !this.known.has(operand)) return undefined;
     return this.evaluator.fold(
       inst,
       inst.operands.map((operand) => this.known.get(operand) ?? operand),

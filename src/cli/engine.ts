@@ -1,5 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 
+const NODE = Number.parseInt(process.versions.node, 10);
+
 const FLAGS = [
   '--always-sparkplug',
   '--max-inlined-bytecode-size=40',
@@ -9,8 +11,11 @@ const FLAGS = [
   '--semi-space-growth-factor=16',
 ];
 
-/** That of Node 24, the newest known to have them all. V8 complains aloud of a flag that it lacks. */
-const NEWEST_V8 = 13;
+/** With no core to spare, optimizing a function takes time from running it, so only the hottest are worth it. */
+const CROWDED_FLAGS = NODE === 20 ? ['--interrupt-budget=500000'] : ['--invocation-count-for-turbofan=12000'];
+
+/** The newest known to have them all. V8 complains aloud of a flag that it lacks. */
+const NEWEST_NODE = 24;
 
 let isTuned = false;
 
@@ -20,7 +25,7 @@ let isTuned = false;
  * Only the command line does this: a library must leave its host's engine alone. Call it once the
  * program is loaded, since V8 takes no bytecode that was cached under other flags.
  */
-export function tuneEngine(): void {
-  if (!isTuned && Number.parseInt(process.versions.v8, 10) <= NEWEST_V8) setFlagsFromString(FLAGS.join(' '));
+export function tuneEngine(isCrowded: boolean): void {
+  if (!isTuned && NODE <= NEWEST_NODE) setFlagsFromString([...FLAGS, ...(isCrowded ? CROWDED_FLAGS : [])].join(' '));
   isTuned = true;
 }

@@ -7,7 +7,7 @@ import type { Worker } from 'node:worker_threads';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import type { Batch } from './batch.ts';
 import { describeError } from './errors.ts';
-import type { Job, JobOf, Outcome, ResultOf, TaskName } from './tasks/index.ts';
+import type { Job, JobOf, Outcome, Parcel, ResultOf, TaskName } from './tasks/index.ts';
 
 /** Work is weighed in bytes of SPIR-V to optimize. Each thread has to warm up the optimizer anew, so it needs a fair share. */
 const WEIGHT_PER_THREAD = 1_000_000;
@@ -29,6 +29,7 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   if (signal.aborted) return;
   const weightOf = ({ source }: Job): number => effort * source.size + (isGlslName(source.name) ? GLSL_WEIGHT : 0);
   const threads = threadsFor(jobs.map(weightOf), maxThreads);
+  const isCrowded = threads >= availableParallelism();
   let isOver = false;
   let breakdown: unknown;
 
@@ -62,7 +63,7 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   const run = async (parcel: readonly Task[]): Promise<unknown> => {
     let outcomes: Outcome<ResultOf<Name>>[];
     try {
-      outcomes = await pool.run(parcel.map((job) => ({ task, job })));
+      outcomes = await pool.run({ requests: parcel.map((job) => ({ task, job })), isCrowded } satisfies Parcel);
     } catch (error) {
       if (signal.aborted) return;
       if (parcel.length > 1 && !isOver) return Promise.all(parcel.map((job) => run([job])));

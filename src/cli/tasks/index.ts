@@ -33,10 +33,10 @@ export interface Outcome<Result> {
 /** Below this, one file is done before tuning would pay. */
 const TUNED_BYTES = 50_000;
 
-const tune = async (): Promise<void> => (await import('../engine.ts')).tuneEngine();
+const tune = async (isCrowded: boolean): Promise<void> => (await import('../engine.ts')).tuneEngine(isCrowded);
 
 export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
-  if (job.source.size > TUNED_BYTES) await tune();
+  if (job.source.size > TUNED_BYTES) await tune(false);
   const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => unknown;
   const messages: string[] = [];
   try {
@@ -47,8 +47,15 @@ export async function runTask<Name extends TaskName>({ task, job }: Request<Name
   }
 }
 
-export async function runTasks(requests: readonly Request<TaskName>[]): Promise<Outcome<unknown>[]> {
-  await tune();
+/** What a thread is sent at once. */
+export interface Parcel {
+  readonly requests: readonly Request<TaskName>[];
+  /** Every core has a thread. */
+  readonly isCrowded: boolean;
+}
+
+export async function runTasks({ requests, isCrowded }: Parcel): Promise<Outcome<unknown>[]> {
+  await tune(isCrowded);
   const outcomes: Outcome<unknown>[] = [];
   for (const request of requests) outcomes.push(await runTask(request));
   return outcomes;
