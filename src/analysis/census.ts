@@ -1,5 +1,4 @@
-/** Which ops a module's functions hold, so that a pipeline can skip the passes that would find none of theirs. */
-import { NONE } from '../ir/decorations.ts';
+/** Which ops and variables a module's functions hold, so that a pipeline can skip the passes that would find none of theirs. */
 import type { Instruction } from '../ir/instruction.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -22,9 +21,16 @@ export function holdsAny(module: Module, ops: readonly OpInfo[]): boolean {
   return false;
 }
 
-/** A snapshot of a function's variables, at any depth. */
+/** A snapshot of the variables of every function, at any depth. */
+export function allLocals(module: Module): Iterable<readonly Instruction[]> {
+  return censusOf(module).locals.values();
+}
+
+/** Those of one function. It takes no new census, or a pass that edits each function in turn would be quadratic. */
 export function localsOf(module: Module, func: Func): readonly Instruction[] {
-  return censusOf(module).locals.get(func) ?? NONE;
+  const census = censuses.get(module);
+  const known = census?.takenAt === editCount() ? census.locals.get(func) : undefined;
+  return known ?? survey(func.body, undefined, []);
 }
 
 /** Takes one walk after an edit, and none until the next. */
@@ -38,19 +44,16 @@ function censusOf(module: Module): Census {
   census.takenAt = editCount();
   census.isPresent.fill(false);
   census.locals.clear();
-  for (const func of module.functions) {
-    const locals: Instruction[] = [];
-    count(func.body, census.isPresent, locals);
-    if (locals.length > 0) census.locals.set(func, locals);
-  }
+  for (const func of module.functions) census.locals.set(func, survey(func.body, census.isPresent, []));
   return census;
 }
 
-function count(region: Region, isPresent: boolean[], locals: Instruction[]): void {
+function survey(region: Region, isPresent: boolean[] | undefined, locals: Instruction[]): Instruction[] {
   for (let inst = region.first; inst !== undefined; inst = inst.next) {
     const { op } = inst;
-    isPresent[op.code] = true;
+    if (isPresent !== undefined) isPresent[op.code] = true;
     if (op === Op.Variable) locals.push(inst);
-    else if (op.isConstruct) for (const nested of inst.regions) count(nested, isPresent, locals);
+    else if (op.isConstruct) for (const nested of inst.regions) survey(nested, isPresent, locals);
   }
+  return locals;
 }

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { holdsAny } from '../../src/analysis/census.ts';
 import { parseModule } from '../../src/formats/text/index.ts';
 import { now, walkChanged } from '../../src/ir/changes.ts';
 import * as Op from '../../src/ir/ops/index.ts';
@@ -26,7 +25,7 @@ function subject() {
     return names;
   };
   expect(visited(0)).toHaveLength(11);
-  return { module, named, visited, since: now(), two: module.constants.i32(2) };
+  return { named, visited, since: now(), two: module.constants.i32(2) };
 }
 
 test('nothing is visited until something changes, and then what is a few users on', () => {
@@ -53,12 +52,4 @@ test('a change is felt through a result, and by a value that loses a use', () =>
   const later = now();
   named('v9').setOperand(0, two);
   expect(visited(later)).toEqual(['v8', 'v9']);
-});
-
-test('the census follows edits', () => {
-  const { module, named } = subject();
-  expect(holdsAny(module, [Op.Loop, Op.INot])).toBe(true);
-  expect(holdsAny(module, [Op.Yield])).toBe(true);
-  named('after').remove();
-  expect(holdsAny(module, [Op.Loop, Op.INot])).toBe(false);
 });

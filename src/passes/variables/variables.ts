@@ -1,5 +1,5 @@
 /** What the passes over whole variables have in common. */
-import { localsOf } from '../../analysis/census.ts';
+import { allLocals } from '../../analysis/census.ts';
 import { addressAliasing, rootOf } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -17,7 +17,7 @@ export function variablesOf(module: Module, modes: readonly string[]): Instructi
     if (inst.op === Op.Variable && hasMode(modes, inst.type.mode)) found.push(inst);
   }
   if (!hasMode(modes, 'function')) return found;
-  for (const func of module.functions) for (const local of localsOf(module, func)) found.push(local);
+  for (const locals of allLocals(module)) for (const local of locals) found.push(local);
   return found;
 }
 
