@@ -37,6 +37,11 @@ export function signOfType(type: Type): Sign {
   return type.signed ? SIGNED : UNSIGNED;
 }
 
+/** That of the image, sampled or not, which an instruction takes first. */
+export function texelSign({ operands: [{ type }] }: Instruction): Sign {
+  return signOfType((type.kind === 'image' ? type : type.element).element);
+}
+
 /** Nodes 0 and 1 stand for the two signs themselves. */
 const FIXED_NODES = 2;
 

@@ -70,7 +70,7 @@ function place(
   return { type, name, decorations, cells: parts.flatMap(({ cells }) => cells), parts };
 }
 
-export function leavesOf(part: Part): Part[] {
+function leavesOf(part: Part): Part[] {
   return part.type.isComposite && part.type.kind !== 'vector' ? part.parts.flatMap(leavesOf) : [part];
 }
 

@@ -2,15 +2,12 @@
 import { decorationNumber } from '../ir/decorations.ts';
 import type { Member, Type } from '../ir/types.ts';
 import { Wgsl } from '../ir/wgsl.ts';
+import { roundUp } from './byte-sizes.ts';
 
 export interface StructLayout {
   readonly align: number;
   readonly size: number;
   readonly offsets: readonly number[];
-}
-
-export function roundUp(size: number, align: number): number {
-  return Math.ceil(size / align) * align;
 }
 
 export function alignOf(type: Type): number {

@@ -68,7 +68,7 @@ export function freshMark(): number {
   return ++nextMark;
 }
 
-/** How many users deep a change is felt. Rules and the range analyses look back as far. */
+/** How many users deep a change is felt. Rules and the range analyses seldom look back further. */
 const REACH = 5;
 let edits = 0;
 
@@ -102,6 +102,7 @@ export abstract class Value {
     this.type = type;
   }
 
+  /** Notes an edit of it, or of who uses it. */
   touch(): void {
     this.changedAt = -REACH;
     edits++;

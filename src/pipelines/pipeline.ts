@@ -1,4 +1,4 @@
-/** Pipelines are plain data: passes with their options, and three ways to combine them. */
+/** Pipelines are plain data: passes with their options, and four ways to combine them. */
 import type { Pass, PassContext, PassOptions } from '../passes/pass.ts';
 
 export interface PassStep {

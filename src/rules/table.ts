@@ -42,7 +42,6 @@ export class RuleTable {
   readonly isLowering: boolean;
   /** By op code. */
   private readonly families: (Family | undefined)[] = new Array<undefined>(opCount()).fill(undefined);
-
   private readonly rulesByRoot = new Map<OpInfo, Rule[]>();
 
   /** Of two rules that match, the earlier applies. */
@@ -50,9 +49,10 @@ export class RuleTable {
     this.rules = rules;
     this.isInexact = rules.some((rule) => rule.needs !== 0 && !rule.isLowering);
     this.isLowering = rules.some((rule) => rule.isLowering);
-    for (let i = 0; i < rules.length; i++) {
-      const { op } = rules[i].search;
-      if (!this.rulesByRoot.get(op)?.push(rules[i])) this.rulesByRoot.set(op, [rules[i]]);
+    for (const rule of rules) {
+      const siblings = this.rulesByRoot.get(rule.search.op);
+      if (siblings === undefined) this.rulesByRoot.set(rule.search.op, [rule]);
+      else siblings.push(rule);
     }
   }
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
 import { optimize, verify } from '../../src/index.ts';
-import { dispatch } from '../../src/verify/index.ts';
 import { VALID } from '../formats/wgsl/reader/valid.ts';
+import { dispatch } from '../support/dispatch.ts';
 import { disassemble, expectValidSpirv } from '../support/khronos.ts';
 
 const toSpirv = (source, passes = '-O') => optimize(source, { file: 'a.wgsl', to: 'spirv', passes });

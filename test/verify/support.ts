@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { compareModules, dispatch } from '../../src/verify/index.ts';
+import { compareModules } from '../../src/verify/index.ts';
+import { dispatch } from '../support/dispatch.ts';
 import { parse } from '../support/rewrite.ts';
 
 export const verdictOf = (before, after, options?) => compareModules(parse(before), parse(after), options);

@@ -5,7 +5,7 @@ import { BurnishError } from '../../ir/error.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { allOps, type OpInfo, opNamed } from '../../ir/ops/op.ts';
+import { type OpInfo, opNamed, opNames } from '../../ir/ops/op.ts';
 import { BOOL, F32, I32, type Type } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
@@ -141,15 +141,7 @@ function isControl(op: OpInfo): boolean {
 }
 
 function insertable(name: string): OpInfo {
-  const op =
-    opNamed(name) ??
-    (opNamed(
-      known(
-        'op',
-        name,
-        allOps().map((other) => other.name),
-      ),
-    ) as OpInfo);
+  const op = opNamed(name) ?? (opNamed(known('op', name, opNames())) as OpInfo);
   if (isControl(op) || op.isOpaque || op.isConstant || op === Op.Call || DECLARATIONS.includes(op))
     throw new BurnishError(`a custom pass cannot insert ${name}`);
   return op;

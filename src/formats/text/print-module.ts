@@ -1,4 +1,4 @@
-import { type EntryPoint, type Func, Module, type SourceText } from '../../ir/module.ts';
+import { type EntryPoint, Module, type SourceText } from '../../ir/module.ts';
 import { CodePrinter } from './print-code.ts';
 import { TermPrinter } from './print-terms.ts';
 import { DEFAULT_VERSION, FORMAT_VERSION, HEADER } from './vocabulary.ts';
@@ -34,13 +34,6 @@ function print(module: Module, terms: TermPrinter, locations: boolean): string {
     code.function(func);
   }
   return [...preamble(module), ...terms.typeDeclarations(), ...code.lines, ''].join('\n');
-}
-
-/** One function, without the types and globals that it mentions. */
-export function printFunction(func: Func, { valueNames = true, locations = true }: PrintOptions = {}): string {
-  const code = new CodePrinter(new TermPrinter(valueNames), locations);
-  code.function(func);
-  return [...code.lines, ''].join('\n');
 }
 
 function preamble(module: Module): string[] {

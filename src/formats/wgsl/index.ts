@@ -1,3 +1,3 @@
 export type { OverrideValues } from './reader/overrides.ts';
-export { readWgsl, type WgslReadOptions } from './reader/read.ts';
+export { readWgsl } from './reader/read.ts';
 export { type WgslWriteOptions, writeWgsl } from './writer/write.ts';

@@ -1,5 +1,6 @@
 /** The types that have, by WGSL's rules, the layout that SPIR-V's decorations state. */
-import { alignOf, layoutOf, roundUp, sizeOf, strideOf } from '../../analysis/wgsl-layout.ts';
+import { roundUp } from '../../analysis/byte-sizes.ts';
+import { alignOf, layoutOf, sizeOf, strideOf } from '../../analysis/wgsl-layout.ts';
 import { type Decorated, type Decoration, decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import { arrayOf, I32, type Member, matrixOf, member, structOf, type Type, vectorOf } from '../../ir/types.ts';
 import { unsupported, Wgsl } from '../../ir/wgsl.ts';

@@ -17,7 +17,7 @@ import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Folder } from '../../rules/folder.ts';
-import { floatPass } from '../values/float-pass.ts';
+import { floatPass } from '../float-pass.ts';
 import {
   absorb,
   afterJump,

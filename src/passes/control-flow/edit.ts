@@ -84,7 +84,7 @@ export function dropCaseJoins(construct: Instruction): void {
 }
 
 /** The opposite of a condition, at the builder's cursor. */
-export function negation(builder: Builder, condition: Value): Value {
+function negation(builder: Builder, condition: Value): Value {
   return condition.op === Op.Not ? (condition as Instruction).operands[0] : builder.emit(Op.Not, [condition]);
 }
 

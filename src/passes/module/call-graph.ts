@@ -13,7 +13,7 @@ export function externalFunctions(module: Module): Func[] {
 }
 
 /** Those that may run, each after its callees. In a module with no entry point, any may. */
-export function reachableFunctions(module: Module): Func[] {
+function reachableFunctions(module: Module): Func[] {
   return calleesFirst(module.entryPoints.length === 0 ? module.functions : externalFunctions(module));
 }
 

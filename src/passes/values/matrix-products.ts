@@ -14,6 +14,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { matrixOf } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag, type Value } from '../../ir/value.ts';
+import { floatPass } from '../float-pass.ts';
 import {
   immediateLanes,
   isLanewise,
@@ -28,7 +29,6 @@ import {
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
-import { floatPass } from './float-pass.ts';
 
 export const matrixProducts = floatPass(
   { name: 'matrix-products', summary: 'Turns sums of products into dot products and matrix-vector products.' },

@@ -13,10 +13,10 @@ import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
+import { floatPass } from '../float-pass.ts';
 import { isLanewise, isTransparent, MAX_LANES, scalarLane } from './composites/lanes.ts';
 import { areAlike, Packer } from './composites/packer.ts';
 import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from './draft.ts';
-import { floatPass } from './float-pass.ts';
 
 export const pairLanes = floatPass(
   { name: 'pair-lanes', summary: 'Does like scalar ops on the lanes of one vector as one vector op.' },

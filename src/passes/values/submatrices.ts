@@ -14,12 +14,12 @@ import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { matrixOf, vectorOf } from '../../ir/types.ts';
 import { Flag, freshMark } from '../../ir/value.ts';
+import { floatPass } from '../float-pass.ts';
 import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
 import { immediateLanes, isGather, isTransparent, sourceType, vectorLane } from './composites/lanes.ts';
 import { columnOf, isOfOneVector, isSameMatrix, planColumn, transposed } from './composites/matrices.ts';
 import { Draft, markPlan, type Plan, Rewriter } from './draft.ts';
-import { floatPass } from './float-pass.ts';
 
 export const submatrices = floatPass(
   {

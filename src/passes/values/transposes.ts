@@ -12,6 +12,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { partAt } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
+import { floatPass } from '../float-pass.ts';
 import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
 import { isGather, isTransparent, type Lane, LaneTracer } from './composites/lanes.ts';
@@ -25,7 +26,6 @@ import {
   transposedType,
 } from './composites/matrices.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
-import { floatPass } from './float-pass.ts';
 
 export const transposes = floatPass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },

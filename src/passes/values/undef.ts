@@ -19,10 +19,10 @@ import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import { Flag, freshMark, type Value } from '../../ir/value.ts';
+import { floatPass } from '../float-pass.ts';
 import { setWriteMask } from '../memory/rewrites.ts';
 import { isGather, isTransparent, isUndefined, LaneTracer } from './composites/lanes.ts';
 import { Rewriter } from './draft.ts';
-import { floatPass } from './float-pass.ts';
 
 export const undef = floatPass(
   {

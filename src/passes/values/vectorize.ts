@@ -13,6 +13,7 @@ import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Value } from '../../ir/value.ts';
+import { floatPass } from '../float-pass.ts';
 import { gather } from './composites/gather.ts';
 import {
   immediateLanes,
@@ -28,7 +29,6 @@ import {
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, hasOneUser, type Plan, Rewriter } from './draft.ts';
-import { floatPass } from './float-pass.ts';
 
 export const vectorize = floatPass(
   {

@@ -20,7 +20,7 @@ export const OUTGOING_DATA = /^(RayPayload|CallableData)/;
 
 export const PUSH_CONSTANTS = 'push constants';
 
-export function resourceName(variable: Instruction): string {
+function resourceName(variable: Instruction): string {
   const binding = decorationNumber(variable, 'Binding');
   if (binding !== undefined) return bindingName(decorationNumber(variable, 'DescriptorSet') ?? 0, binding);
   const { mode } = variable.type;

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { readSpirv, writeSpirv } from '../../../src/formats/spirv/index.ts';
 import { OPTIMIZE } from '../../../src/pipelines/portable.ts';
-import { compareModules, dispatch } from '../../../src/verify/index.ts';
+import { compareModules } from '../../../src/verify/index.ts';
+import { dispatch } from '../../support/dispatch.ts';
 import { disassemble, expectValidSpirv } from '../../support/khronos.ts';
 import { parse } from '../../support/rewrite.ts';
 import { kernel } from '../../support/spirv.ts';

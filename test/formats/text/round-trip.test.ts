@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseModule, printFunction, printModule } from '../../../src/formats/text/index.ts';
+import { parseModule, printModule } from '../../../src/formats/text/index.ts';
 import { floatType, I32, member, pointerTo, structOf } from '../../../src/ir/types.ts';
 import { Flag } from '../../../src/ir/value.ts';
 import { parse } from '../../support/rewrite.ts';
@@ -93,12 +93,10 @@ test.each([16, 32, 64])('keeps the bits of any %i-bit float', (width) => {
   }
 });
 
-test('prints one function, with or without names and locations', () => {
-  const [func] = parse(
-    '%n = spec_constant 1\nfn f(%x: i32) -> i32 { %y = iadd %x, %n at "a":1:2\n return %y }',
-  ).functions;
-  expect(printFunction(func)).toBe('fn f(%x: i32) -> i32 {\n  %y = iadd %x, %n at "a":1:2\n  return %y\n}\n');
-  expect(printFunction(func, { valueNames: false, locations: false })).toBe(
-    'fn f(%0: i32) -> i32 {\n  %1 = iadd %0, %2\n  return %1\n}\n',
+test('prints with or without names and locations', () => {
+  const module = parse('%n = spec_constant 1\nfn f(%x: i32) -> i32 { %y = iadd %x, %n at "a":1:2\n return %y }');
+  expect(printModule(module)).toContain('fn f(%x: i32) -> i32 {\n  %y = iadd %x, %n at "a":1:2\n  return %y\n}\n');
+  expect(printModule(module, { valueNames: false, locations: false })).toMatch(
+    /fn f\((%\d): i32\) -> i32 \{\n {2}(%\d) = iadd \1, %\w+\n {2}return \2\n\}\n/,
   );
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { gatherInfo } from '../../../src/analysis/shader-info.ts';
-import { dispatch } from '../../../src/verify/index.ts';
+import { dispatch } from '../../support/dispatch.ts';
 import { compute, expectCaught, lines, lower } from '../lowered.ts';
 
 const BUFFERS = `

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dispatch } from '../../../src/verify/index.ts';
+import { dispatch } from '../../support/dispatch.ts';
 import { parse } from '../../support/rewrite.ts';
 import { compute, expectCaught, lines, lower, run, shader } from '../lowered.ts';
 

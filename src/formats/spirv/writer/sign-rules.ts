@@ -8,6 +8,7 @@ import {
   type SignRules,
   signOfType,
   TIED,
+  texelSign,
   UNSIGNED,
 } from '../../../analysis/signs.ts';
 import { signedValue } from '../../../ir/bits.ts';
@@ -93,10 +94,6 @@ function isNegative(index: Value): boolean {
 
 function accessesMemory({ op, type, operands }: Instruction): boolean {
   return op.effects !== 0 && op !== Op.Call && operands[0]?.type.kind === 'pointer' && type.kind !== 'pointer';
-}
-
-function texelSign({ operands: [{ type }] }: Instruction): Sign {
-  return signOfType((type.kind === 'image' ? type : type.element).element);
 }
 
 function opaqueOperandSign(inst: Instruction, index: number): Sign {

@@ -82,7 +82,7 @@ export class Effects {
   }
 }
 
-export function isLocalVariable(root: Value): boolean {
+function isLocalVariable(root: Value): boolean {
   return root.op === Op.Variable && root.type.mode === 'function';
 }
 

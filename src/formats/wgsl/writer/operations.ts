@@ -15,7 +15,7 @@ import { textureCall } from './texture-calls.ts';
 const CONVERSIONS = new Set<OpInfo>([Op.F2F, Op.F2U, Op.F2S, Op.F2USat, Op.F2SSat, Op.U2F, Op.S2F]);
 
 /** The members of the structs that built-in functions give. */
-export const RESULT_MEMBERS: ReadonlyMap<OpInfo, readonly string[]> = new Map([
+const RESULT_MEMBERS: ReadonlyMap<OpInfo, readonly string[]> = new Map([
   [Op.Modf, ['fract', 'whole']],
   [Op.Frexp, ['fract', 'exp']],
   [Op.AtomicCompareExchangeWeak, ['old_value', 'exchanged']],
@@ -88,7 +88,7 @@ export function operation(inst: Instruction, from: Expressions): Expression {
   return spelling.form === 'atomic' ? atomic(spelling.names[0], inst, 3, from) : spelled(inst, spelling, from);
 }
 
-export function address(place: Expression): Expression {
+function address(place: Expression): Expression {
   return /^\*\$\d+$/.test(place.text) ? { ...place, text: place.text.slice(1) } : unary('&', place);
 }
 

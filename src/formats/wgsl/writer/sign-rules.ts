@@ -7,6 +7,7 @@ import {
   type SignRules,
   signOfType,
   TIED,
+  texelSign,
   UNSIGNED,
 } from '../../../analysis/signs.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
@@ -57,8 +58,4 @@ function operandSign(inst: Instruction, index: number): Demand {
   if (spelling === undefined) return TIED;
   if (index - Number(spelling.form === 'subgroup') >= spelling.generic) return UNSIGNED;
   return spelling.signed === undefined ? TIED : spelling.signed ? SIGNED : UNSIGNED;
-}
-
-function texelSign({ operands: [{ type }] }: Instruction): Sign {
-  return signOfType((type.kind === 'image' ? type : type.element).element);
 }

@@ -18,7 +18,7 @@ export function lanesIn(mask: number): number[] {
 }
 
 /** Whether a value is a vector that could as well be computed with fewer lanes. */
-export function isShrinkable(value: Value): boolean {
+function isShrinkable(value: Value): boolean {
   if (value.type.kind !== 'vector' || value.type.lanes > MAX_LANES) return false;
   if (isParam(value)) return value.join.owner !== undefined && isTransparent(value);
   // A division needs a sound divisor even in a lane that nothing reads.

@@ -4,8 +4,8 @@ import { readSpirv } from '../../../../src/formats/spirv/index.ts';
 import { parseModule } from '../../../../src/formats/text/index.ts';
 import { readWgsl } from '../../../../src/formats/wgsl/index.ts';
 import { optimize } from '../../../../src/index.ts';
-import { dispatch } from '../../../../src/verify/index.ts';
 import { closeDawn, dawnDispatch } from '../../../support/dawn.ts';
+import { dispatch } from '../../../support/dispatch.ts';
 import { expectValidSpirv } from '../../../support/khronos.ts';
 
 afterAll(closeDawn);

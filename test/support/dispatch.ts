@@ -1,22 +1,22 @@
 /** Runs a compute shader on buffers that the caller gives, as a driver would. */
-import type { Bits } from '../ir/bits.ts';
-import { BurnishError } from '../ir/error.ts';
-import type { Module } from '../ir/module.ts';
-import { I32, type Type } from '../ir/types.ts';
-import { Inputs } from './inputs/inputs.ts';
-import { describeByte } from './interpreter/buffer.ts';
-import { cooperationOf } from './interpreter/launch.ts';
-import { Program } from './interpreter/program.ts';
-import { Run } from './interpreter/run.ts';
-import { bindingName } from './interpreter/storage.ts';
+import type { Bits } from '../../src/ir/bits.ts';
+import { BurnishError } from '../../src/ir/error.ts';
+import type { Module } from '../../src/ir/module.ts';
+import { I32, type Type } from '../../src/ir/types.ts';
+import { Inputs } from '../../src/verify/inputs/inputs.ts';
+import { describeByte } from '../../src/verify/interpreter/buffer.ts';
+import { cooperationOf } from '../../src/verify/interpreter/launch.ts';
+import { Program } from '../../src/verify/interpreter/program.ts';
+import { Run } from '../../src/verify/interpreter/run.ts';
+import { bindingName } from '../../src/verify/interpreter/storage.ts';
 
-export interface BufferContents {
+interface BufferContents {
   readonly set: number;
   readonly binding: number;
   readonly words: ArrayLike<number>;
 }
 
-export interface DispatchOptions {
+interface DispatchOptions {
   /** The name of the entry point, if not the first. */
   readonly entry?: string;
   /** Bits by `SpecId`. */

@@ -1,6 +1,6 @@
-import { protectFloats } from '../../analysis/float-protection.ts';
-import type { Func } from '../../ir/module.ts';
-import { type Description, functionPass, type Pass, type PassContext, type PassOptions } from '../pass.ts';
+import { protectFloats } from '../analysis/float-protection.ts';
+import type { Func } from '../ir/module.ts';
+import { type Description, functionPass, type Pass, type PassContext, type PassOptions } from './pass.ts';
 
 /**
  * A function pass that may change how floats round, and so needs the `Exact` and `KeepSpecials` flags to be complete.
