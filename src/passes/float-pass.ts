@@ -4,7 +4,7 @@ import { type Description, functionPass, type Pass, type PassContext, type PassO
 
 /**
  * A function pass that may change how floats round, and so needs the `Exact` and `KeepSpecials` flags to be complete.
- * One that only folds can do with `protectInvariants`.
+ * One that looks only at `Exact` can do with `protectInvariants`.
  */
 export function floatPass<Options extends PassOptions>(
   description: Description<Options>,

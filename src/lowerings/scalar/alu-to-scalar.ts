@@ -7,6 +7,7 @@
  * A composite is built only for a user that needs it whole, such as a store, and a lane that
  * nothing reads is not computed. `keep` names the ops that stay as they are.
  */
+import { protectInvariants } from '../../analysis/float-protection.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -14,11 +15,11 @@ import { opNames } from '../../ir/ops/op.ts';
 import { member, structOf } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { functionPass } from '../../passes/pass.ts';
+import { floatPass } from '../../passes/float-pass.ts';
 import { FORMULAS } from './formulas.ts';
 import { removeUnusedArithmetic, Scalarizer, times } from './scalarizer.ts';
 
-export const aluToScalar = functionPass(
+export const aluToScalar = floatPass(
   {
     name: 'alu-to-scalar',
     summary: 'Computes vectors and matrices one scalar at a time, but for the ops in `keep`.',
@@ -38,6 +39,7 @@ export const aluToScalar = functionPass(
     if (progress) removeUnusedArithmetic(func.body);
     return progress;
   },
+  protectInvariants,
 );
 
 /** Lanewise ops that give a struct of two results. */
