@@ -11,7 +11,7 @@ try {
   await page.goto(server.resolvedUrls?.local[0] as string);
   await page.getByRole('button', { name: 'Verified same' }).waitFor();
   await page.locator('.line-added').first().waitFor();
-  await page.screenshot({ path: 'docs/playground.png', animations: 'disabled' });
+  await page.screenshot({ path: 'docs/images/playground.png', animations: 'disabled' });
 } finally {
   await browser.close();
   await server.close();
