@@ -1,16 +1,23 @@
 import { defineConfig } from 'vite';
+import { licenses } from '../scripts/licenses.ts';
+
+const { collect, write } = licenses('licenses.md');
 
 export default defineConfig({
   // Relative addresses, so that the folder can be served under any path.
   base: './',
+  plugins: [collect(), write],
   preview: { host: '127.0.0.1' },
   // Only a module worker can leave glslang in a chunk of its own.
-  worker: { format: 'es', rolldownOptions: { checks: { commonJsVariableInEsm: false, pluginTimings: false } } },
+  worker: {
+    format: 'es',
+    plugins: () => [collect()],
+    rolldownOptions: { checks: { commonJsVariableInEsm: false, pluginTimings: false } },
+  },
   build: {
     outDir: '../out/playground',
     emptyOutDir: true,
     rolldownOptions: { checks: { pluginTimings: false } },
-    license: { fileName: 'licenses.md' },
     chunkSizeWarningLimit: 3000,
   },
 });

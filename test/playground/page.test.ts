@@ -14,6 +14,14 @@ const GLSL = readFileSync('examples/lighting.frag', 'utf8');
 const scaling = (factor) =>
   `@fragment\nfn main(@location(0) x: f32) -> @location(0) f32 {\n  return x * (${factor});\n}\n`;
 
+test('the licences of the page and of its workers are beside it', () => {
+  const sections = readFileSync('out/playground/licenses.md', 'utf8').split(/^## /m);
+  const termsOf = (name) => sections.find((section) => section.split(/\s/)[0] === name);
+  for (const name of ['Burnish', 'preact', 'diff', '@petamoriken/float16'])
+    expect(termsOf(name)).toContain('Copyright');
+  expect(termsOf('@webgpu/glslang')).toContain('LICENSE.txt');
+});
+
 describe('input', () => {
   test('shows the output as you type, and loads glslang only for GLSL', async () => {
     const { page, requests, output, summary, menu, type } = await visit();
