@@ -17,7 +17,7 @@ import type { GlslOptions } from '../api/glsl.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { MAX_SHADER_BYTES } from '../ir/limits.ts';
-import { describeError } from './errors.ts';
+import { describeError, UsageError } from './errors.ts';
 import { readFileWithin, readStandardInput } from './input.ts';
 import { uninterrupted } from './signals.ts';
 import { print } from './terminal.ts';
@@ -48,12 +48,18 @@ export async function openSource(
   destination = STANDARD_STREAM,
   limit = MAX_SHADER_BYTES,
 ): Promise<Source> {
+  if (holdsGlsl(destination)) throw new UsageError(`the output would be written over GLSL source, ${destination}`);
   const { stage, targetEnv, define, includeDir, glslang } = flags;
   const glsl = { stage, targetEnv, define, includeDir, glslang };
   if (path !== STANDARD_STREAM) return { name: path, size: sizeOf(path), glsl, destination };
   const name = '<stdin>';
   const bytes = await readStandardInput(limit, name);
   return { name, size: bytes.length, bytes, glsl, destination };
+}
+
+/** A slip from `a.frag.spv` to `a.frag` must not cost the source. Some builds do give SPIR-V such names. */
+function holdsGlsl(path: string): boolean {
+  return isGlslName(path) && isFile(path) && isGlsl(readBytes({ name: path }), path);
 }
 
 export interface Loaded {

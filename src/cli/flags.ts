@@ -14,6 +14,11 @@ export function expandPipelineFlags(args: readonly string[]): string[] {
   return args.map((arg, index) => (NAMED_PIPELINES.has(arg) && isFlag(index) ? `--passes=${arg}` : arg));
 }
 
+/** For a message of the parser's, which saw only the expanded flags. */
+export function restorePipelineFlags(message: string): string {
+  return message.replace(/'--passes=(-Os?)'/, "'$1'");
+}
+
 /** Several run one after the other, as in `spirv-opt`. */
 export function passesFlag(description: string): Option {
   return new Option('--passes <list>', description).argParser(joinLists);
@@ -69,13 +74,22 @@ export function floatModeFlag(description: string): Option {
 }
 
 export function depfileFlag(): Option {
-  return new Option('--depfile <file>', 'list what each output was made from, GLSL includes too, for Make or Ninja');
+  return new Option(
+    '--depfile <file>',
+    'list what each output was made from, GLSL includes too, for Make or Ninja',
+  ).argParser(pathToWrite);
 }
 
 export function jobsFlag(): Option {
   return new Option('-j, --jobs <count>', 'the most files to work on at once (default: one a core)').argParser(
     wholeNumber(1),
   );
+}
+
+/** In `-o $EMPTY --verify`, the parser would take the flag for the file's name. */
+export function pathToWrite(text: string): string {
+  if (/^-./.test(text)) throw new InvalidArgumentError('Expected a path. Put ./ before one that starts with a dash.');
+  return text;
 }
 
 export function wholeNumber(least: number): (text: string) => number {

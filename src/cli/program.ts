@@ -9,7 +9,7 @@ import { addReport } from './commands/report.ts';
 import { addStats } from './commands/stats.ts';
 import { addVerify } from './commands/verify.ts';
 import { describeError, Exit, UsageError } from './errors.ts';
-import { expandPipelineFlags } from './flags.ts';
+import { expandPipelineFlags, restorePipelineFlags } from './flags.ts';
 import { log, print } from './terminal.ts';
 
 export { runTasks } from './tasks/index.ts';
@@ -18,10 +18,20 @@ export async function main(args: readonly string[]): Promise<void> {
   const program = new Command('burnish')
     .description(manifest.description)
     .version(manifest.version)
-    .configureOutput({ writeOut: print, outputError: (message) => log(message.trimEnd().replace(/^error/, 'burnish')) })
+    .configureOutput({
+      writeOut: print,
+      outputError: (message) =>
+        log(
+          restorePipelineFlags(message)
+            .trimEnd()
+            .replace(/^error/, 'burnish'),
+        ),
+    })
     .exitOverride();
 
   for (const addCommand of [addOpt, addLink, addVerify, addStats, addReport, addDis, addPasses]) addCommand(program);
+  // For those who only put `burnish` in the place of `spirv-opt`. Commands that are added earlier do not inherit it.
+  program.showHelpAfterError('A command comes first, as in: burnish opt shader.spv -o out.spv');
 
   await program.parseAsync(expandPipelineFlags(args), { from: 'user' }).catch((error: unknown) => {
     if (error instanceof CommanderError) {

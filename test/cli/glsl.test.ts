@@ -44,6 +44,16 @@ test('never writes over a source', () => {
   }
 });
 
+test('the output of SPIR-V may have the name of GLSL, unless GLSL is there', () => {
+  const { burnish, read } = sandbox({ 'a.vert': VERTEX, 'a.vert.spv': EXAMPLE, 'built.frag': EXAMPLE });
+  expect(burnish('opt a.vert.spv -o a.vert')).toMatchObject({
+    status: 2,
+    stderr: 'burnish: the output would be written over GLSL source, a.vert\n',
+  });
+  expect(read('a.vert').toString()).toBe(VERTEX);
+  expect(burnish('opt built.frag -o built.frag').status).toBe(0);
+});
+
 test('dis, stats, link and the targets take GLSL', () => {
   const { burnish, list } = sandbox({ 'a.vert': VERTEX, 'a.frag': fragment('', 'N') });
   expect(burnish('dis - --stage vert', VERTEX).stdout).toContain('entry Vertex');

@@ -2,14 +2,14 @@ import type { Command } from 'commander';
 import { runBatch } from '../batch.ts';
 import { UsageError } from '../errors.ts';
 import { type GlslFlags, isSameFile, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { addGlslFlags } from '../flags.ts';
+import { addGlslFlags, pathToWrite } from '../flags.ts';
 
 export function addDis(program: Command): void {
   const command = program
     .command('dis')
     .description('print a shader as IR text, which opt reads back')
     .argument('<input>', 'a file, or - for the standard input')
-    .option('-o, --output <file>', 'where to write', STANDARD_STREAM);
+    .option('-o, --output <file>', 'where to write', pathToWrite, STANDARD_STREAM);
   addGlslFlags(command).action(dis);
 }
 

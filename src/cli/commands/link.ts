@@ -5,7 +5,7 @@ import { describeVerdict } from '../../api/verdicts.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
-import { depfileFlag } from '../flags.ts';
+import { depfileFlag, pathToWrite } from '../flags.ts';
 import { fullKit } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { routesFor } from '../paths.ts';
@@ -23,7 +23,7 @@ export function addLink(program: Command): void {
     .description('optimize the stages of one graphics pipeline together')
     .usage('[-O | -Os] [options] <stages...> -o <folder>')
     .argument('<stages...>', 'a file for each stage, in any order')
-    .option('-o, --output <folder>', 'where each stage is written, under its own name')
+    .option('-o, --output <folder>', 'where each stage is written, under its own name', pathToWrite)
     .option('--to <format>', 'spirv, wgsl or ir (default: as each input)')
     .option('--verify', 'run the pipeline before and after, and write it only if no difference shows')
     .addOption(depfileFlag());

@@ -8,7 +8,7 @@ import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, updateOutput, writeOutput } from '../files.ts';
-import { addNames, addTargetFlags, depfileFlag, jobsFlag } from '../flags.ts';
+import { addNames, addTargetFlags, depfileFlag, jobsFlag, pathToWrite } from '../flags.ts';
 import { fullKit, kitFor } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
@@ -30,10 +30,14 @@ export function addOpt(program: Command): void {
     .description('optimize shaders')
     .usage('[-O | -Os] [options] <inputs...> -o <path>')
     .argument('<inputs...>', 'files, folders, or - for the standard input')
-    .option('-o, --output <path>', 'a file, a folder to mirror the inputs in, or - for the standard output')
+    .option(
+      '-o, --output <path>',
+      'a file, a folder to mirror the inputs in, or - for the standard output',
+      pathToWrite,
+    )
     .option('--to <format>', "spirv, wgsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
-    .option('--cache <folder>', 'keep results here, and take them from here when nothing has changed')
+    .option('--cache <folder>', 'keep results here, and take them from here when nothing has changed', pathToWrite)
     .addOption(depfileFlag())
     .addOption(jobsFlag());
   addOptimizingFlags(command).optionsGroup('For a GPU:');

@@ -5,7 +5,7 @@ import { BurnishError } from '../../ir/error.ts';
 import { MAX_RUN_BYTES } from '../../ir/limits.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
 import { isSameFile, openSource, readBytes, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { addNames } from '../flags.ts';
+import { addNames, pathToWrite } from '../flags.ts';
 import { counted, log } from '../terminal.ts';
 
 /** Those that shader-db's `report.py` has are spelled as there. */
@@ -28,7 +28,7 @@ export function addReport(program: Command): void {
     .description("compare two run files, as Mesa's shader-db does")
     .argument('<before>', 'a run file of stats or of shader-db, or - for the standard input')
     .argument('<after>', 'the run to compare with it')
-    .option('-o, --output <file>', 'where to write', STANDARD_STREAM)
+    .option('-o, --output <file>', 'where to write', pathToWrite, STANDARD_STREAM)
     .option(
       '--format <format>',
       "shader-db, radeonsi, markdown, json or html (default: by the output's extension, or shader-db)",

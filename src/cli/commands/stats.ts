@@ -6,7 +6,7 @@ import { RUN_VERSION, writeRun } from '../../stats/write-run.ts';
 import { runBatch, summary } from '../batch.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { type GlslFlags, isSameFile, openSource, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
-import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag } from '../flags.ts';
+import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag, pathToWrite } from '../flags.ts';
 import { filesOf, isBatch } from '../paths.ts';
 import { counted, log } from '../terminal.ts';
 
@@ -23,7 +23,7 @@ export function addStats(program: Command): void {
     .command('stats')
     .description('measure shaders into a run file, for report')
     .argument('<inputs...>', 'files, folders, or - for the standard input')
-    .option('-o, --output <file>', 'where to write', STANDARD_STREAM)
+    .option('-o, --output <file>', 'where to write', pathToWrite, STANDARD_STREAM)
     .addOption(passesFlag('-O (the default), -Os, or a,b(limit=8),loop(c,d)'))
     .addOption(new Option('--no-opt', 'measure the files as they are').conflicts('passes'))
     .addOption(floatModeFlag('how far float arithmetic may be rewritten'))
