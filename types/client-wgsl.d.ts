@@ -10,11 +10,6 @@ declare module '*.spv' {
   export default code;
 }
 
-declare module '*.glsl' {
-  const code: string;
-  export default code;
-}
-
 declare module '*.vert' {
   const code: string;
   export default code;
@@ -26,6 +21,21 @@ declare module '*.frag' {
 }
 
 declare module '*.comp' {
+  const code: string;
+  export default code;
+}
+
+declare module '*.vert.glsl' {
+  const code: string;
+  export default code;
+}
+
+declare module '*.frag.glsl' {
+  const code: string;
+  export default code;
+}
+
+declare module '*.comp.glsl' {
   const code: string;
   export default code;
 }

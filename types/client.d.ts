@@ -10,11 +10,6 @@ declare module '*.spv' {
   export default words;
 }
 
-declare module '*.glsl' {
-  const words: Uint32Array<ArrayBuffer>;
-  export default words;
-}
-
 declare module '*.vert' {
   const words: Uint32Array<ArrayBuffer>;
   export default words;
@@ -26,6 +21,21 @@ declare module '*.frag' {
 }
 
 declare module '*.comp' {
+  const words: Uint32Array<ArrayBuffer>;
+  export default words;
+}
+
+declare module '*.vert.glsl' {
+  const words: Uint32Array<ArrayBuffer>;
+  export default words;
+}
+
+declare module '*.frag.glsl' {
+  const words: Uint32Array<ArrayBuffer>;
+  export default words;
+}
+
+declare module '*.comp.glsl' {
   const words: Uint32Array<ArrayBuffer>;
   export default words;
 }

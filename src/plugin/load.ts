@@ -9,9 +9,9 @@ import type { PluginOptions } from './options.ts';
 
 /**
  * A path with no query, such as `?raw`, that is not another plugin's virtual module. The built-in glslang has no other
- * stages, and `.mesh` and `.task` are common names of assets.
+ * stages, and `.mesh` and `.task` are common names of assets. A `.glsl` file with no stage in its name cannot be compiled.
  */
-export const SHADER_PATH = /^[^\0?]*\.(wgsl|spv|glsl|vert|frag|comp)$/i;
+export const SHADER_PATH = /^[^\0?]*\.(wgsl|spv|(vert|frag|comp)(\.glsl)?)$/i;
 
 export type Loaded = ({ readonly code: string; readonly error?: undefined } | { readonly error: BurnishError }) & {
   readonly warnings: readonly string[];

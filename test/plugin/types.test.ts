@@ -7,7 +7,7 @@ test.each([
   ['burnish/client', 'Uint32Array'],
   ['burnish/client-wgsl', 'string'],
 ])('%s declares the imports', (types, binary) => {
-  const names = ['spv', 'vert', 'frag', 'comp', 'frag.glsl'];
+  const names = ['spv', 'vert', 'frag', 'comp', 'vert.glsl', 'frag.glsl', 'comp.glsl'];
   const { shell } = project({
     'tsconfig.json': JSON.stringify({
       compilerOptions: { types: [types], module: 'preserve', lib: ['es2020'], strict: true, noEmit: true },
