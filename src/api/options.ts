@@ -109,6 +109,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
 
 /** For callers without a type checker, whose misspelt option would otherwise be ignored. */
 export function checkTypes(options: object, types: Readonly<Record<string, string>>): void {
+  if (typeof options !== 'object' || options === null) throw new BurnishError('the options must be an object');
   for (const [name, value] of Object.entries(options)) {
     const type = types[known('option', name, Object.keys(types))];
     if (value !== undefined && !type.split(' or ').includes(typeof value))

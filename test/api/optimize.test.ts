@@ -54,6 +54,8 @@ test('an error carries the file, the place and the reason', () => {
 
 test.each([
   [{ stripDebugs: true }, "unknown option 'stripDebugs'; did you mean stripDebug?"],
+  ['-Os', 'the options must be an object'],
+  [null, 'the options must be an object'],
   [{ stripDebug: 'no' }, "option 'stripDebug' must be of type boolean"],
   [{ floatMode: 'loose' }, "unknown float mode 'loose'; expected exact, default, or fast"],
   [{ to: 'spv' }, "unknown format 'spv'; expected spirv, wgsl, or ir"],
