@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const TOOLS = fileURLToPath(new URL('../.tools', import.meta.url));
+export const TOOLS = fileURLToPath(new URL('../.tools', import.meta.url));
 
 export interface Toolset {
   /** Its folder under `.tools`. */
@@ -42,7 +42,7 @@ export function versionOf(program: string, pattern: RegExp): number | undefined 
   return match ? Number(match[1]) : undefined;
 }
 
-function fromCondaForge(packages: readonly string[], prefix: string): boolean {
+export function fromCondaForge(packages: readonly string[], prefix: string): boolean {
   return succeeds('micromamba', [
     'create',
     '-qy',

@@ -1,10 +1,9 @@
 /** Installs Mesa's software Vulkan driver, on which the tests run WGSL in Dawn. Debian's is too old for Dawn. */
-import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { fromCondaForge, TOOLS } from './install.ts';
 
-const PREFIX = fileURLToPath(new URL('../.tools/lavapipe', import.meta.url));
+const PREFIX = join(TOOLS, 'lavapipe');
 const DRIVERS = join(PREFIX, 'share/vulkan/icd.d');
 /** Holds Vulkan's loader alone, so that the library path need not take in all of the prefix. */
 const LOADER = join(PREFIX, 'loader');
@@ -12,11 +11,7 @@ const LOADER = join(PREFIX, 'loader');
 /** Points Vulkan's loader at lavapipe, unless the caller has chosen a driver. Without it, Dawn takes the machine's GPU. */
 export function setup(): void {
   if (process.env.VK_ICD_FILENAMES !== undefined) return;
-  if (!existsSync(DRIVERS)) {
-    const packages = ['mesa-lavapipe>=25', 'libvulkan-loader'];
-    const args = ['create', '-qy', '-p', PREFIX, '--override-channels', '-c', 'conda-forge', ...packages];
-    spawnSync('micromamba', args, { stdio: ['ignore', 'inherit', 'inherit'] });
-  }
+  if (!existsSync(DRIVERS)) fromCondaForge(['mesa-lavapipe>=25', 'libvulkan-loader'], PREFIX);
   if (!existsSync(DRIVERS)) {
     console.warn('micromamba could not install lavapipe, so the tests that run WGSL need a GPU.');
     return;
