@@ -28,6 +28,7 @@ export function routesFor(inputs: readonly string[], output: string, to?: Format
   const isIntoFolder = isBatch(inputs) || isFolder(output) || output.endsWith('/') || output.endsWith(sep);
   if (!isIntoFolder) return [{ input: inputs[0], output }];
   if (output === STANDARD_STREAM) throw new UsageError('several files need -o with a folder');
+  if (isFile(output)) throw new UsageError(`several files need -o with a folder, and ${output} is a file`);
   if (inputs.includes(STANDARD_STREAM))
     throw new UsageError('the standard input has no name to give a file in a folder');
   const files = filesOf(inputs, output);

@@ -37,6 +37,15 @@ test('of several inputs, each keeps its own name', () => {
   expect(list('out')).toEqual(['a.bir', 'glsl/a.bir', 'hlsl/a.bir']);
 });
 
+test('several inputs do not go into a file', () => {
+  expect(
+    sandbox({ 'a.spv': EXAMPLE, 'b.spv': EXAMPLE, 'c.spv': EXAMPLE }).burnish('opt a.spv b.spv -o c.spv'),
+  ).toMatchObject({
+    status: 2,
+    stderr: 'burnish: several files need -o with a folder, and c.spv is a file\n',
+  });
+});
+
 test('an output folder inside the input is not taken up by the next run', () => {
   const { burnish, list } = sandbox({ 'a.spv': EXAMPLE, 'out/a.spv': 'stale' });
   expect(burnish('opt . -o out').status).toBe(0);
