@@ -123,7 +123,7 @@ const FAST_FLOATS: Condition = { label: 'the float mode is fast', holds: ({ floa
 
 function portable(inlining: Step, cleanUp: Step): Pipeline {
   const shorten = loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp));
-  const hoist = using(gcm, { valueNumber: true, moveDown: false });
+  const hoist = when(HAS_BRANCHES, using(gcm, { valueNumber: true, moveDown: false }));
   return sequence(
     inlining,
     globalVarsToLocal,
@@ -135,9 +135,10 @@ function portable(inlining: Step, cleanUp: Step): Pipeline {
     ifProgress(hoist, cleanUp, shorten),
     when(FAST_FLOATS, ifProgress(mediump, phiPrecision, algebraic, cse, dce)),
     hoist,
-    ifProgress(algebraicLate, copyProp, cse, dce),
+    // A late rule can expose an early one, which may in turn undo a late one.
+    ifProgress(algebraicLate, ifProgress(algebraic, algebraicLate), copyProp, cse, dce),
     // These hide loads from the passes above.
-    mergeLoads,
+    ifProgress(mergeLoads, when(HAS_BRANCHES, mergeLoads, cse, hoist)),
     narrowLoads,
     formCopies,
     sweep,
