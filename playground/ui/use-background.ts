@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Background, Task } from '../workers/background.ts';
 import { type Outcome, type Problem, problemOf } from '../workers/outcome.ts';
 
@@ -21,7 +21,8 @@ export function useBackground<Api, T>(
 ): Progress<T> {
   const [last, setLast] = useState<{ task?: unknown; value?: T; problem?: Problem }>({});
 
-  useEffect(() => {
+  // A plain effect ends only after the next paint, and the older task could answer before that.
+  useLayoutEffect(() => {
     if (task === undefined) return;
     const wanted = new AbortController();
     const timer = setTimeout(async () => {
