@@ -60,7 +60,7 @@ function measure(folder: string, flags: readonly string[], name: string): string
   const command = ['--max-old-space-size=2000', CLI, 'stats', folder, ...flags, ...jobs, '-o', run];
   const { stderr } = spawnSync(process.execPath, command, { encoding: 'utf8', maxBuffer: 2 ** 28 });
   if (!existsSync(run)) throw new Error(stderr);
-  console.log(stderr.trimEnd().split('\n').at(-1));
+  console.log(stderr.match(/^measured .*/m)?.[0] ?? stderr);
   return run;
 }
 
