@@ -19,8 +19,7 @@ export interface Cost {
 }
 
 export const PEER_SECONDS = 60;
-const PEER_KILOBYTES = 3_000_000;
-const HEAP_MEGABYTES = 2000;
+const MAX_KILOBYTES = 3_000_000;
 export const CLI = fileURLToPath(new URL(`../${manifest.bin.burnish}`, import.meta.url));
 /** What it takes to optimize this is start-up. */
 export const SMALL_SHADER = fileURLToPath(new URL('../examples/lighting.frag.spv', import.meta.url));
@@ -37,14 +36,16 @@ export function prepare(): string {
 }
 
 export function runBurnish(args: readonly string[], scratch: string): Cost {
-  return measure([process.execPath, `--max-old-space-size=${HEAP_MEGABYTES}`, CLI, 'opt', ...args], scratch);
+  // Not `--max-old-space-size`: under any flag of V8's, Node compiles its own modules anew.
+  const script = `ulimit -d ${MAX_KILOBYTES}; exec "$@"`;
+  return measure(['sh', '-c', script, 'sh', process.execPath, CLI, 'opt', ...args], scratch);
 }
 
 /** One process for each file in turn, as a build runs it. */
 export function runPeer(flags: readonly string[], routes: readonly Route[], scratch: string): Cost {
   for (const { output } of routes) mkdirSync(dirname(output), { recursive: true });
   // The shell sets the caps, since `timeout` would charge the peer a second process for each file.
-  const script = `ulimit -c 0; ulimit -t ${PEER_SECONDS}; ulimit -v ${PEER_KILOBYTES}; status=0
+  const script = `ulimit -c 0; ulimit -t ${PEER_SECONDS}; ulimit -v ${MAX_KILOBYTES}; status=0
     while IFS= read -r input && IFS= read -r output; do
       spirv-opt "$@" "$input" -o "$output" >/dev/null 2>&1 || status=1
     done; exit $status`;

@@ -1,7 +1,13 @@
 #!/usr/bin/env node
-import { loadProgram } from './launch.ts';
+import { launch } from './launch.ts';
 
 const args = process.argv.slice(2);
 // The bytecode worth keeping is the optimizer's and the report's.
 const command = args[0] === 'report' ? 'report' : 'opt';
-void loadProgram(command, args[0] === command && !args.includes('--help')).main(args);
+const { program, saveBytecode } = launch(command, args[0] === command && !args.includes('--help'));
+if (saveBytecode !== undefined) {
+  const onExit = (status: number): unknown => status === 0 && saveBytecode();
+  // If a worker does the optimizing, its bytecode is the better.
+  process.once('exit', onExit).once('worker', () => process.off('exit', onExit));
+}
+void program.main(args);

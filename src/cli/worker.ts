@@ -1,4 +1,12 @@
 /** What a thread of the pool loads. */
-import { loadProgram } from './launch.ts';
+import { launch } from './launch.ts';
+import type { Outcome, Parcel } from './tasks/index.ts';
 
-export const { runTasks } = loadProgram('opt', false);
+let { program, saveBytecode } = launch('opt', true);
+
+export async function runTasks(parcel: Parcel): Promise<Outcome<unknown>[]> {
+  const outcomes = await program.runTasks(parcel);
+  saveBytecode?.();
+  saveBytecode = undefined;
+  return outcomes;
+}

@@ -33,7 +33,16 @@ export interface Outcome<Result> {
 /** Below this, one file is done before tuning would pay. */
 const TUNED_BYTES = 50_000;
 
-const tune = async (isCrowded: boolean): Promise<void> => (await import('../engine.ts')).tuneEngine(isCrowded);
+let isTuningHeld = false;
+
+/** Bytecode that is made after tuning is of no use to the next run. */
+export function holdTuning(isHeld: boolean): void {
+  isTuningHeld = isHeld;
+}
+
+async function tune(isCrowded: boolean): Promise<void> {
+  if (!isTuningHeld) (await import('../engine.ts')).tuneEngine(isCrowded);
+}
 
 export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
   if (job.source.size > TUNED_BYTES) await tune(false);
