@@ -28,14 +28,13 @@ const cases: [name: string, args: string[]][] = [
 const start = fastest(4 * runs, () => measure([process.execPath, '-e', '0'], scratch));
 printTable(
   `Two runs of ${SHADERS.toLocaleString('en')} shaders with 10 metrics; Node starts in ${start.seconds.toFixed(3)} s`,
-  ['', 's', 'starts', 'CPU s', 'CPU starts', 'MB'],
+  ['', 's', 'starts', 'CPU s', 'MB'],
   cases.map(([name, args]) => {
     const command = [process.execPath, CLI, 'report', before, ...args, '-o', join(scratch, 'report')];
     const { seconds, cpuSeconds, megabytes, succeeded } = fastest(runs, () => measure(command, scratch));
     if (!succeeded || seconds > MOST_STARTS * start.seconds || megabytes > MOST_MEGABYTES) process.exitCode = 1;
     if (!succeeded) return [name, 'failed'];
-    const cpu = [cpuSeconds.toFixed(2), ratio(cpuSeconds, start.cpuSeconds, 1)];
-    return [name, seconds.toFixed(2), ratio(seconds, start.seconds, 1), ...cpu, Math.round(megabytes)];
+    return [name, seconds.toFixed(2), ratio(seconds, start.seconds, 1), cpuSeconds.toFixed(2), Math.round(megabytes)];
   }),
 );
 
