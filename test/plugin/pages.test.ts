@@ -26,7 +26,22 @@ async function serve(root, config = {}) {
   const server = await createServer({ root, logLevel: 'silent', ...config, server: { ...LOCAL, ...config.server } });
   onTestFinished(() => server.close());
   await server.listen();
-  return server.resolvedUrls.local[0];
+  return { url: server.resolvedUrls.local[0], save: (file, text) => saveUntilSeen(server, file, text) };
+}
+
+/**
+ * Vite's watcher drops a change that comes within 50 ms of the file's last, or while it is still starting to watch the
+ * file, and an update reaches only the pages that have connected. A test can be that quick.
+ */
+async function saveUntilSeen({ watcher, ws }, file, text) {
+  await vi.waitUntil(() => ws.clients.size > 0, PATIENCE);
+  let isSeen = false;
+  watcher.on('all', (_, changed) => (isSeen ||= changed === file));
+  const save = () => {
+    if (!isSeen) writeFileSync(file, text);
+    expect(isSeen, `the server watches ${file}`).toBe(true);
+  };
+  await vi.waitFor(save, { ...PATIENCE, interval: 300 });
 }
 
 async function overlayOf(page) {
@@ -93,7 +108,7 @@ describe('the example', () => {
     expect(length).toBeLessThan(FILES['rings.wgsl'].length * 0.6);
 
     const raw = project({ ...FILES, 'main.js': FILES['main.js'].replaceAll("./rings.wgsl'", "./rings.wgsl?raw'") });
-    const expected = await ringsOf(await open(await serve(raw.path('.')), STILL));
+    const expected = await ringsOf(await open((await serve(raw.path('.'))).url, STILL));
     // Rounding may send a ray that grazes a ring elsewhere.
     const wrong = pixels.filter((pixel, i) => pixel.some((value, lane) => Math.abs(value - expected[i][lane]) > 3));
     expect(wrong.length).toBeLessThan(pixels.length / 200);
@@ -101,19 +116,20 @@ describe('the example', () => {
 
   test('takes an edited shader without a reload, and shows an error at its line until it is mended', async () => {
     const { path } = project(FILES);
-    const page = await open(await serve(path('.')), STILL, FAILED_LOAD);
+    const { url, save } = await serve(path('.'));
+    const page = await open(url, STILL, FAILED_LOAD);
     await ringsOf(page);
     const isSamePage = await mark(page);
     const source = FILES['rings.wgsl'];
     const last = /return vec4f\(pow.*/;
-    const paint = (colour) => writeFileSync(path('rings.wgsl'), source.replace(last, `return vec4f(${colour}, 1);`));
+    const paint = (colour) => save(path('rings.wgsl'), source.replace(last, `return vec4f(${colour}, 1);`));
     const expectAll = (colour) =>
       vi.waitFor(async () => expect([...new Set((await pixelsOf(page)).map(String))]).toEqual([colour]), PATIENCE);
 
-    paint('0.2, 0.4, 1');
+    await paint('0.2, 0.4, 1');
     await expectAll('51,102,255');
 
-    paint('rust');
+    await paint('rust');
     const line = source.split('\n').findIndex((text) => last.test(text)) + 1;
     expect(await overlayOf(page)).toEqual({
       file: `${path('rings.wgsl')}:${line}:15`,
@@ -122,7 +138,7 @@ describe('the example', () => {
     });
     await expectAll('51,102,255');
 
-    paint('1, 0.6, 0');
+    await paint('1, 0.6, 0');
     await expectAll('255,153,0');
     expect(await page.locator('vite-error-overlay').count()).toBe(0);
     expect(await isSamePage()).toBe(true);
@@ -150,30 +166,31 @@ describe("the manual's snippets", () => {
       'app/sky.frag': GLSL.replace('lib/', '../lib/'),
       ...files,
     });
-    const url = await serve(path('app'), { plugins: [pluginOf('vite')({ to: 'wgsl' })] });
-    return { page: await open(url, {}, FAILED_LOAD), path };
+    const { url, save } = await serve(path('app'), { plugins: [pluginOf('vite')({ to: 'wgsl' })] });
+    return { page: await open(url, {}, FAILED_LOAD), path, save };
   }
 
   test('reload a shader', async () => {
     const { path } = project({ ...FILES, 'sky.wgsl': WGSL });
-    const page = await open(await serve(path('.')));
+    const { url, save } = await serve(path('.'));
+    const page = await open(url);
     await expectShown(page, 'fn größe(');
     const isSamePage = await mark(page);
-    writeFileSync(path('sky.wgsl'), WGSL.replace('0.25', '3.25'));
+    await save(path('sky.wgsl'), WGSL.replace('0.25', '3.25'));
     await expectShown(page, '6.5');
     expect(await isSamePage()).toBe(true);
   });
 
   test('follow includes, also one that is new and has an error', async () => {
-    const { page, path } = await openGlsl({ 'lib/gain.glsl': gain('3.5'), 'lib/other.h': gain('loudness') });
+    const { page, path, save } = await openGlsl({ 'lib/gain.glsl': gain('3.5'), 'lib/other.h': gain('loudness') });
     await expectShown(page, '3.5');
     const isSamePage = await mark(page);
-    writeFileSync(path('lib/gain.glsl'), gain('4.5'));
+    await save(path('lib/gain.glsl'), gain('4.5'));
     await expectShown(page, '4.5');
 
-    writeFileSync(path('lib/gain.glsl'), '#include "other.h"');
+    await save(path('lib/gain.glsl'), '#include "other.h"');
     expect(await overlayOf(page)).toMatchObject({ file: `${path('lib/other.h')}:3:9` });
-    writeFileSync(path('lib/other.h'), gain('5.5'));
+    await save(path('lib/other.h'), gain('5.5'));
     await expectShown(page, '5.5');
     expect(await isSamePage()).toBe(true);
   });
@@ -182,9 +199,9 @@ describe("the manual's snippets", () => {
     ['has an error', { 'lib/gain.glsl': gain('loudness') }, 'lib/gain.glsl:3:9', 'lib/gain.glsl'],
     ['is missing', { 'app/sky.frag': GLSL.replace('lib/', '') }, 'app/sky.frag:2:', 'app/gain.glsl'],
   ])('recover when an include %s from the start', async (_, files, place, include) => {
-    const { page, path } = await openGlsl(files);
+    const { page, path, save } = await openGlsl(files);
     expect((await overlayOf(page)).file).toContain(path(place));
-    writeFileSync(path(include), gain('3.5'));
+    await save(path(include), gain('3.5'));
     await expectShown(page, '3.5');
   });
 });
@@ -192,7 +209,7 @@ describe("the manual's snippets", () => {
 test("the server gives out no shader that Vite's own settings withhold", async () => {
   const { path } = project({ 'app/open.wgsl': WGSL, 'app/denied.wgsl': WGSL, 'outside.wgsl': WGSL });
   const fs = { allow: [path('app')], deny: ['denied.wgsl'] };
-  const url = await serve(path('app'), { plugins: [pluginOf('vite')()], server: { fs } });
+  const { url } = await serve(path('app'), { plugins: [pluginOf('vite')()], server: { fs } });
   const isGiven = async (name) => (await (await fetch(`${url}@fs${path(name)}?import`)).text()).includes('@fragment');
   expect(await isGiven('app/open.wgsl')).toBe(true);
   expect(await isGiven('app/denied.wgsl')).toBe(false);
