@@ -71,8 +71,10 @@ export const Copy = defineOp(
 /** The length of the run-time array that is the member, named by the literal, of the struct pointed to. */
 export const ArrayLength = defineOp(
   'array_length',
-  typed(
+  stated(
     [(type, site) => pointer(type, site) && type.element.members[site.literals[0]]?.type.isRuntimeArray === true],
+    (type) => type.kind === 'int' && type.width >= 32,
+    undefined,
     always(I32),
   ),
   { effects: MayFault },

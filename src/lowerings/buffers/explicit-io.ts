@@ -156,14 +156,15 @@ class ExplicitLowering extends AccessLowering<BytePlace> {
   /** A buffer that ends before the array starts has no elements. */
   private arrayLength(
     { type, block, offset }: BytePlace,
-    { operands: [pointer], literals: [member] }: Instruction,
+    { type: result, operands: [pointer], literals: [member] }: Instruction,
   ): Value {
     const { builder } = this;
     const { constants } = builder;
     const start = constants.i32(offset.constant + memberOffset(type, member));
     let bytes = block ? builder.emit(Op.SsboSize, [block]) : builder.emit(Op.HeapBufferSize, [rootOf(pointer)]);
     if (start.bits !== 0) bytes = builder.emit(Op.ISub, [builder.emit(Op.UMax, [bytes, start]), start]);
-    return builder.emit(Op.UDiv, [bytes, constants.i32(strideOf(type.part(member)))]);
+    const length = builder.emit(Op.UDiv, [bytes, constants.i32(strideOf(type.part(member)))]);
+    return result === length.type ? length : builder.emitAs(result, Op.U2U, [length]);
   }
 }
 

@@ -113,10 +113,13 @@ const copy: Meaning = single(({ operands }) => (args, invocation) => {
 });
 
 /** Indices are not checked against it: a buffer has whatever the shader asks of it. */
-const arrayLength: Meaning = single(({ operands: [{ type }], literals: [member] }) => (args, invocation) => {
-  const { memory, address, layout, isValid } = pointerFrom(args[0], type, invocation).part(member);
-  return isValid ? invocation.run.inputs.arrayLength(memory.key, address, layout.stride) : undefined;
-});
+const arrayLength: Meaning = single(
+  ({ type: { width }, operands: [{ type }], literals: [member] }) =>
+    (args, invocation) => {
+      const { memory, address, layout, isValid } = pointerFrom(args[0], type, invocation).part(member);
+      return isValid ? wrap(invocation.run.inputs.arrayLength(memory.key, address, layout.stride), width) : undefined;
+    },
+);
 
 const elementCount: Meaning = single(({ operands: [{ type }] }) => (args, invocation) => {
   const { memory, address, layout } = pointerFrom(args[0], type, invocation);
