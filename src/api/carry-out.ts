@@ -5,11 +5,12 @@ import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
 import { checkAbilities } from '../targets/abilities.ts';
 import type { ConstantFile } from '../targets/target.ts';
 import type { Inconclusive, Same } from '../verify/index.ts';
-import { faultIn, guarded } from './faults.ts';
+import { faultIn, guarded, isUnmodelled } from './faults.ts';
 import { checkShader, type Format, formatOf, type Outputs, type Shader } from './formats.ts';
 import type { Plan } from './options.ts';
 import { readShader, writeShader } from './shaders.ts';
 import { checkVersion } from './target-env.ts';
+import { unchanged } from './unchanged.ts';
 import { bestWgsl } from './wgsl-output.ts';
 
 export interface OptimizeResult<To extends Format = Format> {
@@ -30,7 +31,12 @@ export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): Optimize
   const from = formatOf(input, plan.file);
   const to = plan.to ?? from;
   const attempt = (variant: Plan): OptimizeResult => resultOf(transform(input, variant, watcher), to, variant);
-  return from === 'wgsl' && to === 'wgsl' ? bestWgsl(plan, attempt) : attempt(plan);
+  try {
+    return from === 'wgsl' && to === 'wgsl' ? bestWgsl(plan, attempt) : attempt(plan);
+  } catch (error) {
+    if (isUnmodelled(error)) return unchanged(input, from, plan, error);
+    throw error;
+  }
 }
 
 export interface Transformed {

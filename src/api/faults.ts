@@ -1,4 +1,4 @@
-import { BurnishError } from '../ir/error.ts';
+import { BurnishError, Unmodelled } from '../ir/error.ts';
 
 /**
  * Runs one stage of the work on a shader, such as "the SPIR-V reader" or "pass cse". Whatever it
@@ -21,6 +21,11 @@ export function faultIn(stage: string, file: string | undefined, cause: unknown)
 export function isStackOverflow(error: unknown): boolean {
   if (error instanceof RangeError) return error.message.includes('call stack');
   return error instanceof Error && isStackOverflow(error.cause);
+}
+
+/** Whether a reader gave up on a shader that may well be valid. */
+export function isUnmodelled(error: unknown): error is BurnishError {
+  return error instanceof Unmodelled || (error instanceof BurnishError && isUnmodelled(error.cause));
 }
 
 export function messageOf(error: unknown): string {

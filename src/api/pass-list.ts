@@ -24,6 +24,11 @@ export function parsePassList(text: string, passes: readonly Pass[]): Pipeline {
   return NAMED_PIPELINES.get(text) ?? new Parser('pass list', text, passes).steps(END);
 }
 
+/** Whether a list has more than `-O` and `-Os`. */
+export function namesPasses(text: string): boolean {
+  return (text.match(TOKEN) ?? []).some((token) => token !== ',' && !NAMED_PIPELINES.has(token));
+}
+
 /** What has options: a pass, a target or a key. */
 export type Owner = Pick<Pass, 'name' | 'defaults' | 'choices'>;
 

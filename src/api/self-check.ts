@@ -3,7 +3,7 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
-import type { Module } from '../ir/module.ts';
+import { Module } from '../ir/module.ts';
 import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same, type Verdict } from '../verify/index.ts';
@@ -14,6 +14,7 @@ import { matchFormat } from './lowering.ts';
 import type { Plan } from './options.ts';
 import { readShader } from './shaders.ts';
 import { describeVerdict } from './verdicts.ts';
+import { readToCompare } from './verify.ts';
 
 /** A diff takes time quadratic in this. */
 const MAX_CHANGED_LINES = 4000;
@@ -32,7 +33,8 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
 /** A difference with no `culprit` is the writer's. */
 export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdict: Verdict; culprit?: Culprit } {
   // Read as the optimizer read it: what the user asked to change is no difference.
-  const original = readShader(FULL_KIT, input, plan);
+  const original = readToCompare(input, plan);
+  if (!(original instanceof Module)) return { verdict: original };
   return guarded('the verifier', plan.file, () => {
     const written = readBack(output, plan.to ?? formatOf(input, plan.file));
     matchFormat(original, written, plan.file);

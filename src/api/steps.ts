@@ -7,7 +7,7 @@ import { bytesOf, type Shader } from './formats.ts';
 import type { Kit } from './kits/kit.ts';
 import { known } from './names.ts';
 import type { OptimizeOptions } from './options.ts';
-import { parsePassList } from './pass-list.ts';
+import { namesPasses, parsePassList } from './pass-list.ts';
 import { driverFor, type Fields, targetNamed, valuesOf } from './targets.ts';
 
 export interface Steps {
@@ -19,6 +19,8 @@ export interface Steps {
   readonly variant: Pipeline;
   /** The steps that change what the shader does, on purpose. */
   readonly deviations: Pipeline;
+  /** The user chose passes, and did not just ask for a better shader. */
+  readonly namesPasses: boolean;
 }
 
 export function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined): Steps {
@@ -31,7 +33,14 @@ export function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | und
   const keep = keeper(options.skipPasses ?? [], [...first.pipeline, ...second.pipeline]);
   const [shared, variant] = [keep(first.pipeline), keep(second.pipeline)];
   const deviations = keep([first, second].flatMap((part) => part.deviations ?? []));
-  return { driver, pipeline: [...shared, ...variant], shared, variant, deviations };
+  return {
+    driver,
+    pipeline: [...shared, ...variant],
+    shared,
+    variant,
+    deviations,
+    namesPasses: namesPasses(options.passes ?? ''),
+  };
 }
 
 function chosenDriver(

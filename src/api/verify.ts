@@ -1,9 +1,11 @@
 import { BurnishError } from '../ir/error.ts';
+import { Module } from '../ir/module.ts';
 import type { FloatMode } from '../passes/pass.ts';
-import { compareModules, type Verdict } from '../verify/index.ts';
-import { guarded } from './faults.ts';
+import { compareModules, type Inconclusive, type Verdict } from '../verify/index.ts';
+import { guarded, isUnmodelled } from './faults.ts';
 import type { Shader } from './formats.ts';
 import { FULL_KIT } from './kits/full.ts';
+import type { ReadOptions } from './kits/kit.ts';
 import { matchFormat } from './lowering.ts';
 import { known } from './names.ts';
 import { checkTypes, FLOAT_MODES } from './options.ts';
@@ -35,8 +37,20 @@ export function verify(before: Shader, after: Shader, options: VerifyOptions = {
   const { beforeFile, afterFile, floatMode = 'default', seed } = options;
   known('float mode', floatMode, FLOAT_MODES);
   if (seed !== undefined && seed !== seed >>> 0) throw new BurnishError(`the seed ${seed} is no 32-bit whole number`);
-  const original = readShader(FULL_KIT, before, { file: beforeFile });
-  const changed = readShader(FULL_KIT, after, { file: afterFile });
+  const original = readToCompare(before, { file: beforeFile });
+  const changed = readToCompare(after, { file: afterFile });
+  if (!(original instanceof Module)) return original;
+  if (!(changed instanceof Module)) return changed;
   matchFormat(original, changed, beforeFile);
   return guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
+}
+
+/** A shader that Burnish cannot model is not wrong, but cannot be run either. */
+export function readToCompare(input: Shader, options: ReadOptions): Module | Inconclusive {
+  try {
+    return readShader(FULL_KIT, input, options);
+  } catch (error) {
+    if (isUnmodelled(error)) return { kind: 'inconclusive', reason: error.reason };
+    throw error;
+  }
 }

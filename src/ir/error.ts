@@ -27,6 +27,9 @@ export class BurnishError extends Error {
   }
 }
 
+/** The shader is well-formed as far as its reader can tell, but has something that the IR has no model of. */
+export class Unmodelled extends BurnishError {}
+
 /** The shader is valid, but the output's format has no way to say it. */
 export class Inexpressible extends BurnishError {}
 

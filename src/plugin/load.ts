@@ -1,7 +1,9 @@
 /** What an import of a shader gives, whichever bundler asks. */
 import { resolve } from 'node:path';
-import { formatOf, isGlsl } from '../api/formats.ts';
-import { optimize } from '../api/optimize.ts';
+import { isUnmodelled } from '../api/faults.ts';
+import { formatOf, isGlsl, type Shader } from '../api/formats.ts';
+import { type OptimizeResult, optimize } from '../api/optimize.ts';
+import type { OptimizeOptions } from '../api/options.ts';
 import { readBytes } from '../cli/files.ts';
 import { BurnishError } from '../ir/error.ts';
 import { moduleText } from './module-text.ts';
@@ -31,10 +33,24 @@ export async function loadShader(file: string, options: PluginOptions, isProduct
     const input = compiled?.output ?? bytes;
     const to = options.to ?? formatOf(input, file);
     const shrinking = to === 'wgsl' ? { minify } : { stripDebug: minify };
-    const { output, warnings } = optimize(input, { file, to, passes, floatMode, targetEnv, ...shrinking });
+    const common = { file, to, passes, floatMode, targetEnv };
+    const { output, warnings } =
+      options.minify === undefined
+        ? shrunkIfPossible(input, common, shrinking)
+        : optimize(input, { ...common, ...shrinking });
     return { code: moduleText(output), warnings, watched: compiled?.includes ?? [] };
   } catch (error) {
     if (!(error instanceof BurnishError)) throw error;
     return { error, warnings: [], watched: [...tried] };
+  }
+}
+
+/** A production build shrinks unasked, so a shader that can only be passed on unchanged does not stop it. */
+function shrunkIfPossible(input: Shader, options: OptimizeOptions, shrinking: OptimizeOptions): OptimizeResult {
+  try {
+    return optimize(input, { ...options, ...shrinking });
+  } catch (error) {
+    if (isUnmodelled(error)) return optimize(input, options);
+    throw error;
   }
 }

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import webpack from 'webpack';
 import { EXAMPLE, sandbox } from '../cli/sandbox.ts';
 import { compileGlsl, disassemble, expectValidSpirv } from '../support/khronos.ts';
+import { withFutureCapability } from '../support/spirv.ts';
 import { BUNDLERS, type Build, run, webpackConfig } from './bundlers.ts';
 import { burnish, GLSL, gain, pluginOf, WGSL } from './project.ts';
 
@@ -68,6 +69,16 @@ describe.each(Object.keys(BUNDLERS))('%s', (bundler) => {
       }`;
     const { warnings } = await build({ 'main.js': importing('a.wgsl'), 'a.wgsl': barrier });
     expect(warnings).toEqual([expect.stringMatching(/a\.wgsl: not fully optimized/)]);
+  });
+
+  test('passes on a module that is too new, unless minify was asked for', async () => {
+    const future = withFutureCapability(EXAMPLE);
+    const files = { 'main.js': importing('a.spv'), 'a.spv': future };
+    const { script, warnings } = await build(files);
+    expect(warnings).toEqual([expect.stringMatching(/a\.spv: written unchanged: unknown Capability/)]);
+    expect(bytesOf((await run(script))[0])).toEqual(future);
+    const refused = await build(files, { options: { minify: true } });
+    expect(refused.error).toContain('cannot strip debug information');
   });
 
   // Only webpack shows Burnish's own column. The others count from 0.

@@ -64,3 +64,9 @@ export function kernel({ body, preamble = '', modes = '', annotations = '', decl
     ${body}
     OpFunctionEnd`);
 }
+
+/** A well-formed module that no grammar describes. */
+export function withFutureCapability(bytes: Uint8Array): Uint8Array {
+  const words = new Uint32Array(new Uint8Array(bytes).buffer);
+  return new Uint8Array(Uint32Array.of(...words.subarray(0, 5), 0x20011, 60000, ...words.subarray(5)).buffer);
+}

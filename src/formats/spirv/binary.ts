@@ -21,3 +21,9 @@ export function isSpirv(bytes: Uint8Array): boolean {
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   return view.getUint32(0, true) === MAGIC || view.getUint32(0, false) === MAGIC;
 }
+
+/** The version in a module's header. */
+export function versionOf(bytes: Uint8Array): number {
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
+  return view.getUint32(4, view.getUint32(0, true) === MAGIC);
+}

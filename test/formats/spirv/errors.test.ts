@@ -31,7 +31,11 @@ test.each<[string, () => Uint8Array, RegExp]>([
   ['too small an id bound', () => withWord(3, 4), /^word \d+: id \d+ is outside the bound of 4$/],
   ['an unknown opcode', () => withWord(5, 0x2fff0), /^word 5: unknown opcode 65520$/],
   ['an empty instruction', () => withWord(5, 17), /^word 5: an instruction has a word count of 0$/],
-  ['an OpenCL kernel', () => assemble('OpCapability Kernel'), /^word 5: this is an OpenCL kernel/],
+  [
+    'an OpenCL kernel',
+    () => assemble('OpCapability Kernel OpCapability Linkage OpMemoryModel Physical64 OpenCL'),
+    /^word 5: this is an OpenCL kernel/,
+  ],
   ['an undefined id', () => kernel({ body: 'OpStore %out %missing OpReturn' }), /OpStore: id \d+ is not defined/],
   [
     'a wrong type',

@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
+import { instructions } from '../../../src/formats/spirv/grammar.ts';
 import { readSpirv, writeSpirv } from '../../../src/formats/spirv/index.ts';
+import { Unmodelled } from '../../../src/ir/error.ts';
 import { inline } from '../../../src/passes/module/inline.ts';
 import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
 import { constantVars } from '../../../src/passes/variables/constant-vars.ts';
 import { sequence } from '../../../src/pipelines/pipeline.ts';
 import { OPTIMIZE } from '../../../src/pipelines/portable.ts';
 import { runPipeline } from '../../../src/pipelines/runner.ts';
+import { dispatch } from '../../support/dispatch.ts';
 import { assemble, compileGlsl, disassemble, expectValidSpirv } from '../../support/khronos.ts';
 import { kernel } from '../../support/spirv.ts';
 import { rewritten } from './support.ts';
@@ -183,4 +186,57 @@ test('aligns the store of what modf gives through a device address', () => {
   );
   const withModf = edited(bytes, (text) => text.replace(/Fract (%\w+)/, `Modf $1 ${text.match(/(?<=OpStore )%\w+/)}`));
   expect(optimized(withModf, []).match(/OpStore .* Aligned/g)).toHaveLength(2);
+});
+
+test('gives a decoration once, though groups gave it again', () => {
+  const bytes = kernel({
+    annotations: `OpDecorate %set DescriptorSet 0 %set = OpDecorationGroup OpGroupDecorate %set %data
+      OpDecorate %shared Coherent %shared = OpDecorationGroup OpGroupMemberDecorate %shared %Data 0
+      OpMemberDecorate %Data 0 Coherent`,
+    body: 'OpStore %out %x OpReturn',
+  });
+  expectValidSpirv(bytes);
+  expect(
+    optimized(bytes)
+      .match(/DescriptorSet|Coherent/g)
+      ?.sort(),
+  ).toEqual(['Coherent', 'DescriptorSet']);
+});
+
+test.each([
+  ['DescriptorSet 1', '%data'],
+  ['BufferBlock', '%Data'],
+])('does not choose between decorations that disagree: %s', (decoration, target) => {
+  const annotations = `OpDecorate %group ${decoration} %group = OpDecorationGroup OpGroupDecorate %group ${target}`;
+  expect(() => readSpirv(kernel({ annotations, body: 'OpReturn' }))).toThrow(Unmodelled);
+});
+
+test('keeps the length of an array at 64 bits', () => {
+  const bytes = kernel({
+    preamble: 'OpCapability Int64',
+    declarations: '%u64 = OpTypeInt 64 0',
+    body: `%n = OpArrayLength %u64 %data 0 %square = OpIMul %u64 %n %n %low = OpUConvert %u32 %square
+      OpStore %out %low OpReturn`,
+  });
+  const module = readSpirv(bytes);
+  expect(dispatch(module, [{ set: 0, binding: 0, words: [0, 0, 0] }])).toEqual([[0, 0, 9]]);
+  runPipeline(OPTIMIZE, { ...DEFAULT_SETTINGS, module });
+  expect(disassemble(writeSpirv(module))).toContain('OpArrayLength %ulong');
+});
+
+test('knows the capabilities of the newest grammar', () => {
+  const bytes = kernel({
+    preamble: 'OpCapability !4229 OpExtension "SPV_EXT_ocp_microscaling_types"',
+    body: '%same = OpIAdd %u32 %x %c0 OpStore %out %same OpReturn',
+  });
+  const module = readSpirv(bytes);
+  runPipeline(OPTIMIZE, { ...DEFAULT_SETTINGS, module });
+  expect(readSpirv(writeSpirv(module)).capabilities).toContain('Float4EXT');
+});
+
+test('finds a renamed instruction by the name that stored IR text has', () => {
+  expect(instructions().named('OpCooperativeMatrixReduceNV')).toBe(
+    instructions().named('OpCooperativeMatrixReduceEXT'),
+  );
+  expect(instructions().named('OpCooperativeMatrixReduceNV')?.value).toBe(5366);
 });

@@ -1,4 +1,10 @@
-import { type Decoration, type DecorationArgument, NONE } from '../../../ir/decorations.ts';
+import {
+  type Decoration,
+  type DecorationArgument,
+  findDecoration,
+  hasDecoration,
+  NONE,
+} from '../../../ir/decorations.ts';
 import type { Value } from '../../../ir/value.ts';
 import { bareKind, enumerants, type GrammarRow } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -15,13 +21,26 @@ export class Annotation {
     return annotationIn(this.members, index);
   }
 
-  add(decorations: readonly Decoration[]): void {
-    if (this.decorations === NONE) this.decorations = decorations.slice();
-    else for (const decoration of decorations) (this.decorations as Decoration[]).push(decoration);
+  add(decoration: Decoration): void {
+    if (this.decorations === NONE) this.decorations = [decoration];
+    else (this.decorations as Decoration[]).push(decoration);
   }
 }
 
 const BLANK = new Annotation();
+/** The kinds that one id may have more than once. */
+const REPEATABLE = new Set(['UserSemantic', 'FuncParamAttr']);
+const OPPOSITES = new Map(
+  [
+    ['Block', 'BufferBlock'],
+    ['Restrict', 'Aliased'],
+    ['RestrictPointer', 'AliasedPointer'],
+    ['RowMajor', 'ColMajor'],
+  ].flatMap(([one, other]): [string, string][] => [
+    [one, other],
+    [other, one],
+  ]),
+);
 
 /** Names and decorations, which SPIR-V lists before the things that they describe. Groups are expanded. */
 export class Annotations {
@@ -64,8 +83,10 @@ export class Annotations {
       case Spv.OpGroupDecorate:
       case Spv.OpGroupMemberDecorate: {
         const group = [...this.target().decorations];
-        while (cursor.hasMore)
-          (cursor.opcode === Spv.OpGroupDecorate ? this.target() : this.target().member(cursor.word())).add(group);
+        while (cursor.hasMore) {
+          const target = cursor.opcode === Spv.OpGroupDecorate ? this.target() : this.target().member(cursor.word());
+          for (const decoration of group) this.addOnce(target, decoration);
+        }
         return true;
       }
       default:
@@ -86,6 +107,7 @@ export class Annotations {
         else args.push(cursor.enumerant(kind).name);
       } while (operand.endsWith('*') && cursor.hasMore);
     }
+    cursor.expectEnd();
     return { kind: row.name, args };
   }
 
@@ -99,7 +121,19 @@ export class Annotations {
 
   private decorate(target: Annotation, isWanted: (decoration: Decoration) => boolean): void {
     const decoration = this.decoration(this.cursor.enumerant('Decoration'));
-    if (isWanted(decoration)) target.add([decoration]);
+    if (isWanted(decoration)) this.addOnce(target, decoration);
+  }
+
+  /** Through groups a valid module may give a decoration twice. Written out, that would be invalid. */
+  private addOnce(target: Annotation, decoration: Decoration): void {
+    const { kind, args } = decoration;
+    const opposite = OPPOSITES.get(kind);
+    if (opposite !== undefined && hasDecoration(target, opposite))
+      this.cursor.giveUp(`an id is both ${opposite} and ${kind}`);
+    const earlier = REPEATABLE.has(kind) ? undefined : findDecoration(target, kind);
+    if (earlier === undefined) target.add(decoration);
+    else if (earlier.args.join() !== args.join())
+      this.cursor.giveUp(`an id is given two different ${kind} decorations`);
   }
 
   private target(): Annotation {

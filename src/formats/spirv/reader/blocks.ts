@@ -4,6 +4,7 @@ import { VOID } from '../../../ir/types.ts';
 import { Flag } from '../../../ir/value.ts';
 import { FunctionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
+import type { Cursor } from './cursor.ts';
 import { defineResult } from './results.ts';
 import type { Source } from './source.ts';
 
@@ -70,6 +71,7 @@ export function scanFunction(source: Source): FunctionBody {
   const branchTargets: number[] = [];
   let block: Block | undefined;
   for (;;) {
+    const previous = cursor.at;
     if (!cursor.advance()) cursor.failAt(cursor.end, 'truncated: the file ends inside a function');
     const { opcode } = cursor;
     if (block !== undefined) {
@@ -77,8 +79,7 @@ export function scanFunction(source: Source): FunctionBody {
       else if (opcode === Spv.OpSelectionMerge || opcode === Spv.OpLoopMerge) {
         block.mergeAt = cursor.at;
         block.isLoopHeader = opcode === Spv.OpLoopMerge;
-      } else if (opcode === Spv.OpLabel || opcode === Spv.OpFunctionEnd)
-        cursor.fail(`block ${block.label} has no terminator`);
+      } else if (opcode === Spv.OpLabel || opcode === Spv.OpFunctionEnd) refuseUnended(cursor, block, previous);
       else if (TERMINATORS.has(opcode)) {
         if (opcode === Spv.OpBranchConditional)
           branchTargets.push(cursor.words[cursor.at + 2], cursor.words[cursor.at + 3]);
@@ -94,12 +95,18 @@ export function scanFunction(source: Source): FunctionBody {
     else if (opcode === Spv.OpFunctionEnd) break;
     else if (!ANYWHERE.has(opcode)) cursor.fail(`${cursor.row.name} stands outside any block`);
   }
-  if (blocks.size === 0) cursor.failAt(at, 'a function has no body: link the module first');
+  if (blocks.size === 0) cursor.failAt(at, 'a function has no body, and is not imported');
   for (const label of branchTargets) {
     const target = blocks.get(label);
     if (target !== undefined) target.branchesIn++;
   }
   return { func, at, blocks };
+}
+
+/** The block's last instruction may be a terminator that is newer than the grammar: then asking for its row gives up. */
+function refuseUnended(cursor: Cursor, block: Block, lastAt: number): never {
+  cursor.seek(lastAt);
+  return cursor.fail(`block ${block.label} has no terminator: it ends in ${cursor.row.name}`);
 }
 
 function declare(source: Source): Func {

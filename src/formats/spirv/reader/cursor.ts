@@ -1,5 +1,5 @@
 import { type Bits, wrap } from '../../../ir/bits.ts';
-import { BurnishError } from '../../../ir/error.ts';
+import { BurnishError, Unmodelled } from '../../../ir/error.ts';
 import { HEADER_WORDS, isSpirv, MAGIC } from '../binary.ts';
 import { enumerants, type GrammarRow, instructions } from '../grammar.ts';
 
@@ -36,7 +36,7 @@ export class Cursor {
 
   /** The grammar's row for the current instruction. */
   get row(): GrammarRow {
-    return instructions().withValue(this.opcode) ?? this.fail(`unknown opcode ${this.opcode}`);
+    return instructions().withValue(this.opcode) ?? this.giveUp(`unknown opcode ${this.opcode}`);
   }
 
   /** Steps to the next instruction, unless the file ends here. */
@@ -53,7 +53,8 @@ export class Cursor {
     this.position = at + 1;
     this.opcode = this.words[at] & 0xffff;
     if (size === 0) this.fail('an instruction has a word count of 0');
-    if (this.end > this.words.length) this.fail(`truncated: the file ends inside ${this.row.name}`);
+    if (this.end > this.words.length)
+      this.fail(`truncated: the file ends inside ${instructions().withValue(this.opcode)?.name ?? 'an instruction'}`);
   }
 
   word(): number {
@@ -87,7 +88,7 @@ export class Cursor {
 
   enumerant(kind: string): GrammarRow {
     const value = this.word();
-    return enumerants(kind).withValue(value) ?? this.fail(`unknown ${kind} ${value}`);
+    return enumerants(kind).withValue(value) ?? this.giveUp(`unknown ${kind} ${value}`);
   }
 
   /** The enumerants whose bits are set in `mask`, lowest first, which is the order of their parameters. */
@@ -95,9 +96,19 @@ export class Cursor {
     const rows: GrammarRow[] = [];
     for (let bits = mask; bits !== 0; bits &= bits - 1) {
       const bit = (bits & -bits) >>> 0;
-      rows.push(enumerants(kind).withValue(bit) ?? this.fail(`unknown ${kind} bit 0x${bit.toString(16)}`));
+      rows.push(enumerants(kind).withValue(bit) ?? this.giveUp(`unknown ${kind} bit 0x${bit.toString(16)}`));
     }
     return rows;
+  }
+
+  /** Instructions gain optional operands, which must not be lost. */
+  expectEnd(): void {
+    if (this.hasMore) this.giveUp(`${this.row.name} has unknown operands`);
+  }
+
+  /** For what a valid module may hold, where `fail` is for what none may. */
+  giveUp(reason: string, word = this.at): never {
+    throw new Unmodelled(reason, { word });
   }
 
   fail(reason: string): never {

@@ -40,9 +40,9 @@ function readOperand(cursor: Cursor, kind: string, sink: OperandSink): void {
     const table = enumerants(kind);
     const rows = table.isMask
       ? cursor.maskBits(kind, word)
-      : [table.withValue(word) ?? cursor.fail(`unknown ${kind} ${word}`)];
+      : [table.withValue(word) ?? cursor.giveUp(`unknown ${kind} ${word}`)];
     for (const row of rows) readOperands(cursor, row.operands, sink);
-  } else if (kind !== 'word') cursor.fail(`${cursor.row.name} is not allowed here`);
+  } else if (kind !== 'word') cursor.giveUp(`${cursor.row.name} is not supported`);
 }
 
 const PURE =
@@ -79,6 +79,7 @@ export function readOpaque(
       }
     },
   });
+  source.cursor.expectEnd();
   const inst = source.builder.emitAs(type ?? VOID, op, operands);
   inst.payload = { name, type, args };
   return inst;

@@ -1,6 +1,7 @@
 import type { Decoration } from '../../../ir/decorations.ts';
+import { Unmodelled } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Func, Module } from '../../../ir/module.ts';
+import { type Func, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { pointerTo, Type, VOID } from '../../../ir/types.ts';
 import { calleesFirst, calleesOf } from '../../../ir/walk.ts';
@@ -12,6 +13,7 @@ import { ConstantReader } from './constants.ts';
 import { ControlFlowReader } from './control-flow.ts';
 import { Cursor } from './cursor.ts';
 import { DebugInfoReader } from './debug-info.ts';
+import { checkFraming } from './framing.ts';
 import { checkTypes } from './operations.ts';
 import { defineResult } from './results.ts';
 import { type ReadOptions, Source } from './source.ts';
@@ -24,7 +26,13 @@ const REFLECTION_ONLY = new Set(['UserSemantic', 'UserTypeGOOGLE', 'CounterBuffe
 const OTHER_GLOBALS = new Set([Spv.OpUndef, Spv.OpUntypedVariableKHR, Spv.OpPoisonKHR]);
 
 export function readSpirv(bytes: Uint8Array, options: ReadOptions = {}): Module {
-  return new ModuleReader(new Source(new Cursor(bytes), options)).read();
+  const cursor = new Cursor(bytes);
+  try {
+    return new ModuleReader(new Source(cursor, options)).read();
+  } catch (error) {
+    if (error instanceof Unmodelled) checkFraming(cursor);
+    throw error;
+  }
 }
 
 class ModuleReader {
@@ -56,7 +64,10 @@ class ModuleReader {
       else if (!annotations.read(this.isWanted) && !this.debugInfo.read()) this.readGlobal();
     }
     if (!this.hasMemoryModel) cursor.failAt(cursor.end, 'truncated or ill-formed: there is no OpMemoryModel');
-    if (this.entryPointOffsets.length === 0) cursor.failAt(cursor.end, 'the module has no entry point');
+    if (this.entryPointOffsets.length === 0) {
+      if (module.capabilities.has('Linkage')) cursor.giveUp('the module is a library, with no entry point', cursor.end);
+      cursor.failAt(cursor.end, 'the module has no entry point');
+    }
     if (this.bodies.length === 0) cursor.failAt(cursor.end, 'truncated: the file ends before its first function');
     this.types.finish();
     // `FPFastMathDefault` names a float type, which the IR gives as its width.
@@ -74,16 +85,14 @@ class ModuleReader {
   private readVersion(): void {
     const { cursor, module } = this.source;
     module.version = cursor.words[1];
-    if (module.version < 0x10000 || module.version > NEWEST_VERSION || module.version & 0xff) {
-      cursor.failAt(
-        1,
-        `SPIR-V ${module.version >>> 16}.${(module.version >>> 8) & 0xff} is not supported, only 1.0 to 1.6`,
-      );
-    }
+    if (module.version < 0x10000 || module.version & 0xff0000ff)
+      cursor.failAt(1, `0x${module.version.toString(16)} is no version of SPIR-V`);
+    if (module.version > NEWEST_VERSION)
+      cursor.giveUp(`SPIR-V ${versionName(module.version)} is not supported, only 1.0 to 1.6`, 1);
   }
 
   private readonly isWanted = ({ kind }: Decoration): boolean => {
-    if (kind === 'LinkageAttributes') this.source.cursor.fail('the module imports or exports symbols: link it first');
+    if (kind === 'LinkageAttributes') this.source.cursor.giveUp('the module imports or exports symbols');
     return !(this.source.options.stripNonSemantic && REFLECTION_ONLY.has(kind));
   };
 
@@ -94,7 +103,8 @@ class ModuleReader {
       case Spv.OpCapability: {
         const { name } = cursor.enumerant('Capability');
         if (name === 'Kernel' || name === 'Addresses')
-          cursor.fail('this is an OpenCL kernel; Burnish takes only Vulkan shaders');
+          cursor.giveUp('this is an OpenCL kernel; Burnish optimizes only Vulkan shaders');
+        if (name === 'GraphARM') cursor.giveUp('data graphs (GraphARM) are not supported');
         module.capabilities.add(name);
         return;
       }

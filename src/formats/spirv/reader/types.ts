@@ -193,6 +193,7 @@ export class TypeReader {
       literal: (word) => args.push(word),
       id: (operand) => args.push(source.entity(operand) instanceof Type ? source.type(operand) : source.value(operand)),
     });
+    cursor.expectEnd();
     return opaqueType({ name, args }, source.annotations.of(id).decorations);
   }
 
