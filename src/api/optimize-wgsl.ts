@@ -13,6 +13,7 @@ const OPTION_NAMES = [
   'overrides',
   'entry',
   'minify',
+  'mangleInterface',
 ] as const;
 
 export interface OptimizeWgslOptions extends Pick<OptimizeOptions, (typeof OPTION_NAMES)[number]> {

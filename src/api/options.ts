@@ -48,6 +48,8 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly entry?: string;
   /** Write the shortest WGSL, with no regard for a reader. */
   readonly minify?: boolean;
+  /** With `minify`, also rename WGSL's bindings, their structs and members, and vertex inputs. */
+  readonly mangleInterface?: boolean;
 }
 
 /** Options that have been checked, and sorted by the stage that takes them. */
@@ -81,6 +83,7 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   overrides: 'object',
   entry: 'string',
   minify: 'boolean',
+  mangleInterface: 'boolean',
 };
 
 /** Without `input` the plan is that for any shader, though a driver may treat some specially. */
@@ -101,6 +104,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     overrides: options.overrides,
     entry: options.entry,
     minify: options.minify,
+    mangleInterface: options.mangleInterface,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
     ...stepsFor(kit, options, input),
     settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },

@@ -11,7 +11,8 @@ import type { Plan } from './options.ts';
  * Fewer instructions are not always less text, so `-Os --minify` takes the shortest of several results. And an
  * optimized shader may be beyond what a browser can prove uniform, or may nest: then it is optimized less.
  */
-export function bestWgsl(plan: Plan, attempt: (plan: Plan) => OptimizeResult): OptimizeResult {
+export function bestWgsl(asked: Plan, attempt: (plan: Plan) => OptimizeResult): OptimizeResult {
+  const plan = keepingHostNames(asked);
   // No other pipeline does what a user's own pass does.
   if (customPassesOf(plan.pipeline).length > 0) return attempt(plan);
   let refusal = '';
@@ -29,4 +30,10 @@ export function bestWgsl(plan: Plan, attempt: (plan: Plan) => OptimizeResult): O
   if (best !== undefined) return best;
   const [{ output, warnings } = attempt({ ...plan, pipeline: [], asGiven: true })] = resultOf(GENTLE);
   return { output, warnings: [...warnings, `not fully optimized: ${refusal}`] };
+}
+
+/** A host that reflects on the text finds a resource or a vertex input whether the shader uses it or not. */
+function keepingHostNames(plan: Plan): Plan {
+  if (plan.minify && plan.mangleInterface) return plan;
+  return { ...plan, settings: { ...plan.settings, preserveBindings: true, preserveAttributes: true } };
 }

@@ -35,6 +35,7 @@ export function addOptimizingFlags(command: Command): Command {
     .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
     .option('--entry <name>', 'keep only this entry point')
     .option('--minify', 'write the shortest text (shorter still with -Os)')
+    .option('--mangle-interface', 'with --minify, also rename bindings, members and vertex inputs')
     .optionsGroup('As in spirv-opt:')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
@@ -64,6 +65,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     overrides: flags.override,
     entry: flags.entry,
     minify: flags.minify,
+    mangleInterface: flags.mangleInterface,
   };
 }
 

@@ -10,6 +10,8 @@ export interface Settings {
   readonly preserveBindings: boolean;
   /** Keep unused inputs and outputs. */
   readonly preserveInterface: boolean;
+  /** Keep a vertex shader's unused inputs that have a location. */
+  readonly preserveAttributes?: boolean;
 }
 
 export const DEFAULT_SETTINGS: Settings = { floatMode: 'default', preserveBindings: false, preserveInterface: false };

@@ -33,8 +33,8 @@ class Runner {
   private readonly histories = new Map<Pass, History[]>();
   private changes = 0;
 
-  constructor({ module, floatMode, preserveBindings, preserveInterface }: PassContext, observer: Observer) {
-    this.context = { module, floatMode, preserveBindings, preserveInterface, since: 0 };
+  constructor(context: PassContext, observer: Observer) {
+    this.context = { ...context, since: 0 };
     this.observer = observer;
   }
 

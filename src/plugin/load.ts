@@ -32,7 +32,7 @@ export async function loadShader(file: string, options: PluginOptions, isProduct
       : undefined;
     const input = compiled?.output ?? bytes;
     const to = options.to ?? formatOf(input, file);
-    const shrinking = to === 'wgsl' ? { minify } : { stripDebug: minify };
+    const shrinking = to === 'wgsl' ? { minify, mangleInterface: options.mangleInterface } : { stripDebug: minify };
     const common = { file, to, passes, floatMode, targetEnv };
     const { output, warnings } =
       options.minify === undefined

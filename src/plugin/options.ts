@@ -10,6 +10,8 @@ export interface PluginOptions {
   readonly to?: 'wgsl';
   /** The shortest WGSL, and SPIR-V without names. The default is to do so in production. */
   readonly minify?: boolean;
+  /** Lets minified WGSL rename bindings, their structs and members, and vertex inputs. */
+  readonly mangleInterface?: boolean;
   /** `-Os` (the default), `-O`, or a list of passes. */
   readonly passes?: string;
   /** How far float arithmetic may be rewritten. */
@@ -25,6 +27,7 @@ export interface PluginOptions {
 const OPTION_TYPES: Record<keyof PluginOptions, string> = {
   to: 'string',
   minify: 'boolean',
+  mangleInterface: 'boolean',
   passes: 'string',
   floatMode: 'string',
   targetEnv: 'string',

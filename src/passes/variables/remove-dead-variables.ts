@@ -14,6 +14,7 @@ import { hasSideEffects } from '../../analysis/effects.ts';
 import { accessesOf, isDeclared, variableOf } from '../../analysis/pointers.ts';
 import { builtInOf, type Decorated, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Value } from '../../ir/value.ts';
 import { isWgsl } from '../../ir/wgsl.ts';
@@ -59,7 +60,8 @@ function countMentions(mentions: Map<Value, number>, holder: Decorated, change: 
   return named;
 }
 
-function isRemovable(variable: Instruction, { module, preserveBindings, preserveInterface }: PassContext): boolean {
+function isRemovable(variable: Instruction, context: PassContext): boolean {
+  const { module, preserveBindings, preserveInterface, preserveAttributes } = context;
   if (isLowered(variable)) return false;
   switch (variable.type.mode) {
     case 'function':
@@ -67,6 +69,7 @@ function isRemovable(variable: Instruction, { module, preserveBindings, preserve
     case 'shared':
       return true;
     case 'in':
+      if (preserveAttributes && isVertexAttribute(variable, module)) return false;
       return !preserveInterface && !turnsOnSampleShading(variable);
     case 'ubo':
     case 'ssbo':
@@ -79,6 +82,13 @@ function isRemovable(variable: Instruction, { module, preserveBindings, preserve
     default:
       return false;
   }
+}
+
+function isVertexAttribute(input: Instruction, { entryPoints }: Module): boolean {
+  return (
+    hasDecoration(input, 'Location') &&
+    entryPoints.some((entry) => entry.stage === 'Vertex' && entry.interface.includes(input))
+  );
 }
 
 /** Merely declaring such an input can make a fragment shader run once for each sample. */

@@ -13,6 +13,7 @@ import type { Value } from '../../../ir/value.ts';
 import { unsupported } from '../../../ir/wgsl.ts';
 import type { Bindings } from './bindings.ts';
 import type { Effects } from './effects.ts';
+import type { HostNames } from './host-names.ts';
 import { literal, type Typing } from './literals.ts';
 import type { Names } from './names.ts';
 import { operation } from './operations.ts';
@@ -33,8 +34,7 @@ export interface Context {
   readonly argumentFor: ReadonlyMap<Value, Value>;
   /** For each param of a library's function, what its declaration says beyond its type. */
   readonly declared: ReadonlyMap<Value, Decorated>;
-  /** The names of entry points and overrides, which hide any built-in of the same name. */
-  readonly fixedNames: ReadonlySet<unknown>;
+  readonly host: HostNames;
 }
 
 export class Expressions {

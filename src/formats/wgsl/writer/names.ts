@@ -6,8 +6,11 @@
 import { unsupported } from '../../../ir/wgsl.ts';
 import { KEYWORDS, RESERVED_WORDS } from '../words.ts';
 
-/** `fixed` has its name or fails. */
-type Kind = 'fixed' | 'global' | 'local' | 'alias' | 'const';
+/**
+ * `fixed` has its name or fails. `public` is a global and `input` a param that is never minified, and comes as near to
+ * its name as WGSL allows.
+ */
+type Kind = 'fixed' | 'public' | 'input' | 'global' | 'local' | 'alias' | 'const';
 
 interface Entry {
   readonly kind: Kind;
@@ -54,9 +57,9 @@ export class Names {
     return idsIn(text).some((id) => id >= count && this.entries[id].kind === 'local');
   }
 
-  members(hints: readonly (string | undefined)[]): string[] {
+  members(hints: readonly (string | undefined)[], isPublic: boolean): string[] {
     const scope = new Scope(new Set());
-    return hints.map((hint) => (this.minify && !this.isLibrary ? scope.shortest() : scope.like(hint || 'member')));
+    return hints.map((hint) => (this.minify && !isPublic ? scope.shortest() : scope.like(hint || 'member')));
   }
 
   /** Gives the declarations with their names filled in, after those of the aliases and consts that pay. */
@@ -65,25 +68,41 @@ export class Names {
     // Members and attributes hide nothing, and are not hidden.
     const words = texts.join(' ').replace(/@(builtin|interpolate)\(.*?\)|[.@]\w+|\w+:/g, '');
     const taken = new Set(words.match(/\b[a-z]\w*/gi));
-    const names: string[] = [];
-    for (const [id, { kind, text }] of this.entries.entries()) {
-      if (kind !== 'fixed') continue;
-      if (taken.has(text) || !isName(text)) unsupported(`an entry point or override named '${text}' here`);
-      taken.add(text);
-      names[id] = text;
-    }
-    const globals = new Scope(taken);
-    const ids = texts.flatMap(idsIn).filter((id) => names[id] === undefined && this.entries[id].kind !== 'local');
-    for (const id of this.minify ? commonestFirst(ids) : new Set(ids)) {
-      const { kind, text } = this.entries[id];
-      names[id] = this.minify && !this.isLibrary ? globals.shortest() : globals.like(kind === 'const' ? 'table' : text);
-    }
+    const names = this.nameGlobals(texts, taken);
+    // Reflection takes any mention of a resource's name for a use of it.
+    for (const [id, { kind }] of this.entries.entries())
+      if (kind === 'fixed' || kind === 'public') taken.add(names[id]);
     return texts.map((text) => {
-      // A local may hide any global that its function does not use.
-      const seen = idsIn(text).flatMap((id) => names[id] ?? []);
-      this.nameLocals(text, new Scope(taken, seen), names);
+      // A local may hide any other global that its function does not use.
+      const ids = idsIn(text);
+      const scope = new Scope(
+        taken,
+        ids.flatMap((id) => names[id] ?? []),
+      );
+      for (const id of ids) if (this.entries[id].kind === 'input') names[id] ??= scope.like(this.entries[id].text);
+      this.nameLocals(text, scope, names);
       return text.replace(PLACEHOLDER, (_, id) => names[id]);
     });
+  }
+
+  /** Those with the best claim to a name choose first. */
+  private nameGlobals(texts: readonly string[], taken: ReadonlySet<string>): string[] {
+    const names: string[] = [];
+    const scope = new Scope(taken);
+    const ofKind = (wanted: Kind): [number, Entry][] =>
+      [...this.entries.entries()].filter(([, { kind }]) => kind === wanted);
+    for (const [id, { text }] of ofKind('fixed')) {
+      names[id] = scope.like(text);
+      if (names[id] !== text) unsupported(`a declaration named '${text}' here`);
+    }
+    for (const [id, { text }] of ofKind('public')) names[id] = scope.like(text);
+    for (const [, { text }] of ofKind('input')) scope.take(text);
+    const ids = texts.flatMap(idsIn).filter((id) => /^(global|alias|const)$/.test(this.entries[id].kind));
+    for (const id of this.minify ? commonestFirst(ids) : new Set(ids)) {
+      const { kind, text } = this.entries[id];
+      names[id] = this.minify && !this.isLibrary ? scope.shortest() : scope.like(kind === 'const' ? 'table' : text);
+    }
+    return names;
   }
 
   private settlePhrases(declarations: readonly string[]): string[] {
@@ -172,7 +191,7 @@ class Scope {
     }
   }
 
-  private take(name: string): string {
+  take(name: string): string {
     this.used.add(name);
     return name;
   }

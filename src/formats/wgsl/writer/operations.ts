@@ -141,7 +141,7 @@ function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Ex
 
   if (form === 'unary') return unary(name, args[0]);
   if (form === 'binary') return operator(inst, name, args, from);
-  const maySaturate = name === 'clamp' && inst.type.scalar.kind === 'float' && !from.cx.fixedNames.has('saturate');
+  const maySaturate = name === 'clamp' && inst.type.scalar.kind === 'float' && !from.cx.host.globals.has('saturate');
   if (maySaturate && isSplatOf(values[1], 0) && isSplatOf(values[2], 1)) {
     name = 'saturate';
     args.length = 1;

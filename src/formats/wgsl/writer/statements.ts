@@ -26,6 +26,7 @@ export class BodyWriter {
   private readonly variableNames = new Map<ParamVariable, string>();
   /** For each declaration of a variable, the position of its last use. */
   private readonly lifetimes = new Map<Statement | undefined, number>();
+  private openLoops = 0;
 
   constructor(cx: Context, func: Func) {
     this.cx = cx;
@@ -119,10 +120,12 @@ export class BodyWriter {
     this.lifetimes.set(text, lastUse);
   }
 
+  /** In a loop there always is one: without it, Chromium leaves a variable as the last iteration did. */
   private initializer(type: Type, signed: boolean, value: Value | undefined): string {
-    const isZero = value === undefined || value.op === Op.Undef || value === this.cx.constants.zero(type);
-    if (isZero && (value === undefined || !type.isScalar)) return `: ${this.cx.types.of(type, signed)}`;
-    return ` = ${this.from.of(value as Value, signed, 'default').text}`;
+    const zero = this.cx.constants.zero(type);
+    const isImplied = value === undefined || (!type.isScalar && (value.op === Op.Undef || value === zero));
+    if (isImplied && this.openLoops === 0) return `: ${this.cx.types.of(type, signed)}`;
+    return ` = ${this.from.of(value ?? zero, signed, 'default').text}`;
   }
 
   private store(store: Instruction): void {
@@ -201,7 +204,9 @@ export class BodyWriter {
   private loop(loop: Instruction): void {
     const { names } = this.cx;
     const firstLocal = names.count;
+    this.openLoops++;
     const [body, continuing] = loop.regions.map((region) => this.region(region));
+    this.openLoops--;
     dropFinal('continue', body);
     // WGSL refuses a loop with no way out.
     if (loop.exits.length === 0 && !someInstruction(loop.regions[0], ({ op }) => op === Op.Return))

@@ -5,6 +5,7 @@ import type { Value } from '../../../ir/value.ts';
 import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { BUILTIN_VALUES, INTERPOLATION } from '../interface.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES } from '../textures.ts';
+import type { HostNames } from './host-names.ts';
 import type { Names } from './names.ts';
 
 const UNDECORATED: Decorated = { decorations: [] };
@@ -13,13 +14,15 @@ export class Types {
   /** What the text needs enabled. */
   readonly extensions = new Set<string>();
   readonly declarations: string[] = [];
-  /** What entry points return. In any other struct, a location or a built-in means nothing. */
-  readonly outputs = new Set<Type>();
+  /** What entry points take and return. In any other struct, a location or a built-in means nothing. */
+  readonly stageStructs = new Set<Type>();
   private readonly names: Names;
+  private readonly host: HostNames;
   private readonly lengthOf: (value: Value) => string;
   private readonly structs = new Map<Type, { readonly name: string; readonly members: readonly string[] }>();
 
-  constructor(names: Names, lengthOf: (value: Value) => string) {
+  constructor(names: Names, host: HostNames, lengthOf: (value: Value) => string) {
+    this.host = host;
     this.names = names;
     this.lengthOf = lengthOf;
   }
@@ -129,15 +132,24 @@ export class Types {
     let struct = this.structs.get(type);
     if (struct !== undefined) return struct;
     if (type.count === 0) unsupported('a struct with no members');
-    const members = this.names.members(type.members.map(({ name }) => name));
+    const members = this.names.members(
+      type.members.map(({ name }) => name),
+      this.host.has(type) || this.names.isLibrary,
+    );
     const attributes = (field: Decorated): string =>
-      this.outputs.has(type)
+      this.stageStructs.has(type)
         ? this.attributes(field)
         : numbered(field, Wgsl.Align, 'align') + numbered(field, Wgsl.Size, 'size');
     const lines = type.members.map(
       (field, index) => `  ${attributes(field)}${members[index]}: ${this.of(field.type, false, field)}`,
     );
-    struct = { name: this.names.declare('global', type.name?.replace(/^__/, '') || 'Struct'), members };
+    struct = {
+      name: this.names.declare(
+        this.stageStructs.has(type) ? 'global' : this.host.kindOf(type),
+        type.name?.replace(/^__/, '') || 'Struct',
+      ),
+      members,
+    };
     this.structs.set(type, struct);
     this.declarations.push(`struct ${struct.name} {\n${lines.join(',\n')}${this.names.minify ? '' : ','}\n}\n`);
     return struct;

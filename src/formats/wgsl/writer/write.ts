@@ -14,13 +14,15 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { VOID } from '../../../ir/types.ts';
+import { member, structOf, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { calleesFirst, walkModule } from '../../../ir/walk.ts';
 import { isLibrary, isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { BUILTIN_FUNCTIONS } from '../functions.ts';
 import { ADDRESS_SPACES, STAGES } from '../interface.ts';
 import { Effects } from './effects.ts';
 import { type Context, Expressions } from './expressions.ts';
+import { HostNames, isResource } from './host-names.ts';
 import { formIdioms } from './idioms.ts';
 import { Names } from './names.ts';
 import { LIBRARY_SIGN_RULES, SIGN_RULES } from './sign-rules.ts';
@@ -31,6 +33,7 @@ import { uniformityFaults } from './uniformity.ts';
 
 export interface WgslWriteOptions {
   readonly minify?: boolean;
+  readonly mangleInterface?: boolean;
   /** The control flow is that of valid WGSL, so it need not be shown to pass a browser's checks. */
   readonly asGiven?: boolean;
 }
@@ -39,14 +42,14 @@ export interface WgslWriteOptions {
 const MAX_DEPTH = 62;
 
 /** Takes a module that has been lowered for WGSL, and uses it up. */
-export function writeWgsl(module: Module, { minify = false, asGiven = false }: WgslWriteOptions = {}): string {
+export function writeWgsl(module: Module, options: WgslWriteOptions = {}): string {
   module.functions = calleesFirst(isLibrary(module) ? module.functions : module.entryPoints.map(({ func }) => func));
   formIdioms(module);
-  const writer = new ModuleWriter(module, minify, asGiven);
+  const writer = new ModuleWriter(module, options);
   const declarations = writer.declarations();
   const directives = writer.directives().map((directive) => `${directive};\n`);
   const texts = [...directives, ...writer.cx.names.resolve(declarations)];
-  if (minify) return squeeze(texts.join(''));
+  if (options.minify) return squeeze(texts.join(''));
   const isLong = (text: string | undefined): boolean => text?.includes('{') === true;
   return texts
     .map((text, index) => (index > 0 && (isLong(text) || isLong(texts[index - 1])) ? `\n${text}` : text))
@@ -68,26 +71,26 @@ class ModuleWriter {
   /** The placeholders in the text of each function. */
   private readonly mentions = new Map<Func, Set<string>>();
 
-  constructor(module: Module, minify: boolean, asGiven: boolean) {
+  constructor(module: Module, { minify = false, mangleInterface = false, asGiven = false }: WgslWriteOptions) {
     const argumentFor = new Map<Value, Value>();
     walkModule(module, (inst) => {
       if (inst.op === Op.Call)
         for (const param of inst.callee.params) argumentFor.set(param, inst.operands[param.index]);
     });
     const names = new Names(minify, isLibrary(module));
-    const overrides = module.globals.instructions().map((inst) => findDecoration(inst, Wgsl.Override)?.args[0]);
+    const host = new HostNames(module, minify && mangleInterface);
     this.module = module;
     this.asGiven = asGiven;
     this.cx = {
       constants: module.constants,
       names,
-      types: new Types(names, (length) => this.size(length)),
+      types: new Types(names, host, (length) => this.size(length)),
       signs: new Signs(module, names.isLibrary ? LIBRARY_SIGN_RULES : SIGN_RULES),
       effects: new Effects(module),
       symbols: new Map(),
       argumentFor,
       declared: new Map(names.isLibrary ? module.functions.flatMap(declarationsOfParams) : []),
-      fixedNames: new Set([...overrides, ...module.entryPoints.map(({ name }) => name)]),
+      host,
     };
     this.from = new Expressions(this.cx);
   }
@@ -133,9 +136,9 @@ class ModuleWriter {
   }
 
   private variable(inst: Instruction): string {
-    const { names, types, symbols, effects, constants } = this.cx;
+    const { names, types, symbols, effects, constants, host } = this.cx;
     const { mode, element } = inst.type;
-    const name = names.declare('global', inst.name || 'data');
+    const name = names.declare(host.kindOf(inst), inst.name || 'data');
     symbols.set(inst, name);
     if (effects.isTable(inst)) return `const ${name} = ${this.from.operand(inst, 0, 'exact').text}`;
     const [initial] = inst.operands;
@@ -152,13 +155,9 @@ class ModuleWriter {
     const name = entry === undefined ? names.declare('global', func.name || 'f') : names.declare('fixed', entry.name);
     symbols.set(func, name);
     const inputs = entry?.interface.filter((global) => global.type.mode === 'in' && !global.isRemoved) ?? [];
-    const params = [...inputs, ...func.params].map((param) => {
-      symbols.set(param, names.declare('local', param.name || 'param'));
-      if (param.op === Op.Param) return `${symbols.get(param)}: ${this.paramType(param as Param)}`;
-      return `${types.attributes(param as Instruction)}${symbols.get(param)}: ${types.of(param.type.element)}`;
-    });
+    const params = [...this.inputs(inputs), ...func.params.map((param) => this.param(param))];
     const { returnType } = func;
-    if (entry !== undefined) types.outputs.add(returnType);
+    if (entry !== undefined) types.stageStructs.add(returnType);
     const attributes = isWrapper(returnType) ? types.attributes(returnType.members[0]) : '';
     const result =
       returnType === VOID ? '' : ` -> ${attributes}${types.of(returnType, signs.ofResult(func) === SIGNED)}`;
@@ -171,13 +170,39 @@ class ModuleWriter {
     return idle.length === 0 ? text : render([{ head, body: [...idle, ...body] }]);
   }
 
+  /** They are params of their own, unless one has to keep a name that would hide what the body may need. */
+  private inputs(inputs: readonly Instruction[]): string[] {
+    const { names, types, symbols, host } = this.cx;
+    const wouldHide = (name = ''): boolean => host.globals.has(name) || BUILTIN_FUNCTIONS.has(name);
+    if (inputs.some((input) => host.has(input) && wouldHide(input.name))) {
+      const struct = structOf(
+        inputs.map(({ type, name, decorations }) => member(type.element, name, decorations)),
+        'VertexInput',
+      );
+      host.add(struct);
+      types.stageStructs.add(struct);
+      const param = names.declare('local', 'input');
+      for (const [index, input] of inputs.entries()) symbols.set(input, `${param}.${types.member(struct, index)}`);
+      return [`${param}: ${types.of(struct)}`];
+    }
+    return inputs.map((input) => {
+      symbols.set(input, names.declare(host.has(input) ? 'input' : 'local', input.name || 'param'));
+      return `${types.attributes(input)}${symbols.get(input)}: ${types.of(input.type.element)}`;
+    });
+  }
+
+  private param(param: Param): string {
+    const name = this.cx.names.declare('local', param.name || 'param');
+    this.cx.symbols.set(param, name);
+    return `${name}: ${this.paramType(param)}`;
+  }
+
   /** A pipeline's layout has every resource that the entry point names, so the names stay though their uses went. */
   private idleResources({ func, interface: globals }: EntryPoint): string[] {
     const reached = isWgsl(this.module) ? calleesFirst([func]).map((callee) => this.mentions.get(callee)) : undefined;
     return globals.flatMap((global) => {
       const name = this.cx.symbols.get(global) as string;
-      const isResource = hasDecoration(global, 'Binding') || global.type.mode === 'push';
-      if (!isResource || (reached?.some((mentions) => mentions?.has(name)) ?? true)) return [];
+      if (!isResource(global) || (reached?.some((mentions) => mentions?.has(name)) ?? true)) return [];
       return `_ = ${global.type.mode === 'ssbo' ? '&' : ''}${name}`;
     });
   }

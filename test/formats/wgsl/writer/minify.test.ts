@@ -10,14 +10,14 @@ afterAll(closeDawn);
 
 const minified = (source, passes = '-Os') => written(source, { passes, minify: true });
 
-test('only the names that an application needs stay', async () => {
+test('with mangleInterface, only the names that WebGPU needs stay', async () => {
   const source = `struct Light { @size(32) direction: vec3f, power: f32 }
     @group(1) @binding(2) var<uniform> light: Light;
     override exposure = 0.5;
     @fragment fn shade(@location(0) normal: vec3f) -> @location(0) f32 {
       return dot(normal, light.direction) * light.power - -exposure;
     }`;
-  expect(await minified(source, '')).toMatch(
+  expect(await written(source, { passes: '', minify: true, mangleInterface: true })).toMatch(
     /^struct \w\{@size\(32\)\w:vec3f,\w:f32}@group\(1\)@binding\(2\)var<uniform>\w:\w;override exposure=.5;@fragment fn shade\(@location\(0\)\w:vec3f\)->@location\(0\)f32\{return dot\(\w,\w\.\w\)\*\w\.\w- -exposure;}$/,
   );
 });

@@ -87,7 +87,7 @@ test('an entry point keeps the resources that it named, and its overrides', asyn
   const output = await written(compute('w[0] = idle[0] * 0 + textureNumLevels(image) * 0;', globals));
   expect(bodyOf(output)).toBe('_ = &idle; _ = image; w[0] = 0;');
   expect(output).toContain('@id(4) override gain = 2;\noverride needed: f32;');
-  expect(output).not.toContain('unused');
+  expect(output).toContain('var unused: sampler;');
 });
 
 test('a variable that is read after a loop is not declared in its header', async () => {
@@ -117,6 +117,25 @@ test('no continuing block depends on the zero of a variable of the body, which D
     expect(result.slice(0, 4)).toEqual([8, 8, 0, 8]);
   }
 });
+
+test.each(['', '-O', '-Os'])(
+  'a variable in a loop has an initializer, or Dawn zeroes it only once (%s)',
+  async (passes) => {
+    const source = compute(
+      'for (var i = 0u; i < w[0]; i++) { w[5 + i] = pick(i); }',
+      `fn pick(i: u32) -> u32 {
+      var picked = vec2u(); var counts: array<u32, 2>;
+      for (var j = 0u; j < w[11]; j++) { var seen = array<u32, 2>(); seen[w[9]]++; counts[w[9]] += seen[0]; }
+      if w[1 + i] > 0 { picked = vec2(w[1 + i], w[9]); w[10] = 1; }
+      return dot(picked, picked) + counts[w[9]];
+    }`,
+    );
+    const [words] = await dawnDispatch(optimize(source, { passes }).output, [
+      [4, 7, 0, 3, 0, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 0],
+    ]);
+    expect(words.slice(5, 9)).toEqual([51, 2, 11, 2]);
+  },
+);
 
 test('an override may hide the built-in that has a shorter spelling', async () => {
   const source = compute('w[0] = u32(clamp(f32(w[1]) * saturate, 0, 1) * 9);', 'override saturate = 0.5;');
