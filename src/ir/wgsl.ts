@@ -48,6 +48,10 @@ export function isWgslDecoration(kind: string): boolean {
   return kind.startsWith('Wgsl');
 }
 
+export const MAX_OVERRIDE_ID = 65535;
+/** The default that stands for "not set", in an integer or a boolean. In a float it is NaN, which WebGPU cannot set. */
+export const UNSET_INTEGER = 0x80000001;
+
 /** The scopes, and the bits of a barrier's semantics, that WGSL has a use for. */
 export const Scope = { Device: 1, Workgroup: 2, Subgroup: 3 } as const;
 export const Semantics = { AcquireRelease: 0x8, Buffers: 0x40, Workgroup: 0x100, Images: 0x800 } as const;

@@ -1,12 +1,16 @@
 import { afterAll, expect, test } from 'vitest';
 import { optimize } from '../../src/index.ts';
 import { written } from '../formats/wgsl/writer/written.ts';
-import { closeDawn } from '../support/dawn.ts';
+import { closeDawn, dawnDispatch } from '../support/dawn.ts';
 import { compileGlsl } from '../support/khronos.ts';
 
 afterAll(closeDawn);
 
-const spirv = (stage, source) => compileGlsl(`#version 450\n${source}`, stage, ['--target-env', 'vulkan1.1']);
+const EXTENSIONS = ['KHR_shader_subgroup_ballot', 'EXT_shader_atomic_float', 'AMD_gpu_shader_half_float']
+  .map((name) => `#extension GL_${name} : enable\n`)
+  .join('');
+const spirv = (stage, source) =>
+  compileGlsl(`#version 450\n${EXTENSIONS}${source}`, stage, ['--target-env', 'vulkan1.1']);
 const DATA = 'layout(binding = 0) buffer Data { int n[8]; uint u[4]; float f[8]; };';
 const compute = (body, globals = '') => spirv('comp', `${DATA} ${globals} void main() { ${body} }`);
 const fragment = (body, globals) =>
@@ -38,6 +42,21 @@ test.each([
     'if (gl_LocalInvocationIndex == 0) s = 0; memoryBarrierShared(); barrier(); atomicMax(s, n[0]); barrier(); n[1] = s;',
     'shared int s;',
   ],
+  [
+    'an infinite initializer',
+    'f[0] = min(f[1], limits[n[0] & 1]);',
+    'const float limits[2] = float[](1.0 / 0.0, 2.0);',
+  ],
+  [
+    'arrays among push constants',
+    'Item item = items[n[0] & 1]; f[0] = item.pair[n[1] & 1].y + items[1].pair[0].x + rows[n[2] & 1][1].z + first;',
+    `struct Item { vec2 pair[2]; float last; };
+     layout(push_constant) uniform Push { layout(offset = 16) float first; layout(row_major) mat2x3 rows[2]; Item items[2]; };`,
+  ],
+  [
+    'booleans between the lanes of a subgroup',
+    'bool b = n[0] > 0; n[1] = int(subgroupBroadcastFirst(b)) + int(subgroupBroadcast(bvec2(b, !b), 0).y);',
+  ],
   ['computed specialization constants', 'n[0] = 12 / (k - 2) + n[k & 3];', 'layout(constant_id = 3) const int k = 5;'],
 ])('%s', async (_, body, globals) => {
   const shader = compute(body, globals);
@@ -65,6 +84,56 @@ test('a combined image-sampler is split, and a comparison makes a depth texture'
   expect(output).toContain('@group(1) @binding(502) var color_sampler: sampler;');
   expect(output).toContain('@group(0) @binding(3) var shadow: texture_depth_2d;');
   expect(output).toContain('@group(0) @binding(503) var shadow_sampler: sampler_comparison;');
+});
+
+test('a sampler at the binding of its texture moves as that of a combined one does', async () => {
+  const globals = 'layout(binding = 2) uniform texture2D color; layout(binding = 2) uniform sampler nearest;';
+  const output = await written(fragment('c = texture(sampler2D(color, nearest), v.xy);', globals));
+  expect(output).toContain('@binding(502) var nearest: sampler;');
+});
+
+test.each([
+  ['a derivative of halves', 'c = vec4(fwidth(f16vec4(v)));', ''],
+  [
+    'a gather at an offset that varies or is large',
+    'c = textureGatherOffset(s, v.xyz, ivec2(v.zw), 1) + textureGatherOffset(s, v.xyz, ivec2(20, -30));',
+    'layout(binding = 0) uniform sampler2DArray s;',
+  ],
+  [
+    'a depth texture that is also read as a colour',
+    'c = texture(sampler2DShadow(t, less), v.xyz) * textureLod(sampler2D(t, s), v.xy, v.z) + texelFetch(sampler2D(t, s), ivec2(1), 0);',
+    'layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s; layout(binding = 2) uniform samplerShadow less;',
+  ],
+])('%s', async (_, body, globals) => {
+  await written(fragment(body, globals));
+});
+
+test.each([1, 4])('a constant that shares its id with the workgroup size, and has the default %i', async (initial) => {
+  const globals = `layout(local_size_x_id = 0) in; layout(constant_id = 0) const uint width = ${initial};
+    shared uint slots[gl_WorkGroupSize.x];`;
+  const body = 'slots[gl_LocalInvocationIndex] = width; barrier(); u[gl_LocalInvocationIndex] = slots[0];';
+  const output = await written(compute(body, globals));
+  const run = async (constants) => (await dawnDispatch(output, [new Uint32Array(20)], { constants }))[0].slice(8, 12);
+  expect(await run({})).toEqual([initial, 0, 0, 0]);
+  expect(await run({ 0: 3 })).toEqual([3, 3, 3, 0]);
+});
+
+test('specialization constants may build and choose arrays', async () => {
+  const text = `burnish-ir 1
+    version 1.4
+    struct Data @Block { array<i32, 2, stride 4> @Offset(0) }
+    %k = spec_constant 7 @SpecId(0)
+    %filled = insert<1> null(array<i32, 2, stride 4>), %k
+    %small = ult %k, 9
+    %chosen = select %small, %filled, null(array<i32, 2, stride 4>)
+    %data = var ssbo Data @DescriptorSet(0) @Binding(0)
+    entry GLCompute "main" main @LocalSize(1, 1, 1)
+    fn main() {
+      %p = access %data, 0
+      store %p, %chosen
+      return
+    }`;
+  expect(await dawnDispatch(await written(text, { passes: '' }), [[1, 1]], { constants: { 0: 5 } })).toEqual([[0, 5]]);
 });
 
 test('a lane of an output that is never written may hold anything', async () => {
@@ -126,6 +195,24 @@ test.each([
     'an array outside workgroup memory',
     () =>
       compute('n[0] = a[1];', 'layout(constant_id = 0) const int k = 2; layout(binding = 1) buffer B { int a[k]; };'),
+  ],
+  [
+    'sampling a texture of integers',
+    () => fragment('c = texture(s, v.xy);', 'layout(binding = 0) uniform usampler2D s;'),
+  ],
+  [
+    'a texel offset in a 1D',
+    () => fragment('c = textureOffset(s, v.x, 1);', 'layout(binding = 0) uniform sampler1D s;'),
+  ],
+  ['atomics on floats', () => compute('f[0] = atomicExchange(f[1], 2.0);')],
+  ['the specialization constant id 70000', () => compute('n[0] = k;', 'layout(constant_id = 70000) const int k = 1;')],
+  [
+    'an array of more than 65535 elements',
+    () => compute('n[0] = s[n[1]];', 'layout(binding = 1) uniform U { int s[65536]; };'),
+  ],
+  [
+    'this shader: clip_distances cannot be a fragment input',
+    () => fragment('c = v * gl_ClipDistance[1];', 'in float gl_ClipDistance[2];'),
   ],
   ['Geometry shaders', () => spirv('geom', 'layout(points) in; layout(points, max_vertices = 1) out; void main() {}')],
 ])('refused by name: %s', (feature, compile) => {

@@ -1,5 +1,6 @@
 import { readWgsl, writeWgsl } from '../../formats/wgsl/index.ts';
 import { BurnishError } from '../../ir/error.ts';
+import { isWgsl, unsupported } from '../../ir/wgsl.ts';
 import { lowerForWgsl } from '../../lowerings/to-wgsl/index.ts';
 import { textOf } from '../formats.ts';
 import type { Kit } from './kit.ts';
@@ -16,10 +17,21 @@ export const WGSL_KIT: Kit = {
       write(module, options) {
         if (options.stripDebug) throw new BurnishError('stripping debug information needs SPIR-V output');
         lowerForWgsl(module);
-        return writeWgsl(module, options);
+        const text = writeWgsl(module, options);
+        if (!isWgsl(module)) checkTranslation(text);
+        return text;
       },
     },
   },
   passes: [],
   targets: [],
 };
+
+/** The reader knows every overload, and what each stage and address space may hold. The lowering need not repeat that. */
+function checkTranslation(text: string): void {
+  try {
+    readWgsl(text);
+  } catch (error) {
+    throw error instanceof BurnishError ? unsupported(`this shader: ${error.reason}`) : error;
+  }
+}

@@ -24,6 +24,7 @@ export function layOutBuffers(module: Module): void {
   walkModule(module, (inst) => {
     if (inst.type.mode === 'global') unsupported('buffer device addresses');
     if (Op.ATOMICS.has(inst.op)) {
+      if (inst.operands[0].type.element.kind === 'float') unsupported('atomics on floats');
       const root = rootOf(inst.operands[0]) as Instruction;
       atomics.add(lastMemberOf(inst.operands[0]) ?? root);
       contended.add(root);

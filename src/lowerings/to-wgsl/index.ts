@@ -1,7 +1,6 @@
 /** Brings a module into the form that the WGSL writer takes. It runs after the optimizer, and only the writer follows. */
-import { decorationNumber } from '../../ir/decorations.ts';
-import type { Func, Module } from '../../ir/module.ts';
-import { isWgsl, unsupported } from '../../ir/wgsl.ts';
+import type { Module } from '../../ir/module.ts';
+import { isWgsl } from '../../ir/wgsl.ts';
 import { dce } from '../../passes/control-flow/dce.ts';
 import { removePhis } from '../../passes/control-flow/remove-phis.ts';
 import { removeUnreachableFunctions } from '../../passes/module/call-graph.ts';
@@ -17,8 +16,11 @@ import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
 import { tex } from '../textures/tex.ts';
 import { layOutBuffers } from './buffers.ts';
 import { lowerControlFlow } from './control-flow.ts';
+import { checkLimits } from './limits.ts';
 import { lowerOperations } from './operations.ts';
 import { returnOutputs } from './outputs.ts';
+import { deferInitializers, mergeSharedIds } from './overrides.ts';
+import { spellOutPushArrays } from './push-constants.ts';
 import { adaptEntryPoints } from './stages.ts';
 import { splitTextures } from './textures.ts';
 
@@ -41,37 +43,29 @@ export function lowerForWgsl(module: Module): void {
   removeUnreachableFunctions(module);
   if (!isWgsl(module)) {
     adaptInterface(module);
+    spellOutPushArrays(module);
     layOutBuffers(module);
     for (const pass of CLEAN_UP) pass.run(contextOf(module), pass.defaults);
-    for (const { func } of module.entryPoints) checkBindings(module, func);
+    deferInitializers(module);
+    checkLimits(module);
   }
   lowerOperations(module);
   lowerControlFlow(module);
   returnOutputs(module);
 }
 
-/** Gives a SPIR-V module the inputs, outputs, textures and samplers that its WGSL will have. The IR stays valid. */
+/** Gives a SPIR-V module the inputs, outputs, overrides, textures and samplers that its WGSL will have. The IR stays valid. */
 export function adaptInterface(module: Module): void {
   const context = contextOf(module);
   // Then each pointer and handle leads to its variable.
   inline.run(context, { ...inline.defaults, exhaustive: true });
   tex.run(context, { ...tex.defaults, lower_txp: ['1D', '2D', '3D'], lower_tg4_offsets: true });
   adaptEntryPoints(module);
+  mergeSharedIds(module);
   for (const pass of FIND_HANDLES) pass.run(context, pass.defaults);
   splitTextures(module);
 }
 
 function contextOf(module: Module): PassContext {
   return { ...DEFAULT_SETTINGS, floatMode: 'exact', module };
-}
-
-function checkBindings(module: Module, { body }: Func): void {
-  const places = new Set<string>();
-  for (const variable of module.variables()) {
-    const [group = 0, binding] = ['DescriptorSet', 'Binding'].map((kind) => decorationNumber(variable, kind));
-    if (binding === undefined || !variable.users().some(({ region }) => body.contains(region))) continue;
-    const place = `@group(${group}) @binding(${binding})`;
-    if (places.has(place)) unsupported(`two resources at ${place}`);
-    places.add(place);
-  }
 }

@@ -1,10 +1,10 @@
 /** Spells out the ops that WGSL has no word for. */
 import { Cloner } from '../../ir/clone.ts';
-import { isConstant } from '../../ir/constants.ts';
+import { constantIndex, isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { OpInfo } from '../../ir/ops/op.ts';
+import { allOps, type OpInfo } from '../../ir/ops/op.ts';
 import { F32, I32, matrixOf, type Type, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk, walkModule } from '../../ir/walk.ts';
@@ -16,6 +16,10 @@ import { Calculator } from '../calculator.ts';
 type Expansion = (c: Calculator, operands: readonly Value[], inst: Instruction) => Value | undefined;
 
 const INFINITY_BITS = 0x7f800000;
+const MAX_SUBGROUP_SIZE = 128;
+
+const DERIVATIVES = allOps().filter(({ name }) => /^(dd[xy]|fwidth)(_fine|_coarse)?$/.test(name));
+const LANE_MOVES = allOps().filter(({ name }) => /^subgroup_(broadcast|shuffle|quad_(broadcast|swap))/.test(name));
 
 const EXPANSIONS = new Map<OpInfo, Expansion>([
   [Op.FNe, (c, [a, b]) => differ(c, a, b)],
@@ -46,14 +50,8 @@ const EXPANSIONS = new Map<OpInfo, Expansion>([
   [Op.UMulExtended, pair(Op.IMul, (c, a, b) => c.apply(Op.UMulHigh, a, b))],
   [Op.SMulExtended, pair(Op.IMul, (c, a, b) => c.apply(Op.SMulHigh, a, b))],
   [Op.SubgroupAllEqual, (c, [scope, a]) => allEqual(c, scope, a)],
-  [
-    Op.SubgroupBroadcast,
-    (c, operands) => (isConstant(operands[2]) ? undefined : c.emit(Op.SubgroupShuffle, [...operands])),
-  ],
-  [
-    Op.SubgroupQuadBroadcast,
-    (_, [, , lane]) => (isConstant(lane) ? undefined : unsupported('a broadcast from a lane of a quad that varies')),
-  ],
+  ...LANE_MOVES.map((op): [OpInfo, Expansion] => [op, moved]),
+  ...DERIVATIVES.map((op): [OpInfo, Expansion] => [op, atFullWidth]),
   [Op.AtomicIncrement, (c, operands) => c.emit(Op.AtomicIAdd, [...operands, c.constants.i32(1)])],
   [Op.AtomicDecrement, (c, operands) => c.emit(Op.AtomicISub, [...operands, c.constants.i32(1)])],
   [Op.Select, (c, [condition, a, b]) => (a.type.isScalarOrVector ? undefined : chosen(c, condition, a, b))],
@@ -71,6 +69,12 @@ const EXPANSIONS = new Map<OpInfo, Expansion>([
   ],
 ]);
 
+/** Outside functions there are no variables and no branches. */
+const GLOBAL_EXPANSIONS = new Map<OpInfo, Expansion>([
+  [Op.Insert, (c, [whole, part], { literals }) => rebuilt(c, whole, part, literals)],
+  [Op.Select, (c, [condition, a, b]) => (a.type.isScalarOrVector ? undefined : chosenByParts(c, condition, a, b))],
+]);
+
 export function lowerOperations(module: Module): void {
   const c = new Calculator(module);
   for (const func of module.functions) copyComputedGlobals(func, module);
@@ -79,7 +83,8 @@ export function lowerOperations(module: Module): void {
     const { op } = inst;
     multipliesHigh ||= op === Op.UMulHigh || op === Op.SMulHigh || op === Op.UMulExtended || op === Op.SMulExtended;
     if (op === Op.Modf || op === Op.Frexp || op === Op.AtomicCompareExchangeWeak) takeApart(c, inst);
-    const value = EXPANSIONS.get(op)?.(c.before(inst), inst.operands, inst);
+    const expand = (inst.region === module.globals && GLOBAL_EXPANSIONS.get(op)) || EXPANSIONS.get(op);
+    const value = expand?.(c.before(inst), inst.operands, inst);
     if (value === undefined) return;
     if (!isConstant(value)) value.name ??= inst.name;
     inst.replaceWith(value);
@@ -181,6 +186,33 @@ function allEqual(c: Calculator, scope: Value, value: Value): Value {
   const own = kind === 'bool' ? asBit(c, value) : value;
   const same = c.apply(kind === 'float' ? Op.FEq : Op.IEq, own, c.emit(Op.SubgroupBroadcastFirst, [scope, own]));
   return c.emit(Op.SubgroupAll, [scope, same.type.isScalar ? same : c.apply(Op.All, same)]);
+}
+
+/** WGSL moves only numbers between lanes, and broadcasts only from a lane that it knows to exist. */
+function moved(c: Calculator, [scope, value, ...rest]: readonly Value[], { op }: Instruction): Value | undefined {
+  const lane = (rest.length > 0 ? constantIndex(rest[0]) : undefined) ?? Number.POSITIVE_INFINITY;
+  if (op === Op.SubgroupQuadBroadcast && lane >= 4) unsupported('a broadcast from a lane of a quad that is not fixed');
+  const form = op === Op.SubgroupBroadcast && lane >= MAX_SUBGROUP_SIZE ? Op.SubgroupShuffle : op;
+  if (value.type.scalar.kind === 'bool') return c.apply(Op.INe, c.emit(form, [scope, asBit(c, value), ...rest]), 0);
+  return form === op ? undefined : c.emit(form, [scope, value, ...rest]);
+}
+
+function atFullWidth(c: Calculator, [value]: readonly Value[], { op, type }: Instruction): Value | undefined {
+  return type.width === 16 ? c.convert(Op.F2F, c.apply(op, c.convert(Op.F2F, value, F32)), type.scalar) : undefined;
+}
+
+function rebuilt(c: Calculator, whole: Value, part: Value, [first, ...rest]: readonly number[]): Value {
+  if (first === undefined) return part;
+  const parts = partsOf(c, whole);
+  return c.construct(whole.type, parts.with(first, rebuilt(c, parts[first], part, rest)));
+}
+
+function chosenByParts(c: Calculator, condition: Value, a: Value, b: Value): Value {
+  if (a.type.isScalarOrVector) return c.emit(Op.Select, [condition, a, b]);
+  return c.construct(
+    a.type,
+    partsOf(c, a).map((part, index) => chosenByParts(c, condition, part, c.extract(b, [index]))),
+  );
 }
 
 function chosen(c: Calculator, condition: Value, a: Value, b: Value): Value {

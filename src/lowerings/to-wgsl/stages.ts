@@ -6,7 +6,7 @@ import { builtInOf, type Decorated, decoration, decorationNumber, hasDecoration 
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { arrayOf, type Type } from '../../ir/types.ts';
+import { arrayOf, pointerTo, type Type } from '../../ir/types.ts';
 import { walk } from '../../ir/walk.ts';
 import { unsupported } from '../../ir/wgsl.ts';
 import { makeLocal } from './outputs.ts';
@@ -105,9 +105,13 @@ class Splitter {
     name: string | undefined,
   ): void {
     const { builder } = this;
-    const variable = builder.atEnd(builder.module.globals).variable(mode, type, name);
+    // Two inputs may stand for one built-in or location.
+    const isSame = (other: Instruction): boolean =>
+      other.type === pointerTo('in', type) && JSON.stringify(other.decorations) === JSON.stringify(decorations);
+    const known = mode === 'in' ? this.entry.interface.find(isSame) : undefined;
+    const variable = known ?? builder.atEnd(builder.module.globals).variable(mode, type, name);
     variable.decorations = decorations;
-    this.entry.interface.push(variable);
+    if (known === undefined) this.entry.interface.push(variable);
     const inner = type.kind === 'array' && builtInOf(variable) === 'SampleMask' ? [builder.constants.i32(0)] : [];
     const steps = [...path.map((index) => builder.constants.i32(index)), ...inner];
     if (mode === 'in') {

@@ -2,20 +2,20 @@
  * Gives textures and samplers WGSL's types: a combined image-sampler becomes two variables, and what is used in a
  * depth comparison becomes a depth texture or a comparison sampler.
  */
-import { Builder } from '../../ir/builder.ts';
+import type { Builder } from '../../ir/builder.ts';
 import { type Decoration, decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { type ImageShape, imageOf, SAMPLER, vectorOf } from '../../ir/types.ts';
+import { type ImageShape, imageOf, SAMPLER } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { unsupported, Wgsl } from '../../ir/wgsl.ts';
+import { Calculator } from '../calculator.ts';
+import { compares, fitLookup } from './lookups.ts';
 
-/** The sampler of a combined image-sampler has the binding of the texture plus this. WebGPU's bindings end at 1,000. */
+/** A sampler that shares a binding with a texture moves by this much. WebGPU's bindings end at 1,000. */
 const SAMPLER_BINDING_OFFSET = 500;
-
-const { Offset, ConstOffset } = Op.ImageOperand;
 
 interface Lookup {
   readonly inst: Instruction;
@@ -24,7 +24,7 @@ interface Lookup {
 }
 
 export function splitTextures(module: Module): void {
-  const builder = new Builder(module);
+  const builder = new Calculator(module);
   const lookups: Lookup[] = [];
   walkModule(module, (inst) => {
     const [handle] = inst.operands;
@@ -37,13 +37,20 @@ export function splitTextures(module: Module): void {
 
   const textures = new Map<Instruction, Instruction>();
   const samplers = new Map<Instruction | undefined, Instruction>();
+  const places = new Set(
+    module
+      .variables()
+      .filter(({ type }) => type.element.image !== undefined)
+      .map(placeOf),
+  );
   for (const [image, uses] of groupBy(lookups, 'image')) textures.set(image, textureFor(image, uses, builder));
-  for (const [sampler, uses] of groupBy(lookups, 'sampler')) samplers.set(sampler, samplerFor(sampler, uses, builder));
+  for (const [sampler, uses] of groupBy(lookups, 'sampler'))
+    samplers.set(sampler, samplerFor(sampler, uses, places.has(placeOf(sampler)), builder));
   for (const { inst, image, sampler } of lookups) {
     const texture = builder.before(inst).load(textures.get(image) as Instruction);
     const own = samplers.get(sampler);
     inst.setOperand(0, own === undefined ? texture : builder.emit(Op.SampledImage, [texture, builder.load(own)]));
-    if (inst.op === Op.Fetch || inst.op === Op.ImageRead || inst.op === Op.ImageWrite) fitTexelAccess(inst, builder);
+    fitLookup(inst, texture, builder);
   }
 }
 
@@ -66,10 +73,6 @@ function variableBehind(handle: Value, half: number): Instruction {
   return producedBy(operands[0], Op.Variable) ?? unsupported('arrays of textures or samplers');
 }
 
-function compares({ op }: Instruction): boolean {
-  return op === Op.SampleDref || op === Op.SampleDrefLod || op === Op.GatherDref;
-}
-
 function textureFor(original: Instruction, uses: readonly Instruction[], builder: Builder): Instruction {
   const { element } = original.type;
   const image = element.kind === 'image' ? element : element.element;
@@ -79,21 +82,26 @@ function textureFor(original: Instruction, uses: readonly Instruction[], builder
   const access: Decoration[] = [];
   if (shape.sampled === 2) {
     if (shape.format === 'Unknown') unsupported('a storage image without a format');
-    if (!uses.some(({ op }) => op === Op.ImageRead) && !hasDecoration(original, 'NonWritable'))
-      access.push(decoration('NonReadable'));
-    else if (!uses.some(({ op }) => op === Op.ImageWrite)) access.push(decoration('NonWritable'));
+    const [isRead, isWritten] = [Op.ImageRead, Op.ImageWrite].map((op) => uses.some((use) => use.op === op));
+    if (!isWritten && (isRead || !hasDecoration(original, 'NonReadable'))) access.push(decoration('NonWritable'));
+    else if (!isRead) access.push(decoration('NonReadable'));
   }
   const variable = builder.before(original).variable('handle', imageOf(image.element, shape), original.name);
   variable.decorations = [...bindingOf(original, 0), ...access];
   return variable;
 }
 
-function samplerFor(original: Instruction, uses: readonly Instruction[], builder: Builder): Instruction {
+function samplerFor(
+  original: Instruction,
+  uses: readonly Instruction[],
+  isBesideTexture: boolean,
+  builder: Builder,
+): Instruction {
   if (uses.some(compares) && !uses.every(compares)) unsupported('a sampler that both compares and filters');
   const isCombined = original.type.element !== SAMPLER;
   const name = isCombined ? `${original.name ?? 'texture'}_sampler` : original.name;
   const variable = builder.before(original).variable('handle', SAMPLER, name);
-  const binding = bindingOf(original, isCombined ? SAMPLER_BINDING_OFFSET : 0);
+  const binding = bindingOf(original, isBesideTexture ? SAMPLER_BINDING_OFFSET : 0);
   variable.decorations = [...binding, ...(compares(uses[0]) ? [decoration(Wgsl.Comparison)] : [])];
   return variable;
 }
@@ -105,23 +113,6 @@ function bindingOf(variable: Instruction, offset: number): Decoration[] {
   ];
 }
 
-/** WGSL's texels have four lanes, and its loads no offset. */
-function fitTexelAccess(inst: Instruction, builder: Builder): void {
-  const { operands, type } = inst;
-  const widened = (value: Value, lanes: number): Value => {
-    const zeros = new Array<Value>(lanes - value.type.lanes).fill(builder.constants.zero(value.type.scalar));
-    return zeros.length === 0 ? value : builder.construct(vectorOf(value.type.scalar, lanes), [value, ...zeros]);
-  };
-  const at = Op.imageOperandIndex(inst, ConstOffset) ?? Op.imageOperandIndex(inst, Offset);
-  if (at !== undefined) {
-    const moved = builder.emit(Op.IAdd, [operands[1], widened(operands[at], operands[1].type.lanes)]);
-    inst.setOperands(operands.with(1, moved).toSpliced(at, 1));
-    inst.literals = [inst.literals[0] & ~(Offset | ConstOffset)];
-  }
-  if (inst.op === Op.ImageWrite) inst.setOperand(2, widened(operands[2], 4));
-  else if (type.lanes < 4) {
-    const texel = builder.emitAs(vectorOf(type.scalar, 4), inst.op, [...inst.operands], inst.literals);
-    const lanes = [0, 1, 2].slice(0, type.lanes);
-    inst.replaceWith(type.isScalar ? builder.extract(texel, lanes) : builder.emit(Op.Shuffle, [texel, texel], lanes));
-  }
+function placeOf(variable: Instruction): string {
+  return JSON.stringify(bindingOf(variable, 0));
 }

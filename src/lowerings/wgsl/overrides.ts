@@ -11,11 +11,8 @@ import type { Evaluator, OpInfo } from '../../ir/ops/op.ts';
 import { I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { Wgsl } from '../../ir/wgsl.ts';
+import { UNSET_INTEGER, Wgsl } from '../../ir/wgsl.ts';
 import { become } from './expansions.ts';
-
-/** The default that stands for "not set", in an integer or a boolean. In a float it is NaN, which WebGPU cannot set. */
-const UNSET = 0x80000001;
 
 /** What `OpSpecConstantOp` may do in a shader. */
 const SPECIALIZABLE = new Set([
@@ -41,7 +38,7 @@ export function lowerComputedDefaults(module: Module): void {
     // Zero is no valid length or workgroup size, even as a default.
     if (hasDecoration(override, Wgsl.Required) && type.kind === 'int') override.setOperand(0, constants.i32(1));
     if (isConstant(operands[0])) continue;
-    const unset = type.kind === 'float' ? constants.of(type, Number.NaN) : constants.of(I32, UNSET);
+    const unset = type.kind === 'float' ? constants.of(type, Number.NaN) : constants.of(I32, UNSET_INTEGER);
     const given = builder.before(override).emit(Op.SpecConstant, [unset], override.literals);
     given.name = override.name;
     given.decorations = override.decorations;

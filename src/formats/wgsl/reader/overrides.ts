@@ -4,7 +4,7 @@ import { decoration, NONE } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { Wgsl } from '../../../ir/wgsl.ts';
+import { MAX_OVERRIDE_ID, Wgsl } from '../../../ir/wgsl.ts';
 import type { Context } from './context.ts';
 import { fail } from './fault.ts';
 import { fits } from './literals.ts';
@@ -17,8 +17,6 @@ import { typeAndValue } from './values.ts';
 
 /** By name, or by `@id`. A string is a number or `true` or `false`, as on a command line. */
 export type OverrideValues = Readonly<Record<string, number | boolean | string>>;
-
-const MAX_ID = 65535;
 
 export class Overrides {
   private readonly cx: Context;
@@ -39,7 +37,7 @@ export class Overrides {
     allowAttributes(attributes, ['id'], 'an override');
     const [type, initial] = typeAndValue(cx, node, Phase.Override);
     if (type.kind !== 'scalar') fail(at, `an override is a scalar, not ${type}`);
-    const id = attributes.length > 0 ? numberOf(cx, attributes[0], MAX_ID) : undefined;
+    const id = attributes.length > 0 ? numberOf(cx, attributes[0], MAX_OVERRIDE_ID) : undefined;
     if (id !== undefined && this.ids.has(id)) fail(at, `two overrides have @id(${id})`);
     this.keys.add(name);
     if (id !== undefined) {
