@@ -16,6 +16,8 @@ export class Block {
   /** Of its `OpSelectionMerge` or `OpLoopMerge`; 0 if it has none. */
   mergeAt = 0;
   isLoopHeader = false;
+  /** Whether some header names it as its merge block or continue target. */
+  isDeclared = false;
   terminatorAt = 0;
   /** How many unconditional and two-way branches lead here from earlier or later blocks. */
   branchesIn = 0;
@@ -69,6 +71,7 @@ export function scanFunction(source: Source): FunctionBody {
   const func = declare(source);
   const blocks = new Map<number, Block>();
   const branchTargets: number[] = [];
+  const declared: number[] = [];
   let block: Block | undefined;
   for (;;) {
     const previous = cursor.at;
@@ -79,6 +82,9 @@ export function scanFunction(source: Source): FunctionBody {
       else if (opcode === Spv.OpSelectionMerge || opcode === Spv.OpLoopMerge) {
         block.mergeAt = cursor.at;
         block.isLoopHeader = opcode === Spv.OpLoopMerge;
+        declared.push(cursor.word());
+        // A loop that is its own continue target may still be entered from several blocks.
+        if (block.isLoopHeader && cursor.word() !== block.label) declared.push(cursor.words[cursor.at + 2]);
       } else if (opcode === Spv.OpLabel || opcode === Spv.OpFunctionEnd) refuseUnended(cursor, block, previous);
       else if (TERMINATORS.has(opcode)) {
         if (opcode === Spv.OpBranchConditional)
@@ -99,6 +105,10 @@ export function scanFunction(source: Source): FunctionBody {
   for (const label of branchTargets) {
     const target = blocks.get(label);
     if (target !== undefined) target.branchesIn++;
+  }
+  for (const label of declared) {
+    const target = blocks.get(label);
+    if (target !== undefined) target.isDeclared = true;
   }
   return { func, at, blocks };
 }

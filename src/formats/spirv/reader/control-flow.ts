@@ -13,7 +13,9 @@ import type { Block, FunctionBody } from './blocks.ts';
 import { orderCases } from './cases.ts';
 import type { Cursor } from './cursor.ts';
 import type { DebugInfoReader } from './debug-info.ts';
+import { Detours } from './detours.ts';
 import { InstructionReader } from './instructions.ts';
+import { findMeetings } from './meetings.ts';
 import { Phis } from './phis.ts';
 import { Scopes } from './scopes.ts';
 import type { Source } from './source.ts';
@@ -46,6 +48,9 @@ export class ControlFlowReader {
   private readonly scopes: Scopes;
   private readonly phis: Phis;
   private readonly instructions: InstructionReader;
+  private readonly meetings: Map<Block, number>;
+  /** Only in a function that has meetings. */
+  private detours: Detours | undefined;
   private around: Surroundings = { loop: undefined, switch: undefined, isContinuing: false, depth: 0 };
 
   constructor(source: Source, body: FunctionBody, debugInfo: DebugInfoReader) {
@@ -53,7 +58,8 @@ export class ControlFlowReader {
     this.builder = source.builder;
     this.body = body;
     this.debugInfo = debugInfo;
-    this.scopes = new Scopes(source);
+    this.meetings = findMeetings(source, body);
+    this.scopes = new Scopes(source, this.meetings.size > 0);
     this.phis = new Phis(source, this.scopes);
     this.instructions = new InstructionReader(source, this.scopes);
   }
@@ -63,6 +69,7 @@ export class ControlFlowReader {
     this.cursor.seek(this.body.at);
     if (entry.phis.length > 0) this.cursor.fail('the first block of a function has a phi');
     this.scopes.enter(this.body.func.body);
+    if (this.meetings.size > 0) this.detours = new Detours(this.builder, this.scopes, this.phis, this.meetings);
     this.readFrom({ block: entry, values: [] });
     this.scopes.leave();
   }
@@ -107,17 +114,25 @@ export class ControlFlowReader {
 
   /** Takes one edge of the graph. */
   private follow(from: Block, to: Block): Arrival | undefined {
-    return this.arrive(to, this.phis.valuesOnEdge(from, to));
+    const values = this.phis.valuesOnEdge(from, to);
+    const { detours } = this;
+    if (!detours?.isInArm || !(to.join === undefined ? detours.expects(to) : jumpTo(to.join) === Op.Fallthrough))
+      return this.arrive(to, values);
+    detours.depart(to, values);
+    return undefined;
   }
 
   private arrive(block: Block, values: readonly Value[]): Arrival | undefined {
     if (block.join === undefined) return { block, values };
-    if (!this.canJumpTo(block.join))
-      this.cursor.fail(
-        `unstructured control flow: the branch to block ${block.label} is no legal way out of its construct`,
-      );
+    if (!this.canJumpTo(block.join)) this.refuseBranch(block);
     this.builder.jump(block.join, values);
     return undefined;
+  }
+
+  private refuseBranch({ label }: Block): never {
+    return this.cursor.fail(
+      `unstructured control flow: the branch to block ${label} is no legal way out of its construct`,
+    );
   }
 
   private canJumpTo(join: Join): boolean {
@@ -150,9 +165,7 @@ export class ControlFlowReader {
 
     // A conditional way out: the code that stays follows the `if`.
     const construct = builder.if(condition);
-    this.scopes.enter(construct.regions[1 - exit]);
-    builder.jump(construct.target);
-    this.scopes.leave();
+    this.skip(construct, 1 - exit);
     this.scopes.enter(construct.regions[exit]);
     this.follow(block, targets[exit]);
     this.scopes.leave();
@@ -178,15 +191,55 @@ export class ControlFlowReader {
     merge: Block | undefined,
     borrows: boolean,
   ): Arrival | undefined {
+    if (this.detours !== undefined)
+      return this.readWithDetours(this.detours, header, construct, targets, borrows ? undefined : merge);
     const outer = merge?.join;
     if (merge !== undefined) this.open(merge, construct.target, borrows);
+    this.fillArms(header, construct, targets);
+    return this.close(construct, merge, outer);
+  }
+
+  /** Reads both arms, and then, each under a test, the blocks at which they meet. */
+  private readWithDetours(
+    detours: Detours,
+    header: Block,
+    construct: Instruction,
+    targets: readonly Block[],
+    merge: Block | undefined,
+  ): Arrival | undefined {
+    const { counts, complete } = detours.begin(merge);
+    this.fillArms(header, construct, targets);
+    for (let block = complete.pop(); block !== undefined; block = complete.pop()) {
+      counts.delete(block);
+      const guard = this.builder.if(detours.isBoundFor(block));
+      const saved = this.enter(guard.regions[0], this.around);
+      this.readFrom({ block, values: detours.arrive(block) });
+      this.leave(saved);
+      this.skip(guard, 1);
+    }
+    detours.end();
+    const [first, second] = counts.keys();
+    if (first === undefined) return this.endUnreachable();
+    if (merge === undefined && detours.isInArm) return void detours.passOn(counts);
+    // What is left is this selection's merge block, or the case that the present one falls into.
+    if (second !== undefined || (first !== merge && first.join === undefined))
+      this.refuseBranch(first === merge ? second : first);
+    return this.arrive(first, detours.arrive(first));
+  }
+
+  private skip(construct: Instruction, arm: number): void {
+    this.scopes.enter(construct.regions[arm]);
+    this.builder.jump(construct.target);
+    this.scopes.leave();
+  }
+
+  private fillArms(header: Block, construct: Instruction, targets: readonly Block[]): void {
     for (const [index, region] of construct.regions.entries()) {
       const saved = this.enter(region, this.around);
       if (index === 1 && targets[0] === targets[1]) this.endUnreachable();
       else this.readFrom(this.follow(header, targets[index]));
       this.leave(saved);
     }
-    return this.close(construct, merge, outer);
   }
 
   private readSwitch(header: Block): Arrival | undefined {

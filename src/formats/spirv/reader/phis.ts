@@ -1,5 +1,5 @@
 import type { Join } from '../../../ir/join.ts';
-import { VOID } from '../../../ir/types.ts';
+import { type Type, VOID } from '../../../ir/types.ts';
 import { hasVariablePointers } from '../../../ir/validate-instruction.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import type { Block } from './blocks.ts';
@@ -21,15 +21,15 @@ export class Phis {
   addParams(block: Block, join: Join): void {
     const { source } = this;
     for (const [index, at] of block.phis.entries()) {
-      source.cursor.seek(at);
-      const type = source.type(source.cursor.word());
-      if (type === VOID) source.cursor.fail('a phi has the type void');
-      if (type.kind === 'pointer' && type.mode !== 'global' && !hasVariablePointers(source.module))
-        source.cursor.fail('a phi of logical pointers needs the capability VariablePointers');
+      const type = this.typeAt(at);
       const param = join.params[index] ?? join.addParam(type);
       annotate(source, source.cursor.word(), param);
       param.flags &= Flag.Relaxed;
     }
+  }
+
+  typesOf(block: Block): Type[] {
+    return block.phis.map((at) => this.typeAt(at).signless);
   }
 
   /** Makes each phi's id stand for a value: a param, or the only source of a block with one predecessor. */
@@ -55,6 +55,16 @@ export class Phis {
       if (value.type !== source.type(cursor.word()).signless) cursor.fail("a phi's operand has the wrong type");
       return value;
     });
+  }
+
+  private typeAt(at: number): Type {
+    const { source } = this;
+    source.cursor.seek(at);
+    const type = source.type(source.cursor.word());
+    if (type === VOID) source.cursor.fail('a phi has the type void');
+    if (type.kind === 'pointer' && type.mode !== 'global' && !hasVariablePointers(source.module))
+      source.cursor.fail('a phi of logical pointers needs the capability VariablePointers');
+    return type;
   }
 
   private sourcesOf(block: Block): Map<number, number[]> {

@@ -21,9 +21,12 @@ export class Scopes {
   private readonly carried = new Map<Join, Map<Value, Value>>();
   /** Jumps that can never run, and are there only because a region has to end. */
   readonly fillers = new Set<Instruction>();
+  /** With detours, the tree has paths that never run, and a definition need not lie on those. */
+  private readonly hasFalsePaths: boolean;
 
-  constructor(source: Source) {
+  constructor(source: Source, hasFalsePaths: boolean) {
     this.source = source;
+    this.hasFalsePaths = hasFalsePaths;
     this.open.add(source.module.globals);
   }
 
@@ -74,10 +77,10 @@ export class Scopes {
     let home = regionOf(value) as Region;
     if (around.has(home)) return value;
     while (home.parent !== undefined && !around.has(home.parent)) home = home.parent;
-    const construct = home.owner ?? this.undominated();
+    const construct = home.owner ?? this.refuse();
     const sibling = around.get(home.parent as Region);
     if (sibling?.owner !== construct) return this.carry(value, construct.target);
-    if (construct.op !== Op.Loop || sibling !== construct.regions[1]) this.undominated();
+    if (construct.op !== Op.Loop || sibling !== construct.regions[1]) return this.undominated(value);
     return isParam(value) && value.join === home.join ? value : this.carry(value, sibling.join as Join);
   }
 
@@ -93,7 +96,9 @@ export class Scopes {
       if (this.fillers.has(jump)) jump.appendOperand(this.source.module.constants.undef(value.type));
       // Ids follow the order of reading, so an older jump lies before the definition.
       else
-        jump.appendOperand(jump.id < value.id ? this.undominated() : this.seenFrom(jump.host.region as Region, value));
+        jump.appendOperand(
+          jump.id < value.id ? this.undominated(value) : this.seenFrom(jump.host.region as Region, value),
+        );
     }
     param = join.addParam(value.type);
     param.flags = value.flags & Flag.Relaxed;
@@ -102,7 +107,11 @@ export class Scopes {
     return param;
   }
 
-  private undominated(): never {
+  private undominated(value: Value): Value {
+    return this.hasFalsePaths ? this.source.module.constants.undef(value.type) : this.refuse();
+  }
+
+  private refuse(): never {
     const { cursor } = this.source;
     return cursor.fail(`${cursor.row.name} uses a value whose definition does not dominate it`);
   }
