@@ -28,6 +28,25 @@ test.each<[string, () => Uint8Array]>([
     () => patched(plain({ body: 'OpStore %out %x Volatile OpReturn' }), 0x4003e, 1 << 30, 3),
   ],
   ['data graphs (GraphARM) are not supported', () => plain({ preamble: 'OpCapability GraphARM' })],
+  [
+    'ArbitraryPrecisionIntegersALTERA is supported only in part: OpTypeInt: there is no 19-bit type',
+    () => plain({ preamble: 'OpCapability ArbitraryPrecisionIntegersINTEL', declarations: '%odd = OpTypeInt 19 0' }),
+  ],
+  [
+    'OpAliasDomainDeclINTEL is not supported outside a function',
+    () => plain({ declarations: '%d = OpAliasDomainDeclINTEL' }),
+  ],
+  [
+    'OpTypeArray: the length does not fit 32 bits',
+    () => plain({ declarations: '%u64 = OpTypeInt 64 0 %n = OpConstant %u64 4294967296 %huge = OpTypeArray %u32 %n' }),
+  ],
+  [
+    'a function is recursive, though no entry point calls it',
+    () =>
+      plain({
+        body: 'OpReturn OpFunctionEnd %f = OpFunction %void None %signature %l = OpLabel %r = OpFunctionCall %void %f OpReturn',
+      }),
+  ],
   ['the module is a library, with no entry point', () => assemble(LIBRARY)],
   [
     'the module imports or exports symbols',
@@ -90,6 +109,8 @@ describe('a module that cannot be modelled', () => {
 
 test('a damaged module is still an error', () => {
   expectValidSpirv(plain());
+  expect(() => optimize(plain({ declarations: '%odd = OpTypeInt 19 0' }))).toThrow('there is no 19-bit type');
+  expect(() => optimize(plain({ declarations: 'OpReturn' }))).toThrow('OpReturn is not allowed outside a function');
   expect(() => optimize(patched(plain(), 0x10300, 0x10301))).toThrow('0x10301 is no version of SPIR-V');
   expect(() => optimize(patched(plain(), 0x100fd, 0x10000))).toThrow('has no terminator: it ends in OpNop');
 });

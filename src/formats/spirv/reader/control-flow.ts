@@ -48,9 +48,8 @@ export class ControlFlowReader {
   private readonly scopes: Scopes;
   private readonly phis: Phis;
   private readonly instructions: InstructionReader;
-  private readonly meetings: Map<Block, number>;
-  /** Only in a function that has meetings. */
-  private detours: Detours | undefined;
+  /** Only in a function where branches meet before their merge block. */
+  private readonly detours: Detours | undefined;
   private around: Surroundings = { loop: undefined, switch: undefined, isContinuing: false, depth: 0 };
 
   constructor(source: Source, body: FunctionBody, debugInfo: DebugInfoReader) {
@@ -58,9 +57,10 @@ export class ControlFlowReader {
     this.builder = source.builder;
     this.body = body;
     this.debugInfo = debugInfo;
-    this.meetings = findMeetings(source, body);
-    this.scopes = new Scopes(source, this.meetings.size > 0);
+    const meetings = findMeetings(source, body);
+    this.scopes = new Scopes(source, meetings.size > 0);
     this.phis = new Phis(source, this.scopes);
+    this.detours = meetings.size > 0 ? new Detours(this.builder, this.scopes, this.phis, meetings) : undefined;
     this.instructions = new InstructionReader(source, this.scopes);
   }
 
@@ -69,7 +69,6 @@ export class ControlFlowReader {
     this.cursor.seek(this.body.at);
     if (entry.phis.length > 0) this.cursor.fail('the first block of a function has a phi');
     this.scopes.enter(this.body.func.body);
-    if (this.meetings.size > 0) this.detours = new Detours(this.builder, this.scopes, this.phis, this.meetings);
     this.readFrom({ block: entry, values: [] });
     this.scopes.leave();
   }
@@ -116,10 +115,7 @@ export class ControlFlowReader {
   private follow(from: Block, to: Block): Arrival | undefined {
     const values = this.phis.valuesOnEdge(from, to);
     const { detours } = this;
-    if (!detours?.isInArm || !(to.join === undefined ? detours.expects(to) : jumpTo(to.join) === Op.Fallthrough))
-      return this.arrive(to, values);
-    detours.depart(to, values);
-    return undefined;
+    return detours?.isNeededFor(to) ? detours.depart(to, values) : this.arrive(to, values);
   }
 
   private arrive(block: Block, values: readonly Value[]): Arrival | undefined {
@@ -191,36 +187,31 @@ export class ControlFlowReader {
     merge: Block | undefined,
     borrows: boolean,
   ): Arrival | undefined {
-    if (this.detours !== undefined)
-      return this.readWithDetours(this.detours, header, construct, targets, borrows ? undefined : merge);
     const outer = merge?.join;
-    if (merge !== undefined) this.open(merge, construct.target, borrows);
-    this.fillArms(header, construct, targets);
-    return this.close(construct, merge, outer);
+    if (this.detours !== undefined) this.detours.begin(borrows ? undefined : merge);
+    else if (merge !== undefined) this.open(merge, construct.target, borrows);
+    for (const [index, region] of construct.regions.entries()) {
+      const saved = this.enter(region, this.around);
+      if (index === 1 && targets[0] === targets[1]) this.endUnreachable();
+      else this.readFrom(this.follow(header, targets[index]));
+      this.leave(saved);
+    }
+    return this.detours === undefined ? this.close(construct, merge, outer) : this.readMeetings(this.detours);
   }
 
-  /** Reads both arms, and then, each under a test, the blocks at which they meet. */
-  private readWithDetours(
-    detours: Detours,
-    header: Block,
-    construct: Instruction,
-    targets: readonly Block[],
-    merge: Block | undefined,
-  ): Arrival | undefined {
-    const { counts, complete } = detours.begin(merge);
-    this.fillArms(header, construct, targets);
-    for (let block = complete.pop(); block !== undefined; block = complete.pop()) {
-      counts.delete(block);
+  /** After an `if`, reads the blocks at which its arms meet, each under a test. */
+  private readMeetings(detours: Detours): Arrival | undefined {
+    for (let block = detours.takeComplete(); block !== undefined; block = detours.takeComplete()) {
       const guard = this.builder.if(detours.isBoundFor(block));
       const saved = this.enter(guard.regions[0], this.around);
       this.readFrom({ block, values: detours.arrive(block) });
       this.leave(saved);
       this.skip(guard, 1);
     }
-    detours.end();
+    const { merge, counts } = detours.end();
     const [first, second] = counts.keys();
     if (first === undefined) return this.endUnreachable();
-    if (merge === undefined && detours.isInArm) return void detours.passOn(counts);
+    if (merge === undefined && detours.isInArm) return detours.passOn(counts);
     // What is left is this selection's merge block, or the case that the present one falls into.
     if (second !== undefined || (first !== merge && first.join === undefined))
       this.refuseBranch(first === merge ? second : first);
@@ -231,15 +222,6 @@ export class ControlFlowReader {
     this.scopes.enter(construct.regions[arm]);
     this.builder.jump(construct.target);
     this.scopes.leave();
-  }
-
-  private fillArms(header: Block, construct: Instruction, targets: readonly Block[]): void {
-    for (const [index, region] of construct.regions.entries()) {
-      const saved = this.enter(region, this.around);
-      if (index === 1 && targets[0] === targets[1]) this.endUnreachable();
-      else this.readFrom(this.follow(header, targets[index]));
-      this.leave(saved);
-    }
   }
 
   private readSwitch(header: Block): Arrival | undefined {

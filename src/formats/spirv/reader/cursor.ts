@@ -3,6 +3,7 @@ import { BurnishError, Unmodelled } from '../../../ir/error.ts';
 import { HEADER_WORDS, isSpirv, MAGIC } from '../binary.ts';
 import { enumerants, type GrammarRow, instructions } from '../grammar.ts';
 
+const FIRST_VENDOR_OPCODE = 4096;
 const utf8 = new TextDecoder('utf-8', { ignoreBOM: true });
 
 /** Reads the operands of one instruction at a time, and raises errors at its offset. */
@@ -104,6 +105,14 @@ export class Cursor {
   /** Instructions gain optional operands, which must not be lost. */
   expectEnd(): void {
     if (this.hasMore) this.giveUp(`${this.row.name} has unknown operands`);
+  }
+
+  /** The grammar does not say where an instruction may stand, so only those of the core are known to be out of place. */
+  misplaced(where: string): never {
+    const { name } = this.row;
+    return this.opcode < FIRST_VENDOR_OPCODE
+      ? this.fail(`${name} is not allowed ${where}`)
+      : this.giveUp(`${name} is not supported ${where}`);
   }
 
   /** For what a valid module may hold, where `fail` is for what none may. */

@@ -9,7 +9,7 @@
  *
  * No block is copied, so invocations that ran an instruction together still do. Phis go through variables too.
  */
-import { Builder } from '../../../ir/builder.ts';
+import { Builder, jumpTo } from '../../../ir/builder.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Region } from '../../../ir/region.ts';
@@ -20,7 +20,8 @@ import type { Phis } from './phis.ts';
 import type { Scopes } from './scopes.ts';
 
 /** The branches that have left the arms of one `if`. */
-export interface Departures {
+interface Departures {
+  readonly merge: Block | undefined;
   /** How many go to each block. */
   readonly counts: Map<Block, number>;
   /** The blocks that no other branch goes to. */
@@ -40,14 +41,13 @@ export class Detours {
   private readonly expected: Map<Block, number>;
   private readonly destinations = new Map<Block, Destination>();
   private readonly open: Departures[] = [];
-  private readonly next: Value;
+  private next: Value | undefined;
 
   constructor(builder: Builder, scopes: Scopes, phis: Phis, meetings: Map<Block, number>) {
     this.builder = builder;
     this.scopes = scopes;
     this.phis = phis;
     this.expected = meetings;
-    this.next = this.variable(I32);
   }
 
   /** Whether the code being read stands directly in an arm. */
@@ -56,31 +56,40 @@ export class Detours {
   }
 
   /** Starts on an `if`. Its merge block is never complete: it waits until nothing else does. */
-  begin(merge: Block | undefined): Departures {
+  begin(merge: Block | undefined): void {
     if (merge !== undefined) this.expected.set(merge, Infinity);
-    const departures = { counts: new Map(), complete: [] };
-    this.open.push(departures);
-    return departures;
+    this.open.push({ merge, counts: new Map(), complete: [] });
   }
 
-  end(): void {
-    this.open.pop();
+  /** A block that the present `if` holds every branch to. It is now the caller's to read. */
+  takeComplete(): Block | undefined {
+    const { counts, complete } = this.open[this.open.length - 1];
+    const block = complete.pop();
+    if (block !== undefined) counts.delete(block);
+    return block;
   }
 
-  expects(block: Block): boolean {
-    return this.expected.has(block);
+  end(): Departures {
+    return this.open.pop() as Departures;
+  }
+
+  /** For a branch from here. Breaking, continuing and leaving a switch work from any depth. */
+  isNeededFor(block: Block): boolean {
+    return (
+      this.isInArm && (block.join === undefined ? this.expected.has(block) : jumpTo(block.join) === Op.Fallthrough)
+    );
   }
 
   /** Ends an arm with a branch to `block`. */
-  depart(block: Block, values: readonly Value[]): void {
+  depart(block: Block, values: readonly Value[]): undefined {
     const { number, phis } = this.destination(block);
     for (const [index, variable] of phis.entries()) this.builder.store(variable, values[index]);
-    this.builder.store(this.next, number);
-    this.passOn(new Map([[block, 1]]));
+    this.builder.store(this.target, number);
+    return this.passOn(new Map([[block, 1]]));
   }
 
   /** Ends an arm with the branches that are still on their way. */
-  passOn(branches: ReadonlyMap<Block, number>): void {
+  passOn(branches: ReadonlyMap<Block, number>): undefined {
     const { counts, complete } = this.open[this.open.length - 1];
     for (const [block, added] of branches) {
       const count = (counts.get(block) ?? 0) + added;
@@ -91,12 +100,18 @@ export class Detours {
   }
 
   isBoundFor(block: Block): Value {
-    return this.builder.emit(Op.IEq, [this.builder.load(this.next), this.destination(block).number]);
+    return this.builder.emit(Op.IEq, [this.builder.load(this.target), this.destination(block).number]);
   }
 
   /** The values of the block's phis, once control is there. */
   arrive(block: Block): Value[] {
     return this.destination(block).phis.map((variable) => this.builder.load(variable));
+  }
+
+  /** The variable that tells where control is bound. Each arm sets it before it yields, so one serves the function. */
+  private get target(): Value {
+    this.next ??= new Builder(this.builder.module).atStart(this.scopes.outermost).variable('function', I32);
+    return this.next;
   }
 
   private destination(block: Block): Destination {

@@ -62,8 +62,8 @@ export class InstructionReader {
   private readResult(): void {
     const { source } = this;
     const { cursor } = source;
-    const { operands, name } = cursor.row;
-    if (operands[0] === 'result') cursor.fail(`${name} is not allowed in a function`);
+    const { operands } = cursor.row;
+    if (operands[0] === 'result') cursor.misplaced('in a function');
     const hasResult = operands[0] === 'type';
     this.type = hasResult ? source.type(cursor.word()) : VOID;
     this.id = hasResult ? cursor.word() : -1;

@@ -17,6 +17,7 @@ import { checkFraming } from './framing.ts';
 import { checkTypes } from './operations.ts';
 import { defineResult } from './results.ts';
 import { type ReadOptions, Source } from './source.ts';
+import { excused } from './stretching.ts';
 import { TypeReader } from './types.ts';
 
 const NEWEST_VERSION = 0x10600;
@@ -26,11 +27,12 @@ const REFLECTION_ONLY = new Set(['UserSemantic', 'UserTypeGOOGLE', 'CounterBuffe
 const OTHER_GLOBALS = new Set([Spv.OpUndef, Spv.OpUntypedVariableKHR, Spv.OpPoisonKHR]);
 
 export function readSpirv(bytes: Uint8Array, options: ReadOptions = {}): Module {
-  const cursor = new Cursor(bytes);
+  const source = new Source(new Cursor(bytes), options);
   try {
-    return new ModuleReader(new Source(cursor, options)).read();
-  } catch (error) {
-    if (error instanceof Unmodelled) checkFraming(cursor);
+    return new ModuleReader(source).read();
+  } catch (thrown) {
+    const error = excused(thrown, source.module);
+    if (error instanceof Unmodelled) checkFraming(source.cursor);
     throw error;
   }
 }
@@ -134,7 +136,7 @@ class ModuleReader {
     if (name.startsWith('OpType')) this.types.read();
     else if (operands[0] === 'type' && (name.includes('Constant') || OTHER_GLOBALS.has(cursor.opcode)))
       this.constants.read();
-    else cursor.fail(`${name} is not allowed outside a function`);
+    else cursor.misplaced('outside a function');
   }
 
   private readExecutionMode(): void {
@@ -187,14 +189,15 @@ class ModuleReader {
   }
 
   private refuseRecursion(): void {
+    const { cursor, module } = this.source;
     const done = new Set<Func>();
-    for (const func of calleesFirst(this.source.module.functions)) {
+    for (const func of calleesFirst(module.functions)) {
       if (calleesOf(func).some((callee) => !done.has(callee))) {
         const { at } = this.bodies.find((body) => body.func === func) as FunctionBody;
-        this.source.cursor.failAt(
-          at,
-          `${func.name === undefined ? 'a function' : `the function ${func.name}`} is recursive, which Vulkan forbids`,
-        );
+        const subject = func.name === undefined ? 'a function' : `the function ${func.name}`;
+        if (calleesFirst(module.entryPoints.map((entry) => entry.func)).includes(func))
+          cursor.failAt(at, `${subject} is recursive, which Vulkan forbids`);
+        cursor.giveUp(`${subject} is recursive, though no entry point calls it`, at);
       }
       done.add(func);
     }

@@ -34,6 +34,10 @@ export class Scopes {
     return this.stack[this.stack.length - 1];
   }
 
+  get outermost(): Region {
+    return this.stack[0];
+  }
+
   enter(region: Region): void {
     this.stack.push(region);
     this.open.add(region);

@@ -74,7 +74,8 @@ export class TypeReader {
         return cursor.remaining > 1 ? undefined : this.numeric('Float', floatType(this.width([16, 32, 64])));
       case Spv.OpTypeVector: {
         const lane = this.operand('a scalar', (type) => type.isScalar || type.kind === 'opaque');
-        return lane.isScalar ? vectorOf(lane, this.size(1024)) : undefined;
+        const hasOneLane = cursor.words[cursor.at + 3] === 1 && source.module.capabilities.has('LongVectorEXT');
+        return lane.isScalar && !hasOneLane ? vectorOf(lane, this.size(1024)) : undefined;
       }
       case Spv.OpTypeMatrix:
         return matrixOf(
@@ -116,9 +117,9 @@ export class TypeReader {
     if (cursor.opcode === Spv.OpTypeRuntimeArray) return arrayOf(element, 0, stride);
     const length = this.source.value(cursor.word());
     const count = constantIndex(length);
-    const isValid =
-      count === undefined ? length.type.kind === 'int' && !length.op.isConstant : count > 0 && count < 2 ** 32;
-    if (!isValid) cursor.fail('OpTypeArray: the length is not a positive 32-bit integer');
+    const isValid = count === undefined ? length.type.kind === 'int' && !length.op.isConstant : count > 0;
+    if (!isValid) cursor.fail('OpTypeArray: the length is not a positive integer');
+    if (count !== undefined && count >= 2 ** 32) cursor.giveUp('OpTypeArray: the length does not fit 32 bits');
     return arrayOf(element, count ?? length, stride);
   }
 
