@@ -13,6 +13,12 @@ export function rootOf(pointer: Value): Value {
   return root;
 }
 
+/** The same, through any views of a raw buffer. */
+export function originOf(pointer: Value): Value {
+  const root = rootOf(pointer);
+  return root.op === Op.BufferView || root.op === Op.BufferCast ? originOf((root as Instruction).operands[0]) : root;
+}
+
 export function variableOf(pointer: Value): Instruction | undefined {
   return producedBy(rootOf(pointer), Op.Variable);
 }

@@ -246,6 +246,11 @@ export function isMergeable(type: Type): boolean {
   return !type.isHandle;
 }
 
+/** Whether it is WGSL's `buffer`, which is an array of bytes. WGSL has no other. */
+export function isRawBuffer({ kind, element }: Type): boolean {
+  return kind === 'array' && element === I8;
+}
+
 export function holdsOpaqueType(type: Type): boolean {
   return type.kind === 'array'
     ? holdsOpaqueType(type.element)

@@ -36,6 +36,8 @@ export const Wgsl = {
   External: 'WgslExternal',
   /** On an input or output with `@interpolate(flat, either)`. */
   Either: 'WgslEither',
+  /** On an entry point, with the value of its `@subgroup_size`. */
+  SubgroupSize: 'WgslSubgroupSize',
   /** On every entry point, with a severity and a rule. */
   Diagnostic: 'WgslDiagnostic',
   /** On a library's function, with a param's index and the kind of decoration that a variable of its type has. */

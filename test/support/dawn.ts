@@ -9,16 +9,20 @@ const instances: unknown[] = [];
 const devices = new Map<string, Promise<GPUDevice>>();
 
 /** The null backend checks everything and needs no driver, but computes nothing. */
-function deviceOn(backend: 'null' | 'driver'): Promise<GPUDevice> {
+function deviceOn(backend: 'null' | 'driver', isExperimental = false): Promise<GPUDevice> {
+  const key = `${backend} ${isExperimental}`;
   const open = async () => {
-    const gpu = create(backend === 'null' ? ['backend=null'] : []);
+    const gpu = create([
+      ...(backend === 'null' ? ['backend=null'] : []),
+      ...(isExperimental ? ['enable-dawn-features=allow_unsafe_apis'] : []),
+    ]);
     const adapter = await gpu.requestAdapter();
     if (adapter === null) throw new Error('Dawn found no driver: install micromamba, or set VK_ICD_FILENAMES');
     instances.push(gpu, adapter);
     return adapter.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] });
   };
-  if (!devices.has(backend)) devices.set(backend, open());
-  return devices.get(backend) as Promise<GPUDevice>;
+  if (!devices.has(key)) devices.set(key, open());
+  return devices.get(key) as Promise<GPUDevice>;
 }
 
 /** An open device keeps the process alive. */
@@ -28,8 +32,8 @@ export async function closeDawn() {
 }
 
 /** What Dawn finds wrong with a shader when it makes a module of it, each as `line:column: message`. */
-export async function dawnErrors(code: string): Promise<string[]> {
-  const device = await deviceOn('null');
+export async function dawnErrors(code: string, { isExperimental = false } = {}): Promise<string[]> {
+  const device = await deviceOn('null', isExperimental);
   device.pushErrorScope('validation');
   const { messages } = await device.createShaderModule({ code }).getCompilationInfo();
   await device.popErrorScope();

@@ -191,6 +191,12 @@ export const ATOMIC_FUNCTIONS: ReadonlyMap<string, OpsByClass> = new Map([
   ['atomicExchange', forInts(Op.AtomicExchange)],
 ]);
 
+/** Those on an `atomic<vec2u>`. The op takes the function's arguments. */
+export const WIDE_ATOMIC_FUNCTIONS: ReadonlyMap<string, OpInfo> = new Map([
+  ['atomicStoreMin', Op.AtomicStoreMin],
+  ['atomicStoreMax', Op.AtomicStoreMax],
+]);
+
 /** The semantics of the `control_barrier`, whose two scopes are the workgroup. */
 export const BARRIERS: ReadonlyMap<string, number> = new Map([
   ['workgroupBarrier', Semantics.AcquireRelease | Semantics.Workgroup],

@@ -14,22 +14,27 @@ function shape(name: string): ImageShape {
 }
 
 /** `texture_external` has the shape of `texture_2d`. A storage texture takes its format from its template. */
-export const TEXTURE_TYPES: ReadonlyMap<string, ImageShape> = new Map(
-  [
+export const TEXTURE_TYPES: ReadonlyMap<string, ImageShape> = new Map([
+  ...[
     ...['1d', '2d', '2d_array', '3d', 'cube', 'cube_array', 'multisampled_2d', 'external'],
     ...['2d', '2d_array', 'cube', 'cube_array', 'multisampled_2d'].map((kind) => `depth_${kind}`),
     ...['1d', '2d', '2d_array', '3d'].map((kind) => `storage_${kind}`),
-  ].map((kind) => [`texture_${kind}`, shape(kind)]),
-);
+  ].map((kind) => [`texture_${kind}`, shape(kind)] as const),
+  ['texel_buffer', { ...shape('storage'), dim: 'Buffer' }],
+]);
 
 /** The lanes of a coordinate, without the layer. */
 export function coordinateLanes({ dim }: ImageShape): number {
-  return dim === 'Cube' ? 3 : Number(dim[0]);
+  return dim === 'Cube' ? 3 : axesOf(dim);
 }
 
 /** The lanes of a size, without the number of layers. */
 export function sizeLanes({ dim }: ImageShape): number {
-  return dim === 'Cube' ? 2 : Number(dim[0]);
+  return dim === 'Cube' ? 2 : axesOf(dim);
+}
+
+function axesOf(dim: string): number {
+  return dim === 'Buffer' ? 1 : Number(dim[0]);
 }
 
 export interface TexelFormat {

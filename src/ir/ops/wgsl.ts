@@ -3,7 +3,7 @@
  * one op so that it can be written as WGSL again. `lower-wgsl` spells them out for SPIR-V.
  */
 import { type Bits, type Data, floatFormat, signedValue, wrap } from '../bits.ts';
-import { I32 } from '../types.ts';
+import { I32, isRawBuffer } from '../types.ts';
 import { isDefined, onFloats, onSigned, onUnsigned, partOf, perLane, widthOf } from './evaluators.ts';
 import { FAdd, FMax, FMin, FSub } from './float.ts';
 import { BitfieldInsert, SBitfieldExtract, SMax, SMin, UBitfieldExtract, UMax, UMin } from './integer.ts';
@@ -15,8 +15,10 @@ import {
   firstLane,
   firstPointee,
   floats,
+  int,
   ints,
   matrix,
+  nothing,
   pointeeOfFirst,
   pointer,
   same,
@@ -165,3 +167,22 @@ export const ElementCount = defineOp(
   typed([(type, site) => pointer(type, site) && type.element.isRuntimeArray], always(I32)),
   { effects: MayFault },
 );
+
+const bytes: Constraint = (type, site) => pointer(type, site) && isRawBuffer(type.element);
+const sameMode: Constraint = (type, site) => pointer(type, site) && type.mode === site.operands[0].type.mode;
+
+/**
+ * Operands: a raw buffer, an offset in bytes, and perhaps a size. Points at those bytes as a struct. The literal has
+ * bit `i` if operand `i` was a const-expression, which counts towards the least size of the binding.
+ */
+export const BufferView = defineOp('buffer_view', stated([bytes, int], sameMode, int));
+/** A raw buffer as one that is shorter, or whose type has no size. */
+export const BufferCast = defineOp('buffer_cast', stated([bytes], both(sameMode, bytes)));
+
+/** On two words as one unsigned number, the first being the low half. */
+function onWordPair(name: string): OpInfo {
+  return defineOp(name, typed([pointer, pointeeOfFirst], nothing), { effects: Reads | Writes | Fence | MayFault });
+}
+
+export const AtomicStoreMin = onWordPair('atomic_store_min');
+export const AtomicStoreMax = onWordPair('atomic_store_max');

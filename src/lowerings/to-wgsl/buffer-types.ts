@@ -2,7 +2,17 @@
 import { roundUp } from '../../analysis/byte-sizes.ts';
 import { alignOf, layoutOf, sizeOf, strideOf } from '../../analysis/wgsl-layout.ts';
 import { type Decorated, type Decoration, decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
-import { arrayOf, I32, type Member, matrixOf, member, structOf, type Type, vectorOf } from '../../ir/types.ts';
+import {
+  arrayOf,
+  I32,
+  isRawBuffer,
+  type Member,
+  matrixOf,
+  member,
+  structOf,
+  type Type,
+  vectorOf,
+} from '../../ir/types.ts';
 import { unsupported, Wgsl } from '../../ir/wgsl.ts';
 
 /** A type that needs no change is its own. */
@@ -20,6 +30,7 @@ export class BufferTypes {
   /** `holder` is the member or variable around it. */
   of(type: Type, holder: Decorated): Type {
     const { kind, element, count } = type;
+    if (isRawBuffer(type)) unsupported('8-bit integers');
     if (kind === 'struct') {
       if (!this.structs.has(type)) this.structs.set(type, this.struct(type));
       return this.structs.get(type) as Type;

@@ -14,7 +14,7 @@ import { expandOps } from './expansions.ts';
 import { dropWgslLayouts } from './layouts.ts';
 import { lowerComputedDefaults, lowerComputedGlobals } from './overrides.ts';
 import { inlinePointerArguments } from './pointer-arguments.ts';
-import { declareCapabilities } from './requirements.ts';
+import { declareCapabilities, refuseUntranslatable } from './requirements.ts';
 import { addIdleEntryPoint, lowerEntryPoints } from './stages.ts';
 import { lowerWorkgroupMemory } from './workgroup-memory.ts';
 
@@ -25,6 +25,7 @@ export const lowerWgsl = modulePass(
     if (!isWgsl(module)) return false;
     if (module.entryPoints.length === 0) addIdleEntryPoint(module);
     removeUnreachableFunctions(module);
+    refuseUntranslatable(module);
     inlinePointerArguments(context);
     lowerComputedDefaults(module);
     clampIndices(module);

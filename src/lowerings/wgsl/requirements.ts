@@ -1,11 +1,15 @@
-/** Declares the capabilities that the module's types, ops and decorations need. */
+/** Declares the capabilities that the module's types, ops and decorations need, and refuses what none gives. */
 import { builtInOf, hasDecoration } from '../../ir/decorations.ts';
+import { Inexpressible } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { typesNamedBy } from '../../ir/type-references.ts';
-import { F16, type ImageShape, type Type } from '../../ir/types.ts';
+import { F16, type ImageShape, isRawBuffer, type Type } from '../../ir/types.ts';
+import { Flag } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
+import { Wgsl } from '../../ir/wgsl.ts';
 
 /** Each capability, with the names of the ops and built-ins that need it. */
 const NEEDED_BY: Readonly<Record<string, RegExp>> = {
@@ -24,6 +28,12 @@ const NEEDED_BY: Readonly<Record<string, RegExp>> = {
   GroupNonUniformQuad: /^subgroup_quad/,
 };
 
+const PICKING_TEXTURES = [
+  'ShaderNonUniform',
+  'SampledImageArrayDynamicIndexing',
+  'SampledImageArrayNonUniformIndexing',
+];
+
 const HALVES_IN: Readonly<Record<string, string>> = {
   ssbo: 'StorageBuffer16BitAccess',
   ubo: 'UniformAndStorageBuffer16BitAccess',
@@ -34,10 +44,26 @@ const HALVES_IN: Readonly<Record<string, string>> = {
 
 const BASIC_FORMATS = /^(Rgba8(Snorm|i|ui)?|Rgba16(f|i|ui)|R(gba)?32(f|i|ui)|Unknown)$/;
 
+export function refuseUntranslatable(module: Module): void {
+  const refuse = (what: string): never => {
+    throw new Inexpressible(`Burnish cannot translate ${what} to SPIR-V`);
+  };
+  if (module.entryPoints.some((entry) => hasDecoration(entry, Wgsl.SubgroupSize)))
+    refuse('@subgroup_size, which Vulkan takes from the pipeline,');
+  walkModule(module, ({ op, type: { element } }) => {
+    if (op === Op.AtomicStoreMin || op === Op.AtomicStoreMax) refuse('atomic<vec2u>');
+    if (op === Op.Variable && isRawBuffer(element.members[0]?.type ?? element))
+      refuse('the type buffer, of buffer_view,');
+  });
+}
+
 export function declareCapabilities(module: Module): void {
   const ops = new Set<OpInfo>();
   const types = new Set<Type>();
-  walkModule(module, ({ op, type, operands }) => {
+  let picksTextures = false;
+  walkModule(module, (inst) => {
+    const { op, type, operands } = inst;
+    picksTextures ||= inst.has(Flag.NonUniform);
     ops.add(op);
     types.add(type);
     for (const operand of operands) types.add(operand.type);
@@ -50,10 +76,12 @@ export function declareCapabilities(module: Module): void {
   ];
   const needed = [
     holdsHalves(types) && 'Float16',
+    ...(picksTextures ? PICKING_TEXTURES : []),
     ...Object.keys(NEEDED_BY).filter((capability) => names.some((name) => NEEDED_BY[capability].test(name))),
     ...variables.flatMap(capabilitiesOf),
   ];
   for (const capability of needed) if (capability) module.capabilities.add(capability);
+  if (picksTextures) module.extensions.add('SPV_EXT_descriptor_indexing');
   if (module.capabilities.has('DemoteToHelperInvocation')) module.extensions.add('SPV_EXT_demote_to_helper_invocation');
 }
 
@@ -64,12 +92,14 @@ function holdsHalves(roots: Iterable<Type>): boolean {
 }
 
 function capabilitiesOf(variable: Instruction): (string | false | undefined)[] {
-  const { mode, element } = variable.type;
+  const { mode, element: held } = variable.type;
+  const element = held.kind === 'array' ? held.element : held;
   if (element.kind !== 'image') return [holdsHalves([element]) && HALVES_IN[mode]];
   const { dim, arrayed, sampled, format } = element.image as ImageShape;
   const lacksFormat = sampled === 2 && format === 'Unknown';
   return [
     dim === '1D' && (sampled === 2 ? 'Image1D' : 'Sampled1D'),
+    dim === 'Buffer' && 'ImageBuffer',
     dim === 'Cube' && arrayed && 'SampledCubeArray',
     !BASIC_FORMATS.test(format) && 'StorageImageExtendedFormats',
     lacksFormat && !hasDecoration(variable, 'NonReadable') && 'StorageImageReadWithoutFormat',

@@ -15,6 +15,8 @@ export interface Layout {
   readonly parts: readonly Layout[];
   /** Of a struct's members. */
   readonly offsets: readonly number[];
+  /** Of a run-time array: `count` is its real length. */
+  readonly isBounded?: boolean;
 }
 
 /** The buffers of a descriptor array lie this far apart in one memory. */

@@ -1,9 +1,10 @@
 /** Sends a call to what its name stands for: a user's function, a constructor or a built-in function. */
 import { BUILTIN_FUNCTIONS } from '../functions.ts';
+import { passedAs, viewBuffer } from './buffer-views.ts';
 import { callBuiltin } from './builtin-calls.ts';
 import { bitcast, construct, constructArray, constructShape } from './constructors.ts';
 import { Callable, type Context } from './context.ts';
-import { evaluate, evaluateAs } from './expressions.ts';
+import { evaluate } from './expressions.ts';
 import { fail } from './fault.ts';
 import { callOnMemory } from './memory-calls.ts';
 import { Operand } from './operand.ts';
@@ -36,7 +37,7 @@ function callFunction(cx: Context, { func, params, result, isEntryPoint }: Calla
   cx.needFunction(at, `the function '${func.name}'`);
   if (isEntryPoint) fail(at, `the entry point '${func.name}' cannot be called`);
   if (args.length !== params.length) fail(at, `'${func.name}' takes ${params.length} arguments, not ${args.length}`);
-  const values = args.map((arg, index) => evaluateAs(cx, arg, params[index]).value);
+  const values = args.map((arg, index) => passedAs(cx, evaluate(cx, arg), params[index], arg.at).value);
   return new Operand(result, cx.emitter.builder.call(func, values));
 }
 
@@ -44,6 +45,8 @@ function callPredeclared(cx: Context, { callee, at }: Call, args: readonly Opera
   const { emitter } = cx;
   const { name } = callee;
   if (name === 'bitcast') return bitcast(emitter, resolveType(cx, templateOf(callee, 1)[0]), args, at);
+  if (name === 'bufferView' || name === 'bufferArrayView')
+    return viewBuffer(cx, name, resolveType(cx, templateOf(callee, 1)[0]), args, at);
   if (callee.template.length === 0) {
     const builtin = BUILTIN_FUNCTIONS.get(name);
     if (builtin !== undefined) return callBuiltin(cx, builtin, args, at);

@@ -6,6 +6,7 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import * as Ir from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
+import { Wgsl } from '../../../ir/wgsl.ts';
 import { BUILTIN_VALUES, INTERPOLATION } from '../interface.ts';
 import type { Context } from './context.ts';
 import { evaluate } from './expressions.ts';
@@ -40,6 +41,8 @@ export class StageInterface {
     const size = findAttribute(node.attributes, 'workgroup_size');
     if (stage === 'compute' && size === undefined) fail(node.at, 'a compute shader needs @workgroup_size');
     this.workgroupSize = size === undefined ? NONE : this.readWorkgroupSize(size);
+    const subgroupSize = findAttribute(node.attributes, 'subgroup_size');
+    if (subgroupSize !== undefined) this.readSubgroupSize(subgroupSize);
     if (stage === 'fragment') this.modes.push(decoration('OriginUpperLeft'));
     const slots = node.result === undefined ? [] : this.slotsOf(node.result, result, 'out');
     if (stage === 'vertex' && !slots.some(({ builtin }) => builtin === 'position'))
@@ -85,6 +88,16 @@ export class StageInterface {
     const numbers = sizes.map(constantIndex).filter((size) => size !== undefined);
     this.modes.push(numbers.length === 3 ? decoration('LocalSize', ...numbers) : decoration('LocalSizeId', ...sizes));
     return sizes;
+  }
+
+  private readSubgroupSize({ at, args: [arg] }: Attribute): void {
+    const { cx } = this;
+    cx.needExtension('subgroup_size_control', at, '@subgroup_size');
+    if (this.stage !== 'compute') fail(at, '@subgroup_size is for compute shaders');
+    const { type, value, phase, knownLanes } = cx.emitter.concretize(evaluate(cx, arg), arg.at);
+    if (!type.isInteger || phase === Phase.Runtime || !Number.isInteger(Math.log2(knownLanes[0] ?? 1)))
+      fail(arg.at, 'a subgroup size is a const-expression or override-expression, and a power of two');
+    this.modes.push(decoration(Wgsl.SubgroupSize, value));
   }
 
   private slotsOf(node: Declaration, type: Type, direction: Direction): Slot[] {

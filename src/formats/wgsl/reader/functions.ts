@@ -65,7 +65,11 @@ function signatureOf(cx: Context, node: Fn, stage: string | undefined): Callable
   const { at, name, attributes } = node;
   const isEntryPoint = stage !== undefined;
   if (isEntryPoint)
-    allowAttributes(attributes, [stage, 'workgroup_size', 'diagnostic', 'must_use'], `a ${stage} shader`);
+    allowAttributes(
+      attributes,
+      [stage, 'workgroup_size', 'subgroup_size', 'diagnostic', 'must_use'],
+      `a ${stage} shader`,
+    );
   else allowAttributes(attributes, ['diagnostic', 'must_use'], 'a function that is not an entry point');
   if (node.params.length > MAX_WGSL_PARAMS)
     fail(at, `'${name}' has more parameters than the limit of ${MAX_WGSL_PARAMS}`);
@@ -73,12 +77,19 @@ function signatureOf(cx: Context, node: Fn, stage: string | undefined): Callable
   const typeOf = (holder: Declaration): Type => {
     allowAttributes(holder.attributes, isEntryPoint ? IO_ATTRIBUTES : NONE, 'this parameter or result');
     const type = resolveType(cx, holder.type as Name);
-    if (type.isConstructible || (holder !== node.result && (type.kind === 'pointer' || type.isHandle))) return type;
+    if (
+      type.isConstructible ||
+      (holder !== node.result && (type.kind === 'pointer' || type.isHandle || type.kind === 'binding_array'))
+    )
+      return type;
     fail(holder.at, `a function cannot ${holder === node.result ? 'return' : 'take'} ${type}`);
   };
   const params = node.params.map(typeOf);
   const result = node.result === undefined ? VOID : typeOf(node.result);
   const callable = new Callable(new Func(name, (isEntryPoint ? VOID : result).ir), params, result);
+  // WGSL cuts a buffer to a size only in a call.
+  if (params.some(({ kind, element }) => kind === 'pointer' && element.kind === 'buffer' && element.ir.count > 0))
+    callable.func.hint = 'dont_inline';
   callable.isEntryPoint = isEntryPoint;
   callable.mustUse = findAttribute(attributes, 'must_use') !== undefined;
   if (callable.mustUse && result === VOID) fail(at, '@must_use needs a result');

@@ -1,11 +1,11 @@
-/** Atomics, barriers, `workgroupUniformLoad` and `arrayLength`. */
+/** Atomics, barriers, `workgroupUniformLoad` and the lengths of arrays and buffers. */
 import type { Builder } from '../../../ir/builder.ts';
 import { constantIndex } from '../../../ir/constants.ts';
 import { producedBy } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import type { Value } from '../../../ir/value.ts';
-import { ATOMIC_FUNCTIONS, BARRIERS, Scope } from '../functions.ts';
+import { ATOMIC_FUNCTIONS, BARRIERS, Scope, WIDE_ATOMIC_FUNCTIONS } from '../functions.ts';
 import type { ScalarClass } from '../operators.ts';
 import { describeArguments } from './constructors.ts';
 import type { Context } from './context.ts';
@@ -32,7 +32,7 @@ export function callOnMemory(cx: Context, name: string, args: readonly Operand[]
   const pointer = args[0]?.value;
   const { space, element: stored } = args[0]?.type.kind === 'pointer' ? args[0].type : VOID;
   if (name === 'arrayLength') {
-    demand(1, stored.ir.isRuntimeArray);
+    demand(1, stored.kind === 'array' && stored.ir.isRuntimeArray);
     return new Operand(U32, arrayLength(builder, pointer));
   }
   if (name === 'workgroupUniformLoad') {
@@ -41,9 +41,23 @@ export function callOnMemory(cx: Context, name: string, args: readonly Operand[]
     return new Operand(stored.kind === 'atomic' ? stored.element : stored, builder.emit(Op.UniformLoad, [pointer]));
   }
 
+  if (name === 'bufferLength') {
+    demand(1, stored.kind === 'buffer');
+    const { count, specLength } = stored.ir;
+    return new Operand(
+      U32,
+      specLength ?? (count > 0 ? constants.i32(count) : builder.emit(Op.ElementCount, [pointer])),
+    );
+  }
+  const wide = WIDE_ATOMIC_FUNCTIONS.get(name);
+  if (wide !== undefined) {
+    demand(2, stored.kind === 'atomic' && stored.lanes === 2 && space === 'storage');
+    return new Operand(VOID, builder.emit(wide, [pointer, emitter.convert(args[1], stored.element, at).value]));
+  }
+
   const ops = ATOMIC_FUNCTIONS.get(name);
   if (ops === undefined && name !== 'atomicCompareExchangeWeak') return undefined;
-  demand(ops === undefined ? 3 : name === 'atomicLoad' ? 1 : 2, stored.kind === 'atomic');
+  demand(ops === undefined ? 3 : name === 'atomicLoad' ? 1 : 2, stored.kind === 'atomic' && stored.lanes === 1);
   const held = stored.element;
   const values = args.slice(1).map((arg) => emitter.convert(arg, held, at).value);
   if (ops === undefined) {

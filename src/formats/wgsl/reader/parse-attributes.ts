@@ -7,7 +7,9 @@ import type { Tokens } from './tokens.ts';
 /** The least and the most arguments of each attribute. */
 const ARITY = new Map<string, readonly [number, number]>([
   ...['vertex', 'fragment', 'compute', 'invariant', 'must_use'].map((name) => [name, [0, 0]] as const),
-  ...['align', 'size', 'binding', 'group', 'id', 'location', 'blend_src'].map((name) => [name, [1, 1]] as const),
+  ...['align', 'size', 'binding', 'group', 'id', 'location', 'blend_src', 'subgroup_size'].map(
+    (name) => [name, [1, 1]] as const,
+  ),
   ['builtin', [1, 2]],
   ['interpolate', [1, 2]],
   ['workgroup_size', [1, 3]],

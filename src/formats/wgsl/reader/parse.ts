@@ -1,6 +1,7 @@
 /** Parses a whole file: its directives, then its declarations. */
 import { NONE } from '../../../ir/decorations.ts';
-import { fail } from './fault.ts';
+import { Unmodelled } from '../../../ir/error.ts';
+import { Fault, fail } from './fault.ts';
 import { END } from './lexer.ts';
 import { allowAttributes, parseAttributes, parseDiagnostic } from './parse-attributes.ts';
 import { parseName } from './parse-expressions.ts';
@@ -8,19 +9,30 @@ import { parseAssertion, parseBlock, parseDeclaration } from './parse-statements
 import type { Attribute, Declaration, Fn, Global, Program, Struct } from './syntax.ts';
 import { Tokens } from './tokens.ts';
 
-const EXTENSIONS = ['f16', 'subgroups', 'clip_distances', 'dual_source_blending', 'primitive_index'];
+const EXTENSIONS = [
+  'atomic_vec2u_min_max',
+  'clip_distances',
+  'dual_source_blending',
+  'f16',
+  'primitive_index',
+  'subgroup_size_control',
+  'subgroups',
+];
 
 /** All are on, whether a `requires` names them or not. */
 const LANGUAGE_FEATURES = [
+  'buffer_view',
   'fragment_depth',
   'immediate_address_space',
   'linear_indexing',
   'packed_4x8_integer_dot_product',
   'pointer_composite_access',
   'readonly_and_readwrite_storage_textures',
+  'sized_binding_array',
   'subgroup_id',
   'subgroup_uniformity',
   'swizzle_assignment',
+  'texel_buffers',
   'texture_and_sampler_let',
   'texture_formats_tier1',
   'uniform_buffer_standard_layout',
@@ -57,7 +69,8 @@ function namesAmong(tokens: Tokens, known: readonly string[], what: string): str
   return tokens.separated(';', () => {
     const { at } = tokens;
     const name = tokens.name();
-    return known.includes(name) ? name : fail(at, `Burnish does not know the ${what} '${name}'`);
+    if (known.includes(name)) return name;
+    throw new Fault(at, `Burnish does not know the ${what} '${name}'`, Unmodelled);
   });
 }
 

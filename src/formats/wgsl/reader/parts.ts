@@ -2,12 +2,12 @@
 
 import { sizeOf } from '../../../analysis/wgsl-layout.ts';
 import { Builder } from '../../../ir/builder.ts';
-import { constantIndex } from '../../../ir/constants.ts';
+import { constantIndex, isConstant } from '../../../ir/constants.ts';
 import { NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import { MAX_WGSL_SELECTED_BYTES } from '../../../ir/limits.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import type { Value } from '../../../ir/value.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
 import type { Context } from './context.ts';
 import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
@@ -88,15 +88,16 @@ function lanesOf({ type, value, swizzle }: Operand, lanes: readonly number[]): O
 export function element(cx: Context, base: Operand, given: Operand, at: number): Operand {
   const { emitter } = cx;
   const whole = isView(base.type) ? base.type.element : base.type;
-  if (!/^(vector|matrix|array)$/.test(whole.kind)) fail(at, `${whole} cannot be indexed`);
+  if (!/^(vector|matrix|array|binding_array)$/.test(whole.kind)) fail(at, `${whole} cannot be indexed`);
   if (!given.type.isInteger) fail(at, `an index is an integer, not ${given.type}`);
   const index = emitter.concretize(given, at);
   emitter.begin(at, [base, index]);
   const [known] = index.knownLanes;
-  const { count } = whole.ir;
+  const { count } = whole.kind === 'binding_array' ? whole.ir.element : whole.ir;
   if (known < 0 || (count > 0 && known >= count)) emitter.refuse(`the index ${known} is out of range for ${whole}`);
   const fixed = constantIndex(index.value);
   const inRange = fixed === undefined || count === 0 ? fixed : Math.min(fixed, count - 1);
+  if (whole.kind === 'binding_array') return textureAt(cx, base, index.value);
   if (isView(base.type)) return elementInMemory(cx, base, index.value, inRange);
 
   const { type, value } = index.phase === Phase.Const ? base : emitter.concretize(base, at);
@@ -105,6 +106,12 @@ export function element(cx: Context, base: Operand, given: Operand, at: number):
   if (cx.callable === undefined) return emitter.result(type.element, selected(cx, value, index.value, at));
   const { builder } = emitter;
   return emitter.result(type.element, builder.load(builder.access(inMemory(cx, value), [index.value])));
+}
+
+function textureAt({ emitter: { builder } }: Context, { type, value }: Operand, index: Value): Operand {
+  const pointer = builder.access(value, [index]);
+  if (!isConstant(index)) pointer.flags |= Flag.NonUniform;
+  return new Operand(type.element, builder.load(pointer));
 }
 
 function elementInMemory({ emitter }: Context, base: Operand, index: Value, fixed: number | undefined): Operand {

@@ -33,7 +33,7 @@ const FUNCTIONS = new Map<string, readonly [RegExp, (call: TextureCall) => Opera
   ['textureStore', [/write>/, (call) => call.store()]],
   ['textureDimensions', [/./, (call) => call.dimensions()]],
   ['textureNumLayers', [/_array/, (call) => call.layers()]],
-  ['textureNumLevels', [/^(?!.*(storage|multisampled|external))/, (call) => call.query(Op.ImageLevels)]],
+  ['textureNumLevels', [/^(?!.*(storage|multisampled|external|texel))/, (call) => call.query(Op.ImageLevels)]],
   ['textureNumSamples', [/multisampled/, (call) => call.query(Op.ImageSamples)]],
 ]);
 

@@ -5,6 +5,7 @@ import { constantIndex } from '../../../ir/constants.ts';
 import { excessOf } from '../../../ir/extent.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { MAX_WGSL_TYPE_BYTES, MAX_WGSL_TYPE_NESTING } from '../../../ir/limits.ts';
+import type { Value } from '../../../ir/value.ts';
 import { ADDRESS_SPACES } from '../interface.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES, type TexelFormat } from '../textures.ts';
 import type { Context } from './context.ts';
@@ -51,7 +52,9 @@ export function predeclaredType(cx: Context, node: Name): Type | undefined {
   }
   const shape = SHAPES.get(name);
   if (shape !== undefined) return T.withScalar(shape, scalarArgument(cx, node, shape.kind === 'matrix' ? /^f/ : /./));
-  if (name === 'atomic') return T.atomicOf(scalarArgument(cx, node, /^[iu]/));
+  if (name === 'atomic') return atomic(cx, node);
+  if (name === 'buffer') return buffer(cx, node);
+  if (name === 'binding_array') return bindingArray(cx, node);
   if (name === 'array') return array(cx, node);
   return name === 'ptr' ? pointer(cx, node) : texture(cx, node);
 }
@@ -70,20 +73,50 @@ function scalarArgument(cx: Context, node: Name, allowed: RegExp): Type {
     : fail(argument.at, `${node.name} cannot hold ${type}`);
 }
 
+function atomic(cx: Context, node: Name): Type {
+  const held = resolveType(cx, templateOf(node, 1)[0]);
+  if (held !== T.vectorOf(T.U32, 2)) return T.atomicOf(scalarArgument(cx, node, /^[iu]/));
+  cx.needExtension('atomic_vec2u_min_max', node.at, `atomic<${held}>`);
+  return T.atomicOf(held);
+}
+
+function buffer(cx: Context, node: Name): Type {
+  const [given] = templateOf(node, 0, 1);
+  if (given === undefined) return T.bufferOf(0);
+  const size = lengthOf(cx, given, 'the size of a buffer');
+  const unit = cx.extensions.has('f16') ? 2 : 4;
+  if (typeof size === 'number' && size % unit !== 0) fail(given.at, `the size of a buffer is a multiple of ${unit}`);
+  return T.bufferOf(size);
+}
+
+function bindingArray(cx: Context, node: Name): Type {
+  const [first, second] = templateOf(node, 2);
+  const element = resolveType(cx, first);
+  if (!/^texture_(\dd|cube)/.test(element.name) || element.kind !== 'texture')
+    fail(first.at, `a binding_array cannot hold ${element}`);
+  const length = lengthOf(cx, second, 'the length of a binding_array');
+  if (typeof length !== 'number') fail(second.at, 'the length of a binding_array is a const-expression');
+  return T.bindingArrayOf(element, length);
+}
+
 function array(cx: Context, node: Name): Type {
   const [first, second] = templateOf(node, 1, 2);
   const element = resolveType(cx, first);
   if (!element.isPlain || element.sizedBy !== undefined) fail(first.at, `an array cannot hold ${element}`);
-  if (second === undefined) return withinLimits(T.arrayOf(element, 0), node.at);
-  const length = evaluate(cx, second);
+  const length = second === undefined ? 0 : lengthOf(cx, second, 'the length of an array');
+  return withinLimits(T.arrayOf(element, length), node.at);
+}
+
+function lengthOf(cx: Context, node: Expression, what: string): number | Value {
+  const length = evaluate(cx, node);
   if (!length.type.isInteger || length.phase === Phase.Runtime)
-    fail(second.at, 'the length of an array is an integer const-expression or override-expression');
+    fail(node.at, `${what} is an integer const-expression or override-expression`);
   const count = constantIndex(length.value);
   if (count === undefined && (length.value as Instruction).region !== cx.module.globals)
-    fail(second.at, 'only a workgroup variable can have a length that depends on an override');
+    fail(node.at, 'only a workgroup variable can have a length that depends on an override');
   if (count !== undefined && !(count > 0 && count < 2 ** (length.type === T.I32 ? 31 : 32)))
-    fail(second.at, 'the length of an array is from 1 to 4294967295');
-  return withinLimits(T.arrayOf(element, count ?? length.value), node.at);
+    fail(node.at, `${what} is from 1 to 4294967295`);
+  return count ?? length.value;
 }
 
 export function withinLimits(type: Type, at: number): Type {
@@ -98,7 +131,9 @@ function pointer(cx: Context, node: Name): Type {
   const [first, second, third] = templateOf(node, 2, 3);
   const stored = resolveType(cx, second);
   const [space, access] = memoryOf(cx, first, third);
-  checkStorable(stored, space, access, second.at);
+  // A view of a buffer may have any size, in any space that holds buffers.
+  const mayBeView = stored.sizedBy === 'buffer' && !stored.hasAtomics && /^(uniform|workgroup)$/.test(space);
+  checkStorable(stored, mayBeView ? 'storage' : space, access, second.at);
   return T.viewOf('pointer', space, stored, access);
 }
 
@@ -114,7 +149,8 @@ export function memoryOf(cx: Context, spaceName: Expression, accessName?: Expres
 
 export function checkStorable(type: Type, space: string, access: Access, at: number): void {
   let isStorable = type.isConstructible;
-  if (space === 'workgroup') isStorable = type.isPlain && type.sizedBy !== 'buffer';
+  if (space === 'workgroup') isStorable = (type.isPlain || type.kind === 'buffer') && type.sizedBy !== 'buffer';
+  else if (space === 'uniform' && type.kind === 'buffer') isStorable = type.sizedBy === undefined;
   else if (space === 'storage') isStorable = type.isHostShareable && type.sizedBy !== 'override';
   else if (access === 'read') isStorable &&= type.isHostShareable;
   if (!isStorable) fail(at, `the ${space} address space cannot hold ${type}`);
@@ -129,6 +165,7 @@ function texture(cx: Context, node: Name): Type | undefined {
     const [first, second] = templateOf(node, 2);
     const texel = enumerant(cx, first, TEXEL_FORMATS, 'a texel format');
     const access = enumerant(cx, second, ACCESS_MODES, 'an access mode') as Access;
+    if (shape.dim === 'Buffer' && access === 'write') fail(second.at, 'a texel buffer is read or read_write');
     const { format, channel } = TEXEL_FORMATS.get(texel) as TexelFormat;
     return T.textureOf(`${name}<${texel}, ${access}>`, T.SCALAR_OF_CLASS[channel], { ...shape, format }, access);
   }

@@ -18,6 +18,8 @@ type Kind =
   | 'array'
   | 'struct'
   | 'atomic'
+  | 'buffer'
+  | 'binding_array'
   | 'pointer'
   | 'reference'
   | 'texture'
@@ -80,7 +82,7 @@ export class Type {
 
   /** Whether it may be an element or a member. */
   get isPlain(): boolean {
-    return this.isConstructible || this.hasAtomics || this.sizedBy !== undefined;
+    return this.isConstructible || this.hasAtomics || (this.sizedBy !== undefined && this.kind !== 'buffer');
   }
 
   part(index: number): Type {
@@ -161,6 +163,23 @@ export function arrayOf(element: Type, length: number | Value): Type {
   const isConstructible = element.isConstructible && sizedBy === undefined;
   const ir = Ir.arrayOf(element.ir, length, strideOf(element.ir));
   return element.derive(key, 'array', name, ir, { sizedBy, isConstructible });
+}
+
+const BYTE = new Type('scalar', 'byte', Ir.I8);
+
+/** `size` is as the length of an array. */
+export function bufferOf(size: number | Value): Type {
+  const bytes = arrayOf(BYTE, size);
+  const name = size === 0 ? 'buffer' : bytes.name.replace('array<byte, ', 'buffer<');
+  const traits = { sizedBy: bytes.sizedBy, isHostShareable: true };
+  return bytes.derived('buffer') ?? bytes.derive('buffer', 'buffer', name, bytes.ir, traits);
+}
+
+/** Its value in the IR is a pointer to the variable. */
+export function bindingArrayOf(texture: Type, length: number): Type {
+  const name = `binding_array<${texture}, ${length}>`;
+  const ir = Ir.pointerTo('handle', Ir.arrayOf(texture.ir, length));
+  return texture.derived(name) ?? texture.derive(name, 'binding_array', name, ir);
 }
 
 export function atomicOf(held: Type): Type {

@@ -17,6 +17,7 @@ export function typeAndValue(cx: Context, node: Declaration, phase: Phase): [Typ
   if (initializer === undefined) return [declared as Type, undefined];
   let operand = declared === undefined ? evaluate(cx, initializer) : evaluateAs(cx, initializer, declared);
   if (kind !== 'const') operand = cx.emitter.concretize(operand, initializer.at);
+  if (operand.type.kind === 'binding_array') fail(initializer.at, `'${name}' cannot hold ${operand.type}`);
   if (operand.phase > phase) fail(initializer.at, `the value of '${name}' must be ${EXPRESSIONS[phase]}`);
   if (kind === 'let' && isInstruction(operand.value) && operand.value.region !== cx.module.globals)
     operand.value.name ??= name;

@@ -19,7 +19,8 @@ export function declareVariable(cx: Context, node: Declaration): Operand {
   const { builder, constants } = cx.emitter;
   const [type, initial] = typeAndValue(cx, node, Phase.Override);
   if (template.length > 2) fail(template[2].at, 'a variable takes an address space and an access mode, no more');
-  if (template.length === 0 && !type.isHandle) fail(at, `'${name}' needs an address space`);
+  const isBindingArray = type.kind === 'binding_array';
+  if (template.length === 0 && !type.isHandle && !isBindingArray) fail(at, `'${name}' needs an address space`);
   const [space, access] =
     template.length === 0 ? (['handle', 'read'] as const) : memoryOf(cx, template[0], template[1]);
   if (space === 'function') fail(at, 'the function address space is for variables in functions');
@@ -33,6 +34,11 @@ export function declareVariable(cx: Context, node: Declaration): Operand {
     decoration(kind, numberOf(cx, findAttribute(attributes, attribute) ?? fail(at, `'${name}' needs @${attribute}`))),
   );
 
+  if (isBindingArray)
+    return new Operand(
+      type,
+      Object.assign(builder.variable('handle', type.ir.element, name), { decorations: binding }),
+    );
   const reference = viewOf('reference', space, type, access);
   const isWrapped = !isOwn && !type.isHandle && type.kind !== 'struct';
   const variable = builder.variable(reference.ir.mode, isWrapped ? wrapperOf(type, name) : type.ir, name);

@@ -1,6 +1,6 @@
 /** What each instruction reads and changes, as far as the order of the text is concerned. */
 import { hasSideEffects } from '../../../analysis/effects.ts';
-import { isReadOnly, rootOf } from '../../../analysis/pointers.ts';
+import { isReadOnly, originOf, rootOf } from '../../../analysis/pointers.ts';
 import { hasDecoration, NONE } from '../../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../../ir/instruction.ts';
 import type { Func, Module } from '../../../ir/module.ts';
@@ -61,7 +61,7 @@ export class Effects {
     if (effects === 0) return NONE;
     if (effects & Writes) return ['order'];
     if (inst.op === Op.Load) {
-      const root = rootOf(inst.operands[0]);
+      const root = originOf(inst.operands[0]);
       return isLocalVariable(root) ? [root] : [stateOf(root), 'all memory'];
     }
     return [...(effects & Reads ? ['any memory' as const] : []), ...(effects & Convergent ? ['control' as const] : [])];
@@ -70,14 +70,14 @@ export class Effects {
   changes(inst: Instruction): readonly State[] {
     const effects = this.of(inst);
     if ((effects & Writes) === 0) return effects === 0 ? NONE : ['order'];
-    const roots = inst.operands.filter(({ type }) => type.kind === 'pointer').map((value) => stateOf(rootOf(value)));
+    const roots = inst.operands.filter(({ type }) => type.kind === 'pointer').map((value) => stateOf(originOf(value)));
     return [...roots, 'order', 'any memory', ...(inst.op === Op.Store ? [] : (['all memory', 'control'] as const))];
   }
 
   /** Whether WGSL takes the memory to hold one value while the shader runs. */
   isFixed(pointer: Value): boolean {
-    const variable = producedBy(rootOf(pointer), Op.Variable);
-    if (pointer.type.mode === 'in' || isReadOnly(pointer)) return true;
+    const variable = producedBy(originOf(pointer), Op.Variable);
+    if (pointer.type.mode === 'in' || isReadOnly(originOf(pointer))) return true;
     return variable !== undefined && (hasDecoration(variable, 'NonWritable') || this.isTable(variable));
   }
 }

@@ -1,6 +1,6 @@
 /** The text of values: names, constants and places. `operations.ts` has that of the ops. */
 
-import { rootOf } from '../../../analysis/pointers.ts';
+import { originOf } from '../../../analysis/pointers.ts';
 import { FREE, SIGNED, type Signs, TIED } from '../../../analysis/signs.ts';
 import { type Constant, type ConstantPool, constantIndex, isConstant } from '../../../ir/constants.ts';
 import type { Decorated } from '../../../ir/decorations.ts';
@@ -67,7 +67,8 @@ export class Expressions {
     const symbol = this.cx.symbols.get(value);
     let own: Expression;
     if (symbol === undefined) own = operation(value as Instruction, this);
-    else if (value.op === Op.Param && value.type.kind === 'pointer') own = unary('*', primary(symbol));
+    else if (value.op === Op.Param && value.type.kind === 'pointer' && value.type.mode !== 'handle')
+      own = unary('*', primary(symbol));
     else own = primary(symbol, value.op === Op.SpecConstant || this.cx.effects.isTable(value));
     if (value.type.scalar.kind !== 'int' || signed === this.isSigned(value)) return own;
     return call(this.cx.types.of(value.type, signed), [own]);
@@ -120,7 +121,8 @@ export class Expressions {
   }
 
   private root(pointer: Value): Value {
-    return pointer.op === Op.Access ? rootOf(pointer) : unsupported('a choice between pointers or between textures');
+    const origin = originOf(pointer);
+    return origin !== pointer ? origin : unsupported('a choice between pointers or between textures');
   }
 
   private constant(constant: Constant, signed: boolean, typing: Typing): Expression {

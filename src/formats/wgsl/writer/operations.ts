@@ -3,6 +3,7 @@ import { type Constant, constantIndex, isConstant } from '../../../ir/constants.
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
+import { isRawBuffer } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { Scope, unsupported } from '../../../ir/wgsl.ts';
 import { QUAD_SWAPS } from '../functions.ts';
@@ -12,7 +13,7 @@ import { SPELLINGS, type Spelling } from './spellings.ts';
 import { binary, call, type Expression, not, postfix, unary } from './syntax.ts';
 import { textureCall } from './texture-calls.ts';
 
-const CONVERSIONS = new Set<OpInfo>([Op.F2F, Op.F2U, Op.F2S, Op.F2USat, Op.F2SSat, Op.U2F, Op.S2F]);
+const CONVERSIONS = new Set<OpInfo>([Op.F2F, Op.F2U, Op.F2S, Op.F2USat, Op.F2SSat, Op.U2F, Op.S2F, Op.U2U, Op.S2S]);
 
 /** The members of the structs that built-in functions give. */
 const RESULT_MEMBERS: ReadonlyMap<OpInfo, readonly string[]> = new Map([
@@ -62,15 +63,26 @@ export function operation(inst: Instruction, from: Expressions): Expression {
       return call(`bitcast<${types.of(type, from.isSigned(inst))}>`, [from.atRunTime(from.operand(inst, 0, 'exact'))]);
     case Op.Call: {
       const args = inst.callee.params.map((param) =>
-        param.type.kind === 'pointer'
+        param.type.kind === 'pointer' && param.type.mode !== 'handle'
           ? address(from.of(operands[param.index]))
           : from.of(operands[param.index], from.isSigned(param)),
       );
       return call(symbols.get(inst.callee) as string, args, false);
     }
     case Op.ArrayLength:
-    case Op.ElementCount:
-      return call('arrayLength', [address(from.part(from.of(first), first.type.element, literals))], false);
+    case Op.ElementCount: {
+      const name = isRawBuffer(first.type.element) ? 'bufferLength' : 'arrayLength';
+      return call(name, [address(from.part(from.of(first), first.type.element, literals))], false);
+    }
+    case Op.BufferView:
+      return bufferView(inst, from);
+    case Op.BufferCast:
+      if (type.element.count > 0 && inst.users().some((user) => user.op !== Op.Call))
+        unsupported('a buffer that is cut to a size outside a call');
+      return from.of(first);
+    case Op.AtomicStoreMin:
+    case Op.AtomicStoreMax:
+      return atomic(op === Op.AtomicStoreMin ? 'atomicStoreMin' : 'atomicStoreMax', inst, 1, from);
     case Op.UniformLoad:
       return call('workgroupUniformLoad', [address(from.of(first))], false);
     case Op.AtomicCompareExchangeWeak:
@@ -89,7 +101,17 @@ export function operation(inst: Instruction, from: Expressions): Expression {
 }
 
 function address(place: Expression): Expression {
-  return /^\*\$\d+$/.test(place.text) ? { ...place, text: place.text.slice(1) } : unary('&', place);
+  return /^\*(\$\d+$|buffer)/.test(place.text) ? { ...place, text: place.text.slice(1) } : unary('&', place);
+}
+
+/** An offset or size that has become a constant must not be checked, or raise the least size of the binding. */
+function bufferView({ type, operands, literals: [fixed] }: Instruction, from: Expressions): Expression {
+  const numbers = operands.slice(1).map((value, index) => {
+    const text = from.of(value, undefined, 'default');
+    return fixed & (2 << index) ? text : from.atRunTime(text);
+  });
+  const name = `${numbers.length > 1 ? 'bufferArrayView' : 'bufferView'}<${from.cx.types.of(type.element)}>`;
+  return unary('*', call(name, [address(from.of(operands[0])), ...numbers], false));
 }
 
 function atomic(name: string, inst: Instruction, firstValue: number, from: Expressions): Expression {

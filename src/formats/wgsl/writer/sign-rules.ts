@@ -50,7 +50,8 @@ function operandSign(inst: Instruction, index: number): Demand {
   if (op === Op.SpecConstant) return resultSign(inst);
   if (op === Op.S2F || op === Op.Ldexp) return SIGNED;
   if (op === Op.U2F) return UNSIGNED;
-  if (op === Op.Access || op === Op.Bitcast || (op === Op.ExtractDynamic && index === 1)) return FREE;
+  if (op === Op.Access || op === Op.BufferView || op === Op.Bitcast || (op === Op.ExtractDynamic && index === 1))
+    return FREE;
   if (op === Op.ImageWrite && index === 2) return texelSign(inst);
   if (operands[0].type.kind === 'pointer') return signOfType(operands[0].type.element);
   if (operands[0].type.isHandle) return FREE;

@@ -1,6 +1,6 @@
 /** Spells types, and declares the structs among them. */
 import { builtInOf, type Decorated, decorationNumber, hasDecoration } from '../../../ir/decorations.ts';
-import type { ImageShape, Type } from '../../../ir/types.ts';
+import { type ImageShape, isRawBuffer, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { BUILTIN_VALUES, INTERPOLATION } from '../interface.ts';
@@ -81,6 +81,10 @@ export class Types {
 
   private spell(type: Type, signed: boolean, holder: Decorated, mayBeSized: boolean): string {
     const { kind, element, count, specLength } = type;
+    if (kind === 'vector' && hasDecoration(holder, Wgsl.Atomic)) {
+      this.extensions.add('atomic_vec2u_min_max');
+      return 'atomic<vec2u>';
+    }
     if (type.isScalar) {
       const name = this.scalar(type, signed);
       return hasDecoration(holder, Wgsl.Atomic) ? `atomic<${name}>` : name;
@@ -96,7 +100,8 @@ export class Types {
         if (specLength !== undefined && !mayBeSized)
           unsupported('an array outside workgroup memory whose length can be specialized');
         const length = specLength === undefined ? count : this.lengthOf(specLength);
-        return `array<${this.of(element, false, holder)}${length === 0 ? '' : `, ${length}`}>`;
+        if (isRawBuffer(type)) return length === 0 ? 'buffer' : `buffer<${length}>`;
+        return `${element.isHandle ? 'binding_array' : 'array'}<${this.of(element, false, holder)}${length === 0 ? '' : `, ${length}`}>`;
       }
       case 'sampler':
         return hasDecoration(holder, Wgsl.Comparison) ? 'sampler_comparison' : 'sampler';

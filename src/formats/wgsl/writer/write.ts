@@ -14,7 +14,7 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { member, structOf, VOID } from '../../../ir/types.ts';
+import { isRawBuffer, member, structOf, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { calleesFirst, walkModule } from '../../../ir/walk.ts';
 import { isLibrary, isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
@@ -203,7 +203,7 @@ class ModuleWriter {
     return globals.flatMap((global) => {
       const name = this.cx.symbols.get(global) as string;
       if (!isResource(global) || (reached?.some((mentions) => mentions?.has(name)) ?? true)) return [];
-      return `_ = ${global.type.mode === 'ssbo' ? '&' : ''}${name}`;
+      return `_ = ${mentionOf(global, name)}`;
     });
   }
 
@@ -213,6 +213,7 @@ class ModuleWriter {
     const { type } = param;
     if (type.isHandle) return types.of(type, false, this.from.declarationOf(param));
     if (type.kind !== 'pointer') return types.of(type, this.from.isSigned(param));
+    if (type.mode === 'handle') return types.of(type.element);
     if (type.mode !== 'ssbo' && type.mode !== 'shared') return `ptr<${spaceOf(type.mode)}, ${types.of(type.element)}>`;
     const variable = this.from.declarationOf(param);
     let holder = declared.get(param);
@@ -229,13 +230,26 @@ class ModuleWriter {
     while (sizes.length > 1 && sizes.at(-1) === 1) sizes.pop();
     const example = sizes.find((size) => typeof size === 'object');
     const texts = sizes.map((size) => (typeof size === 'number' ? size : this.size(size, example)));
-    return `@compute @workgroup_size(${texts.join(', ')})`;
+    return `@compute @workgroup_size(${texts.join(', ')})${this.subgroupSize(entry)}`;
+  }
+
+  private subgroupSize(entry: EntryPoint): string {
+    const size = findDecoration(entry, Wgsl.SubgroupSize)?.args[0];
+    if (size === undefined) return '';
+    this.cx.types.extensions.add('subgroup_size_control');
+    return ` @subgroup_size(${typeof size === 'object' ? this.size(size) : size})`;
   }
 
   private size(value: Value, like = value): string {
     const { text, level } = this.from.of(value, !isConstant(like) && this.from.isSigned(like));
     return level > SUM ? `(${text})` : text;
   }
+}
+
+/** An expression that names a resource, whether or not it can be a value. */
+function mentionOf({ type: { mode, element } }: Instruction, name: string): string {
+  if (mode === 'handle') return element.kind === 'array' ? `${name}[0]` : name;
+  return mode === 'ssbo' || isRawBuffer(element.part(0)) ? `&${name}` : name;
 }
 
 function spaceOf(mode: string): string {

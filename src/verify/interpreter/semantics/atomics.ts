@@ -1,5 +1,6 @@
 import { type Data, wrap } from '../../../ir/bits.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { isDefined, partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import type { Invocation } from '../invocation.ts';
@@ -54,6 +55,16 @@ const compareExchangeWeak: Specialize =
     return [old, isEqual];
   };
 
+/** Compares pairs of words, whose first is the low half. */
+function keepPair(isBetter: (value: bigint, old: bigint) => boolean): Specialize {
+  const numberOf = (pair: Data): bigint =>
+    (BigInt(partOf(pair, 1) as number) << 32n) | BigInt(partOf(pair, 0) as number);
+  return update(() => (old, [value]) => {
+    if (!isDefined([old, value])) return undefined;
+    return isBetter(numberOf(value), numberOf(old)) ? value : old;
+  });
+}
+
 const atomicLoad: Specialize = () => (pointer, _, invocation) => loadFrom(pointer, invocation);
 
 const ACTIONS = new Map<OpInfo, Specialize>([
@@ -62,6 +73,8 @@ const ACTIONS = new Map<OpInfo, Specialize>([
   [Op.AtomicExchange, exchange],
   [Op.AtomicCompareExchange, compareExchange],
   [Op.AtomicCompareExchangeWeak, compareExchangeWeak],
+  [Op.AtomicStoreMin, keepPair((value, old) => value < old)],
+  [Op.AtomicStoreMax, keepPair((value, old) => value > old)],
   [Op.AtomicIncrement, combine(Op.IAdd)],
   [Op.AtomicDecrement, combine(Op.ISub)],
   [Op.AtomicIAdd, combine(Op.IAdd)],

@@ -7,6 +7,7 @@ import { hasExplicitLayout } from '../layout.ts';
 import type { Program } from '../program.ts';
 import { arithmetic } from './arithmetic.ts';
 import { ATOMICS } from './atomics.ts';
+import { BUFFER_VIEWS } from './buffer-views.ts';
 import { CONTROL } from './control.ts';
 import { DRIVER } from './driver.ts';
 import { EXPLICIT_MEMORY } from './explicit-memory.ts';
@@ -22,6 +23,7 @@ const MEANINGS = new Map([
   ...CONTROL,
   ...MEMORY,
   ...ATOMICS,
+  ...BUFFER_VIEWS,
   ...STAGE,
   ...SUBGROUP,
   ...IMAGES,

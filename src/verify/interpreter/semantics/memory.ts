@@ -116,15 +116,20 @@ const copy: Meaning = single(({ operands }) => (args, invocation) => {
 const arrayLength: Meaning = single(
   ({ type: { width }, operands: [{ type }], literals: [member] }) =>
     (args, invocation) => {
-      const { memory, address, layout, isValid } = pointerFrom(args[0], type, invocation).part(member);
-      return isValid ? wrap(invocation.run.inputs.arrayLength(memory.key, address, layout.stride), width) : undefined;
+      const length = lengthOf(pointerFrom(args[0], type, invocation).part(member), invocation);
+      return length === undefined ? undefined : wrap(length, width);
     },
 );
 
 const elementCount: Meaning = single(({ operands: [{ type }] }) => (args, invocation) => {
-  const { memory, address, layout } = pointerFrom(args[0], type, invocation);
-  return invocation.run.inputs.arrayLength(memory.key, address, layout.stride);
+  return lengthOf(pointerFrom(args[0], type, invocation), invocation);
 });
+
+function lengthOf({ memory, address, layout, isValid }: Pointer, { run }: Invocation): number | undefined {
+  if (!isValid) return undefined;
+  const isKnown = layout.isBounded || !layout.type.isRuntimeArray;
+  return isKnown ? layout.count : run.inputs.arrayLength(memory.key, address, layout.stride);
+}
 
 /** All load once all have arrived, and before any goes on. */
 const uniformLoad: Meaning = together(Infinity, ({ operands: [{ type }] }) => ({ args, invocation }) => {
