@@ -32,7 +32,7 @@ export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): Optimize
   const to = plan.to ?? from;
   const attempt = (variant: Plan): OptimizeResult => resultOf(transform(input, variant, watcher), to, variant);
   try {
-    return from === 'wgsl' && to === 'wgsl' ? bestWgsl(plan, attempt) : attempt(plan);
+    return from === 'wgsl' && to === 'wgsl' ? bestWgsl(input, plan, attempt) : attempt(plan);
   } catch (error) {
     if (isUnmodelled(error)) return unchanged(input, from, plan, error);
     throw error;

@@ -40,10 +40,6 @@ export const Wgsl = {
   SubgroupSize: 'WgslSubgroupSize',
   /** On every entry point, with a severity and a rule. */
   Diagnostic: 'WgslDiagnostic',
-  /** On a library's function, with a param's index and the kind of decoration that a variable of its type has. */
-  Param: 'WgslParam',
-  /** On a library's function, with the index of a param whose integers are signed, or with -1 for the result. */
-  Signed: 'WgslSigned',
 } as const;
 
 export function isWgslDecoration(kind: string): boolean {

@@ -25,6 +25,7 @@ const ir: Codec<string> = {
 /** Everything. */
 export const FULL_KIT: Kit = {
   codecs: { ...SPIRV_KIT.codecs, ...WGSL_KIT.codecs, ir },
+  wgslSource: WGSL_KIT.wgslSource,
   passes: CALLABLE_PASSES,
   targets: TARGETS,
   lowerForSpirv,

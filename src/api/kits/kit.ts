@@ -14,6 +14,11 @@ export interface Kit {
   /** What a pass list may name, besides `-O` and `-Os`. */
   readonly passes: readonly Pass[];
   readonly targets: readonly Target[];
+  /** For WGSL that is not written from a module. */
+  readonly wgslSource?: {
+    isPiece(input: Shader, file: string | undefined): boolean;
+    copy(input: Shader, options: WriteOptions): string;
+  };
   /** Prepares a module that came from WGSL to be written as SPIR-V. Gives the warnings. */
   lowerForSpirv?(module: Module, file: string | undefined): string[];
   /** The names of the ops that a target's pipeline should have lowered, and did not. */

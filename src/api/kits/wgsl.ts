@@ -1,4 +1,4 @@
-import { readWgsl, writeWgsl } from '../../formats/wgsl/index.ts';
+import { copyWgsl, isPiece, readWgsl, writeWgsl } from '../../formats/wgsl/index.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { isWgsl, unsupported } from '../../ir/wgsl.ts';
 import { lowerForWgsl } from '../../lowerings/to-wgsl/index.ts';
@@ -22,6 +22,10 @@ export const WGSL_KIT: Kit = {
         return text;
       },
     },
+  },
+  wgslSource: {
+    isPiece: (input, file) => isPiece(textOf(input), file),
+    copy: (input, options) => copyWgsl(textOf(input), options),
   },
   passes: [],
   targets: [],

@@ -5,7 +5,7 @@ import { callBuiltin } from './builtin-calls.ts';
 import { bitcast, construct, constructArray, constructShape } from './constructors.ts';
 import { Callable, type Context } from './context.ts';
 import { evaluate } from './expressions.ts';
-import { fail } from './fault.ts';
+import { fail, undeclared } from './fault.ts';
 import { callOnMemory } from './memory-calls.ts';
 import { Operand } from './operand.ts';
 import type { Call } from './syntax.ts';
@@ -32,12 +32,13 @@ export function call(cx: Context, node: Call, isUsed: boolean): Operand {
   return result;
 }
 
-function callFunction(cx: Context, { func, params, result, isEntryPoint }: Callable, node: Call): Operand {
+function callFunction(cx: Context, { func, params, result, isEntryPoint, memory }: Callable, node: Call): Operand {
   const { at, args } = node;
-  cx.needFunction(at, `the function '${func.name}'`);
+  const caller = cx.needFunction(at, `the function '${func.name}'`);
   if (isEntryPoint) fail(at, `the entry point '${func.name}' cannot be called`);
   if (args.length !== params.length) fail(at, `'${func.name}' takes ${params.length} arguments, not ${args.length}`);
   const values = args.map((arg, index) => passedAs(cx, evaluate(cx, arg), params[index], arg.at).value);
+  caller.memory.addCall(func, memory, values, node);
   return new Operand(result, cx.emitter.builder.call(func, values));
 }
 
@@ -56,5 +57,5 @@ function callPredeclared(cx: Context, { callee, at }: Call, args: readonly Opera
     const result = callOnTexture(cx, name, args, at) ?? callOnMemory(cx, name, args, at);
     if (result !== undefined) return result;
   }
-  return construct(emitter, predeclaredType(cx, callee) ?? fail(at, `'${name}' is not declared`), args, at);
+  return construct(emitter, predeclaredType(cx, callee) ?? undeclared(at, name), args, at);
 }

@@ -2,10 +2,11 @@
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func, Module } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/value.ts';
+import { MemoryUses } from './aliases.ts';
 import { Emitter } from './emitter.ts';
-import { fail } from './fault.ts';
+import { fail, Lack } from './fault.ts';
 import type { Operand } from './operand.ts';
-import type { Declaration, Name } from './syntax.ts';
+import type { Assignment, Declaration, Name } from './syntax.ts';
 import type { Type } from './types.ts';
 
 /** A user's function. */
@@ -13,6 +14,7 @@ export class Callable {
   readonly func: Func;
   readonly params: readonly Type[];
   readonly result: Type;
+  readonly memory = new MemoryUses();
   isEntryPoint = false;
   mustUse = false;
   /** For each stage that cannot run it, the first reason. */
@@ -50,6 +52,8 @@ export class Context {
   callable: Callable | undefined = undefined;
   /** The variables that hold its arrays and matrices so that they can be indexed. */
   readonly copies = new Map<Value, Instruction>();
+  /** The assignments to a swizzle that names every lane of its vector. */
+  readonly wholeSwizzles = new Set<Assignment>();
   expressionDepth = 0;
   /** The size of all the values that overrides have indexed outside functions. */
   selectedBytes = 0;
@@ -69,8 +73,18 @@ export class Context {
     return meaning;
   }
 
+  /** Returns to module scope, from wherever in a declaration. */
+  leaveDeclaration(): void {
+    this.callable = undefined;
+    this.locals.clear();
+    this.copies.clear();
+    this.expressionDepth = 0;
+    this.emitter.isEvaluated = true;
+    this.emitter.enter(this.module.globals);
+  }
+
   needExtension(extension: string, at: number, what: string): void {
-    if (!this.extensions.has(extension)) fail(at, `${what} needs 'enable ${extension};'`);
+    if (!this.extensions.has(extension)) throw new Lack(at, `${what} needs 'enable ${extension};'`);
   }
 
   needFunction(at: number, what: string): Callable {

@@ -47,7 +47,6 @@ export class StageInterface {
     const slots = node.result === undefined ? [] : this.slotsOf(node.result, result, 'out');
     if (stage === 'vertex' && !slots.some(({ builtin }) => builtin === 'position'))
       fail(node.at, 'a vertex shader must return @builtin(position)');
-    checkBlendSources(slots);
     this.outputs = slots.map((slot) => this.variable(slot, 'out'));
     this.returnsStruct = result.kind === 'struct';
   }
@@ -175,13 +174,4 @@ function locationDecorations(slot: Slot, place: string): Decoration[] {
   if (type.class !== 'f' && interpolation[0] !== 'flat') fail(at, 'integers need @interpolate(flat)');
   const kinds = interpolation.map((word) => INTERPOLATION.get(word)).filter((kind) => kind !== undefined);
   return [...decorations, ...kinds.map((kind) => decoration(kind))];
-}
-
-function checkBlendSources(slots: readonly Slot[]): void {
-  const first = slots.find(({ blendSource }) => blendSource !== undefined);
-  if (first === undefined) return;
-  const located = slots.filter(({ location }) => location !== undefined);
-  const isSource = (slot: Slot): boolean => slot.location === 0 && slot.blendSource !== undefined;
-  if (located.length !== 2 || !located.every((slot) => isSource(slot) && slot.type === first.type))
-    fail(first.at, 'dual-source blending takes two outputs of one type, both at @location(0) with @blend_src');
 }

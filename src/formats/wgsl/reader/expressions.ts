@@ -3,7 +3,7 @@ import type { Constant } from '../../../ir/constants.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { call } from './calls.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
+import { fail, undeclared } from './fault.ts';
 import { readLiteral } from './literals.ts';
 import { Operand, Phase } from './operand.ts';
 import { binary, unary } from './operators.ts';
@@ -73,8 +73,8 @@ function literal(cx: Context, text: string, at: number): Operand {
 
 function named(cx: Context, node: Name): Operand {
   const { at, name } = node;
-  const meaning = cx.lookUp(node);
-  if (!(meaning instanceof Operand)) fail(at, `'${name}' is not ${meaning === undefined ? 'declared' : 'a value'}`);
+  const meaning = cx.lookUp(node) ?? undeclared(at, name);
+  if (!(meaning instanceof Operand)) fail(at, `'${name}' is not a value`);
   const { type } = meaning;
   if (type.kind !== 'reference' || node.local !== undefined) return meaning;
   cx.needFunction(at, `the variable '${name}'`);

@@ -1,11 +1,10 @@
 /** A user's function: its signature, then its body. */
 
-import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
+import { NONE } from '../../../ir/decorations.ts';
 import { MAX_WGSL_PARAMS } from '../../../ir/limits.ts';
 import { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
-import { Wgsl } from '../../../ir/wgsl.ts';
 import { STAGES } from '../interface.ts';
 import { Callable, type Context } from './context.ts';
 import { StageInterface } from './entry-points.ts';
@@ -14,11 +13,9 @@ import { Operand } from './operand.ts';
 import { allowAttributes, findAttribute } from './parse-attributes.ts';
 import { IO_ATTRIBUTES } from './slots.ts';
 import { BodyReader } from './statements.ts';
-import { atomicDecorations } from './structs.ts';
 import type { Declaration, Fn, Name } from './syntax.ts';
 import { resolveType } from './type-names.ts';
 import { type Type, VOID } from './types.ts';
-import { qualifiers } from './variables.ts';
 
 /** Gives the inputs and outputs too, if it is an entry point. */
 export function declareFunction(cx: Context, node: Fn): [Callable, StageInterface | undefined] {
@@ -42,23 +39,8 @@ export function declareFunction(cx: Context, node: Fn): [Callable, StageInterfac
   new BodyReader(cx, callable, emitReturn).read(node.body, node.at);
 
   module.functions.push(func);
-  cx.callable = undefined;
-  cx.locals.clear();
-  cx.copies.clear();
-  emitter.enter(module.globals);
+  cx.leaveDeclaration();
   return [callable, io];
-}
-
-/** What the IR's types leave out of a signature. Where all calls are known, the arguments tell that instead. */
-export function signatureDecorations({ params, result }: Callable): Decoration[] {
-  const traitsOf = (type: Type): readonly Decoration[] =>
-    type.kind === 'pointer'
-      ? [...atomicDecorations(type.element), ...qualifiers(type.element, type.space, type.access ?? 'read')]
-      : qualifiers(type, 'handle', 'read');
-  return [
-    ...[result, ...params].flatMap((type, at) => (type.class === 'i' ? decoration(Wgsl.Signed, at - 1) : [])),
-    ...params.flatMap((type, index) => traitsOf(type).map(({ kind }) => decoration(Wgsl.Param, index, kind))),
-  ];
 }
 
 function signatureOf(cx: Context, node: Fn, stage: string | undefined): Callable {

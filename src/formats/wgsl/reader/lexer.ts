@@ -25,6 +25,7 @@ const COMMENT_MARK = /\/\*|\*\//g;
 const PUNCTUATION = '()[]{},;:.';
 
 export function tokenize(text: string): TokenList {
+  if (text.includes('\0')) fail(text.indexOf('\0'), 'the character U+0000 has no place in WGSL, even in a comment');
   return new Lexer(text).run();
 }
 

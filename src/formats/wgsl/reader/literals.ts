@@ -16,7 +16,9 @@ export function readLiteral(text: string, at: number, constants: ConstantPool): 
   const type = SUFFIXES[suffix] ?? (isFloat ? ABSTRACT_FLOAT : ABSTRACT_INT);
   const value = !isFloat ? BigInt(digits) : isHexadecimal ? hexadecimalFloat(digits) : Number(digits);
   if (!fits(value, type)) fail(at, `${text} does not fit ${type}`);
-  return new Operand(type, constants.of(type.ir, value), Phase.Const);
+  const constant = constants.of(type.ir, value);
+  if (isHexadecimal && isFloat && constant.number !== value) fail(at, `${type} cannot hold ${text} exactly`);
+  return new Operand(type, constant, Phase.Const);
 }
 
 /** Whether a number is within the range of a scalar type. */

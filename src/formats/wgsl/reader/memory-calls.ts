@@ -38,6 +38,7 @@ export function callOnMemory(cx: Context, name: string, args: readonly Operand[]
   if (name === 'workgroupUniformLoad') {
     demand(1, space === 'workgroup' && (stored.isConstructible || stored.kind === 'atomic'));
     cx.restrictTo(['compute'], at, name);
+    cx.callable?.memory.add(pointer, 'read');
     return new Operand(stored.kind === 'atomic' ? stored.element : stored, builder.emit(Op.UniformLoad, [pointer]));
   }
 
@@ -52,12 +53,14 @@ export function callOnMemory(cx: Context, name: string, args: readonly Operand[]
   const wide = WIDE_ATOMIC_FUNCTIONS.get(name);
   if (wide !== undefined) {
     demand(2, stored.kind === 'atomic' && stored.lanes === 2 && space === 'storage');
+    cx.callable?.memory.add(pointer, 'write');
     return new Operand(VOID, builder.emit(wide, [pointer, emitter.convert(args[1], stored.element, at).value]));
   }
 
   const ops = ATOMIC_FUNCTIONS.get(name);
   if (ops === undefined && name !== 'atomicCompareExchangeWeak') return undefined;
   demand(ops === undefined ? 3 : name === 'atomicLoad' ? 1 : 2, stored.kind === 'atomic' && stored.lanes === 1);
+  cx.callable?.memory.add(pointer, name === 'atomicLoad' ? 'read' : 'write');
   const held = stored.element;
   const values = args.slice(1).map((arg) => emitter.convert(arg, held, at).value);
   if (ops === undefined) {

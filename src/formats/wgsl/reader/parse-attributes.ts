@@ -1,7 +1,7 @@
 import { NONE } from '../../../ir/decorations.ts';
 import { fail } from './fault.ts';
 import { parseExpression } from './parse-expressions.ts';
-import type { Attribute } from './syntax.ts';
+import { type Attribute, SEVERITIES } from './syntax.ts';
 import type { Tokens } from './tokens.ts';
 
 /** The least and the most arguments of each attribute. */
@@ -14,8 +14,6 @@ const ARITY = new Map<string, readonly [number, number]>([
   ['interpolate', [1, 2]],
   ['workgroup_size', [1, 3]],
 ]);
-
-const SEVERITIES = ['off', 'info', 'warning', 'error'];
 
 /** A `@diagnostic` stands in the list by its name alone. */
 export function parseAttributes(tokens: Tokens): readonly Attribute[] {
@@ -55,6 +53,7 @@ export function parseDiagnostic(tokens: Tokens, severities: Map<string, string>)
   tokens.expect(')');
   if ((severities.get(rule) ?? severity) !== severity) fail(at, `${rule} is given two severities`);
   severities.set(rule, severity);
+  tokens.severities = new Map(tokens.severities).set(rule, severity);
   if (SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(diagnostics.get(rule) ?? 'error'))
     diagnostics.set(rule, severity);
 }

@@ -99,6 +99,7 @@ export function parseName(tokens: Tokens): Name {
   const name = tokens.name();
   const node: Name = { kind: 'name', at, name, local: tokens.local(name), template: parseTemplate(tokens) };
   if (node.local === undefined) tokens.mentions.push(node);
+  else if (node.local.kind !== 'param') tokens.ownNames.push(node);
   return node;
 }
 
@@ -110,5 +111,11 @@ export function parseTemplate(tokens: Tokens): readonly Expression[] {
 
 export function parseCall(tokens: Tokens, callee: Name): Call {
   tokens.expect('(');
-  return { kind: 'call', at: callee.at, callee, args: tokens.separated(')', parseExpression) };
+  return {
+    kind: 'call',
+    at: callee.at,
+    callee,
+    args: tokens.separated(')', parseExpression),
+    severities: tokens.severities,
+  };
 }

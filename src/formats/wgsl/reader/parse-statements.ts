@@ -11,11 +11,12 @@ const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
 
 /** `params` are in the block's own scope. */
 export function parseBlock(tokens: Tokens, params: readonly Declaration[] = NONE): Block {
-  const { at } = tokens;
+  const { at, severities } = tokens;
   openBraces(tokens);
   for (const param of params) tokens.declare(param);
   const statements = statementList(tokens);
   closeBraces(tokens);
+  tokens.severities = severities;
   return { kind: 'block', at, statements };
 }
 
@@ -45,8 +46,10 @@ function skipDiagnostics(tokens: Tokens): boolean {
 
 function statementList(tokens: Tokens): Statement[] {
   const statements: Statement[] = [];
+  const { severities } = tokens;
   while (!tokens.is('}') && !tokens.is('continuing') && !(tokens.is('break') && tokens.following === 'if')) {
     if (!tokens.take(';')) statements.push(statement(tokens));
+    tokens.severities = severities;
   }
   return statements;
 }

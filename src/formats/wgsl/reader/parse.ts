@@ -43,10 +43,13 @@ export function parse(text: string): Program {
   const tokens = new Tokens(text);
   const extensions = directives(tokens);
   const globals: Global[] = [];
+  const { severities } = tokens;
   while (!tokens.is(END)) {
     if (tokens.take(';')) continue;
     tokens.mentions = [];
-    globals.push({ node: declaration(tokens), mentions: tokens.mentions });
+    tokens.ownNames = [];
+    tokens.severities = severities;
+    globals.push({ node: declaration(tokens), mentions: tokens.mentions, locals: tokens.ownNames });
   }
   return { extensions, diagnostics: tokens.diagnostics, globals };
 }

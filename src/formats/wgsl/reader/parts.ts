@@ -13,18 +13,20 @@ import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { type Access, type Type, U32, vectorOf, viewOf } from './types.ts';
 
-export function load({ emitter }: Context, source: Operand, at: number): Operand {
+export function load({ emitter, callable }: Context, source: Operand, at: number): Operand {
   const { type, value, swizzle } = source;
   const stored = type.element;
   if (!stored.isConstructible) fail(at, `${stored} cannot be loaded as a value`);
+  callable?.memory.add(value, 'read');
   const { builder } = emitter;
   if (swizzle === undefined || swizzle.length < 2) return new Operand(stored, builder.load(narrowed(builder, source)));
   const whole = builder.load(value);
   return new Operand(stored, builder.emit(Op.Shuffle, [whole, whole], swizzle));
 }
 
-export function store({ emitter: { builder } }: Context, target: Operand, value: Value, at: number): void {
+export function store({ emitter: { builder }, callable }: Context, target: Operand, value: Value, at: number): void {
   const { swizzle, value: pointer } = target;
+  callable?.memory.add(pointer, 'write');
   if (swizzle === undefined || swizzle.length < 2) {
     builder.store(narrowed(builder, target), value);
     return;

@@ -1,24 +1,25 @@
 /** Reads WGSL in one pass over its syntax tree, which checks it and emits the IR. docs/wgsl.md has the conventions. */
 
 import { decoration, decorationNumber } from '../../../ir/decorations.ts';
-import { BurnishError } from '../../../ir/error.ts';
+import { BurnishError, Unmodelled } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';
 import { type EntryPoint, Module } from '../../../ir/module.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
 import { WGSL_MEMORY_MODEL, Wgsl } from '../../../ir/wgsl.ts';
 import { STAGES } from '../interface.ts';
+import { checkUniformity } from './check-uniformity.ts';
 import { Callable, Context } from './context.ts';
 import { Dependencies } from './dependencies.ts';
 import type { StageInterface } from './entry-points.ts';
 import { checkAssertion } from './expressions.ts';
-import { Fault, fail } from './fault.ts';
-import { declareFunction, signatureDecorations } from './functions.ts';
+import { Fault, fail, Lack, located } from './fault.ts';
+import { declareFunction } from './functions.ts';
 import type { Operand } from './operand.ts';
 import { Overrides, type OverrideValues } from './overrides.ts';
 import { parse } from './parse.ts';
 import { declareStruct } from './structs.ts';
-import type { Fn, Global, Name, Program } from './syntax.ts';
+import type { Fn, Global, Name } from './syntax.ts';
 import { resolveType } from './type-names.ts';
 import { constantValue } from './values.ts';
 import { declareVariable } from './variables.ts';
@@ -30,6 +31,7 @@ export interface WgslReadOptions {
   readonly overrides?: OverrideValues;
   /** The one entry point to keep. */
   readonly entry?: string;
+  warn?(message: string): void;
 }
 
 /** Vulkan 1.1's: the first with storage buffers and subgroups in its core. */
@@ -37,17 +39,13 @@ const SPIRV_1_3 = 0x10300;
 
 export function readWgsl(source: string, options: WgslReadOptions = {}): Module {
   checkSize('the WGSL', source.length, MAX_SOURCE_BYTES, options.file);
-  const text = source.replace(/^\ufeff/, '');
-  try {
-    const module = readProgram(parse(text), options);
-    if (options.entry !== undefined) keepEntryPoint(module, options.entry, options.file);
-    return module;
-  } catch (thrown) {
-    throw thrown instanceof Fault ? thrown.within(text, options.file) : thrown;
-  }
+  const module = located(source, options.file, (text) => readProgram(text, options));
+  if (options.entry !== undefined) keepEntryPoint(module, options.entry, options.file);
+  return module;
 }
 
-function readProgram({ extensions, diagnostics, globals }: Program, options: WgslReadOptions): Module {
+function readProgram(text: string, options: WgslReadOptions): Module {
+  const { extensions, diagnostics, globals } = parse(text);
   const module = new Module();
   module.version = SPIRV_1_3;
   module.memoryModel = WGSL_MEMORY_MODEL;
@@ -55,8 +53,7 @@ function readProgram({ extensions, diagnostics, globals }: Program, options: Wgs
   const overrides = new Overrides(cx, options.overrides ?? {});
   const dependencies = new Dependencies(globals);
   const stages = new Map<Global, StageInterface>();
-
-  for (const global of dependencies.reachedFrom(globals)) {
+  const declare = (global: Global): void => {
     const { node } = global;
     if (node.kind === 'const_assert') checkAssertion(cx, node.condition);
     else if (node.kind === 'struct') cx.globals.set(node.name, declareStruct(cx, node));
@@ -67,11 +64,17 @@ function readProgram({ extensions, diagnostics, globals }: Program, options: Wgs
     } else if (node.kind === 'alias') cx.globals.set(node.name, resolveType(cx, node.type as Name));
     else if (node.kind === 'const') cx.globals.set(node.name, constantValue(cx, node));
     else cx.globals.set(node.name, node.kind === 'var' ? declareVariable(cx, node) : overrides.declare(node));
-  }
+  };
+
+  const ordered = dependencies.reachedFrom(globals);
+  const isPiece = !globals.some(
+    ({ node }) => node.kind === 'fn' && node.attributes.some(({ name }) => STAGES.has(name)),
+  );
+  if (!isPiece) ordered.forEach(declare);
+  const { declared, lack } = isPiece ? declareWhatIsComplete(cx, ordered, declare) : { declared: ordered };
+  checkUniformity({ text, globals: declared, wholeSwizzles: cx.wholeSwizzles, isPiece }, options.warn);
+  if (lack !== undefined) throw new Fault(lack.at, lack.message, Unmodelled);
   overrides.finish(options.file);
-  if (stages.size === 0)
-    for (const meaning of cx.globals.values())
-      if (meaning instanceof Callable) meaning.func.decorations = signatureDecorations(meaning);
 
   const filters = [...diagnostics].map(([rule, severity]) => decoration(Wgsl.Diagnostic, severity, rule));
   for (const [global, io] of stages) {
@@ -86,6 +89,34 @@ function readProgram({ extensions, diagnostics, globals }: Program, options: Wgs
     });
   }
   return module;
+}
+
+/** A piece may lean on the text that it is joined to. What does not is still checked. */
+function declareWhatIsComplete(
+  cx: Context,
+  ordered: readonly Global[],
+  declare: (global: Global) => void,
+): { declared: Global[]; lack: Lack | undefined } {
+  const incomplete = new Set<string>();
+  let lack: Lack | undefined;
+  const isDeclared = (global: Global): boolean => {
+    if (global.mentions.some(({ name }) => incomplete.has(name))) return false;
+    try {
+      declare(global);
+      return true;
+    } catch (thrown) {
+      if (!(thrown instanceof Lack)) throw thrown;
+      lack ??= thrown;
+      cx.leaveDeclaration();
+      return false;
+    }
+  };
+  const declared: Global[] = [];
+  for (const global of ordered) {
+    if (isDeclared(global)) declared.push(global);
+    else if (global.node.kind !== 'const_assert') incomplete.add(global.node.name);
+  }
+  return { declared, lack };
 }
 
 /** The variables among the declarations that an entry point reaches. Checks that its stage can run all of those. */

@@ -78,3 +78,18 @@ function checkBuiltin(cx: Context, { at, words: [name, mode] }: Attribute, type:
   const isRight = name === 'clip_distances' ? isClipArray && type.isConstructible : type.name === wanted;
   if (!isRight || type.kind === 'struct') fail(at, `${name} has the type ${wanted}`);
 }
+
+/** What holds of a struct's members, whether an entry point uses it or not. */
+export function checkMemberSlots(slots: readonly Slot[]): void {
+  const located = slots.filter(({ location }) => location !== undefined);
+  const taken = new Set<string>();
+  for (const { at, location, blendSource } of located) {
+    if (taken.has(`${location} ${blendSource}`)) fail(at, `two members have @location(${location})`);
+    taken.add(`${location} ${blendSource}`);
+  }
+  const first = located.find(({ blendSource }) => blendSource !== undefined);
+  if (first === undefined) return;
+  const isSource = (slot: Slot): boolean => slot.location === 0 && slot.blendSource !== undefined;
+  if (located.length !== 2 || !located.every((slot) => isSource(slot) && slot.type === first.type))
+    fail(first.at, 'dual-source blending takes two outputs of one type, both at @location(0) with @blend_src');
+}

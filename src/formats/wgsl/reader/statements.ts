@@ -8,6 +8,7 @@ import type { Join } from '../../../ir/join.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Region } from '../../../ir/region.ts';
 import type { Value } from '../../../ir/value.ts';
+import { BREAK, CONTINUE, NEXT, RETURN } from './behaviours.ts';
 import { call } from './calls.ts';
 import type { Callable, Context, OpenLoop } from './context.ts';
 import { carryIntoContinuing } from './continuing.ts';
@@ -20,12 +21,6 @@ import type { Assignment, Block, Declaration, Expression, If, Loop, Statement, S
 import { checkStorable, memoryOf } from './type-names.ts';
 import { BOOL, commonType, concrete, VOID, viewOf } from './types.ts';
 import { constantValue, typeAndValue } from './values.ts';
-
-/** The ways in which a statement can end, as the specification's behaviour analysis has them. */
-const NEXT = 1;
-const RETURN = 2;
-const BREAK = 4;
-const CONTINUE = 8;
 
 export class BodyReader {
   private readonly cx: Context;
@@ -124,7 +119,8 @@ export class BodyReader {
     return new Operand(viewOf('reference', 'function', type, 'read_write'), variable);
   }
 
-  private assignment({ at, target, operator, value }: Assignment): void {
+  private assignment(node: Assignment): void {
+    const { at, target, operator, value } = node;
     const { cx } = this;
     const { emitter } = cx;
     if (target === undefined) {
@@ -137,6 +133,7 @@ export class BodyReader {
     if (access === 'read') fail(target.at, `this ${place.type.space} memory is read-only`);
     if (!type.isConstructible) fail(target.at, `${type} cannot be assigned as a whole`);
     if (value === undefined && !type.isInteger) fail(at, `'${operator}${operator}' does not apply to ${type}`);
+    if (place.swizzle?.length === place.value.type.element.lanes) cx.wholeSwizzles.add(node);
     const old = operator === '' ? undefined : load(cx, place, at);
     const given = value ? evaluate(cx, value) : new Operand(type, emitter.constants.i32(1), Phase.Const);
     const result = old === undefined ? given : binary(emitter, operator, old, given, at);

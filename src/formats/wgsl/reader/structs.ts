@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 import { evaluateInteger } from './expressions.ts';
 import { fail } from './fault.ts';
 import { allowAttributes, findAttribute } from './parse-attributes.ts';
-import { IO_ATTRIBUTES, slotOf } from './slots.ts';
+import { checkMemberSlots, IO_ATTRIBUTES, slotOf } from './slots.ts';
 import type { Declaration, Name, Struct } from './syntax.ts';
 import { resolveType, withinLimits } from './type-names.ts';
 import { Type } from './types.ts';
@@ -23,9 +23,9 @@ export function declareStruct(cx: Context, { at, name, members }: Struct): Type 
     const isOpenEnd = type.ir.isRuntimeArray && index === members.length - 1;
     if (!type.isPlain || (type.sizedBy !== undefined && !isOpenEnd))
       fail(declaration.at, `${type} cannot be a member${type.ir.isRuntimeArray ? ' but the last' : ''}`);
-    slotOf(cx, declaration, type);
     return { name: declaration.name, type, declaration };
   });
+  checkMemberSlots(fields.flatMap(({ declaration, type }) => slotOf(cx, declaration, type) ?? []));
   const types = fields.map(({ type }) => type);
   const ir = laidOut(
     fields.map((field) => Ir.member(field.type.ir, field.name, memberDecorations(cx, field.declaration, field.type))),

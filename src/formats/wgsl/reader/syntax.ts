@@ -14,7 +14,12 @@ export interface Call {
   readonly at: number;
   readonly callee: Name;
   readonly args: readonly Expression[];
+  /** What the diagnostic filters around it give each rule. */
+  readonly severities: ReadonlyMap<string, string>;
 }
+
+/** From the mildest. */
+export const SEVERITIES: readonly string[] = ['off', 'info', 'warning', 'error'];
 
 export interface Binary {
   readonly kind: 'binary';
@@ -134,6 +139,8 @@ export interface Global {
   readonly node: Declaration | Struct | Fn | Assertion;
   /** The names in it that are not local. */
   readonly mentions: readonly Name[];
+  /** Where its body declares or uses a name of its own. */
+  readonly locals: readonly (Declaration | Name)[];
 }
 
 export interface Program {

@@ -13,6 +13,10 @@ export class Tokens {
   statementDepth = 0;
   /** The names met in the current module-scope declaration that are not local. */
   mentions: Name[] = [];
+  /** Those that its body declares, wherever they stand. */
+  ownNames: (Declaration | Name)[] = [];
+  /** The diagnostic filters in force. Whoever parses a statement or a declaration puts them back after it. */
+  severities: ReadonlyMap<string, string> = new Map();
   readonly diagnostics = new Map<string, string>();
   private readonly list: TokenList;
   private index = -1;
@@ -92,6 +96,7 @@ export class Tokens {
     const scope = this.scopes[this.scopes.length - 1];
     if (scope.has(name)) fail(at, `'${name}' is declared twice in one scope`);
     scope.add(name);
+    if (declaration.kind !== 'param') this.ownNames.push(declaration);
     if (this.locals.get(name)?.push(declaration) === undefined) this.locals.set(name, [declaration]);
   }
 

@@ -10,7 +10,7 @@ import { ADDRESS_SPACES } from '../interface.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES, type TexelFormat } from '../textures.ts';
 import type { Context } from './context.ts';
 import { evaluate } from './expressions.ts';
-import { fail } from './fault.ts';
+import { fail, undeclared } from './fault.ts';
 import { Phase } from './operand.ts';
 import type { Expression, Name } from './syntax.ts';
 import * as T from './types.ts';
@@ -38,7 +38,7 @@ for (const [name, shape] of SHAPES) {
 
 export function resolveType(cx: Context, node: Expression): Type {
   if (node.kind !== 'name') fail(node.at, 'expected a type');
-  const meaning = cx.lookUp(node) ?? predeclaredType(cx, node) ?? fail(node.at, `'${node.name}' is not declared`);
+  const meaning = cx.lookUp(node) ?? predeclaredType(cx, node) ?? undeclared(node.at, node.name);
   return meaning instanceof Type ? meaning : fail(node.at, `'${node.name}' is not a type`);
 }
 

@@ -47,7 +47,7 @@ export function declareVariable(cx: Context, node: Declaration): Operand {
   return new Operand(reference, variable);
 }
 
-export function qualifiers(type: Type, space: string, bufferAccess: Access): Decoration[] {
+function qualifiers(type: Type, space: string, bufferAccess: Access): Decoration[] {
   if (type === COMPARISON_SAMPLER) return [decoration(Wgsl.Comparison)];
   if (type.kind === 'texture' && type.name === 'texture_external') return [decoration(Wgsl.External)];
   const access = space === 'storage' ? bufferAccess : type.access;

@@ -32,8 +32,6 @@ export interface Context {
   readonly symbols: Map<Value | Func, string>;
   /** For each param of a function, what one of its calls passes. */
   readonly argumentFor: ReadonlyMap<Value, Value>;
-  /** For each param of a library's function, what its declaration says beyond its type. */
-  readonly declared: ReadonlyMap<Value, Decorated>;
   readonly host: HostNames;
 }
 
@@ -90,14 +88,14 @@ export class Expressions {
     return primary(name);
   }
 
-  /** The variable that a handle or pointer comes from, through any calls, or the param of a library's function. */
+  /** The variable that a handle or pointer comes from, through any calls. */
   declarationOf(value: Value): Decorated {
     let source = value;
-    while (source.op !== Op.Variable && !this.cx.declared.has(source))
+    while (source.op !== Op.Variable)
       source =
         this.cx.argumentFor.get(source) ??
         (source.op === Op.Load ? (source as Instruction).operands[0] : this.root(source));
-    return this.cx.declared.get(source) ?? (source as Instruction);
+    return source as Instruction;
   }
 
   /** The part that constant or variable steps lead to, in a place or a value. */

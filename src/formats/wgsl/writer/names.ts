@@ -28,13 +28,10 @@ const LONG_CONSTANT = 60;
 
 export class Names {
   readonly minify: boolean;
-  /** Other text shares the module's scope, so globals and members keep their names, and no global is added. */
-  readonly isLibrary: boolean;
   private readonly entries: Entry[] = [];
   private readonly phrases = new Map<string, string>();
 
-  constructor(minify: boolean, isLibrary: boolean) {
-    this.isLibrary = isLibrary;
+  constructor(minify: boolean) {
     this.minify = minify;
   }
 
@@ -100,7 +97,7 @@ export class Names {
     const ids = texts.flatMap(idsIn).filter((id) => /^(global|alias|const)$/.test(this.entries[id].kind));
     for (const id of this.minify ? commonestFirst(ids) : new Set(ids)) {
       const { kind, text } = this.entries[id];
-      names[id] = this.minify && !this.isLibrary ? scope.shortest() : scope.like(kind === 'const' ? 'table' : text);
+      names[id] = this.minify ? scope.shortest() : scope.like(kind === 'const' ? 'table' : text);
     }
     return names;
   }
@@ -132,7 +129,6 @@ export class Names {
   }
 
   private pays({ kind, text }: Entry, uses: number, inferred: number): boolean {
-    if (this.isLibrary) return false;
     if (!this.minify) return kind === 'const' && uses > 1 && text.length >= LONG_CONSTANT;
     const { length } = text.replace(PLACEHOLDER, 'abc').replaceAll(' ', '');
     return uses * (length - 1) + inferred * (inferredForm(text).length - 1) > 'alias a=;'.length + length;
@@ -161,7 +157,7 @@ export class Names {
 }
 
 /** Hands out names, each once. */
-class Scope {
+export class Scope {
   private readonly reserved: ReadonlySet<string>;
   private readonly used: Set<string>;
   private readonly suffixes = new Map<string, number>();
@@ -213,8 +209,8 @@ function inferredForm(type: string): string {
   return type.match(/^(vec\d|mat\dx\d|array)/)?.[0] ?? type;
 }
 
-function commonestFirst(items: readonly number[]): number[] {
-  const counts = new Map<number, number>();
+export function commonestFirst<Item>(items: readonly Item[]): Item[] {
+  const counts = new Map<Item, number>();
   for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item);
 }

@@ -11,23 +11,15 @@ import {
   UNSIGNED,
 } from '../../../analysis/signs.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { partAt, type Type } from '../../../ir/types.ts';
-import { Wgsl } from '../../../ir/wgsl.ts';
 import { SPELLINGS } from './spellings.ts';
 
 const SIGNED_RESULTS = new Set<OpInfo>([Op.F2S, Op.F2SSat]);
 const FREE_RESULTS = new Set<OpInfo>([Op.Construct, Op.Extract, Op.ExtractDynamic, Op.Shuffle, Op.Select, Op.Bitcast]);
 
 export const SIGN_RULES: SignRules = { resultSign, operandSign, coversGlobals: true };
-
-export const LIBRARY_SIGN_RULES: SignRules = { ...SIGN_RULES, signatureSign };
-
-function signatureSign({ decorations }: Func, index: number): Sign {
-  return decorations.some(({ kind, args }) => kind === Wgsl.Signed && args[0] === index) ? SIGNED : UNSIGNED;
-}
 
 function resultSign(inst: Instruction): Sign | typeof FREE {
   const { op, operands } = inst;

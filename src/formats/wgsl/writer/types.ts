@@ -139,7 +139,7 @@ export class Types {
     if (type.count === 0) unsupported('a struct with no members');
     const members = this.names.members(
       type.members.map(({ name }) => name),
-      this.host.has(type) || this.names.isLibrary,
+      this.host.has(type),
     );
     const attributes = (field: Decorated): string =>
       this.stageStructs.has(type)

@@ -3,39 +3,34 @@
 import { lastMemberOf, rootOf } from '../../../analysis/pointers.ts';
 import { SIGNED, Signs } from '../../../analysis/signs.ts';
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
-import {
-  type Decorated,
-  decoration,
-  decorationNumber,
-  findDecoration,
-  hasDecoration,
-} from '../../../ir/decorations.ts';
+import { type Decorated, decorationNumber, findDecoration, hasDecoration } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { Effect } from '../../../ir/ops/op.ts';
 import { isRawBuffer, member, structOf, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { calleesFirst, walkModule } from '../../../ir/walk.ts';
-import { isLibrary, isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { calleesFirst, someInstruction, walkModule } from '../../../ir/walk.ts';
+import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { BUILTIN_FUNCTIONS } from '../functions.ts';
 import { ADDRESS_SPACES, STAGES } from '../interface.ts';
+import { Dependencies } from '../reader/dependencies.ts';
+import { parse } from '../reader/parse.ts';
+import { uniformityViolations, type Violation } from '../uniformity/index.ts';
 import { Effects } from './effects.ts';
 import { type Context, Expressions } from './expressions.ts';
 import { HostNames, isResource } from './host-names.ts';
 import { formIdioms } from './idioms.ts';
 import { Names } from './names.ts';
-import { LIBRARY_SIGN_RULES, SIGN_RULES } from './sign-rules.ts';
+import { SIGN_RULES } from './sign-rules.ts';
 import { BodyWriter } from './statements.ts';
 import { depthOf, render, SUM, squeeze } from './syntax.ts';
 import { accessOf, isWrapper, Types } from './types.ts';
-import { uniformityFaults } from './uniformity.ts';
 
 export interface WgslWriteOptions {
   readonly minify?: boolean;
   readonly mangleInterface?: boolean;
-  /** The control flow is that of valid WGSL, so it need not be shown to pass a browser's checks. */
-  readonly asGiven?: boolean;
 }
 
 /** The specification promises 127 levels of braces. Dawn counts a statement and its block as two. */
@@ -43,12 +38,13 @@ const MAX_DEPTH = 62;
 
 /** Takes a module that has been lowered for WGSL, and uses it up. */
 export function writeWgsl(module: Module, options: WgslWriteOptions = {}): string {
-  module.functions = calleesFirst(isLibrary(module) ? module.functions : module.entryPoints.map(({ func }) => func));
+  if (module.entryPoints.length === 0) unsupported('a module with no entry point');
+  module.functions = calleesFirst(module.entryPoints.map(({ func }) => func));
   formIdioms(module);
   const writer = new ModuleWriter(module, options);
-  const declarations = writer.declarations();
-  const directives = writer.directives().map((directive) => `${directive};\n`);
-  const texts = [...directives, ...writer.cx.names.resolve(declarations)];
+  const declarations = writer.cx.names.resolve(writer.declarations());
+  const directives = writer.directives(declarations.join('')).map((directive) => `${directive};\n`);
+  const texts = [...directives, ...declarations];
   if (options.minify) return squeeze(texts.join(''));
   const isLong = (text: string | undefined): boolean => text?.includes('{') === true;
   return texts
@@ -56,40 +52,35 @@ export function writeWgsl(module: Module, options: WgslWriteOptions = {}): strin
     .join('');
 }
 
-function declarationsOfParams({ params, decorations }: Func): [Value, Decorated][] {
-  return params.map((param) => {
-    const own = decorations.filter(({ kind, args }) => kind === Wgsl.Param && args[0] === param.index);
-    return [param, { decorations: own.map(({ args }) => decoration(args[1] as string)) }];
-  });
+function violationsIn(text: string): Violation[] {
+  const { globals } = parse(text);
+  return uniformityViolations(new Dependencies(globals).reachedFrom(globals));
 }
 
 class ModuleWriter {
   readonly cx: Context;
   private readonly module: Module;
-  private readonly asGiven: boolean;
   private readonly from: Expressions;
   /** The placeholders in the text of each function. */
   private readonly mentions = new Map<Func, Set<string>>();
 
-  constructor(module: Module, { minify = false, mangleInterface = false, asGiven = false }: WgslWriteOptions) {
+  constructor(module: Module, { minify = false, mangleInterface = false }: WgslWriteOptions) {
     const argumentFor = new Map<Value, Value>();
     walkModule(module, (inst) => {
       if (inst.op === Op.Call)
         for (const param of inst.callee.params) argumentFor.set(param, inst.operands[param.index]);
     });
-    const names = new Names(minify, isLibrary(module));
+    const names = new Names(minify);
     const host = new HostNames(module, minify && mangleInterface);
     this.module = module;
-    this.asGiven = asGiven;
     this.cx = {
       constants: module.constants,
       names,
       types: new Types(names, host, (length) => this.size(length)),
-      signs: new Signs(module, names.isLibrary ? LIBRARY_SIGN_RULES : SIGN_RULES),
+      signs: new Signs(module, SIGN_RULES),
       effects: new Effects(module),
       symbols: new Map(),
       argumentFor,
-      declared: new Map(names.isLibrary ? module.functions.flatMap(declarationsOfParams) : []),
       host,
     };
     this.from = new Expressions(this.cx);
@@ -108,19 +99,27 @@ class ModuleWriter {
     return [...cx.types.declarations, ...[...texts.values()].map((text) => `${text};\n`), ...functions];
   }
 
-  directives(): string[] {
+  /** Takes the rest of the text, since a browser's verdict on its uniformity depends on how it is written. */
+  directives(declarations: string): string[] {
     const { module, cx } = this;
-    const faults = uniformityFaults(module.functions, cx.effects);
-    if (faults.delete('barrier') && !this.asGiven) unsupported('a barrier where control is not provably uniform');
-    const severities = new Map<unknown, unknown>([...faults].map((rule) => [rule, 'off']));
-    for (const { kind, args } of module.entryPoints[0]?.decorations ?? [])
-      if (kind === Wgsl.Diagnostic && (args[0] !== 'error' || !severities.has(args[1])))
-        severities.set(args[1], args[0]);
+    const filters = module.entryPoints[0].decorations.filter(({ kind }) => kind === Wgsl.Diagnostic);
+    const severities = new Map<unknown, unknown>(filters.map(({ args: [severity, rule] }) => [rule, severity]));
+    for (const { rule, demand } of this.needsUniformity() ? violationsIn(declarations) : []) {
+      if ((severities.get(rule) ?? 'error') !== 'error') continue;
+      const what = rule === 'barrier' ? 'a barrier' : `'${demand.call.callee.name}'`;
+      if (rule === 'barrier' || isWgsl(module)) unsupported(`${what} where control is not provably uniform`);
+      // SPIR-V has no such rule, so there is no error to hide.
+      severities.set(rule, 'off');
+    }
     const extensions = [...cx.types.extensions].sort();
     return [
       ...(extensions.length > 0 ? [`enable ${extensions.join(', ')}`] : []),
       ...[...severities].map(([rule, severity]) => `diagnostic(${severity}, ${rule})`),
     ];
+  }
+
+  private needsUniformity(): boolean {
+    return this.module.functions.some(({ body }) => someInstruction(body, ({ op }) => op.has(Effect.Convergent)));
   }
 
   private override(inst: Instruction): string {
@@ -163,7 +162,7 @@ class ModuleWriter {
       returnType === VOID ? '' : ` -> ${attributes}${types.of(returnType, signs.ofResult(func) === SIGNED)}`;
     const body = new BodyWriter(this.cx, func).write();
     const head = `${entry === undefined ? '' : `${this.stage(entry)}\n`}fn ${name}(${params.join(', ')})${result}`;
-    if (!this.asGiven && depthOf(body) > MAX_DEPTH) unsupported(`statements that nest more than ${MAX_DEPTH} deep`);
+    if (depthOf(body) > MAX_DEPTH) unsupported(`statements that nest more than ${MAX_DEPTH} deep`);
     const text = render([{ head, body }]);
     this.mentions.set(func, new Set(text.match(/\$\d+/g)));
     const idle = entry === undefined ? [] : this.idleResources(entry);
@@ -209,14 +208,14 @@ class ModuleWriter {
 
   /** The IR's types do not tell atomics, access modes or kinds of sampler: the arguments do. */
   private paramType(param: Param): string {
-    const { types, argumentFor, declared } = this.cx;
+    const { types, argumentFor } = this.cx;
     const { type } = param;
     if (type.isHandle) return types.of(type, false, this.from.declarationOf(param));
     if (type.kind !== 'pointer') return types.of(type, this.from.isSigned(param));
     if (type.mode === 'handle') return types.of(type.element);
     if (type.mode !== 'ssbo' && type.mode !== 'shared') return `ptr<${spaceOf(type.mode)}, ${types.of(type.element)}>`;
     const variable = this.from.declarationOf(param);
-    let holder = declared.get(param);
+    let holder: Decorated | undefined;
     for (let pointer = argumentFor.get(param); pointer && !holder; pointer = argumentFor.get(rootOf(pointer)))
       holder = lastMemberOf(pointer);
     return `ptr<${spaceOf(type.mode)}, ${types.pointee(type, holder ?? variable)}${writable(type.mode, variable)}>`;

@@ -28,6 +28,8 @@ const STATEMENTS = rows(`
   let a = 2147483648i; => does not fit i32
   let a = 2147483648; => does not fit i32
   let a = 1e39f; => does not fit f32
+  let a = 0x1.000001p0f; => exactly
+  let a = 0x1p-200f; => exactly
   let a = 1h; => needs 'enable f16;'
   let a = 9223372036854775807 + 1; => does not fit abstract-int
   let a = 3e38f * 2; => no finite value
@@ -75,6 +77,9 @@ const DECLARATIONS = rows(`
   struct S { a: array<f32>, b: f32 } => but the last
   struct S { @align(6) a: f32 } => power of two
   struct S { @size(2) a: f32 } => at least 4
+  struct S { @location(0) a: f32, @location(0) b: f32 } => two members have @location(0)
+  enable dual_source_blending; struct S { @location(0) @blend_src(0) a: f32 } => takes two outputs
+  /* \0 */ => U+0000
   alias A = array<f32, 0>; => from 1 to
   var a: f32; => needs an address space
   var<uniform> a: f32; => needs @group

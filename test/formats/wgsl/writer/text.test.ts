@@ -161,7 +161,7 @@ describe('uniformity', () => {
     expect(bodyOf(await written(source, { passes: '' }))).toMatch(/= dpdx\(x\); if/);
   });
 
-  test('passes that would mix a barrier up with what varies are given up', async () => {
+  test('a variable may vary after the barrier that it decides', async () => {
     const source = `${WORDS} @group(0) @binding(1) var<uniform> u: u32;
       @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) me: u32) {
         var both = array(u, u);
@@ -169,10 +169,21 @@ describe('uniformity', () => {
         both[u & 1] = me;
         w[me] = both[0];
       }`;
-    const { output, warnings } = optimize(source);
-    await expectValidWgsl(output);
-    expect(warnings).toEqual([expect.stringMatching(/not fully optimized.*barrier/)]);
+    await written(source);
   });
+
+  test.each(['workgroupBarrier()', 'w[0] = subgroupAdd(1u)'])('%s is never written where control may vary', (call) => {
+    const source = `enable subgroups; ${WORDS}
+      @compute @workgroup_size(2) fn main(@builtin(workgroup_id) id: vec3u) { if id.x > 0 { ${call}; } }`;
+    const varying = optimize(source, { to: 'ir' }).output.replace('WorkgroupId', 'LocalInvocationId');
+    expect(() => optimize(varying, { to: 'wgsl' })).toThrow('where control is not provably uniform');
+  });
+});
+
+test('a shader that no pipeline can write stays the text that it was', async () => {
+  const source = compute('w[0] = pack4xU8Clamp(vec4(w[1]));', 'override min = 1;');
+  const { output, warnings } = optimize(source);
+  expect([output, warnings]).toEqual([source, [expect.stringMatching(/not fully optimized.*'min'/)]]);
 });
 
 test('inlining that nests deeper than a browser allows is given up', async () => {

@@ -1,0 +1,47 @@
+/** WGSL that stays the text that it is, so that it means what it did whatever it is joined to. */
+import { checkSize, MAX_SOURCE_BYTES } from '../../ir/limits.ts';
+import { STAGES } from './interface.ts';
+import { located } from './reader/fault.ts';
+import { END, tokenize } from './reader/lexer.ts';
+import { parse } from './reader/parse.ts';
+import type { Global } from './reader/syntax.ts';
+import { commonestFirst, Scope } from './writer/names.ts';
+import { squeeze } from './writer/syntax.ts';
+
+/** Whether it has no entry point, and so is for other text to be joined to. */
+export function isPiece(source: string, file?: string): boolean {
+  checkSize('the WGSL', source.length, MAX_SOURCE_BYTES, file);
+  const { texts } = located(source, file, tokenize);
+  return !texts.some((text, index) => text === '@' && STAGES.has(texts[index + 1]));
+}
+
+/** Minifying takes out comments, spaces and idle punctuation, and shortens the names in the bodies of functions. */
+export function copyWgsl(source: string, { file, minify }: { file?: string; minify?: boolean }): string {
+  return located(source, file, (text) => (minify ? minified(text) : text.replaceAll('\r\n', '\n')));
+}
+
+function minified(text: string): string {
+  const renamed = new Map(parse(text).globals.flatMap(shortNames));
+  const { texts, starts } = tokenize(text);
+  const tokens = texts.map((token) => token.replace('template ', ''));
+  let result = '';
+  let braces = 0;
+  for (let index = 0; tokens[index] !== END; index++) {
+    const token = tokens[index];
+    if (token === '{' || token === '}') braces += token === '{' ? 1 : -1;
+    if (token === ',' && /^[)}]$/.test(tokens[index + 1])) continue;
+    if (token === ';' && braces === 0 && tokens[index - 1] === '}') continue;
+    // `i--` and `a - -b` differ only by the space.
+    const isSpaced = starts[index + 1] > starts[index] + token.length;
+    result += (renamed.get(starts[index]) ?? token) + (isSpaced ? ' ' : '');
+  }
+  return squeeze(result);
+}
+
+/** By their places in the text. A local may hide any name that its function does not use. */
+function shortNames({ node, mentions, locals }: Global): [number, string][] {
+  if (node.kind !== 'fn') return [];
+  const scope = new Scope(new Set([...mentions, ...node.params].map(({ name }) => name)));
+  const names = new Map(commonestFirst(locals.map(({ name }) => name)).map((name) => [name, scope.shortest()]));
+  return locals.map(({ at, name }) => [at, names.get(name) as string]);
+}
