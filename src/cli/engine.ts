@@ -9,23 +9,24 @@ const FLAGS = [
   '--no-turbo-inline-array-builtins',
   '--no-turbo-loop-peeling',
   '--semi-space-growth-factor=16',
+  // With no core to spare, optimizing a function takes time from running it, so only the hottest are worth it.
+  NODE === 20 ? '--interrupt-budget=500000' : '--invocation-count-for-turbofan=12000',
 ];
-
-/** With no core to spare, optimizing a function takes time from running it, so only the hottest are worth it. */
-const CROWDED_FLAGS = NODE === 20 ? ['--interrupt-budget=500000'] : ['--invocation-count-for-turbofan=12000'];
 
 /** The newest known to have them all. V8 complains aloud of a flag that it lacks. */
 const NEWEST_NODE = 24;
 
-let isTuned = false;
+/** Node's options that run other code before the command's. */
+const PRELOAD = /(^|[\s"])(-r|--require|--import|--(experimental[-_])?loader)\b/;
 
 /**
  * Tunes V8 for many short compilations. The optimizer's time is spread thinly over thousands of
  * functions, so it pays to compile them all soon and cheaply, and most objects die with their shader.
- * Only the command line does this: a library must leave its host's engine alone. Call it once the
- * program is loaded, since V8 takes no bytecode that was cached under other flags.
+ *
+ * The flags are the whole process's, and V8 aborts if they change under one of its compiler threads. So this is the
+ * first thing that the process does, while nothing is hot and there is no worker, or else it is not done at all.
  */
-export function tuneEngine(isCrowded: boolean): void {
-  if (!isTuned && NODE <= NEWEST_NODE) setFlagsFromString([...FLAGS, ...(isCrowded ? CROWDED_FLAGS : [])].join(' '));
-  isTuned = true;
+export function tuneEngine(): void {
+  const isFirst = require.main === module && !PRELOAD.test([...process.execArgv, process.env.NODE_OPTIONS].join(' '));
+  if (isFirst && NODE <= NEWEST_NODE) setFlagsFromString(FLAGS.join(' '));
 }

@@ -5,55 +5,53 @@
  */
 import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 
 type Program = typeof import('./program.ts');
 
+/** A checksum ends the file, since V8 would run damaged bytecode as it is. */
+const CHECKSUM_BYTES = 4;
+
 export interface Launch {
   readonly program: Program;
-  /** Present if no bytecode was of use, and the folder can take some. The program leaves V8 untuned until the call. */
+  /** Present if no bytecode was of use. */
   readonly saveBytecode?: () => void;
 }
 
 /** Each `command` has bytecode of its own. */
-export function launch(command: 'opt' | 'report', mayTrain: boolean): Launch {
+export function launch(command: 'opt' | 'report'): Launch {
   const filename = join(__dirname, 'program.cjs');
   const source = readFileSync(filename, 'latin1');
-  // V8 checks only the length of the source, so the name carries the hash that ends it.
-  const cacheFile = join(__dirname, `${source.slice(-16)}-${process.versions.v8}-${process.arch}-${command}.v8`);
-  const cachedData = unlessFailing(() => readFileSync(cacheFile));
-  const script = new Script(source, { filename, cachedData });
+  // V8 checks only the length of the source, so the name carries the hash that ends it. The tag is of V8 and its flags.
+  const cacheFile = join(__dirname, `${source.slice(-16)}-${cachedDataVersionTag()}-${process.arch}-${command}.v8`);
+  const script = new Script(source, { filename, cachedData: unlessFailing(() => readBytecode(cacheFile)) });
   const program = {} as Program;
   script.runInThisContext()(program, require, (name: string) => import(name), filename, __dirname);
-  const save = mayTrain && script.cachedDataRejected !== false && unlessFailing(() => saver(cacheFile, script));
-  if (!save) return { program };
-  program.holdTuning(true);
-  return {
-    program,
-    saveBytecode() {
-      save();
-      program.holdTuning(false);
-    },
-  };
+  if (script.cachedDataRejected === false) return { program };
+  return { program, saveBytecode: () => writeBytecode(cacheFile, script) };
 }
 
-function saver(file: string, script: Script): () => void {
-  // Or each run of a read-only install would pay for bytecode that it cannot keep.
-  accessSync(__dirname, constants.W_OK);
-  // Slow to load, and seldom needed.
-  const { cachedDataVersionTag } = require('node:v8') as typeof import('node:v8');
-  const tag = cachedDataVersionTag();
-  return () => {
-    // Once any thread has changed V8's flags, the next run would reject the bytecode.
-    if (cachedDataVersionTag() !== tag) return;
-    // Containers that share the folder may share a process id too, and V8 would not notice a mixture of two files.
-    const temporary = `${file}.${Math.random().toString(36).slice(2)}`;
-    unlessFailing(() => {
-      writeFileSync(temporary, script.createCachedData(), { flush: true });
-      renameSync(temporary, file);
-    });
-    unlessFailing(() => rmSync(temporary, { force: true }));
-  };
+function readBytecode(file: string): Buffer | undefined {
+  const bytes = readFileSync(file);
+  const bytecode = bytes.subarray(0, -CHECKSUM_BYTES);
+  return bytecode.length > 0 && bytes.readUInt32LE(bytecode.length) === crc32(bytecode) ? bytecode : undefined;
+}
+
+function writeBytecode(file: string, script: Script): void {
+  // Containers that share the folder may share a process id too.
+  const temporary = `${file}.${Math.random().toString(36).slice(2)}`;
+  unlessFailing(() => {
+    // Or each run of a read-only install would pay for bytecode that it cannot keep.
+    accessSync(__dirname, constants.W_OK);
+    const bytecode = script.createCachedData();
+    const checksum = Buffer.alloc(CHECKSUM_BYTES);
+    checksum.writeUInt32LE(crc32(bytecode));
+    writeFileSync(temporary, Buffer.concat([bytecode, checksum]));
+    renameSync(temporary, file);
+  });
+  unlessFailing(() => rmSync(temporary, { force: true }));
 }
 
 /** A missing cache, or a folder that is read-only, costs only time. */

@@ -29,7 +29,6 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   if (signal.aborted) return;
   const weightOf = ({ source }: Job): number => effort * source.size + (isGlslName(source.name) ? GLSL_WEIGHT : 0);
   const threads = threadsFor(jobs.map(weightOf), maxThreads);
-  const isCrowded = threads >= availableParallelism();
   let isOver = false;
   let breakdown: unknown;
 
@@ -63,7 +62,7 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   const run = async (parcel: readonly Task[]): Promise<unknown> => {
     let outcomes: Outcome<ResultOf<Name>>[];
     try {
-      outcomes = await pool.run({ requests: parcel.map((job) => ({ task, job })), isCrowded } satisfies Parcel);
+      outcomes = await pool.run(parcel.map((job) => ({ task, job })) satisfies Parcel);
     } catch (error) {
       if (signal.aborted) return;
       if (parcel.length > 1 && !isOver) return Promise.all(parcel.map((job) => run([job])));

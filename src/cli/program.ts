@@ -12,7 +12,7 @@ import { describeError, Exit, UsageError } from './errors.ts';
 import { expandPipelineFlags, restorePipelineFlags } from './flags.ts';
 import { log, print } from './terminal.ts';
 
-export { holdTuning, runTasks } from './tasks/index.ts';
+export { runTasks } from './tasks/index.ts';
 
 export async function main(args: readonly string[]): Promise<void> {
   const program = new Command('burnish')

@@ -2,7 +2,7 @@
 import { launch } from './launch.ts';
 import type { Outcome, Parcel } from './tasks/index.ts';
 
-let { program, saveBytecode } = launch('opt', true);
+let { program, saveBytecode } = launch('opt');
 
 export async function runTasks(parcel: Parcel): Promise<Outcome<unknown>[]> {
   const outcomes = await program.runTasks(parcel);

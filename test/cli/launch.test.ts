@@ -3,7 +3,7 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symli
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { EXAMPLE, ROOT } from './sandbox.ts';
+import { CLI, EXAMPLE, ROOT, sandbox } from './sandbox.ts';
 
 test('the first run leaves its bytecode, the next takes it, and one that is no use is made again', () => {
   const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
@@ -16,14 +16,20 @@ test('the first run leaves its bytecode, the next takes it, and one that is no u
   const first = run();
   expect(first.status).toBe(0);
   expect(caches()).toHaveLength(1);
+  // The name holds the tag of V8's flags, which have been set.
+  const untuned = spawnSync(process.execPath, ['-p', 'v8.cachedDataVersionTag()'], { encoding: 'utf8' }).stdout;
+  expect(caches()[0].split('-')[1]).not.toBe(untuned.trim());
   const cache = join(folder, caches()[0]);
   const { ino } = statSync(cache);
   expect(run().stdout).toEqual(first.stdout);
   expect(statSync(cache).ino).toBe(ino);
 
-  for (const damaged of [Buffer.from('nonsense'), readFileSync(cache).subarray(0, 5000)]) {
+  const whole = readFileSync(cache);
+  const withZeroedPage = Buffer.from(whole).fill(0, 40_960, 45_056);
+  for (const damaged of [Buffer.alloc(0), Buffer.alloc(4), whole.subarray(0, 5000), withZeroedPage]) {
     writeFileSync(cache, damaged);
     expect(run().stdout).toEqual(first.stdout);
+    expect(readFileSync(cache).equals(damaged)).toBe(false);
     expect(statSync(cache).size).toBeGreaterThan(5000);
   }
 
@@ -38,4 +44,24 @@ test('the first run leaves its bytecode, the next takes it, and one that is no u
   expect(left.size).toBeGreaterThan(0.85 * size);
   expect(run().stdout).toEqual(first.stdout);
   expect(statSync(cache).ino).toBe(left.ino);
+});
+
+test("V8's flags are set by the launcher alone", () => {
+  const setting = readdirSync(join(ROOT, 'dist/cli'))
+    .filter((name) => name.endsWith('.cjs'))
+    .filter((name) => readFileSync(join(ROOT, 'dist/cli', name), 'utf8').includes('setFlagsFromString'));
+  expect(setting).toEqual(['burnish.cjs']);
+});
+
+test("V8's flags stay as they are once other code has run, which V8 may be compiling", () => {
+  const { path } = sandbox({
+    'watch.cjs': `const { cachedDataVersionTag: tag } = require('node:v8');
+      const before = tag();
+      process.on('exit', () => console.log(tag() === before ? 'kept' : 'changed'));`,
+    'wrapper.cjs': `require('./watch.cjs'); require(${JSON.stringify(CLI)});`,
+  });
+  const printed = (args, env = {}) => String(spawnSync(process.execPath, [...args, '--version'], { env }).stdout);
+  expect(printed(['-r', path('watch.cjs'), CLI])).toMatch(/^[\d.]+\nkept\n$/);
+  expect(printed([CLI], { NODE_OPTIONS: `--require=${path('watch.cjs')}` })).toMatch(/^[\d.]+\nkept\n$/);
+  expect(printed([path('wrapper.cjs')])).toMatch(/^[\d.]+\nkept\n$/);
 });

@@ -30,22 +30,7 @@ export interface Outcome<Result> {
   readonly needsMoreStack?: boolean;
 }
 
-/** Below this, one file is done before tuning would pay. */
-const TUNED_BYTES = 50_000;
-
-let isTuningHeld = false;
-
-/** Bytecode that is made after tuning is of no use to the next run. */
-export function holdTuning(isHeld: boolean): void {
-  isTuningHeld = isHeld;
-}
-
-async function tune(isCrowded: boolean): Promise<void> {
-  if (!isTuningHeld) (await import('../engine.ts')).tuneEngine(isCrowded);
-}
-
 export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
-  if (job.source.size > TUNED_BYTES) await tune(false);
   const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => unknown;
   const messages: string[] = [];
   try {
@@ -57,14 +42,9 @@ export async function runTask<Name extends TaskName>({ task, job }: Request<Name
 }
 
 /** What a thread is sent at once. */
-export interface Parcel {
-  readonly requests: readonly Request<TaskName>[];
-  /** Every core has a thread. */
-  readonly isCrowded: boolean;
-}
+export type Parcel = readonly Request<TaskName>[];
 
-export async function runTasks({ requests, isCrowded }: Parcel): Promise<Outcome<unknown>[]> {
-  await tune(isCrowded);
+export async function runTasks(requests: Parcel): Promise<Outcome<unknown>[]> {
   const outcomes: Outcome<unknown>[] = [];
   for (const request of requests) outcomes.push(await runTask(request));
   return outcomes;
