@@ -5,8 +5,9 @@
  * exhausts a heap, answers a signal at once, and is never stopped in the middle of a file.
  */
 import { setImmediate } from 'node:timers/promises';
-import { describeError, Exit } from './errors.ts';
-import { onStopSignal } from './signals.ts';
+import { describeError } from '../node/errors.ts';
+import { onStopSignal } from '../node/signals.ts';
+import { Exit } from './errors.ts';
 import { type JobOf, type Outcome, type ResultOf, runTask, type TaskName } from './tasks/index.ts';
 import { grouped, log, type Progress, printLine, startProgress } from './terminal.ts';
 

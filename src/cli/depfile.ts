@@ -1,8 +1,9 @@
 /** `--depfile`: what each output was made from, in the part of Make's syntax that Ninja and CMake read too. */
 import { sep } from 'node:path';
 import { BurnishError } from '../ir/error.ts';
+import { realPath } from '../node/files.ts';
 import { UsageError } from './errors.ts';
-import { isSameFile, realPath, STANDARD_STREAM } from './files.ts';
+import { isSameFile, STANDARD_STREAM } from './files.ts';
 import type { Route } from './paths.ts';
 
 export interface Rule {

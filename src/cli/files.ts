@@ -1,34 +1,20 @@
 /** Reading and writing one file. The path `-` is a standard stream. */
 
-import {
-  chmodSync,
-  mkdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  type Stats,
-  statSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { isGlsl } from '../api/formats.ts';
-import type { GlslOptions } from '../api/glsl.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { MAX_SHADER_BYTES } from '../ir/limits.ts';
-import { describeError, UsageError } from './errors.ts';
-import { readFileWithin, readStandardInput } from './input.ts';
-import { uninterrupted } from './signals.ts';
+import { describeError } from '../node/errors.ts';
+import { isFile, readBytes, realPath, statOf } from '../node/files.ts';
+import type { GlslFlags } from '../node/glsl.ts';
+import { readStandardInput } from '../node/input.ts';
+import { uninterrupted } from '../node/signals.ts';
+import { UsageError } from './errors.ts';
 import { print } from './terminal.ts';
 
 export const STANDARD_STREAM = '-';
-
-export interface GlslFlags extends Pick<GlslOptions, 'stage' | 'targetEnv'> {
-  readonly define?: GlslOptions['defines'];
-  readonly includeDir?: readonly string[];
-  readonly glslang?: string;
-}
 
 /** An input, as plain data that can be sent to a worker. */
 export interface Source {
@@ -73,7 +59,7 @@ export async function readSource(source: Source): Promise<Loaded> {
   const { name, glsl, destination } = source;
   const bytes = readBytes(source);
   if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [] };
-  const { output, includes } = await (await import('./glsl.ts')).compileFile(name, bytes, glsl);
+  const { output, includes } = await (await import('../node/glsl.ts')).compileFile(name, bytes, glsl);
   if (overwritesGlsl(source, includes))
     throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
   return { input: output, includes };
@@ -83,25 +69,8 @@ export function overwritesGlsl({ name, destination }: Source, includes: readonly
   return isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination));
 }
 
-export function readBytes({ name, bytes }: Pick<Source, 'name' | 'bytes'>, limit = MAX_SHADER_BYTES): Uint8Array {
-  try {
-    return bytes ?? readFileWithin(name, limit);
-  } catch (error) {
-    throw new BurnishError(`cannot read: ${describeError(error)}`, undefined, name);
-  }
-}
-
 export function isFolder(path: string): boolean {
   return path !== STANDARD_STREAM && statOf(path)?.isDirectory() === true;
-}
-
-export function isFile(path: string): boolean {
-  return statOf(path)?.isFile() === true;
-}
-
-/** The same for every path to one file. */
-export function realPath(path: string): string {
-  return isFile(path) ? realpathSync.native(path) : resolve(path);
 }
 
 export function isSameFile(a: string, b: string): boolean {
@@ -180,13 +149,4 @@ function writing(path: string, work: () => void): void {
 
 function sizeOf(path: string): number {
   return statOf(path)?.size ?? 0;
-}
-
-/** Whatever stands in the way is reported when the file is read or written. */
-function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 /** The flags that say how to optimize, for `opt` and `link`. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { OptimizeOptions } from '../api/options.ts';
-import type { GlslFlags } from './files.ts';
+import type { GlslFlags } from '../node/glsl.ts';
 import { addGlslFlags, floatModeFlag, passesFlag } from './flags.ts';
 
 /** Those that are not spelled as the library's options are spelled as `spirv-opt`'s. */

@@ -4,8 +4,10 @@ import { basename, join, resolve, sep } from 'node:path';
 import { FORMAT_NAMES, FORMATS, type Format, formatOfName } from '../api/formats.ts';
 import { isGlslName, stageOfName, withoutGlslExtension } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
-import { describeError, UsageError } from './errors.ts';
-import { isFile, isFolder, STANDARD_STREAM } from './files.ts';
+import { describeError } from '../node/errors.ts';
+import { isFile } from '../node/files.ts';
+import { UsageError } from './errors.ts';
+import { isFolder, STANDARD_STREAM } from './files.ts';
 import { counted, log } from './terminal.ts';
 
 export interface Route {

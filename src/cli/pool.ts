@@ -5,8 +5,8 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { isGlslName } from '../formats/glsl/stages.ts';
+import { describeError } from '../node/errors.ts';
 import type { Batch } from './batch.ts';
-import { describeError } from './errors.ts';
 import type { Job, JobOf, Outcome, Parcel, ResultOf, TaskName } from './tasks/index.ts';
 
 /** Work is weighed in bytes of SPIR-V to optimize. Each thread has to warm up the optimizer anew, so it needs a fair share. */

@@ -1,6 +1,7 @@
 /** All of the command line, as one bundle for `launch.ts` to load. */
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
+import { describeError } from '../node/errors.ts';
 import { addDis } from './commands/dis.ts';
 import { addLink } from './commands/link.ts';
 import { addOpt } from './commands/opt.ts';
@@ -8,7 +9,7 @@ import { addPasses } from './commands/passes.ts';
 import { addReport } from './commands/report.ts';
 import { addStats } from './commands/stats.ts';
 import { addVerify } from './commands/verify.ts';
-import { describeError, Exit, UsageError } from './errors.ts';
+import { Exit, UsageError } from './errors.ts';
 import { expandPipelineFlags, restorePipelineFlags } from './flags.ts';
 import { log, print } from './terminal.ts';
 

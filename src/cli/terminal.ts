@@ -1,6 +1,7 @@
 /** The standard streams. Results go to the output; messages and the progress bar go to the error stream. */
 import { fstatSync, writeFileSync } from 'node:fs';
-import { describeError, Exit } from './errors.ts';
+import { describeError } from '../node/errors.ts';
+import { Exit } from './errors.ts';
 
 /** Takes a progress bar off the current line. It is drawn again at its next step. */
 const CLEAR_LINE = '\r\x1b[K';

@@ -4,8 +4,8 @@ import { isUnmodelled } from '../api/faults.ts';
 import { formatOf, isGlsl, type Shader } from '../api/formats.ts';
 import { type OptimizeResult, optimize } from '../api/optimize.ts';
 import type { OptimizeOptions } from '../api/options.ts';
-import { readBytes } from '../cli/files.ts';
 import { BurnishError } from '../ir/error.ts';
+import { readBytes } from '../node/files.ts';
 import { moduleText } from './module-text.ts';
 import type { PluginOptions } from './options.ts';
 
@@ -28,7 +28,7 @@ export async function loadShader(file: string, options: PluginOptions, isProduct
   try {
     const bytes = readBytes({ name: file });
     const compiled = isGlsl(bytes, file)
-      ? await (await import('../cli/glsl.ts')).compileFile(file, bytes, glslFlags, tried)
+      ? await (await import('../node/glsl.ts')).compileFile(file, bytes, glslFlags, tried)
       : undefined;
     const input = compiled?.output ?? bytes;
     const to = options.to ?? formatOf(input, file);

@@ -4,9 +4,10 @@
  */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { describeError } from '../../node/errors.ts';
+import { isFile } from '../../node/files.ts';
 import type { Memory } from '../batch.ts';
-import { describeError } from '../errors.ts';
-import { isFile, overwritesGlsl, writeOutput } from '../files.ts';
+import { overwritesGlsl, writeOutput } from '../files.ts';
 import type { Outcome } from '../tasks/index.ts';
 import type { Optimized, OptimizeJob } from '../tasks/optimize.ts';
 import { log } from '../terminal.ts';

@@ -6,8 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { formatOfName, isGlsl, textOf } from '../../api/formats.ts';
 import { SourceFile } from '../../formats/glsl/source-file.ts';
 import { stageOfName } from '../../formats/glsl/stages.ts';
-import { readBytes, type Source } from '../files.ts';
-import { resolverFor } from '../glsl.ts';
+import { readBytes } from '../../node/files.ts';
+import { resolverFor } from '../../node/glsl.ts';
+import type { Source } from '../files.ts';
 import type { OptimizeJob } from '../tasks/optimize.ts';
 import { digest } from './entry.ts';
 

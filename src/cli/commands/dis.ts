@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import type { GlslFlags } from '../../node/glsl.ts';
 import { runBatch } from '../batch.ts';
 import { UsageError } from '../errors.ts';
-import { type GlslFlags, isSameFile, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { isSameFile, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addGlslFlags, pathToWrite } from '../flags.ts';
 
 export function addDis(program: Command): void {

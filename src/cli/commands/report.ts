@@ -3,8 +3,9 @@ import type { Command } from 'commander';
 import type { ReportFormat, ReportOptions } from '../../api/report.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { MAX_RUN_BYTES } from '../../ir/limits.ts';
+import { readBytes } from '../../node/files.ts';
 import { checkUsage, Exit, UsageError } from '../errors.ts';
-import { isSameFile, openSource, readBytes, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { isSameFile, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addNames, pathToWrite } from '../flags.ts';
 import { counted, log } from '../terminal.ts';
 

@@ -1,11 +1,13 @@
 import { sep } from 'node:path';
 import { type Command, Option } from 'commander';
 import type { StatisticsOptions } from '../../api/statistics.ts';
+import { realPath } from '../../node/files.ts';
+import type { GlslFlags } from '../../node/glsl.ts';
 import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { RUN_VERSION, writeRun } from '../../stats/write-run.ts';
 import { runBatch, summary } from '../batch.ts';
 import { checkUsage, UsageError } from '../errors.ts';
-import { type GlslFlags, isSameFile, openSource, realPath, STANDARD_STREAM, writeOutput } from '../files.ts';
+import { isSameFile, openSource, STANDARD_STREAM, writeOutput } from '../files.ts';
 import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag, pathToWrite } from '../flags.ts';
 import { filesOf, isBatch } from '../paths.ts';
 import { counted, log } from '../terminal.ts';

@@ -1,11 +1,12 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { describeVerdict } from '../../api/verdicts.ts';
+import type { GlslFlags } from '../../node/glsl.ts';
 import type { FloatMode } from '../../passes/pass.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { Exit, UsageError } from '../errors.ts';
-import { type GlslFlags, isFolder, openSource, STANDARD_STREAM } from '../files.ts';
+import { isFolder, openSource, STANDARD_STREAM } from '../files.ts';
 import { addGlslFlags, floatModeFlag, jobsFlag, wholeNumber } from '../flags.ts';
 import { counterpartIn, shadersIn } from '../paths.ts';
 import { tally } from '../tally.ts';

@@ -1,6 +1,6 @@
 /** The work on one file. Jobs and results are plain data, so it runs on any thread; each task loads when first needed. */
 import { isStackOverflow } from '../../api/faults.ts';
-import { describeError } from '../errors.ts';
+import { describeError } from '../../node/errors.ts';
 import type { Source } from '../files.ts';
 
 const TASKS = {

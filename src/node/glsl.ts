@@ -2,14 +2,20 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { compileGlslWith, type IncludedFile } from '../api/glsl.ts';
+import { compileGlslWith, type GlslOptions, type IncludedFile } from '../api/glsl.ts';
 import type { CompiledGlsl } from '../formats/glsl/compile.ts';
 import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
 import { BurnishError } from '../ir/error.ts';
 import { versionName } from '../ir/module.ts';
 import { describeError } from './errors.ts';
-import { type GlslFlags, isFile, readBytes, realPath } from './files.ts';
+import { isFile, readBytes, realPath } from './files.ts';
 import { uninterrupted } from './signals.ts';
+
+export interface GlslFlags extends Pick<GlslOptions, 'stage' | 'targetEnv'> {
+  readonly define?: GlslOptions['defines'];
+  readonly includeDir?: readonly string[];
+  readonly glslang?: string;
+}
 
 /** The oldest Vulkan that takes each minor version of SPIR-V. */
 const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1', '1.2', '1.3'];
