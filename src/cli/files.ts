@@ -52,17 +52,18 @@ export interface Loaded {
   /** The shader as the library takes it, which for GLSL means compiled. */
   readonly input: Uint8Array;
   readonly includes: readonly string[];
+  readonly isCompiled: boolean;
 }
 
 /** Every command reads through this. */
 export async function readSource(source: Source): Promise<Loaded> {
   const { name, glsl, destination } = source;
   const bytes = readBytes(source);
-  if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [] };
+  if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [], isCompiled: false };
   const { output, includes } = await (await import('../node/glsl.ts')).compileFile(name, bytes, glsl);
   if (overwritesGlsl(source, includes))
     throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
-  return { input: output, includes };
+  return { input: output, includes, isCompiled: true };
 }
 
 export function overwritesGlsl({ name, destination }: Source, includes: readonly string[]): boolean {

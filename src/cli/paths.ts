@@ -6,13 +6,20 @@ import { isGlslName, stageOfName, withoutGlslExtension } from '../formats/glsl/s
 import { BurnishError } from '../ir/error.ts';
 import { describeError } from '../node/errors.ts';
 import { isFile } from '../node/files.ts';
+import { type Binary, wasCompiledHere } from './binaries.ts';
 import { UsageError } from './errors.ts';
-import { isFolder, STANDARD_STREAM } from './files.ts';
+import { isFolder, isSameFile, STANDARD_STREAM } from './files.ts';
 import { counted, log } from './terminal.ts';
 
-export interface Route {
-  readonly input: string;
+export interface Route extends Binary {
   readonly output: string;
+}
+
+interface Found extends Binary {
+  /** Does not depend on where the inputs lie. */
+  readonly name: string;
+  /** The input that it was found in. */
+  readonly folder?: string;
 }
 
 const IGNORES_CASE = process.platform === 'win32' || process.platform === 'darwin';
@@ -33,24 +40,42 @@ export function routesFor(inputs: readonly string[], output: string, to?: Format
   if (isFile(output)) throw new UsageError(`several files need -o with a folder, and ${output} is a file`);
   if (inputs.includes(STANDARD_STREAM))
     throw new UsageError('the standard input has no name to give a file in a folder');
-  const files = filesOf(inputs, output);
-  return withoutCollisions(files.map(({ input, name }) => ({ input, output: join(output, withExtension(name, to)) })));
+  const routes = findFiles(inputs, output).flatMap((file): (Found & Route)[] => {
+    const { input, name, sources = [] } = file;
+    const route = { ...file, output: join(output, withExtension(name, to)) };
+    // What an earlier run compiled to this very place is an output, not an input.
+    const isOwnOutput = sources.length > 0 && isSameFile(input, route.output) && wasCompiledHere(input);
+    return isOwnOutput ? sources.map((source) => ({ input: source, name, output: route.output })) : [route];
+  });
+  warnOfBinaries(routes);
+  return withoutCollisions(routes);
 }
 
-/** Each file that the inputs stand for, with a name that does not depend on where the inputs lie. */
-export function filesOf(inputs: readonly string[], except?: string): { input: string; name: string }[] {
+/** Each file that the inputs stand for. */
+export function filesOf(inputs: readonly string[], except?: string): Found[] {
+  const files = findFiles(inputs, except);
+  warnOfBinaries(files);
+  return files;
+}
+
+/** The names of a folder's shaders, relative to it. */
+export function shadersIn(folder: string, except?: string): string[] {
+  return filesOf([folder], except).map(({ name }) => name);
+}
+
+function findFiles(inputs: readonly string[], except: string | undefined): Found[] {
   return inputs.flatMap((input) => {
     if (!isFolder(input)) return { input, name: basename(input) };
     const prefix = inputs.length === 1 ? '' : basename(resolve(input));
-    return shadersIn(input, except).map((name) => ({ input: join(input, name), name: join(prefix, name) }));
+    return findIn(input, except).map((file) => ({ ...file, name: join(prefix, file.name) }));
   });
 }
 
 /**
- * The shader files at any depth, sorted, relative to `folder`. Links to folders are not followed,
- * and the subfolder `except` is left out, so that a run does not take up the last one's output.
+ * The shader files at any depth, sorted. Links to folders are not followed, and the
+ * subfolder `except` is left out, so that a run does not take up the last one's output.
  */
-export function shadersIn(folder: string, except?: string): string[] {
+function findIn(folder: string, except: string | undefined): Found[] {
   const skipped = except === undefined ? undefined : identity(except);
   const under = (subfolder: string): string[] =>
     entriesOf(join(folder, subfolder)).flatMap((entry) => {
@@ -60,19 +85,32 @@ export function shadersIn(folder: string, except?: string): string[] {
       // macOS puts a file's metadata in `._NAME` on foreign disks and in archives.
       return isShader && !entry.name.startsWith('._') ? name : [];
     });
-  const names = withoutCompiledSources(under('').sort(), folder);
-  if (names.length > 0) return names;
+  const names = under('').sort();
+  if (names.length > 0) return withSourcesBehindBinaries(names, folder);
   const extensions = Object.values(FORMATS).map(({ extension }) => extension);
   throw new BurnishError(`no shader in this folder (${extensions.join(', ')}, .vert, .frag, ...)`, undefined, folder);
 }
 
-/** Many projects keep `a.frag.spv` beside `a.frag`. The binary is what they ship, built with flags that are unknown here. */
-function withoutCompiledSources(names: readonly string[], folder: string): string[] {
-  const all = new Set(names.map((name) => name.toLowerCase()));
-  const isCompiled = (name: string): boolean => isGlslName(name) && all.has(withExtension(name, 'spirv').toLowerCase());
-  const count = names.filter(isCompiled).length;
-  if (count > 0) log(`${folder}: warning: took the .spv that is beside ${counted(count, 'GLSL file')}, not the source`);
-  return names.filter((name) => !isCompiled(name));
+/** `a.frag.spv` stands for the `a.frag` beside it. */
+function withSourcesBehindBinaries(names: readonly string[], folder: string): Found[] {
+  const files = names.map((name) => ({ input: join(folder, name), name, folder, sources: [] as string[] }));
+  const byName = new Map(files.map((file) => [file.name, file]));
+  const byLowerName = new Map(files.map((file) => [file.name.toLowerCase(), file]));
+  return files.filter(({ input, name }) => {
+    if (!isGlslName(name)) return true;
+    const compiled = withExtension(name, 'spirv');
+    const binary = byName.get(compiled) ?? byLowerName.get(compiled.toLowerCase());
+    binary?.sources.push(input);
+    return binary === undefined;
+  });
+}
+
+function warnOfBinaries(files: readonly Found[]): void {
+  for (const folder of new Set(files.map((file) => file.folder))) {
+    const count = files.flatMap((file) => (file.folder === folder && file.sources) || []).length;
+    if (count > 0)
+      log(`${folder}: warning: took the .spv that is beside ${counted(count, 'GLSL file')}, not the source`);
+  }
 }
 
 /** The file in `folder` that `opt` would have made of `name`, in any format. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { disassemble, expectValidSpirv } from '../support/khronos.ts';
-import { sandbox } from './sandbox.ts';
+import { EXAMPLE, sandbox } from './sandbox.ts';
 
 const SHADER = `
   override gain = 1u; @id(3) override on = false;
@@ -21,4 +21,15 @@ test('shows the line of an error', () => {
   const { status, stderr } = sandbox({ 'a.wgsl': 'const a = 1;\nconst b = a + c;\n' }).burnish('opt a.wgsl -o a.spv');
   expect(status).toBe(1);
   expect(stderr).toContain("a.wgsl:2:15: 'c' is not declared\n  const b = a + c;\n                ^");
+});
+
+test('in a folder of mixed formats, each flag applies to the files that it suits', () => {
+  const { burnish, read } = sandbox({ 'in/a.wgsl': SHADER, 'in/b.spv': EXAMPLE });
+  const forWgsl = '--minify --entry first --override gain=7';
+  const forSpirv = '--strip-debug --strip-nonsemantic --freeze-spec-const --target-env vulkan1.0';
+  expect(burnish(`opt in -o out --cache cache ${forWgsl} ${forSpirv}`).status).toBe(0);
+  expect(read('out/a.wgsl')).toEqual(burnish(`opt in/a.wgsl -o - ${forWgsl}`).bytes);
+  expect(read('out/b.spv')).toEqual(burnish(`opt in/b.spv -o - ${forSpirv}`).bytes);
+  expect(disassemble(read('out/b.spv'))).not.toContain('OpName');
+  expect(burnish(`opt in/a.wgsl -o a.wgsl --cache cache ${forWgsl} ${forSpirv}`).status).toBe(1);
 });

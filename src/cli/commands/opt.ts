@@ -5,6 +5,7 @@ import { planFor } from '../../api/options.ts';
 import { describeVerdict } from '../../api/verdicts.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
+import { checkBinaries } from '../binaries.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, updateOutput, writeOutput } from '../files.ts';
@@ -62,11 +63,13 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const { printConstantFile, printAfter, timePasses, validateAfterAll, verify, depfile } = flags;
   const routes = routesFor(inputs, output, to);
   if (depfile !== undefined) checkDepfile(depfile, routes);
+  const sharesOptions = isBatch(inputs);
   const jobs = await Promise.all(
     routes.map(async (route) => ({
       source: await openSource(route.input, flags, route.output),
       options: { ...options, to: options.to ?? formatOfName(route.output) },
       probes: { printConstantFile, printAfter, timePasses, validateAfterAll, verify },
+      sharesOptions,
     })),
   );
 
@@ -74,6 +77,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   if (driver !== undefined && jobs.length > 0) checkUsage(() => planFor(kit, jobs[0].options));
 
   if (flags.cache === '') throw new UsageError('--cache needs the name of a folder');
+  const sources = await checkBinaries(routes, flags);
   // A look at the passes needs them to run.
   const cache = timePasses || printAfter !== undefined ? undefined : flags.cache;
   const times: PassTimes = new Map();
@@ -107,7 +111,11 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   }
   // After a failure the old depfile stays: it says why the output that was not replaced is out of date.
   if (depfile === undefined || ending.undone.length > 0) return;
-  const rules = routes.map(({ input, output }) => ({ output, inputs: [input], includes: includes.get(output) ?? [] }));
+  const rules = routes.map(({ input, output }) => ({
+    output,
+    inputs: [input],
+    includes: sources.get(input) ?? includes.get(output) ?? [],
+  }));
   writeOutput(depfile, depfileText(depfile, rules));
 }
 

@@ -1,7 +1,9 @@
 import { carryOut } from '../../api/carry-out.ts';
+import { optionsSuiting } from '../../api/format-options.ts';
 import { bytesOf } from '../../api/formats.ts';
 import { type OptimizeOptions, planFor } from '../../api/options.ts';
 import type { Verdict } from '../../verify/index.ts';
+import { markAsCompiled } from '../binaries.ts';
 import { describeConstantFile } from '../constant-file.ts';
 import { readSource } from '../files.ts';
 import { kitFor } from '../kit.ts';
@@ -21,6 +23,8 @@ export interface Probes {
 export interface OptimizeJob extends Job {
   readonly options: OptimizeOptions;
   readonly probes: Probes;
+  /** In a batch, an option that does not suit this file's format may be meant for the others. */
+  readonly sharesOptions: boolean;
 }
 
 export interface Optimized {
@@ -32,9 +36,10 @@ export interface Optimized {
 
 export async function optimizeFile(job: OptimizeJob, log: (message: string) => void): Promise<Optimized> {
   const { source, options, probes } = job;
-  const { input, includes } = await readSource(source);
+  const { input, includes, isCompiled } = await readSource(source);
   const times: PassTimes = new Map();
-  const named = { ...options, file: source.name };
+  const given = { ...options, file: source.name };
+  const named = job.sharesOptions ? optionsSuiting(input, given) : given;
   const plan = planFor(await kitFor(named, input), named, input);
   const isWatched = probes.timePasses || probes.printAfter !== undefined || probes.validateAfterAll;
   const watcher = isWatched ? (await import('./watcher.ts')).watcherFor(job, times, log) : undefined;
@@ -46,5 +51,6 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
     ? (await import('../../api/self-check.ts')).checkOutput(input, output, plan)
     : undefined;
   if (verdict?.kind === 'inconclusive') log(`${source.name}: warning: not verified: ${verdict.reason}`);
+  if (isCompiled && typeof output !== 'string') markAsCompiled(output);
   return { output: bytesOf(output), includes, times, verdict };
 }

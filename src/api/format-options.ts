@@ -1,0 +1,24 @@
+/** The options that have a meaning for some formats only, for those who give one set to shaders of several. */
+import { type Format, formatOf, type Shader } from './formats.ts';
+import type { OptimizeOptions } from './options.ts';
+
+type Suits = (from: Format, to: Format) => boolean;
+
+const SUITS: { readonly [Name in keyof OptimizeOptions]: Suits } = {
+  minify: (_, to) => to === 'wgsl',
+  stripDebug: (_, to) => to === 'spirv',
+  stripNonSemantic: (from) => from === 'spirv',
+  specDefaults: (from) => from === 'spirv',
+  freezeSpecConstants: (from) => from === 'spirv',
+  overrides: (from) => from === 'wgsl',
+  entry: (from) => from === 'wgsl',
+  targetEnv: (from, to) => from !== 'wgsl' || to !== 'wgsl',
+};
+
+/** `options` without those that mean nothing for this shader and its output. */
+export function optionsSuiting(input: Shader, options: OptimizeOptions): OptimizeOptions {
+  const from = formatOf(input, options.file);
+  const to = options.target === undefined ? (options.to ?? from) : 'ir';
+  const suited = Object.entries(options).filter(([name]) => SUITS[name as keyof OptimizeOptions]?.(from, to) ?? true);
+  return Object.fromEntries(suited);
+}
