@@ -16,7 +16,7 @@ export default defineConfig([
       index: 'src/index.ts',
       ir: 'src/ir.ts',
       wgsl: 'src/wgsl.ts',
-      ...Object.fromEntries(BUNDLERS.map((name) => [name, `src/plugin/${name}.ts`])),
+      ...Object.fromEntries([...BUNDLERS, 'webpack-loader'].map((name) => [name, `src/plugin/${name}.ts`])),
     },
     outDir: 'dist/lib',
     platform: 'neutral',

@@ -6,6 +6,7 @@ type Suits = (from: Format, to: Format) => boolean;
 
 const SUITS: { readonly [Name in keyof OptimizeOptions]: Suits } = {
   minify: (_, to) => to === 'wgsl',
+  mangleInterface: (_, to) => to === 'wgsl',
   stripDebug: (_, to) => to === 'spirv',
   stripNonSemantic: (from) => from === 'spirv',
   specDefaults: (from) => from === 'spirv',

@@ -1,21 +1,29 @@
-/** Not through unplugin, which drops the line's text from an error, and loads the files of other plugins' namespaces. */
 import type { OnLoadResult, PartialMessage, Plugin, PluginBuild } from 'esbuild';
+import { formatOfName, textOf } from '../api/formats.ts';
+import { isSpirv } from '../formats/spirv/binary.ts';
 import type { BurnishError } from '../ir/error.ts';
-import { loadShader, SHADER_PATH } from './load.ts';
-import { checkOptions, type PluginOptions } from './options.ts';
+import { readBytes } from '../node/files.ts';
+import { loadShader } from './load.ts';
+import { isForeign } from './modules.ts';
+import { checkOptions, filterFor, type PluginOptions, SHADER_PATH } from './options.ts';
 
 export type { PluginOptions };
 
 /** Makes the import of a shader give it optimized. A build that minifies counts as production. */
 export default function burnish(options: PluginOptions = {}): Plugin {
   checkOptions(options);
+  const isShader = filterFor(options);
   return {
     name: 'burnish',
     setup(build: PluginBuild): void {
-      const { minify = false, minifyWhitespace = minify } = build.initialOptions;
+      const { minify = false, minifyWhitespace = minify, plugins = [] } = build.initialOptions;
+      const isLast = plugins.at(-1)?.name === 'burnish';
       build.onLoad({ filter: SHADER_PATH, namespace: 'file' }, async (args): Promise<OnLoadResult | undefined> => {
-        if (args.suffix !== '' || args.with.type !== undefined) return undefined;
-        const loaded = await loadShader(args.path, options, minifyWhitespace);
+        if (args.suffix !== '' || args.with.type !== undefined || !isShader(args.path)) return undefined;
+        // esbuild gives a file to one plugin only, and a later one may know what to do with this.
+        if (!isLast && holdsForeignText(args.path)) return undefined;
+        const loaded = await loadShader(args.path, undefined, options, minifyWhitespace);
+        if (loaded === undefined) return undefined;
         return {
           ...(loaded.error === undefined ? { contents: loaded.code } : { errors: [messageFor(loaded.error)] }),
           warnings: loaded.warnings.map((warning) => ({ text: `${args.path}: ${warning}` })),
@@ -24,6 +32,11 @@ export default function burnish(options: PluginOptions = {}): Plugin {
       });
     },
   };
+}
+
+function holdsForeignText(file: string): boolean {
+  const bytes = readBytes({ name: file });
+  return formatOfName(file) !== 'spirv' && !isSpirv(bytes) && isForeign(file, textOf(bytes));
 }
 
 function messageFor({ message, reason, place, file }: BurnishError): PartialMessage {

@@ -5,7 +5,11 @@ import type { Shader } from '../api/formats.ts';
 const UNSAFE = /<(?=\/|!--)|[^ -~]/g;
 
 export function moduleText(shader: Shader): string {
-  return `export default ${typeof shader === 'string' ? stringLiteral(shader) : wordsLiteral(shader)};\n`;
+  return `export default ${literalFor(shader)};\n`;
+}
+
+export function literalFor(shader: Shader): string {
+  return typeof shader === 'string' ? stringLiteral(shader) : wordsLiteral(shader);
 }
 
 function stringLiteral(text: string): string {

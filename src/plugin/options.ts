@@ -1,3 +1,5 @@
+import { types } from 'node:util';
+import { createFilter } from '@rollup/pluginutils';
 import { FULL_KIT } from '../api/kits/full.ts';
 import { known } from '../api/names.ts';
 import { checkTypes, planFor } from '../api/options.ts';
@@ -5,7 +7,19 @@ import type { TargetEnv } from '../api/target-env.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode } from '../passes/pass.ts';
 
+/**
+ * A path with no query, such as `?raw`, that is not another plugin's virtual module. The built-in glslang has no other
+ * stages, and `.mesh` and `.task` are common names of assets. A `.glsl` file with no stage in its name cannot be compiled.
+ */
+export const SHADER_PATH = /^[^\0?]*\.(wgsl|spv|(vert|frag|comp)(\.glsl)?)$/i;
+
+type Patterns = string | RegExp | readonly (string | RegExp)[];
+
 export interface PluginOptions {
+  /** Takes only the shaders whose paths match. A glob is relative to the working directory. */
+  readonly include?: Patterns;
+  /** Leaves the shaders whose paths match to the bundler, even if `include` has them. */
+  readonly exclude?: Patterns;
   /** Makes GLSL and SPIR-V imports WGSL too, for WebGPU. */
   readonly to?: 'wgsl';
   /** The shortest WGSL, and SPIR-V without names. The default is to do so in production. */
@@ -25,6 +39,8 @@ export interface PluginOptions {
 }
 
 const OPTION_TYPES: Record<keyof PluginOptions, string> = {
+  include: 'string or object',
+  exclude: 'string or object',
   to: 'string',
   minify: 'boolean',
   mangleInterface: 'boolean',
@@ -42,5 +58,17 @@ export function checkOptions(options: PluginOptions): void {
   if (to !== undefined) known("value of 'to'", to, ['wgsl']);
   if (!Array.isArray(includeDirs) || includeDirs.some((folder) => typeof folder !== 'string'))
     throw new BurnishError("option 'includeDirs' must be a list of paths");
+  for (const name of ['include', 'exclude'] as const) {
+    const isPattern = (pattern: unknown): boolean =>
+      types.isRegExp(pattern) || (typeof pattern === 'string' && pattern !== '');
+    if (![options[name] ?? []].flat().every(isPattern))
+      throw new BurnishError(`option '${name}' must be a glob, a regular expression, or a list of them`);
+  }
   planFor(FULL_KIT, { passes, floatMode, targetEnv });
+}
+
+/** Whether the plugin takes the module with this id. */
+export function filterFor({ include, exclude }: PluginOptions): (id: string) => boolean {
+  const isChosen = createFilter(include, exclude);
+  return (id) => SHADER_PATH.test(id) && isChosen(id);
 }

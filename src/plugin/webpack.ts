@@ -1,24 +1,33 @@
-import { createWebpackPlugin } from 'unplugin';
-import type { Compiler, RuleSetRule } from 'webpack';
-import { loadShader } from './load.ts';
-import { checkOptions, type PluginOptions } from './options.ts';
-import { pluginFor } from './unplugin.ts';
+import { fileURLToPath } from 'node:url';
+import type { Compiler } from 'webpack';
+import { formatOfName } from '../api/formats.ts';
+import { checkOptions, filterFor, type PluginOptions } from './options.ts';
+import type { LoaderOptions } from './webpack-loader.ts';
 
 export type { PluginOptions };
+
+const LOADER = fileURLToPath(new URL('webpack-loader.js', import.meta.url));
 
 /** Makes the import of a shader give it optimized. */
 export default function burnish(options: PluginOptions = {}): { apply(compiler: Compiler): void } {
   checkOptions(options);
+  const isShader = filterFor(options);
   return {
     apply(compiler: Compiler): void {
-      const { mode = 'production', module } = compiler.options;
-      const plugin = pluginFor(
-        (file) => loadShader(file, options, mode === 'production'),
-        ({ message }) => ({ message, stack: '' }),
+      const isProduction = (compiler.options.mode ?? 'production') === 'production';
+      // Not a rule, since only here is it known what the user's rules have made of the file.
+      compiler.hooks.normalModuleFactory.tap('burnish', ({ hooks }) =>
+        hooks.afterResolve.tap('burnish', ({ request, dependencyType, attributes, createData }) => {
+          const { resource = '', type = '', loaders } = createData;
+          const isPlainImport = !request.includes('!') && dependencyType !== 'url' && attributes?.type === undefined;
+          const givesText = type === 'asset/source' && formatOfName(resource) === 'wgsl';
+          if (!isPlainImport || !isShader(resource) || !(givesText || type.startsWith('javascript/'))) return;
+          const query = JSON.stringify({ options, isProduction, givesText } satisfies LoaderOptions);
+          // The first loader runs last. The request is the module's key in webpack's cache.
+          loaders?.unshift({ loader: LOADER, options: query, type: 'module' });
+          createData.request = `${LOADER}?${query}!${createData.request}`;
+        }),
       );
-      createWebpackPlugin(() => plugin)(undefined).apply(compiler);
-      // The rule that unplugin has just put first would also take `?raw` and `new URL(…)`.
-      Object.assign(module.rules[0] as RuleSetRule, { resourceQuery: /^$/, dependency: { not: 'url' } });
     },
   };
 }

@@ -25,7 +25,7 @@ test('shows the line of an error', () => {
 
 test('in a folder of mixed formats, each flag applies to the files that it suits', () => {
   const { burnish, read } = sandbox({ 'in/a.wgsl': SHADER, 'in/b.spv': EXAMPLE });
-  const forWgsl = '--minify --entry first --override gain=7';
+  const forWgsl = '--minify --mangle-interface --entry first --override gain=7';
   const forSpirv = '--strip-debug --strip-nonsemantic --freeze-spec-const --target-env vulkan1.0';
   expect(burnish(`opt in -o out --cache cache ${forWgsl} ${forSpirv}`).status).toBe(0);
   expect(read('out/a.wgsl')).toEqual(burnish(`opt in/a.wgsl -o - ${forWgsl}`).bytes);

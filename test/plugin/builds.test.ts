@@ -81,17 +81,17 @@ describe.each(Object.keys(BUNDLERS))('%s', (bundler) => {
     expect(refused.error).toContain('cannot strip debug information');
   });
 
-  // Only webpack shows Burnish's own column. The others count from 0.
-  const base = bundler === 'webpack' ? 1 : 0;
+  // Burnish's own messages count columns from 1, and the bundlers' from 0.
+  const [inShader, inInclude] = { vite: [0, 1], rollup: [0, 1], esbuild: [0, 0], webpack: [1, 1] }[bundler];
   test.each([
-    ['WGSL', { 'a.WGSL': windows(WGSL.replace('(0.25)', '(quarter)')) }, 'a.WGSL', 4, 45, 'quarter'],
-    ['an include', { 'lib/gain.glsl': gain('loudness') }, 'gain.glsl', 3, 9, 'loudness'],
+    ['WGSL', { 'a.WGSL': windows(WGSL.replace('(0.25)', '(quarter)')) }, 'a.WGSL', 4, 45 + inShader, 'quarter'],
+    ['an include', { 'lib/gain.glsl': gain('loudness') }, 'gain.glsl', 3, 9 + inInclude, 'loudness'],
   ])('reports an error in %s at its line', async (_, files, file, line, column, word) => {
     const { error } = await build({ ...PROJECT, ...files });
-    expect(error).toMatch(new RegExp(`${file}(:| \\()${line}:${column + base}\\b`));
+    expect(error).toMatch(new RegExp(`${file}(:| \\()${line}:${column}\\b`));
     expect(error).toContain(`'${word}'`);
     expect(error).toMatch(new RegExp(`return .*${word}.*\\n.*\\^`));
-    expect(error).not.toMatch(/dist.lib/);
+    expect(error).not.toMatch(/\bat .*dist.lib/);
   });
 
   test('names the file and the word of broken SPIR-V', async () => {
@@ -106,6 +106,7 @@ describe.each(Object.keys(BUNDLERS))('%s', (bundler) => {
 
   test.each([
     [{ minfy: true }, "unknown option 'minfy'; did you mean minify?"],
+    [{ exclude: [1] }, "option 'exclude' must be a glob, a regular expression, or a list of them"],
     [{ to: 'ir' }, "unknown value of 'to' 'ir'; expected wgsl"],
     [{ passes: 'nothing' }, "unknown pass 'nothing'"],
     [{ includeDirs: { lib: true } }, "option 'includeDirs' must be a list of paths"],

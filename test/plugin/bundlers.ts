@@ -11,6 +11,11 @@ import { pluginOf } from './project.ts';
 
 export interface Build {
   readonly options?: object;
+  /** Puts other plugins around Burnish's. */
+  readonly among?: (burnish) => unknown[];
+  /** More of Vite's configuration, or webpack's rules. */
+  readonly config?: object;
+  readonly rules?: object[];
   readonly mode?: 'production' | 'development';
 }
 
@@ -24,7 +29,7 @@ const rollupRaw = (root) => ({
 });
 
 export const BUNDLERS = {
-  async vite(root, { options, mode = 'production' }: Build) {
+  async vite(root, { options, among = Array.of, config, mode = 'production' }: Build) {
     const warnings = [];
     vi.stubEnv('NODE_ENV', mode);
     return vite
@@ -32,22 +37,23 @@ export const BUNDLERS = {
         root,
         configFile: false,
         logLevel: 'silent',
-        plugins: [pluginOf('vite')(options)],
+        plugins: among(pluginOf('vite')(options)),
+        ...config,
         build: {
           write: false,
           lib: { entry: 'main.js', formats: ['iife'], name: 'main' },
-          rolldownOptions: { onwarn: ({ message }) => warnings.push(message) },
+          rolldownOptions: { checks: { bundlerTimings: false }, onwarn: ({ message }) => warnings.push(message) },
         },
       })
       .then(([{ output }]) => ({ script: output[0].code, warnings }), failure)
       .finally(vi.unstubAllEnvs);
   },
 
-  async rollup(root, { options, mode = 'production' }: Build) {
+  async rollup(root, { options, among = Array.of, mode = 'production' }: Build) {
     const warnings = [];
     const config = {
       input: join(root, 'main.js'),
-      plugins: [pluginOf('rollup')(options), rollupRaw(root)],
+      plugins: [...among(pluginOf('rollup')(options)), rollupRaw(root)],
       onwarn: ({ message }) => warnings.push(message),
     };
     const finish = async (bundle) => ({ script: (await bundle.generate({ format: 'iife' })).output[0].code, warnings });
@@ -58,7 +64,7 @@ export const BUNDLERS = {
     );
   },
 
-  esbuild: (root, { options, mode = 'production' }: Build) =>
+  esbuild: (root, { options, among = Array.of, mode = 'production' }: Build) =>
     esbuild
       .build({
         absWorkingDir: root,
@@ -68,15 +74,15 @@ export const BUNDLERS = {
         logLevel: 'silent',
         minify: mode === 'production',
         loader: { '.wgsl': 'text' },
-        plugins: [pluginOf('esbuild')(options)],
+        plugins: among(pluginOf('esbuild')(options)),
       })
       .then(
         ({ outputFiles, warnings }) => ({ script: outputFiles[0].text, warnings: warnings.map(({ text }) => text) }),
         async ({ errors }) => ({ error: (await esbuild.formatMessages(errors, { kind: 'error' })).join('') }),
       ),
 
-  async webpack(root, { options, mode = 'production' }: Build) {
-    const stats = await promisify(webpack)(webpackConfig(root, options, mode));
+  async webpack(root, { options, rules, mode = 'production' }: Build) {
+    const stats = await promisify(webpack)(webpackConfig(root, options, mode, rules));
     const { errors, warnings } = stats.toJson({ all: false, errors: true, warnings: true });
     if (errors.length > 0) return failure(errors[0]);
     return {
@@ -86,13 +92,13 @@ export const BUNDLERS = {
   },
 };
 
-export const webpackConfig = (root, options, mode) => ({
+export const webpackConfig = (root, options, mode, rules = []) => ({
   mode,
   context: root,
   entry: './main.js',
   output: { path: join(root, 'dist'), publicPath: '', assetModuleFilename: '[base]' },
   optimization: { minimize: false },
-  module: { rules: [{ resourceQuery: /raw/, type: 'asset/source' }] },
+  module: { rules: [{ resourceQuery: /raw/, type: 'asset/source' }, ...rules] },
   plugins: [pluginOf('webpack')(options)],
 });
 

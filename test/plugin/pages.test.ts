@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, createServer, preview } from 'vite';
+import glsl from 'vite-plugin-glsl';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ROOT } from '../cli/sandbox.ts';
 import { useBrowser } from '../support/browser.ts';
@@ -193,6 +194,21 @@ describe("the manual's snippets", () => {
     await save(path('lib/other.h'), gain('5.5'));
     await expectShown(page, '5.5');
     expect(await isSamePage()).toBe(true);
+  });
+
+  test.each([
+    ['before', (burnish) => [burnish, glsl()]],
+    ['after', (burnish) => [glsl(), burnish]],
+  ])('follow the includes of vite-plugin-glsl, from %s it', async (_, among) => {
+    const sky = `#include gain.wgsl\n${WGSL.replace('0.25', 'GAIN')}`;
+    const { path } = project({ ...FILES, 'sky.wgsl': sky, 'gain.wgsl': 'const GAIN = loudness;' });
+    const { url, save } = await serve(path('.'), { plugins: among(pluginOf('vite')()) });
+    const page = await open(url, {}, FAILED_LOAD);
+    expect((await overlayOf(page)).message).toMatch(/'loudness'.*as another plugin left it/);
+    await save(path('gain.wgsl'), 'const GAIN = 3.25;');
+    await expectShown(page, '6.5');
+    await save(path('gain.wgsl'), 'const GAIN = 4.25;');
+    await expectShown(page, '8.5');
   });
 
   test.each([

@@ -24,7 +24,7 @@ export interface OptimizeJob extends Job {
   readonly options: OptimizeOptions;
   readonly probes: Probes;
   /** In a batch, an option that does not suit this file's format may be meant for the others. */
-  readonly sharesOptions: boolean;
+  readonly sharesOptions?: boolean;
 }
 
 export interface Optimized {
