@@ -31,15 +31,16 @@ beforeAll(() => {
 });
 afterAll(() => rmSync(folder, { recursive: true }));
 
-/** In a fresh clone, after the README's first command. A build in the checkout would take `dist` from the other tests. */
+/** In a fresh clone, where the README's first command must work too. A build in the checkout would take `dist` from the other tests. */
 function pack() {
   const clone = join(folder, 'clone');
   runIn(folder, 'git', 'clone', repository, clone);
+  const [{ filename }] = JSON.parse(runIn(clone, 'npm', 'pack', '--json'));
+  rmSync(join(clone, 'dist'), { recursive: true });
   const [command, output] = readFileSync(join(clone, 'README.md'), 'utf8').match(/^npm install && npx .* -o (\S+)$/m);
   runIn(clone, 'sh', '-c', command);
   expectValidSpirv(readFileSync(join(clone, output)));
-  runIn(clone, 'npm', 'pack', '--ignore-scripts');
-  return join(clone, `${manifest.name}-${manifest.version}.tgz`);
+  return join(clone, filename);
 }
 
 describe.each([
