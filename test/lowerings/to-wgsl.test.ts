@@ -6,7 +6,12 @@ import { compileGlsl } from '../support/khronos.ts';
 
 afterAll(closeDawn);
 
-const EXTENSIONS = ['KHR_shader_subgroup_ballot', 'EXT_shader_atomic_float', 'AMD_gpu_shader_half_float']
+const EXTENSIONS = [
+  'KHR_shader_subgroup_ballot',
+  'KHR_shader_subgroup_arithmetic',
+  'EXT_shader_atomic_float',
+  'AMD_gpu_shader_half_float',
+]
   .map((name) => `#extension GL_${name} : enable\n`)
   .join('');
 const spirv = (stage, source) =>
@@ -55,7 +60,7 @@ test.each([
   ],
   [
     'booleans between the lanes of a subgroup',
-    'bool b = n[0] > 0; n[1] = int(subgroupBroadcastFirst(b)) + int(subgroupBroadcast(bvec2(b, !b), 0).y);',
+    'bool b = n[0] > 0; n[1] = int(subgroupBroadcastFirst(b)) + int(subgroupBroadcast(bvec2(b, !b), 0).y) + int(subgroupXor(b));',
   ],
   ['computed specialization constants', 'n[0] = 12 / (k - 2) + n[k & 3];', 'layout(constant_id = 3) const int k = 5;'],
 ])('%s', async (_, body, globals) => {

@@ -50,6 +50,9 @@ const EXPANSIONS = new Map<OpInfo, Expansion>([
   [Op.UMulExtended, pair(Op.IMul, (c, a, b) => c.apply(Op.UMulHigh, a, b))],
   [Op.SMulExtended, pair(Op.IMul, (c, a, b) => c.apply(Op.SMulHigh, a, b))],
   [Op.SubgroupAllEqual, (c, [scope, a]) => allEqual(c, scope, a)],
+  [Op.SubgroupAnd, onBits(Op.SubgroupIAnd)],
+  [Op.SubgroupOr, onBits(Op.SubgroupIOr)],
+  [Op.SubgroupXor, onBits(Op.SubgroupIXor)],
   ...LANE_MOVES.map((op): [OpInfo, Expansion] => [op, moved]),
   ...DERIVATIVES.map((op): [OpInfo, Expansion] => [op, atFullWidth]),
   [Op.AtomicIncrement, (c, operands) => c.emit(Op.AtomicIAdd, [...operands, c.constants.i32(1)])],
@@ -186,6 +189,11 @@ function allEqual(c: Calculator, scope: Value, value: Value): Value {
   const own = kind === 'bool' ? asBit(c, value) : value;
   const same = c.apply(kind === 'float' ? Op.FEq : Op.IEq, own, c.emit(Op.SubgroupBroadcastFirst, [scope, own]));
   return c.emit(Op.SubgroupAll, [scope, same.type.isScalar ? same : c.apply(Op.All, same)]);
+}
+
+function onBits(reduction: OpInfo): Expansion {
+  return (c, [scope, value, ...rest], { literals }) =>
+    c.apply(Op.INe, c.emit(reduction, [scope, asBit(c, value), ...rest], literals), 0);
 }
 
 /** WGSL moves only numbers between lanes, and broadcasts only from a lane that it knows to exist. */

@@ -177,7 +177,13 @@ function numbered(holder: Decorated, kind: string, attribute: string): string {
   return hasDecoration(holder, kind) ? `@${attribute}(${decorationNumber(holder, kind)}) ` : '';
 }
 
-function describeImage({ dim, arrayed, multisampled, sampled }: ImageShape): string {
-  const traits = [arrayed && 'arrayed', multisampled && 'multisampled', dim, sampled === 2 && 'storage'];
+function describeImage({ dim, arrayed, multisampled, sampled, depth }: ImageShape): string {
+  const traits = [
+    arrayed && 'arrayed',
+    multisampled && 'multisampled',
+    dim,
+    sampled === 2 && 'storage',
+    depth === 1 && 'depth',
+  ];
   return `${traits.filter(Boolean).join(' ')} images`;
 }
