@@ -38,12 +38,12 @@ describe('buffer_view', () => {
     [
       'views of one buffer overlap',
       `let whole = bufferView<array<u32>>(&raw, 0); let pair = bufferView<vec2u>(&raw, (w[0] & 1) * 8 + 1);
-       let before = whole[2]; *pair = vec2u(70, 80); *bufferView<f32>(&raw, 4) = 1; w[1] = whole[2] + before; w[2] = pair.y;`,
+       let before = whole[2]; *pair = vec2u(70, 80); *bufferView<f32>(&raw, 4) = 1; w[1] = whole[2] + before; w[2] = pair.y / *bufferView<u32>(&raw, 0);`,
       RAW,
     ],
     [
       'lengths',
-      `let list = bufferArrayView<List>(&raw, 16, 20 + (w[0] & 4)); list.items[1] = list.first;
+      `let list = bufferArrayView<List>(&raw, 16, 20 + (w[0] & 4)); list.items[1] = list.first; bufferView<List>(&raw, 0).first++;
        w[1] = arrayLength(&list.items); w[2] = bufferLength(&raw); w[3] = arrayLength(bufferView<array<vec2u>>(&raw, 8));`,
       `${RAW} struct List { first: u32, items: array<u32> }`,
     ],
@@ -135,6 +135,13 @@ test.each([
   ['cannot give atomic<u32>', compute('_ = bufferView<atomic<u32>>(&raw, 0);', RAW)],
   ['arrayLength does not take', compute('_ = arrayLength(&raw);', RAW)],
   ['expected ptr<uniform, buffer<128>', compute('f(&sized);', `${SIZED} fn f(p: ptr<uniform, buffer<128>>) {}`)],
+  [
+    'this pointer argument is aliased',
+    compute(
+      'f(bufferView<u32>(&raw, 0), bufferView<u32>(&raw, 4));',
+      `${RAW} alias P = ptr<storage, u32, read_write>; fn f(a: P, b: P) { *a = *b; }`,
+    ),
+  ],
   ['uniform address space cannot hold buffer', '@group(0) @binding(0) var<uniform> b: buffer;'],
   ['cannot be a member', 'struct S { b: buffer }'],
   ['a multiple of 4', 'var<workgroup> b: buffer<6>;'],

@@ -109,7 +109,7 @@ export function parseTemplate(tokens: Tokens): readonly Expression[] {
   return tokens.separated(TEMPLATE_END, parseExpression);
 }
 
-export function parseCall(tokens: Tokens, callee: Name): Call {
+function parseCall(tokens: Tokens, callee: Name): Call {
   tokens.expect('(');
   return {
     kind: 'call',

@@ -1,9 +1,9 @@
 import { NONE } from '../../../ir/decorations.ts';
 import { MAX_WGSL_STATEMENT_NESTING } from '../../../ir/limits.ts';
 import { fail } from './fault.ts';
-import { Kind, TEMPLATE_START } from './lexer.ts';
+import { Kind } from './lexer.ts';
 import { allowAttributes, parseAttributes } from './parse-attributes.ts';
-import { parseCall, parseExpression, parseName, parseTemplate, parseUnary } from './parse-expressions.ts';
+import { parseExpression, parseName, parseTemplate, parseUnary } from './parse-expressions.ts';
 import type { Assertion, Attribute, Block, Declaration, Expression, If, Loop, Statement, Switch } from './syntax.ts';
 import type { Tokens } from './tokens.ts';
 
@@ -116,10 +116,10 @@ export function parseDeclaration(tokens: Tokens, attributes: readonly Attribute[
 
 /** An assignment, an increment or a call. */
 function update(tokens: Tokens): Statement {
-  if (tokens.kind === Kind.Name && (tokens.following === '(' || tokens.following === TEMPLATE_START))
-    return parseCall(tokens, parseName(tokens));
   if (tokens.kind !== Kind.Name && !'_(*&'.includes(tokens.text)) tokens.expected('a statement');
+  const startsWithName = tokens.kind === Kind.Name;
   const target = tokens.take('_') ? undefined : parseUnary(tokens);
+  if (startsWithName && target?.kind === 'call') return target;
   const { at, text } = tokens;
   if (target !== undefined && (text === '+' || text === '-') && tokens.isDoubled) {
     tokens.next();
