@@ -20,7 +20,7 @@ const STORED = v.object({
     pipeline: v.picklist(['-O', '-Os', 'list']),
     passList: v.string(),
     target: v.picklist(['', ...Object.keys(TARGET_TITLES)]),
-    floatMode: v.picklist(['exact', 'default', 'fast']),
+    floatMode: v.picklist(['exact', 'default', 'relaxed', 'fast']),
     output: keyOf(OUTPUT_FORMATS),
   }),
   focus: v.object({ pass: v.string(), run: v.number() }),

@@ -43,7 +43,7 @@ export function SettingsBar({ settings, onChange }: Props): VNode {
       <Select<Settings['floatMode']>
         label="Float mode"
         value={settings.floatMode}
-        titles={{ exact: 'Exact', default: 'Default', fast: 'Fast' }}
+        titles={{ exact: 'Exact', default: 'Default', relaxed: 'Relaxed', fast: 'Fast' }}
         onChange={(floatMode) => onChange({ floatMode })}
       />
       <Select<Settings['output']>

@@ -38,7 +38,7 @@ export function spaceOf(mode: Mode): Mode {
   return mode === 'global' || mode === 'texel' ? 'ssbo' : mode;
 }
 
-function mayShareMemory(a: Value, b: Value): boolean {
+export function mayShareMemory(a: Value, b: Value): boolean {
   if (a === b) return true;
   const space = spaceOf(a.type.mode);
   if (space !== spaceOf(b.type.mode)) return false;

@@ -1,9 +1,11 @@
 /**
  * Flags the float arithmetic whose details a shader can observe, so that inexact rewrites leave it alone.
  *
- * - `Exact` goes to all that feeds an `Invariant` output, indices and branch conditions included.
+ * - `Exact` goes to all that feeds an `Invariant` output, indices and branch conditions included, and to
+ *   the floats that feed a `NoContraction` op.
  * - `KeepSpecials` goes to the floats that feed a test for NaN or infinity, a comparison of a value
- *   with itself, a cast to bits, or an op with a rule for NaN.
+ *   with itself, a cast to bits, or an op with a rule for NaN. Front ends mark only the arithmetic of a
+ *   `precise` value, so in a shader that has any, every comparison counts as such a test.
  *
  * The flags are sticky: they stay when a later rewrite hides the reason for them.
  */
@@ -16,32 +18,29 @@ import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect, opFlags } from '../ir/ops/op.ts';
 import type { Region } from '../ir/region.ts';
-import { editCount, Flag, freshMark, type Value } from '../ir/value.ts';
+import { Flag, freshMark, type Value } from '../ir/value.ts';
 import { walk } from '../ir/walk.ts';
 import { floatWidthsOf } from './float-freedom.ts';
 import { isDeclared, rootOf } from './pointers.ts';
 
-const protectedAt = new WeakMap<Module, number>();
-
-/** Call it before a rewrite that needs a float freedom. Says whether it set a flag. Uses `Value.mark`. */
+/** The runner calls it, so a pass always finds the flags complete. Says whether it set one. Uses `Value.mark`. */
 export function protectFloats(module: Module): boolean {
-  if (protectedAt.get(module) === editCount()) return false;
-  protectedAt.set(module, editCount());
-  const writers = invariantOutputs(module).flatMap(invariantWriters);
   const survey = new Survey(module);
-  const keptSpecials = survey.observers.length > 0 && new Spread(Flag.KeepSpecials, survey).from(survey.observers);
-  if (writers.length === 0) return keptSpecials;
-  return new Spread(Flag.Exact, survey).from([...writers, ...earlyExits(module)]) || keptSpecials;
-}
-
-/** Stands in for `protectFloats` where only `Exact` matters, and costs next to nothing without an invariant output. */
-export function protectInvariants(module: Module): boolean {
-  return invariantOutputs(module).length > 0 && protectFloats(module);
+  const { observers, precise, decisions } = survey;
+  const writers = invariantOutputs(module).flatMap(invariantWriters);
+  return [
+    new Spread(Flag.KeepSpecials, survey).from(precise.length > 0 ? [...observers, ...decisions] : observers),
+    new Spread(Flag.Exact, survey).from(precise),
+    writers.length > 0 && new Spread(Flag.Exact, survey, true).from([...writers, ...earlyExits(module)]),
+  ].includes(true);
 }
 
 /** What the use lists cannot tell, gathered in one walk. */
 class Survey {
   readonly observers: Instruction[] = [];
+  readonly precise: Instruction[] = [];
+  /** The comparisons of floats, and their minima and the like. */
+  readonly decisions: Instruction[] = [];
   readonly callsByEntry = new Map<Join, Instruction[]>();
   readonly returns = new Map<Func, Instruction[]>();
 
@@ -53,7 +52,11 @@ class Survey {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       const { op } = inst;
       if (op.evaluator !== undefined) {
-        if ((IS_OBSERVER[op.code] || inst.type.width === 1) && observesSpecials(inst)) this.observers.push(inst);
+        if (inst.flags & Flag.NoContraction) this.precise.push(inst);
+        const decides = op.variesOnNaN || inst.type.width === 1;
+        if (!(decides || IS_OBSERVER[op.code]) || inst.operands[0].type.scalar.kind !== 'float') continue;
+        if (observesSpecials(inst)) this.observers.push(inst);
+        else if (decides) this.decisions.push(inst);
       } else if (op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
       else if (op === Op.Return) append(this.returns, func, inst);
       else for (let i = 0; i < inst.regions.length; i++) this.visit(inst.regions[i], func);
@@ -70,7 +73,6 @@ function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction
 const IS_OBSERVER = opFlags([Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32]);
 
 function observesSpecials({ op, type, operands }: Instruction): boolean {
-  if (operands[0]?.type.scalar.kind !== 'float') return false;
   if (type.scalar.kind === 'bool' && operands.length === 2) return looksSame(operands[0], operands[1], 4);
   return IS_OBSERVER[op.code];
 }
@@ -129,10 +131,10 @@ class Spread {
   private readonly enteredCallees = new Set<Func>();
   private changed = false;
 
-  constructor(flag: number, survey: Survey) {
+  constructor(flag: number, survey: Survey, followsAll = false) {
     this.flag = flag;
     this.survey = survey;
-    this.followsAll = flag === Flag.Exact;
+    this.followsAll = followsAll;
   }
 
   from(starts: readonly Value[]): boolean {

@@ -60,7 +60,7 @@ export interface Plan extends ReadOptions, Steps, WriteOptions {
   readonly settings: Settings;
 }
 
-export const FLOAT_MODES: readonly FloatMode[] = ['exact', 'default', 'fast'];
+export const FLOAT_MODES: readonly FloatMode[] = ['exact', 'default', 'relaxed', 'fast'];
 
 const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   file: 'string',

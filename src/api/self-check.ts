@@ -4,7 +4,9 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
-import { omitting, passStepsOf } from '../pipelines/pipeline.ts';
+import { ALL_PASSES } from '../passes/index.ts';
+import { isRulePass } from '../passes/rule-pass.ts';
+import { omitting, type PassStep, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same, type Verdict } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
@@ -39,13 +41,22 @@ export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdic
     const written = readBack(output, plan.to ?? formatOf(input, plan.file));
     matchFormat(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });
-    const freedom = { floatMode: plan.settings.floatMode, approximates: plan.driver !== undefined };
+    const freedom = {
+      floatMode: plan.settings.floatMode,
+      approximates: plan.driver !== undefined || passStepsOf(plan.pipeline).some(roundsItsOwnWay),
+    };
     const verdict = compareModules(original, written, freedom);
     if (verdict.kind !== 'differs') return { verdict };
     const applied = passStepsOf(plan.deviations);
     const others = omitting(plan.pipeline, (step) => applied.includes(step));
     return { verdict, culprit: bisect(original, others, plan.settings, freedom) };
   });
+}
+
+/** Lowerings, a driver's rules and a user's own passes were asked for by name, and are held only to relaxed floats. */
+function roundsItsOwnWay({ pass, options }: PassStep): boolean {
+  if (!ALL_PASSES.includes(pass)) return true;
+  return isRulePass(pass) && pass.tableFor(options).rules.some((rule) => rule.isDriversWay);
 }
 
 export function readBack(output: Shader, from: Format): Module {

@@ -68,7 +68,7 @@ function joinLists(list: string, earlier: string | undefined): string {
 }
 
 export function floatModeFlag(description: string): Option {
-  return new Option('--float-mode <mode>', `${description}: exact, default or fast`).argParser((mode) =>
+  return new Option('--float-mode <mode>', `${description}: exact, default, relaxed or fast`).argParser((mode) =>
     checkUsage(() => known('float mode', mode, FLOAT_MODES)),
   );
 }

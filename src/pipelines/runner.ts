@@ -1,3 +1,4 @@
+import { protectFloats } from '../analysis/float-protection.ts';
 import { now } from '../ir/changes.ts';
 import { countEdit } from '../ir/value.ts';
 import type { Pass, PassContext, PassOptions } from '../passes/pass.ts';
@@ -32,6 +33,7 @@ class Runner {
   private readonly observer: Observer;
   private readonly histories = new Map<Pass, History[]>();
   private changes = 0;
+  private isProtected = false;
 
   constructor(context: PassContext, observer: Observer) {
     this.context = { ...context, since: 0 };
@@ -72,13 +74,23 @@ class Runner {
     const history = this.historyOf(step);
     if (history.idleAt === this.changes) return false;
     this.context.since = history.ranAt;
-    const run = (): boolean => step.pass.run(this.context, step.options);
+    const run = (): boolean => this.runProtected(step);
     const progress = this.observer.around === undefined ? run() : this.observer.around(step, run);
     history.ranAt = now();
     if (progress) {
       this.changes++;
       countEdit();
     } else history.idleAt = this.changes;
+    return progress;
+  }
+
+  /** Every pass finds the floats flagged, and what it hides of the reasons stays flagged. */
+  private runProtected({ pass, options }: PassStep): boolean {
+    const { module } = this.context;
+    if (!this.isProtected) protectFloats(module);
+    this.isProtected = true;
+    const progress = pass.run(this.context, options);
+    if (progress) protectFloats(module);
     return progress;
   }
 

@@ -1,5 +1,5 @@
 /** Evaluates instructions whose operands are constants. */
-import { controlledFloatWidths, type FloatMode, floatFreedom, floatWidthsOf } from '../analysis/float-freedom.ts';
+import { controlledFloatWidths, type FloatMode, floatWidthsOf, isExact } from '../analysis/float-freedom.ts';
 import type { Constant, ConstantPool } from '../ir/constants.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
@@ -37,7 +37,7 @@ export class Folder {
     for (const operand of operands) if (!operand.op.isConstant) return undefined;
     if (inst.op.evaluator === undefined || !this.isPlain(inst)) return undefined;
     // The GPU's own answer may differ in the last place.
-    if (inst.op.approximate && floatFreedom(inst.flags, this.floatMode) === 0) return undefined;
+    if (inst.op.approximate && isExact(inst.flags, this.floatMode)) return undefined;
     const taken = inst.op.lanewise ? operands.map((operand) => this.definite(operand) ?? operand) : operands;
     return this.evaluate(inst.op, { type: inst.type, operands: taken, literals: inst.literals });
   }
@@ -72,6 +72,7 @@ export class Folder {
     if (op === Op.Construct && operands.length === type.count) return this.constants.composite(type, operands);
     if (op === Op.Select && first.op === Op.Constant && first.type.isScalar) return operands[first.bits ? 1 : 2];
     if (operands.some(isAggregate) || (type.isAggregate && MOVES.has(op)) || type.kind === 'pointer') return undefined;
+    if (op.variesOnNaN && operands.some(holdsNaN)) return undefined;
     const result = op.evaluator?.(site)(operands.map((operand) => operand.data));
     const passesUndefOn = op === Op.Construct || op === Op.Shuffle;
     return passesUndefOn || isDefined(result) ? this.constants.fromData(type, result) : undefined;
@@ -96,6 +97,10 @@ export class Folder {
 }
 
 const isAnything = (): boolean => true;
+
+function holdsNaN({ type, number, parts }: Constant): boolean {
+  return type.isScalar ? Number.isNaN(number) : parts.some(holdsNaN);
+}
 
 function isAggregate(value: Value): boolean {
   return value.type.isAggregate;

@@ -1,6 +1,7 @@
 /** Finds the first rule that applies at an instruction, and builds its replacement. */
 import { Facts } from '../analysis/facts.ts';
 import { type FloatMode, floatFreedom, NoNaN, NoSignedZero } from '../analysis/float-freedom.ts';
+import { FloatObservers } from '../analysis/float-observers.ts';
 import { floatFormat, wrap } from '../ir/bits.ts';
 import { type Constant, isConstant } from '../ir/constants.ts';
 import type { Instruction } from '../ir/instruction.ts';
@@ -11,6 +12,7 @@ import { everyLane, Folder } from './folder.ts';
 import { Instantiator, type Rewrite, type Scope } from './instantiator.ts';
 import {
   type Condition,
+  commutes,
   type Expression,
   isSamePattern,
   type Literal,
@@ -28,6 +30,7 @@ export class Matcher implements Match, Scope {
   readonly facts = new Facts();
   private readonly table: RuleTable;
   private readonly floatMode: FloatMode;
+  private readonly observers: FloatObservers;
   private readonly instantiator: Instantiator;
   // The attempt under way. The arrays are reused, so a failed attempt allocates nothing.
   private entry: Entry | undefined = undefined;
@@ -40,6 +43,7 @@ export class Matcher implements Match, Scope {
     this.table = table;
     this.module = module;
     this.floatMode = floatMode;
+    this.observers = new FloatObservers(module);
     this.folder = new Folder(module, floatMode);
     this.instantiator = new Instantiator(module, this.folder, this);
   }
@@ -87,7 +91,7 @@ export class Matcher implements Match, Scope {
       if (!this.fits(pattern, value as Instruction)) return undefined;
       this.swapped[index] = 0;
       const rewrite = this.matchFrom(entry, index + 1);
-      if (rewrite !== undefined || !pattern.op.commutative) return rewrite;
+      if (rewrite !== undefined || !commutes(pattern.op, entry.rule)) return rewrite;
       this.swapped[index] = 1;
     } else if (pattern.kind === 'literal') {
       if (!this.equals(value as Constant, pattern, entry.rule.needs)) return undefined;
@@ -126,9 +130,11 @@ export class Matcher implements Match, Scope {
     for (let i = 1; i < steps.length; i++) {
       if (steps[i].pattern.kind === 'expression') flags = stricterFlags(flags, this.matched[i].flags);
     }
-    if ((rule.needs & ~floatFreedom(flags, this.floatMode)) !== 0 && !rule.isLowering) return undefined;
-    if (!suitsWidths(rule, this.root)) return undefined;
+    const mode = rule.isDriversWay && this.floatMode === 'default' ? 'relaxed' : this.floatMode;
+    const needs = rule.isLowering ? 0 : rule.needs;
+    if ((needs & ~floatFreedom(flags, mode)) !== 0 || !suitsWidths(rule, this.root)) return undefined;
     for (const condition of rule.conditions) if (!this.holds(condition, rule)) return undefined;
+    if (mode === 'default' && this.observers.notice(needs, this.root)) return undefined;
     return this.instantiator.replace(this.root, rule, flags & ARITHMETIC_FLAGS);
   }
 

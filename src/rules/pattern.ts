@@ -1,8 +1,10 @@
 /** Rules and their patterns, as data. `vocabulary.ts` has the functions that spell them; docs/rules.md is the guide. */
 import type { Facts } from '../analysis/facts.ts';
+import { NoNaN } from '../analysis/float-freedom.ts';
 import { NONE } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
+import { FMax, FMin } from '../ir/ops/float.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
 import type { Value } from '../ir/value.ts';
 
@@ -81,6 +83,8 @@ export interface Rule {
   readonly needs: number;
   /** It applies even without those freedoms, since what it matches cannot stay. */
   readonly isLowering: boolean;
+  /** It is a driver's own way to compute an op, which an option asks for. The default mode grants what it needs. */
+  readonly isDriversWay: boolean;
   /** The widths that the root's operands may have, if not all. */
   readonly widths: readonly number[] | undefined;
 }
@@ -97,12 +101,30 @@ export function rule(
   { when = NONE, needs = 0, widths }: RuleOptions = {},
 ): Rule {
   const conditions = Array.isArray(when) ? when : [when];
-  return { search, replacement: toPattern(replacement), conditions, needs, isLowering: false, widths };
+  return {
+    search,
+    replacement: toPattern(replacement),
+    conditions,
+    needs,
+    isLowering: false,
+    isDriversWay: false,
+    widths,
+  };
+}
+
+/** A rule that does what a driver does on its own, such as fusing. Only exact code is spared. */
+export function driverRule(search: Expression, replacement: Operand, options: RuleOptions): Rule {
+  return { ...rule(search, replacement, options), isDriversWay: true };
 }
 
 /** A rule for an op that a GPU lacks. A part that its replacement mentions twice, as one object, is built once. */
 export function lowering(search: Expression, replacement: Operand, options?: Omit<RuleOptions, 'when'>): Rule {
   return { ...rule(search, replacement, options), isLowering: true };
+}
+
+/** Whether the rule takes the first two operands of this op in either order. */
+export function commutes(op: OpInfo, { needs }: Rule): boolean {
+  return op.commutative || ((op === FMin || op === FMax) && (needs & NoNaN) !== 0);
 }
 
 export function suitsWidths({ widths }: Rule, root: Instruction): boolean {

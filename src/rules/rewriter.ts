@@ -5,7 +5,6 @@
  * what a rewrite built, and the instructions to which it may have opened a rule.
  */
 import type { FloatMode } from '../analysis/float-freedom.ts';
-import { protectFloats, protectInvariants } from '../analysis/float-protection.ts';
 import { walkChanged } from '../ir/changes.ts';
 import { NONE } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
@@ -31,10 +30,7 @@ const REWRITES_PER_INSTRUCTION = 64;
 
 /** With `since`, rules are tried only near the changes after that time. */
 export function applyRules(table: RuleTable, { module, floatMode, since }: Subject, listener?: RuleListener): boolean {
-  // Any table folds constants.
-  const protect = table.isInexact ? protectFloats : protectInvariants;
-  const flagged = floatMode !== 'exact' && protect(module);
-  return new Rewriter(new Matcher(table, module, floatMode), listener).run(since) || flagged;
+  return new Rewriter(new Matcher(table, module, floatMode), listener).run(since);
 }
 
 class Rewriter {

@@ -4,7 +4,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import { type OpInfo, opCount } from '../ir/ops/op.ts';
 import type { Value } from '../ir/value.ts';
-import type { Pattern, Rule } from './pattern.ts';
+import { commutes, type Pattern, type Rule } from './pattern.ts';
 
 /** One node of a search. A parent comes before its operands, and the root first. */
 export interface Step {
@@ -36,8 +36,6 @@ const BITS_PER_CODE = 10;
 /** The index is filled as instructions are met, so that start-up pays for none of it. */
 export class RuleTable {
   readonly rules: readonly Rule[];
-  /** Whether any rule needs a float freedom. */
-  readonly isInexact: boolean;
   /** Whether any rule is for an op that must not stay. */
   readonly isLowering: boolean;
   /** By op code. */
@@ -47,7 +45,6 @@ export class RuleTable {
   /** Of two rules that match, the earlier applies. */
   constructor(rules: readonly Rule[]) {
     this.rules = rules;
-    this.isInexact = rules.some((rule) => rule.needs !== 0 && !rule.isLowering);
     this.isLowering = rules.some((rule) => rule.isLowering);
     for (const rule of rules) {
       const siblings = this.rulesByRoot.get(rule.search.op);
@@ -82,7 +79,7 @@ function addCandidates({ rules, byOperands }: Family, key: number, root: Instruc
     const wanted = rules[i].search.operands;
     const fits =
       (admits(wanted[0], a) && admits(wanted[1], b)) ||
-      (op.commutative && admits(wanted[0], b) && admits(wanted[1], a));
+      (commutes(op, rules[i]) && admits(wanted[0], b) && admits(wanted[1], a));
     if (fits && admits(wanted[2], c)) candidates.push(entryOf(rules[i]));
   }
   byOperands.set(key, candidates);

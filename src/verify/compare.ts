@@ -1,4 +1,3 @@
-import { protectFloats } from '../analysis/float-protection.ts';
 import { cloneModule } from '../ir/clone.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import type { Region } from '../ir/region.ts';
@@ -8,8 +7,8 @@ import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf } from './interpreter/launch.ts';
 import { Program } from './interpreter/program.ts';
-import { exposeRelaxedValues } from './relaxed.ts';
 import { type CompareOptions, type Findings, Search } from './search.ts';
+import { exposeRelaxedValues } from './tolerance/half-precision.ts';
 import type { Pair } from './trial.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -46,12 +45,10 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
 
 /** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
 export function pairsOf(original: Module, changed: Module, { floatMode }: CompareOptions): Pair[] {
-  // The flags say which instructions `Noise` must leave alone.
-  const flagged = cloneModule(original);
-  removeUnreachableFunctions(flagged);
-  protectFloats(flagged);
-  if (floatMode === 'fast') exposeRelaxedValues(flagged);
-  const [before, after] = [new Program(flagged), new Program(changed)];
+  const reachable = cloneModule(original);
+  removeUnreachableFunctions(reachable);
+  if (floatMode === 'fast') exposeRelaxedValues(reachable);
+  const [before, after] = [new Program(reachable), new Program(changed)];
   const cooperation = cooperationOf([before, after]);
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,

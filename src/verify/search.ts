@@ -1,10 +1,12 @@
 /** Chooses inputs for one entry point or function, until two modules differ on one or it has seen enough. */
 
+import { isWgsl } from '../ir/wgsl.ts';
 import { mix, pick } from './inputs/hash.ts';
 import { Inputs, type Recipe } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
-import type { Freedom } from './interpreter/noise.ts';
+import { NAN_HABITS, type NanHabit } from './interpreter/nan-habits.ts';
 import { Leads } from './leads.ts';
+import type { Freedom } from './tolerance/noise.ts';
 import { type Pair, Trial } from './trial.ts';
 import { type Differs, formatScalar, type NamedValue } from './verdict.ts';
 
@@ -112,7 +114,16 @@ export class Search {
       specializes: index % 3 !== 0,
       aliases: index % 5 === 2,
       isSmooth: index % 4 !== 1,
+      nanHabit: this.nanHabitFor(index),
     };
+  }
+
+  /** Each profile meets each habit in turn. Lowerings and translations need not keep to any. */
+  private nanHabitFor(index: number): NanHabit | undefined {
+    const [before, after] = [this.pair.before.program, this.pair.after.program];
+    if (this.options.approximates || isWgsl(before.module) !== isWgsl(after.module)) return undefined;
+    const hasChoice = [...before.ops, ...after.ops].some((op) => op.variesOnNaN);
+    return hasChoice ? pick([undefined, ...NAN_HABITS], Math.floor(index / PROFILES.length)) : undefined;
   }
 
   private credit({ before, undefinedOutputs }: Trial, news: readonly number[]): void {
@@ -142,10 +153,11 @@ export interface Findings {
   readonly notes: Set<string>;
 }
 
-function valuesOf({ sources }: Inputs): NamedValue[] {
-  return [...sources].flatMap(([name, { values, describe }]) =>
+function valuesOf({ sources, recipe: { nanHabit } }: Inputs): NamedValue[] {
+  const values = [...sources].flatMap(([name, { values, describe }]) =>
     [...values]
       .sort(([a], [b]) => a - b)
       .map(([address, { bits, type }]) => ({ name: name + describe(address), value: formatScalar(bits, type) })),
   );
+  return nanHabit === undefined ? values : [{ name: 'min and max of a NaN', value: nanHabit.gives }, ...values];
 }

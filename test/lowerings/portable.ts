@@ -28,8 +28,9 @@ export function lowered(source: Module, list: string): Module {
   return module;
 }
 
+/** Lowerings round as a driver does. Exact code must still keep every bit. */
 export function expectAlike(expected: Module, actual: Module): void {
-  const verdict = compareModules(expected, actual, { runs: 22 });
+  const verdict = compareModules(expected, actual, { runs: 22, floatMode: 'relaxed' });
   expect(verdict.kind, JSON.stringify(verdict)).toBe('same');
 }
 

@@ -1,4 +1,5 @@
 /** What must hold of every random program. */
+import { protectFloats } from '../../src/analysis/float-protection.ts';
 import { readSpirv, writeSpirv } from '../../src/formats/spirv/index.ts';
 import { parseModule, printModule } from '../../src/formats/text/index.ts';
 import { cloneModule } from '../../src/ir/clone.ts';
@@ -72,6 +73,7 @@ export function passAlone(pass: Pass, dice: Dice): Treatment {
     name: stepName(step),
     floatMode,
     apply(module) {
+      protectFloats(module);
       const before = printModule(module);
       const progress = optimize(module, [step], floatMode);
       if (progress === (printModule(module) === before))
@@ -111,7 +113,7 @@ export function wholePipeline(level: '-O' | '-Os', dice: Dice, output: Treatment
 }
 
 function randomFloatMode(dice: Dice): FloatMode {
-  return dice.pick<FloatMode>(['exact', 'default', 'default', 'fast']);
+  return dice.pick<FloatMode>(['exact', 'default', 'default', 'relaxed', 'fast']);
 }
 
 function optimize(module: Module, pipeline: Pipeline, floatMode: FloatMode): boolean {
@@ -124,6 +126,7 @@ function optimize(module: Module, pipeline: Pipeline, floatMode: FloatMode): boo
         try {
           if (!run()) return false;
           validate(module);
+          if (protectFloats(module)) throw new Error('it leaves floats unprotected');
         } catch (error) {
           throw new Error(`${pass.name} fails`, { cause: error });
         }

@@ -1,5 +1,6 @@
 /** Before-and-after tests of passes, written as IR text. */
 import { expect } from 'vitest';
+import { protectFloats } from '../../src/analysis/float-protection.ts';
 import { parseModule, printModule } from '../../src/formats/text/index.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
@@ -30,7 +31,7 @@ export function canonical(module: Module): string {
 
 export function expectRewrite(subject: Pass | Step, { before, after, settings, inconclusive }: Rewrite): void {
   const module = parse(before);
-  const expected = canonical(parse(after));
+  const expected = canonical(protecting(parse(after)));
   const progress = run(subject, module, settings);
   expect(canonical(module)).toBe(expected);
   expect(progress, 'the first run must report progress').toBe(true);
@@ -40,7 +41,13 @@ export function expectRewrite(subject: Pass | Step, { before, after, settings, i
 }
 
 export function expectUnchanged(subject: Pass | Step, text: string, settings?: Partial<Settings>): void {
-  expectSettled(subject, parse(text), settings, 'the run');
+  expectSettled(subject, protecting(parse(text)), settings, 'the run');
+}
+
+/** As the runner hands it to a pass. */
+function protecting(module: Module): Module {
+  protectFloats(module);
+  return module;
 }
 
 function expectSettled(subject: Pass | Step, module: Module, settings: Rewrite['settings'], which: string): void {
@@ -59,6 +66,7 @@ function run(subject: Pass | Step, module: Module, settings: Rewrite['settings']
       around(_, runPass) {
         const progress = runPass();
         validate(module);
+        expect(protectFloats(module), 'floats must be protected after every pass').toBe(false);
         return progress;
       },
       unsettled: () => expect.unreachable('the passes never settle'),

@@ -37,12 +37,12 @@ test('catches a wrong constant', () => {
   expect(compare(before, { frag: fragment('', '0.31') }).kind).toBe('differs');
 });
 
-test('allows for rounding in an earlier stage, unless floats are exact', () => {
+test('allows for rounding in an earlier stage, if floats are relaxed', () => {
   const [before, after] = ['(q.x + q.y) + q.z', 'q.x + (q.y + q.z)'].map((sum) =>
     read({ vert: vertex('@0 out float a;', `a = ${sum};`), frag: fragment('@0 in float a;', 'a') }),
   );
-  expect(comparePipelines(before, after).kind).toBe('same');
-  expect(comparePipelines(before, after, { floatMode: 'exact' }).kind).toBe('differs');
+  expect(comparePipelines(before, after, { floatMode: 'relaxed' }).kind).toBe('same');
+  expect(comparePipelines(before, after).kind).toBe('differs');
 });
 
 test.each([

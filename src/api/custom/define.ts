@@ -1,4 +1,3 @@
-import { protectFloats } from '../../analysis/float-protection.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { validate } from '../../ir/validate.ts';
 import { modulePass, type PassContext } from '../../passes/pass.ts';
@@ -28,7 +27,6 @@ export function definePass(name: string, run: (editor: Editor) => void): CustomP
 }
 
 function runChecked(run: (editor: Editor) => unknown, context: PassContext): boolean {
-  const flagged = context.floatMode !== 'exact' && protectFloats(context.module);
   const { editor, finish } = ModuleEditor.open(context);
   const result = run(editor);
   const changed = finish();
@@ -38,5 +36,5 @@ function runChecked(run: (editor: Editor) => unknown, context: PassContext): boo
   } catch (error) {
     throw new BurnishError(`it left invalid IR: ${messageOf(error)}`);
   }
-  return changed || flagged;
+  return changed;
 }

@@ -21,6 +21,7 @@ function arithmetic(name: string, arity: number, compute: Parameters<typeof onFl
 
 const commutative = { commutative: true };
 const approximate = { approximate: true };
+const variesOnNaN = { variesOnNaN: true };
 const special = { approximate: true, expensive: true };
 
 export const FAdd = arithmetic('fadd', 2, (a, b) => a + b, commutative);
@@ -65,16 +66,16 @@ const max = (a: number, b: number): number => (Number.isNaN(a) ? b : Number.isNa
 const clamp = (x: number, low: number, high: number): number | undefined =>
   low > high ? undefined : min(max(x, low), high);
 
-/** Given a NaN, the `f` forms may return either operand; the `n` forms must return the other. */
-export const FMin = arithmetic('fmin', 2, min, commutative);
-export const FMax = arithmetic('fmax', 2, max, commutative);
-export const FClamp = arithmetic('fclamp', 3, clamp);
+/** Given a NaN, the `n` forms return the other operand. The `f` forms may go by its place, so they do not commute. */
+export const FMin = arithmetic('fmin', 2, min, variesOnNaN);
+export const FMax = arithmetic('fmax', 2, max, variesOnNaN);
+export const FClamp = arithmetic('fclamp', 3, clamp, variesOnNaN);
 export const NMin = arithmetic('nmin', 2, min, commutative);
 export const NMax = arithmetic('nmax', 2, max, commutative);
 export const NClamp = arithmetic('nclamp', 3, clamp);
 
 export const FMix = arithmetic('fmix', 3, (a, b, t, r) => r(a * r(1 - t)) + r(b * t), approximate);
-export const Step = arithmetic('step', 2, (edge, x) => (x < edge ? 0 : 1));
+export const Step = arithmetic('step', 2, (edge, x) => (x < edge ? 0 : 1), variesOnNaN);
 export const SmoothStep = arithmetic(
   'smoothstep',
   3,

@@ -49,6 +49,8 @@ export interface OpTraits {
   readonly expensive?: boolean;
   /** Hardware need not round it correctly, so two GPUs may disagree. */
   readonly approximate?: boolean;
+  /** GPUs disagree on what it gives for a NaN. */
+  readonly variesOnNaN?: boolean;
   readonly evaluator?: Evaluator;
   readonly role?: 'constant' | 'construct' | 'jump' | 'terminator' | 'opaque' | 'opaque terminator';
 }
@@ -65,6 +67,7 @@ export class OpInfo {
   readonly lanewise: boolean;
   readonly expensive: boolean;
   readonly approximate: boolean;
+  readonly variesOnNaN: boolean;
   readonly evaluator: Evaluator | undefined;
   readonly isConstant: boolean;
   readonly isConstruct: boolean;
@@ -84,6 +87,7 @@ export class OpInfo {
     this.lanewise = traits.lanewise ?? false;
     this.expensive = traits.expensive ?? false;
     this.approximate = traits.approximate ?? false;
+    this.variesOnNaN = traits.variesOnNaN ?? false;
     this.evaluator = traits.evaluator;
     this.isConstant = role === 'constant';
     this.isConstruct = role === 'construct';

@@ -48,7 +48,7 @@ function totalClamp(name: string, kind: Constraint, min: OpInfo, max: OpInfo): O
     const [lesser, greater] = [min, max].map((op) => (op.evaluator as Evaluator)(site));
     return ([x, low, high]) => lesser([greater([x, low, low]), high, high]);
   };
-  return defineOp(`${name}_total`, uniform(kind, 3), { lanewise: true, evaluator });
+  return defineOp(`${name}_total`, uniform(kind, 3), { lanewise: true, variesOnNaN: min.variesOnNaN, evaluator });
 }
 
 export const UClampTotal = totalClamp('uclamp', ints, UMin, UMax);

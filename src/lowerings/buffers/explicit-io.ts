@@ -12,7 +12,6 @@
  */
 import { memberOffset, sizeOf, strideOf } from '../../analysis/byte-sizes.ts';
 import { MAY_BE_UNBOUND } from '../../analysis/driver-state.ts';
-import { protectFloats } from '../../analysis/float-protection.ts';
 import { isDescriptorArray, rootOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { decoration } from '../../ir/decorations.ts';
@@ -44,8 +43,7 @@ export const explicitIo = modulePass(
       if (inst.operands.some(({ type }) => type.kind === 'pointer' && modes.includes(type.mode))) users.push(inst);
     });
     if (users.length === 0) return false;
-    // Floats are followed through memory by their pointers.
-    let progress = protectFloats(module);
+    let progress = false;
     const lowering = new ExplicitLowering(module, modes, addressFormat === 'global');
     for (const inst of users) if (lowering.lowerAccess(inst) || lowering.lowerOther(inst)) progress = true;
     for (const inst of users.reverse()) if (lowering.lowerAddress(inst)) progress = true;

@@ -7,7 +7,6 @@
  * The variables stay, marked as lowered, since they are still the shader's interface. A pointer
  * that goes to a call or to an unmodelled instruction stays too, and reaches the same slots.
  */
-import { protectFloats } from '../../analysis/float-protection.ts';
 import { isPerVertexArray } from '../../analysis/locations.ts';
 import { rootOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
@@ -32,12 +31,10 @@ export const io = modulePass(
   ({ module }, { modes, barycentrics }) => {
     const variables = module.variables().filter((it) => modes.includes(it.type.mode) && it.hasUses() && hasSlots(it));
     if (variables.length === 0) return false;
-    // What feeds an invariant output is found from its variable.
-    const flagged = protectFloats(module);
     const lowering = new IoLowering(module, variables, barycentrics);
     const progress = walkModule(module, (inst) => lowering.lowerAccess(inst));
     lowering.removePaths();
-    return progress || flagged;
+    return progress;
   },
 );
 

@@ -7,7 +7,6 @@
  * A composite is built only for a user that needs it whole, such as a store, and a lane that
  * nothing reads is not computed. `keep` names the ops that stay as they are.
  */
-import { protectInvariants } from '../../analysis/float-protection.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -15,11 +14,11 @@ import { opNames } from '../../ir/ops/op.ts';
 import { member, structOf } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { floatPass } from '../../passes/float-pass.ts';
+import { functionPass } from '../../passes/pass.ts';
 import { FORMULAS } from './formulas.ts';
 import { removeUnusedArithmetic, Scalarizer, times } from './scalarizer.ts';
 
-export const aluToScalar = floatPass(
+export const aluToScalar = functionPass(
   {
     name: 'alu-to-scalar',
     summary: 'Computes vectors and matrices one scalar at a time, but for the ops in `keep`.',
@@ -39,7 +38,6 @@ export const aluToScalar = floatPass(
     if (progress) removeUnusedArithmetic(func.body);
     return progress;
   },
-  protectInvariants,
 );
 
 /** Lanewise ops that give a struct of two results. */

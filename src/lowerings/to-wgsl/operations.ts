@@ -19,6 +19,11 @@ const INFINITY_BITS = 0x7f800000;
 const MAX_SUBGROUP_SIZE = 128;
 
 const DERIVATIVES = allOps().filter(({ name }) => /^(dd[xy]|fwidth)(_fine|_coarse)?$/.test(name));
+const SUMMED_DERIVATIVES = new Map([
+  [Op.Fwidth, [Op.Ddx, Op.Ddy]],
+  [Op.FwidthFine, [Op.DdxFine, Op.DdyFine]],
+  [Op.FwidthCoarse, [Op.DdxCoarse, Op.DdyCoarse]],
+]);
 const LANE_MOVES = allOps().filter(({ name }) => /^subgroup_(broadcast|shuffle|quad_(broadcast|swap))/.test(name));
 
 const EXPANSIONS = new Map<OpInfo, Expansion>([
@@ -32,7 +37,7 @@ const EXPANSIONS = new Map<OpInfo, Expansion>([
   [Op.SMod, (c, [a, b]) => signedModulo(c, a, b)],
   [Op.Materialize, (_, [a]) => a],
   [Op.CopyLogical, (c, [a], { type }) => converted(c, a, type)],
-  [Op.Normalize, (c, [a]) => (a.type.isScalar ? c.apply(Op.FSign, a) : undefined)],
+  [Op.Normalize, (c, [a]) => (a.type.isScalar ? c.apply(Op.FDiv, a, c.apply(Op.FAbs, a)) : undefined)],
   [Op.FaceForward, onScalars],
   [Op.Reflection, onScalars],
   [Op.Refraction, onScalars],
@@ -206,7 +211,11 @@ function moved(c: Calculator, [scope, value, ...rest]: readonly Value[], { op }:
 }
 
 function atFullWidth(c: Calculator, [value]: readonly Value[], { op, type }: Instruction): Value | undefined {
-  return type.width === 16 ? c.convert(Op.F2F, c.apply(op, c.convert(Op.F2F, value, F32)), type.scalar) : undefined;
+  if (type.width !== 16) return undefined;
+  const wide = c.convert(Op.F2F, value, F32);
+  const derived = (derivative: OpInfo): Value => c.convert(Op.F2F, c.apply(derivative, wide), type.scalar);
+  const [x, y] = SUMMED_DERIVATIVES.get(op)?.map((axis) => c.apply(Op.FAbs, derived(axis))) ?? [];
+  return x === undefined ? derived(op) : c.add(x, y);
 }
 
 function rebuilt(c: Calculator, whole: Value, part: Value, [first, ...rest]: readonly number[]): Value {

@@ -7,7 +7,6 @@
  * and unwraps a loop or block that only ends at its last instruction. Constructs that are reached
  * but do nothing are left to `dce`.
  */
-import { protectInvariants } from '../../analysis/float-protection.ts';
 import { takenRegion } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
@@ -17,7 +16,7 @@ import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Folder } from '../../rules/folder.ts';
-import { floatPass } from '../float-pass.ts';
+import { functionPass } from '../pass.ts';
 import {
   absorb,
   afterJump,
@@ -29,14 +28,13 @@ import {
   undefsFor,
 } from './edit.ts';
 
-export const deadCf = floatPass(
+export const deadCf = functionPass(
   { name: 'dead-cf', summary: 'Resolves constant branches and removes code that cannot be reached.' },
   (func, { module, floatMode }) => {
     const pruner = new Pruner(new Builder(module), new Folder(module, floatMode));
     pruner.prune(func.body, false);
     return pruner.progress;
   },
-  protectInvariants,
 );
 
 class Pruner {

@@ -7,7 +7,6 @@
  * the copies as a loop that never repeats, for them to break from.
  */
 
-import { protectInvariants } from '../../analysis/float-protection.ts';
 import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { hasChangedWithin } from '../../ir/changes.ts';
@@ -21,8 +20,8 @@ import type { Region } from '../../ir/region.ts';
 import { Flag } from '../../ir/value.ts';
 import { countInstructions, someInstruction } from '../../ir/walk.ts';
 import { Folder } from '../../rules/folder.ts';
-import { floatPass } from '../float-pass.ts';
 import type { PassContext } from '../pass.ts';
+import { functionPass } from '../pass.ts';
 import { crossesOnlyIfs } from './edit.ts';
 import { continuesOnlyAtEnd } from './loop-form.ts';
 import { depthOf, nestingOf } from './nesting.ts';
@@ -44,7 +43,7 @@ const HINTED = { maxIterations: 1024, maxSize: 20_000 };
 /** How much larger a loop may get for the sake of a local array. */
 const ARRAY_ALLOWANCE = 1.25;
 
-export const loopUnroll = floatPass<Options>(
+export const loopUnroll = functionPass<Options>(
   {
     name: 'loop-unroll',
     summary: 'Writes out the iterations of loops with a known trip count.',
@@ -55,7 +54,6 @@ export const loopUnroll = floatPass<Options>(
     unroller.visit(func.body);
     return unroller.progress;
   },
-  protectInvariants,
 );
 
 class Unroller {

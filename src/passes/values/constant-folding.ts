@@ -9,7 +9,6 @@
  * denormal mode that the evaluators do not model.
  */
 
-import { protectInvariants } from '../../analysis/float-protection.ts';
 import { Builder } from '../../ir/builder.ts';
 import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -24,7 +23,6 @@ export const constantFolding = modulePass(
   { name: 'constant-folding', summary: 'Computes ops on constants, and resolves discards on a constant condition.' },
   ({ module, floatMode, since }) => {
     const folder = new Folder(module, floatMode);
-    const flagged = floatMode !== 'exact' && protectInvariants(module);
     const fold = (inst: Instruction): boolean => {
       if (inst.op.evaluator === undefined) return resolveKill(inst, module);
       const constant = inst.hasUses() ? folder.fold(inst) : undefined;
@@ -34,7 +32,7 @@ export const constantFolding = modulePass(
       else inst.replaceWith(constant);
       return true;
     };
-    let progress = walk(module.globals, fold) || flagged;
+    let progress = walk(module.globals, fold);
     for (const { body } of module.functions) if (walkChanged(body, since, fold)) progress = true;
     return progress;
   },

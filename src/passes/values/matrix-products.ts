@@ -4,17 +4,18 @@
  *     a.x * b.x + a.y * b.y + a.z * b.z       dot(a, b)
  *     p * v.x + q * v.y + r                   mat3(p, q, r) * vec3(v, 1)
  *
- * A driver may add the terms of these in any order, so exact sums stay as they are. Only a whole sum
+ * A driver may add the terms of these in any order, so it takes relaxed floats. Only a whole sum
  * is taken, unless its products read one vector: a dot product in the middle of a chain of fused
  * multiply-adds costs a GPU one more add.
  */
+import { isRelaxed } from '../../analysis/float-freedom.ts';
 import { walkChanged } from '../../ir/changes.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { matrixOf } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag, type Value } from '../../ir/value.ts';
-import { floatPass } from '../float-pass.ts';
+import { functionPass } from '../pass.ts';
 import {
   immediateLanes,
   isLanewise,
@@ -30,10 +31,13 @@ import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
 
-export const matrixProducts = floatPass(
-  { name: 'matrix-products', summary: 'Turns sums of products into dot products and matrix-vector products.' },
+export const matrixProducts = functionPass(
+  {
+    name: 'matrix-products',
+    summary: 'Turns sums of products into dot products and matrix-vector products, with relaxed floats.',
+  },
   (func, { module, floatMode, since }) => {
-    if (floatMode === 'exact') return false;
+    if (!isRelaxed(floatMode)) return false;
     const rewriter = new Rewriter(module);
     walkChanged(func.body, since, (inst) => {
       if (isSum(inst) && isLoose(inst) && !isPartialSum(inst)) contract(inst, rewriter);

@@ -18,7 +18,7 @@ import type { OpInfo } from '../../ir/ops/op.ts';
 import { F16, F32, withScalar } from '../../ir/types.ts';
 import { Flag, type Use, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { floatPass } from '../float-pass.ts';
+import { functionPass } from '../pass.ts';
 import { byValue, consumerOf, valueIn } from './composites/demand.ts';
 import { Draft, Rewriter, type Slot, usesOf } from './draft.ts';
 import { converted, preimage } from './phi-precision.ts';
@@ -36,7 +36,7 @@ const MOVES = new Set<OpInfo>([Op.Param, Op.Construct, Op.Extract, Op.Insert, Op
 const CONVERSIONS_PER_OPERATION = 2;
 const LARGEST_HALF = 65504;
 
-export const mediump = floatPass(
+export const mediump = functionPass(
   { name: 'mediump', summary: 'Computes relaxed floats at 16 bits, in the fast float mode.' },
   (func, { module, floatMode }) => {
     if (floatMode !== 'fast') return false;

@@ -13,12 +13,12 @@ import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { floatPass } from '../float-pass.ts';
+import { functionPass } from '../pass.ts';
 import { isLanewise, isTransparent, MAX_LANES, scalarLane } from './composites/lanes.ts';
 import { areAlike, Packer } from './composites/packer.ts';
 import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from './draft.ts';
 
-export const pairLanes = floatPass(
+export const pairLanes = functionPass(
   { name: 'pair-lanes', summary: 'Does like scalar ops on the lanes of one vector as one vector op.' },
   (func, { module, since }) => {
     const vectors = new Set<Value>();

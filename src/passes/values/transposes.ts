@@ -3,16 +3,16 @@
  *
  *     mat2(p.x, q.x, p.y, q.y)        transpose(mat2(p, q))
  *     vec3(m[0].y, m[1].y, m[2].y)    transpose(m)[1]
- *     v * transpose(m)                m * v
+ *     v * transpose(m)                m * v          with relaxed floats: a driver may sum the two in different orders
  *
  * Slang reads and writes every matrix in a buffer in the first two ways.
  */
+import { mayReassociate } from '../../analysis/float-freedom.ts';
 import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { partAt } from '../../ir/types.ts';
-import { Flag } from '../../ir/value.ts';
-import { floatPass } from '../float-pass.ts';
+import { functionPass } from '../pass.ts';
 import { planPart } from './composites/aggregates.ts';
 import { gather } from './composites/gather.ts';
 import { isGather, isTransparent, type Lane, LaneTracer } from './composites/lanes.ts';
@@ -27,7 +27,7 @@ import {
 } from './composites/matrices.ts';
 import { Draft, type Plan, Rewriter } from './draft.ts';
 
-export const transposes = floatPass(
+export const transposes = functionPass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
   (func, { module, floatMode, since }) => {
     const rewriter = new Rewriter(module);
@@ -39,7 +39,7 @@ export const transposes = floatPass(
       else if (isGather(inst)) {
         if (isRow(tracer.lanesOf(inst))) rows.push(inst);
       } else if (inst.operands.some(isTranspose)) {
-        const plan = withoutTranspose(inst, floatMode !== 'exact' && !inst.has(Flag.Exact));
+        const plan = withoutTranspose(inst, mayReassociate(inst.flags, floatMode));
         if (plan !== undefined) rewriter.replace(inst, plan);
       }
     });

@@ -19,12 +19,12 @@ import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import { Flag, freshMark, type Value } from '../../ir/value.ts';
-import { floatPass } from '../float-pass.ts';
 import { setWriteMask } from '../memory/rewrites.ts';
+import { functionPass } from '../pass.ts';
 import { isGather, isTransparent, isUndefined, LaneTracer } from './composites/lanes.ts';
 import { Rewriter } from './draft.ts';
 
-export const undef = floatPass(
+export const undef = functionPass(
   {
     name: 'undef',
     summary: 'Drops selects and stores of undefined values, and gives the rest a value that arithmetic can fold.',

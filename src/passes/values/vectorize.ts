@@ -8,12 +8,13 @@
  *
  * Each rewrite makes the code shorter or takes a vector for a scalar, so none can undo another.
  */
+import { isRelaxed } from '../../analysis/float-freedom.ts';
 import { walkChanged } from '../../ir/changes.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Value } from '../../ir/value.ts';
-import { floatPass } from '../float-pass.ts';
+import { functionPass } from '../pass.ts';
 import { gather } from './composites/gather.ts';
 import {
   immediateLanes,
@@ -30,7 +31,7 @@ import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 import { Draft, hasOneUser, type Plan, Rewriter } from './draft.ts';
 
-export const vectorize = floatPass(
+export const vectorize = functionPass(
   {
     name: 'vectorize',
     summary: 'Does lane-by-lane arithmetic as vector ops, and moves shuffles to where they cancel.',
@@ -47,7 +48,7 @@ export const vectorize = floatPass(
     for (let inst = pending.pop(); inst !== undefined; inst = pending.pop()) {
       if (inst.isRemoved) continue;
       if (inst.op === Op.Shuffle && scaleInstead(inst, rewriter)) continue;
-      if (isGather(inst) || inst.op === Op.Extract) packLanes(inst, rewriter, floatMode !== 'exact');
+      if (isGather(inst) || inst.op === Op.Extract) packLanes(inst, rewriter, isRelaxed(floatMode));
       else if (isLanewise(inst) && !computeOneLane(inst, rewriter)) shuffleAfterwards(inst, rewriter);
     }
     return rewriter.progress;

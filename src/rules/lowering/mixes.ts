@@ -1,6 +1,6 @@
 /** The rules of `flrp`. */
 import { RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
-import { lowering, type Rule, rule } from '../pattern.ts';
+import { driverRule, lowering, type Rule } from '../pattern.ts';
 import { anyValue, fadd, fma, fmix, fmul, fsub, type Ternary } from '../vocabulary.ts';
 
 const { a, b, c } = anyValue;
@@ -16,8 +16,10 @@ export function mixRules({ widths, alwaysPrecise, ffma }: MixOptions): Rule[] {
   const multiplyAdd = ffma ? fma : unfused;
   const precise = (sum: Ternary): ReturnType<Ternary> => sum(a, fsub(1, c), fmul(b, c));
   return [
-    ...(alwaysPrecise ? [] : [rule(fmix(a, b, c), multiplyAdd(fsub(b, a), c, a), { widths, needs: RealNumbers })]),
-    ...(ffma ? [rule(fmix(a, b, c), precise(fma), { widths, needs: Reassociate })] : []),
+    ...(alwaysPrecise
+      ? []
+      : [driverRule(fmix(a, b, c), multiplyAdd(fsub(b, a), c, a), { widths, needs: RealNumbers })]),
+    ...(ffma ? [driverRule(fmix(a, b, c), precise(fma), { widths, needs: Reassociate })] : []),
     lowering(fmix(a, b, c), precise(unfused), { widths }),
   ];
 }

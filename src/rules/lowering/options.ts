@@ -1,6 +1,6 @@
 /** The rules that each option of `lower-ops` switches on. */
 import { NoInfinity, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
-import { type Expression, lowering, type Operand, type Rule, rule, type Variable } from '../pattern.ts';
+import { driverRule, type Expression, lowering, type Operand, type Rule, type Variable } from '../pattern.ts';
 import { FUSING_RULES } from '../tables/late.ts';
 import * as words from '../vocabulary.ts';
 
@@ -53,9 +53,9 @@ export const OPTION_RULES = {
   lower_fdiv: [
     lowering(fdiv(1, b), rcp(b)),
     lowering(fdiv(a, b), fmul(a, rcp(b)), rounds),
-    rule(rcp(rcp(a)), a, rounds),
-    rule(rcp(usedOnce(sqrt(a))), rsqrt(a), real),
-    rule(rcp(usedOnce(rsqrt(a))), sqrt(a), real),
+    driverRule(rcp(rcp(a)), a, rounds),
+    driverRule(rcp(usedOnce(sqrt(a))), rsqrt(a), real),
+    driverRule(rcp(usedOnce(rsqrt(a))), sqrt(a), real),
   ],
   lower_isign: [lowering(words.isign(a), smin(smax(a, -1), 1))],
   lower_ldexp: [

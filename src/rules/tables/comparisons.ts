@@ -110,13 +110,17 @@ function order({ less, atMost, equal, min, max, needs }: Order): Rule[] {
   ];
 }
 
+/** No shading language has these. Translators write the nearest operator, which gives the opposite for a NaN. */
+const UNSPELLABLE = [fne, fequ, fltu, fleu];
+
 /** `opposite(b, a)` is true exactly where `test(a, b)` is false. */
 function negation(test: Binary, opposite: Binary): Rule[] {
+  const needs = UNSPELLABLE.includes(opposite) ? NoNaN : 0;
   return [
-    rule(not(usedOnce(test(a, b))), opposite(b, a)),
+    rule(not(usedOnce(test(a, b))), opposite(b, a), { needs }),
     rule(or(test(a, b), opposite(b, a)), true),
-    rule(not(usedOnce(any(usedOnce(test(a, b))))), all(opposite(b, a))),
-    rule(not(usedOnce(all(usedOnce(test(a, b))))), any(opposite(b, a))),
+    rule(not(usedOnce(any(usedOnce(test(a, b))))), all(opposite(b, a)), { needs }),
+    rule(not(usedOnce(all(usedOnce(test(a, b))))), any(opposite(b, a)), { needs }),
   ];
 }
 
@@ -197,7 +201,7 @@ const floatComparisons: Rule[] = [
   rule(isNan(a), false, { when: isNeverNaN(a) }),
   ...[isNan, isInf].flatMap((test) => [rule(test(fneg(a)), test(a)), rule(test(fabs(a)), test(a))]),
   rule(feq(a, k), false, { when: fne(a, k), needs: NoNaN }),
-  rule(or(flt(a, b), flt(b, a)), fne(a, b)),
+  rule(or(flt(a, b), flt(b, a)), fne(a, b), { needs: NoNaN }),
 
   ...[flt, fle, fltu, fleu].flatMap((below) => [
     rule(below(fneg(a), fneg(b)), below(b, a)),
@@ -231,7 +235,7 @@ const floatComparisons: Rule[] = [
   rule(fltu(a, k), false, { when: fle(k, a), needs: NoNaN }),
   rule(fltu(k, a), false, { when: fle(a, k), needs: NoNaN }),
   rule(flt(0, sqrt(a)), flt(0, a)),
-  rule(flt(0, fabs(a)), fne(a, 0)),
+  rule(flt(0, fabs(a)), fne(a, 0), { needs: NoNaN }),
   rule(fle(fabs(a), 0), feq(a, 0)),
   rule(flt(0, fclamp(a, 0, 1)), flt(0, a), { needs: NoNaN }),
   rule(flt(fclamp(a, 0, 1), 1), flt(a, 1), { needs: NoNaN }),

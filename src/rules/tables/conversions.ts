@@ -1,5 +1,5 @@
 /** Conversions and casts. One to the type that its operand already has disappears as it is built. */
-import { NoNaN, NoSignedZero } from '../../analysis/float-freedom.ts';
+import { NoNaN, NoSpecials } from '../../analysis/float-freedom.ts';
 import { isNumeric, isNumericRoot, narrowsLast, survivesAsFloat, widensFirst } from '../conditions.ts';
 import { type Rule, rule } from '../pattern.ts';
 import {
@@ -58,7 +58,8 @@ export const conversions: Rule[] = [
   rule(f2u(trunc(a)), f2u(a)),
   rule(f2u(floor(a)), f2u(a)),
   rule(f2s(floor(a)), f2s(a), { when: fle(0, a), needs: NoNaN }),
-  rule(s2f(usedOnce(f2s(a))), trunc(a), { needs: NoSignedZero }),
+  // GPUs saturate, and make zero of a NaN.
+  rule(s2f(usedOnce(f2s(a))), trunc(a), { needs: NoSpecials }),
 
   ...[
     [feq, ieq],

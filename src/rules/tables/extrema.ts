@@ -92,6 +92,8 @@ export const extrema: Rule[] = [
   rule(sclamp(a, j, k), smin(a, k), { when: sle(j, a) }),
   rule(sclamp(a, j, k), smax(a, j), { when: sle(a, k) }),
 
+  // In this order it is the clamp's own definition, whatever the GPU makes of a NaN.
+  rule(fmin(usedOnce(fmax(a, b)), c), fclamp(a, b, c), { when: fle(b, c) }),
   // Float clamps stay whole even if one bound is idle: most GPUs clamp to [0, 1] for free.
   rule(fmax(a, fneg(a)), fabs(a), { needs }),
   rule(fmax(a, fabs(a)), fabs(a), { needs }),

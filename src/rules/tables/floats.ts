@@ -1,5 +1,5 @@
 /** Float products, quotients, signs and rounding. */
-import { NoNaN, NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { NoNaN, NoSignedZero, NoSpecials, RealNumbers, Reassociate, Vanishing } from '../../analysis/float-freedom.ts';
 import { hasExactReciprocal, isWhole } from '../conditions.ts';
 import { type Expression, type Rule, rule } from '../pattern.ts';
 import {
@@ -41,7 +41,7 @@ function products(times: Binary): Rule[] {
   return [
     rule(times(a, 1), a),
     rule(times(a, -1), fneg(a)),
-    rule(times(a, 0), 0, { needs: NoSpecials }),
+    rule(times(a, 0), 0, { needs: Vanishing }),
     rule(times(fneg(a), fneg(b)), times(a, b)),
     rule(times(fneg(a), k), times(a, fneg(k))),
     rule(fneg(usedOnce(times(a, k))), times(a, fneg(k))),
@@ -98,7 +98,7 @@ export const floats: Rule[] = [
   // Each of these leaves at most the one fma that it found.
   rule(fma(a, 1, c), fadd(a, c)),
   rule(fma(a, -1, c), fsub(c, a)),
-  rule(fma(a, 0, c), c, { needs: NoSpecials }),
+  rule(fma(a, 0, c), c, { needs: Vanishing }),
   rule(fma(a, b, 0), fmul(a, b), { needs: NoSignedZero }),
   rule(fma(j, k, c), fadd(c, fmul(j, k)), regroups),
   rule(fma(a, k, a), fmul(a, fadd(k, 1)), real),

@@ -1,5 +1,5 @@
 /** Mixes and steps. */
-import { NoNaN, RealNumbers } from '../../analysis/float-freedom.ts';
+import { NoNaN, RealNumbers, Vanishing } from '../../analysis/float-freedom.ts';
 import { type Rule, rule } from '../pattern.ts';
 import {
   anyConstant,
@@ -22,8 +22,8 @@ const { j, k, m } = anyConstant;
 const real = { needs: RealNumbers };
 
 export const interpolation: Rule[] = [
-  rule(fmix(a, b, 0), a, real),
-  rule(fmix(a, b, 1), b, real),
+  rule(fmix(a, b, 0), a, { needs: Vanishing }),
+  rule(fmix(a, b, 1), b, { needs: Vanishing }),
   rule(fmix(a, a, c), a, real),
   rule(fmix(0, b, c), fmul(b, c), real),
   rule(fmix(a, 0, k), fmul(a, fsub(1, k)), real),

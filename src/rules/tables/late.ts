@@ -1,7 +1,15 @@
 /** Rules that pack several ops into one, which the other rules could no longer see into. */
 import { NoNaN, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
 import { hasKind, isPowerOfTwo, isSplat } from '../conditions.ts';
-import { type Expression, type Operand, type Predicate, type Rule, rule, type Variable } from '../pattern.ts';
+import {
+  driverRule,
+  type Expression,
+  type Operand,
+  type Predicate,
+  type Rule,
+  rule,
+  type Variable,
+} from '../pattern.ts';
 import {
   anyConstant,
   anyValue,
@@ -137,8 +145,8 @@ export const LATE_RULES: readonly Rule[] = [
 const fuses = { needs: Reassociate };
 
 export const FUSING_RULES: readonly Rule[] = [
-  rule(fadd(usedOnce(fmul(a, b)), c), fma(a, b, c), fuses),
-  rule(fadd(usedOnce(fscale(a, b)), c), fma(a, splat(b), c), fuses),
-  rule(fsub(usedOnce(fmul(a, b)), c), fma(a, b, fneg(c)), fuses),
-  rule(fsub(c, usedOnce(fmul(a, b))), fma(fneg(a), b, c), fuses),
+  driverRule(fadd(usedOnce(fmul(a, b)), c), fma(a, b, c), fuses),
+  driverRule(fadd(usedOnce(fscale(a, b)), c), fma(a, splat(b), c), fuses),
+  driverRule(fsub(usedOnce(fmul(a, b)), c), fma(a, b, fneg(c)), fuses),
+  driverRule(fsub(c, usedOnce(fmul(a, b))), fma(fneg(a), b, c), fuses),
 ];

@@ -1,4 +1,5 @@
 /** Arithmetic on a constant NaN. The `undef` pass makes such constants in the fast float mode, for these rules to spread. */
+import { NoNaN } from '../../analysis/float-freedom.ts';
 import { type Rule, rule } from '../pattern.ts';
 import {
   anyValue,
@@ -26,5 +27,6 @@ export const nans: Rule[] = [
   ...[fsub, fscale, fdiv, fmod, frem].map((op) => rule(op(NAN, a), NAN)),
   ...[fma, fmix].flatMap((op) => [rule(op(a, NAN, b), NAN), rule(op(a, b, NAN), NAN)]),
   rule(fmix(NAN, a, b), NAN),
-  ...[fmin, fmax, nmin, nmax].map((op) => rule(op(a, NAN), a)),
+  ...[fmin, fmax].map((op) => rule(op(a, NAN), a, { needs: NoNaN })),
+  ...[nmin, nmax].map((op) => rule(op(a, NAN), a)),
 ];

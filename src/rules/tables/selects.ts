@@ -182,7 +182,7 @@ const ofConstants: Rule[] = [
       onEither((x) => op(x, m)),
     ),
   ),
-  ...[isub, ishl, ushr, fsub].map((op) =>
+  ...[isub, ishl, ushr, fsub, fmin, fmax].map((op) =>
     rule(
       op(m, usedOnce(choice)),
       onEither((x) => op(m, x)),
@@ -230,7 +230,7 @@ const factors: Rule[] = [
   ...[iadd, isub, imul, iand, ior, ixor, ishl, ushr, fadd, fsub, fmul, fscale, fdiv, fmin, fmax].map((op) =>
     rule(select(p, usedOnce(op(a, c)), usedOnce(op(b, c))), op(select(p, a, b), c)),
   ),
-  ...[isub, fsub, fscale, fdiv].map((op) =>
+  ...[isub, fsub, fscale, fdiv, fmin, fmax].map((op) =>
     rule(select(p, usedOnce(op(c, a)), usedOnce(op(c, b))), op(c, select(p, a, b))),
   ),
 ];

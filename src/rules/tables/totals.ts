@@ -41,6 +41,9 @@ export const totals: Rule[] = [
 
   rule(bounded(Op.UClampTotal)(a, b, c), uclamp(a, b, c), { when: ule(b, c) }),
   rule(bounded(Op.SClampTotal)(a, b, c), sclamp(a, b, c), { when: sle(b, c) }),
-  rule(bounded(Op.FClampTotal)(a, b, c), fclamp(a, b, c), { when: fle(b, c), needs: NoNaN }),
-  rule(bounded(Op.SmoothStepTotal)(a, b, c), smoothstep(a, b, c), { when: flt(a, b), needs: NoNaN }),
+  // With `NoNaN`, the bounds need only be in order where both are numbers.
+  ...[0, NoNaN].flatMap((needs) => [
+    rule(bounded(Op.FClampTotal)(a, b, c), fclamp(a, b, c), { when: fle(b, c), needs }),
+    rule(bounded(Op.SmoothStepTotal)(a, b, c), smoothstep(a, b, c), { when: flt(a, b), needs }),
+  ]),
 ];

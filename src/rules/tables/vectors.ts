@@ -1,5 +1,5 @@
 /** Scaling, geometry and matrix products. */
-import { NoSignedZero, NoSpecials, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { NoSignedZero, RealNumbers, Reassociate, Vanishing } from '../../analysis/float-freedom.ts';
 import { hasKind, isIdentity, isSplat } from '../conditions.ts';
 import { type Rule, rule } from '../pattern.ts';
 import {
@@ -67,7 +67,7 @@ const real = { needs: RealNumbers };
 const scaling: Rule[] = [
   rule(fmul(a, splat(b)), fscale(a, b)),
   rule(fscale(1, a), splat(a)),
-  rule(fscale(0, a), 0, { needs: NoSpecials }),
+  rule(fscale(0, a), 0, { needs: Vanishing }),
   rule(fscale(k, fneg(a)), fscale(fneg(k), a)),
   rule(fneg(usedOnce(fscale(k, a))), fscale(fneg(k), a)),
   rule(fscale(usedOnce(splat(a)), b), splat(fmul(a, b))),
@@ -100,7 +100,9 @@ const splats: Rule[] = [
     rule(op(spread, usedOnce(splat(b))), splat(op(a, b))),
     rule(op(spread, k), splat(op(a, firstLane(k))), { when: isSplat(k) }),
   ]),
-  ...[fsub, fdiv, flt, fle].map((op) => rule(op(k, spread), splat(op(firstLane(k), a)), { when: isSplat(k) })),
+  ...[fsub, fdiv, fmin, fmax, flt, fle].map((op) =>
+    rule(op(k, spread), splat(op(firstLane(k), a)), { when: isSplat(k) }),
+  ),
   rule(fclamp(spread, 0, 1), splat(fclamp(a, 0, 1))),
   rule(fdiv(usedOnce(fscale(b, c)), spread), fscale(b, fdiv(c, a)), regroups),
   rule(fdiv(b, spread), fscale(b, fdiv(1, a)), regroups),
@@ -110,7 +112,7 @@ const squared = usedOnce(dot(a, a));
 const incidence = dot(fneg(a), b);
 
 const geometry: Rule[] = [
-  rule(dot(a, 0), 0, { needs: NoSpecials }),
+  rule(dot(a, 0), 0, { needs: Vanishing }),
   rule(dot(fneg(a), fneg(b)), dot(a, b)),
   rule(dot(fneg(a), k), dot(a, fneg(k))),
   rule(dot(fabs(a), fabs(a)), dot(a, a)),
@@ -132,7 +134,8 @@ const geometry: Rule[] = [
   rule(fscale(a, usedOnce(rsqrt(squared))), normalize(a), real),
   rule(fdiv(a, usedOnce(splat(usedOnce(length(a))))), normalize(a), real),
   rule(normalize(normalize(a)), normalize(a), real),
-  rule(normalize(fscale(a, k)), normalize(a), { when: flt(0, k), needs: RealNumbers }),
+  // At 16 bits, the scale is there to keep the squares from overflowing.
+  rule(normalize(fscale(a, k)), normalize(a), { when: flt(0, k), needs: RealNumbers, widths: [32, 64] }),
   rule(fneg(usedOnce(normalize(fneg(a)))), normalize(a), regroups),
   rule(fneg(usedOnce(normalize(usedOnce(fsub(a, b))))), normalize(fsub(b, a)), real),
 
@@ -159,12 +162,12 @@ const matrices: Rule[] = [
   rule(vecMat(c, usedOnce(matMul(a, b))), vecMat(vecMat(c, a), b), real),
   rule(matVec(usedOnce(matScale(a, b)), c), fscale(matVec(a, c), b), real),
   rule(vecMat(c, usedOnce(matScale(a, b))), fscale(vecMat(c, a), b), real),
-  rule(matVec(a, 0), 0, { needs: NoSpecials }),
-  rule(vecMat(0, a), 0, { needs: NoSpecials }),
-  rule(matVec(k, a), a, { when: isIdentity(k), needs: NoSpecials }),
-  rule(vecMat(a, k), a, { when: isIdentity(k), needs: NoSpecials }),
-  rule(matMul(k, a), a, { when: isIdentity(k), needs: NoSpecials }),
-  rule(matMul(a, k), a, { when: isIdentity(k), needs: NoSpecials }),
+  rule(matVec(a, 0), 0, { needs: Vanishing }),
+  rule(vecMat(0, a), 0, { needs: Vanishing }),
+  rule(matVec(k, a), a, { when: isIdentity(k), needs: Vanishing }),
+  rule(vecMat(a, k), a, { when: isIdentity(k), needs: Vanishing }),
+  rule(matMul(k, a), a, { when: isIdentity(k), needs: Vanishing }),
+  rule(matMul(a, k), a, { when: isIdentity(k), needs: Vanishing }),
   rule(matScale(a, 1), a),
   rule(matScale(usedOnce(matScale(a, b)), c), matScale(a, fmul(b, c)), regroups),
 ];

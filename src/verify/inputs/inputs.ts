@@ -4,6 +4,7 @@
  */
 import { type Bits, floatFormat, signedValue, wrap } from '../../ir/bits.ts';
 import { F32, I32, type Type } from '../../ir/types.ts';
+import type { NanHabit } from '../interpreter/nan-habits.ts';
 import { hashText, mix, mixWide, pick } from './hash.ts';
 import { type Profile, type Quantity, quantityFrom, type Vocabulary } from './profiles.ts';
 
@@ -44,6 +45,8 @@ export interface Recipe {
   readonly aliases: boolean;
   /** Whether the fragments of a quad get values that are close, and so mostly take the same branches. */
   readonly isSmooth: boolean;
+  /** Without one, minima and maxima ignore a NaN. */
+  readonly nanHabit?: NanHabit;
 }
 
 /** A value that was read, and that another input could pin to something else. */

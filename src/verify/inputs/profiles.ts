@@ -49,7 +49,10 @@ const round: Floats = (hash) => pick([0, 0, 1, 1, 2, 0.5, -1, 3], hash);
 const ownFloat: Floats = (hash, { floats }) => pick(floats, hash);
 const nearOwnFloat: Floats = (hash, { floats }) => pick(floats, hash) * (0.5 + fraction(mix(hash, 1)));
 const special: Floats = (hash) => pick(SPECIALS, hash);
+const notANumber: Floats = () => Number.NaN;
+const extreme: Floats = (hash) => pick([0, -0, 0, -0, Infinity, -Infinity], hash);
 
+/** Their number is a prime, so that each meets every other choice that takes turns. */
 export const PROFILES: readonly Profile[] = [
   { ints: [few], floats: [unit] },
   { ints: [small], floats: [centred] },
@@ -62,6 +65,8 @@ export const PROFILES: readonly Profile[] = [
   { ints: [bit, small, ownInt], floats: [round] },
   { ints: [medium], floats: [magnitude, centred] },
   { ints: [anyInt], floats: [unit, centred, nearOwnFloat] },
+  { ints: [small], floats: [notANumber, centred] },
+  { ints: [few, bit], floats: [extreme, extreme, centred] },
 ];
 
 export function quantityFrom({ ints, floats }: Profile, known: Vocabulary, hash: number, type: Type): Quantity {

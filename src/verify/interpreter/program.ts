@@ -7,6 +7,7 @@ import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
+import { typesNamedBy } from '../../ir/type-references.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { DriverSetup } from './driver.ts';
@@ -35,6 +36,10 @@ export class Program {
   /** For each region, how many it holds with itself, counting each call as a few. */
   readonly sizes: number[] = [];
   readonly ops = new Set<OpInfo>();
+  /** Those of its functions, in program order. */
+  readonly instructions: Instruction[] = [];
+  /** The lengths of its arrays that are not literals. One out of range makes it invalid, whether or not it is reached. */
+  readonly specializedLengths: readonly Value[];
   /** The union of its instructions' flags. */
   flags = 0;
   readonly layouts = new Layouts();
@@ -56,6 +61,7 @@ export class Program {
       (own.has(inst) ? this.ownGlobals : this.commonGlobals).push(compileInstruction(inst, this));
     }
     for (const func of module.functions) this.compileRegion(func.body);
+    this.specializedLengths = specializedLengthsOf([...module.globals.instructions(), ...this.instructions]);
   }
 
   slotOf(value: Value): number {
@@ -95,6 +101,7 @@ export class Program {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.op === Op.Call) this.weight += CALL_WEIGHT;
       this.ops.add(inst.op);
+      this.instructions.push(inst);
       this.flags |= inst.flags;
       this.code.push(compileInstruction(inst, this));
       if (inst.op.isConstruct) this.compileConstruct(inst);
@@ -109,6 +116,12 @@ export class Program {
     this.loopDepth = depth;
     this.labelOf(construct.target).pc = this.code.length;
   }
+}
+
+function specializedLengthsOf(values: readonly Value[]): Value[] {
+  const types = new Set(values.map(({ type }) => type));
+  for (const type of types) for (const named of typesNamedBy(type)) types.add(named);
+  return [...types].flatMap(({ specLength }) => specLength ?? []);
 }
 
 function dataOf(constant: Constant): Data {

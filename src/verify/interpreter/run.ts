@@ -11,10 +11,10 @@ import { BOOL, I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
 import { Driver } from './driver.ts';
+import type { FloatObserver } from './float-observer.ts';
 import { Abandoned, ENDLESS, Invocation } from './invocation.ts';
 import { type Feed, Launch, type Subject } from './launch.ts';
 import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
-import type { FloatObserver } from './noise.ts';
 import type { Program } from './program.ts';
 import { Storage } from './storage.ts';
 
@@ -99,8 +99,10 @@ export class Run {
     const { program, launch } = this;
     this.enter(program.labelOf(func.body).region);
     const common = new Invocation(this, 0, program.registers.slice());
-    program.layouts.specialize((length) => arrayLength(program.valueIn(common.registers, length)));
+    const lengthOf = (length: Value): number => arrayLength(program.valueIn(common.registers, length));
+    program.layouts.specialize(lengthOf);
     for (const step of program.commonGlobals) step(common);
+    program.specializedLengths.forEach(lengthOf);
     const invocations = launch.plan(common.registers).map((index) => this.start(func, index, common));
     this.invocations = invocations;
     for (let group = invocations; group.length > 0; group = convergedAtEarliest(invocations)) {

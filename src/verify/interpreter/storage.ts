@@ -33,7 +33,28 @@ export function bindingName(set: number, binding: number): string {
   return `set ${set} binding ${binding}`;
 }
 
+const FLAT = ['Flat', 'PerPrimitiveEXT'];
+
+/** Adds the addresses of the scalars that have one of the qualifiers, or lie in something that has. */
+function collect(
+  addresses: Set<number>,
+  qualifiers: readonly string[],
+  holder: Decorated,
+  address: number,
+  layout: Layout,
+): void {
+  const isQualified = qualifiers.some((qualifier) => hasDecoration(holder, qualifier));
+  if (!isQualified && !layout.type.isAggregate) return;
+  if (layout.count === 0) addresses.add(address);
+  for (let i = 0; i < layout.count; i++) {
+    const inner = isQualified ? holder : (layout.type.members[i] ?? holder);
+    collect(addresses, qualifiers, inner, address + partOffset(layout, i), partLayout(layout, i));
+  }
+}
+
 export class Storage {
+  /** Their addresses within a vertex. */
+  readonly invariantOutputs = new Set<number>();
   private readonly run: Run;
   /** The variables that all invocations share. */
   private readonly common = new Map<Instruction, Pointer>();
@@ -175,18 +196,10 @@ export class Storage {
     const type = isArrayed ? whole.element : whole;
     const address = slotAddress(variable) ?? namedAddress(type.kind === 'struct' ? 'block' : (variable.name ?? ''));
     const single = hasDecoration(variable, 'BuiltIn') ? layouts.packed(type) : layouts.inLocations(type, address);
-    if (variable.type.mode === 'in') this.markFlat(variable, address, single, false);
+    if (variable.type.mode === 'in') collect(this.flatInputs, FLAT, variable, address, single);
+    else collect(this.invariantOutputs, ['Invariant'], variable, address, single);
     const layout = isArrayed ? repeated(whole, single, layouts.countOf(whole), VERTEX_STRIDE) : single;
     return new Pointer(new LocalMemory(), address, layout);
-  }
-
-  private markFlat(holder: Decorated, address: number, layout: Layout, isInherited: boolean): void {
-    const isFlat = isInherited || hasDecoration(holder, 'Flat') || hasDecoration(holder, 'PerPrimitiveEXT');
-    if (!isFlat && !layout.type.isAggregate) return;
-    if (layout.count === 0) this.flatInputs.add(address);
-    for (let i = 0; i < layout.count; i++) {
-      this.markFlat(layout.type.members[i] ?? holder, address + partOffset(layout, i), partLayout(layout, i), isFlat);
-    }
   }
 
   private owned(invocation: Invocation, name: string, describe: Describe, initial?: Initial): CellMemory {

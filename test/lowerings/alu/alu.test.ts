@@ -56,9 +56,14 @@ describe('the options', () => {
   });
 
   test('`avoid` skips the rules that would make an op again', () => {
+    const settings = { floatMode: 'relaxed' };
     const spelledOut = 'fn f(%x: f32) -> f32 { %w = floor %x  %y = fsub %x, %w  return %y }';
-    expectRewrite(algebraic, { before: spelledOut, after: 'fn f(%x: f32) -> f32 { %y = fract %x  return %y }' });
-    expectUnchanged(using(algebraic, { avoid: ['fract'] }), spelledOut);
+    expectRewrite(algebraic, {
+      before: spelledOut,
+      after: 'fn f(%x: f32) -> f32 { %y = fract %x  return %y }',
+      settings,
+    });
+    expectUnchanged(using(algebraic, { avoid: ['fract'] }), spelledOut, settings);
   });
 
   test('exact code, and an undefined constant, are lowered too', () => {

@@ -1,7 +1,11 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
 import { algebraic } from '../../../src/passes/values/algebraic.ts';
 import { algebraicLate } from '../../../src/passes/values/algebraic-late.ts';
-import { expectRewrite, expectUnchanged, using } from '../../support/rewrite.ts';
+import { runPipeline } from '../../../src/pipelines/runner.ts';
+import { canonical, expectRewrite, expectUnchanged, parse, using } from '../../support/rewrite.ts';
+
+const RELAXED = { floatMode: 'relaxed' };
 
 /** A function of the usual parameters, from statements that end in the value to return. */
 function shader(type, statements) {
@@ -12,12 +16,12 @@ function shader(type, statements) {
 
 function rewrites(pass, cases) {
   test.each(cases)('%s', (_, type, before, after) => {
-    expectRewrite(pass, { before: shader(type, before), after: shader(type, after) });
+    expectRewrite(pass, { before: shader(type, before), after: shader(type, after), settings: RELAXED });
   });
 }
 
 function keeps(pass, cases) {
-  test.each(cases)('keeps %s', (_, type, code) => expectUnchanged(pass, shader(type, code)));
+  test.each(cases)('keeps %s', (_, type, code) => expectUnchanged(pass, shader(type, code), RELAXED));
 }
 
 describe('algebraic', () => {
@@ -78,6 +82,7 @@ describe('algebraic', () => {
   keeps(algebraic, [
     ['an exact sum with zero', 'f32', '%r = fadd %x, 0.0 !exact; %r'],
     ['constants around an exact op', 'f32', '%a = fadd %x, 16777216.0 !exact; %r = fsub %a, 16777216.0; %r'],
+    ['a product by zero that a NaN test sees', 'bool', '%a = fmul %x, 0.0; %r = is_nan %a; %r'],
     ['a pinned op', 'i32', '%r = iadd %i, 0 !pinned; %r'],
     [
       'a product that has another user',
@@ -107,13 +112,6 @@ describe('algebraic', () => {
       before: shader('f32', '%a = fmul %x, 1.0; %r = fadd %a, 0.0; %r'),
       after: shader('f32', '%r = fadd %x, 0.0; %r'),
       settings: { floatMode: 'exact' },
-    });
-  });
-
-  test('protects what a NaN test sees before it rewrites', () => {
-    expectRewrite(algebraic, {
-      before: shader('bool', '%a = fmul %x, 0.0; %r = is_nan %a; %r'),
-      after: shader('bool', '%a = fmul %x, 0.0 !keep_specials; %r = is_nan %a !keep_specials; %r'),
     });
   });
 
@@ -149,5 +147,10 @@ describe('algebraic-late', () => {
 
   const fusing = using(algebraicLate, { fuseFma: true });
   rewrites(fusing, [['fuses when asked', 'f32', '%a = fmul %x, %y; %r = fadd %a, %t; %r', '%r = fma %x, %y, %t; %r']]);
+  test('fuses when asked in the default mode too', () => {
+    const module = parse(shader('f32', '%a = fmul %x, %y; %r = fadd %a, %t; %r'));
+    runPipeline([fusing], { ...DEFAULT_SETTINGS, module });
+    expect(canonical(module)).toContain('= fma ');
+  });
   keeps(fusing, [['an exact product unfused', 'f32', '%a = fmul %x, %y !exact; %r = fadd %a, %t; %r']]);
 });

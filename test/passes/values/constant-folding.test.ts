@@ -76,7 +76,7 @@ test.each([
 });
 
 test('leaves to the GPU an approximate op that feeds an invariant output', () => {
-  const shader = (flags) => `%o = var out f32 @Location(0) @Invariant
-    fn f() { %s = sin 0.5 ${flags}\n store %o, %s\n return }`;
-  expectRewrite(constantFolding, { before: shader(''), after: shader('!exact') });
+  const shader = `%o = var out f32 @Location(0) @Invariant
+    fn f() { %s = sin 0.5\n store %o, %s\n return }`;
+  expectUnchanged(constantFolding, shader);
 });

@@ -1,10 +1,14 @@
-import { expect, test } from 'vitest';
-import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
+import { test } from 'vitest';
 import { matrixProducts } from '../../../src/passes/values/matrix-products.ts';
-import { canonical, parse } from '../../support/rewrite.ts';
+import { expectUnchanged } from '../../support/rewrite.ts';
 import { bodiesOf } from './shapes.ts';
 
-const { rewrites, keeps } = bodiesOf(matrixProducts, '%a: f32x2, %b: f32x2, %p: f32x3, %q: f32x3, %r: f32x3, %k: f32');
+const { rewrites, keeps } = bodiesOf(
+  matrixProducts,
+  '%a: f32x2, %b: f32x2, %p: f32x3, %q: f32x3, %r: f32x3, %k: f32',
+  '',
+  { floatMode: 'relaxed' },
+);
 const halves = '%ax = extract<0> %a; %ay = extract<1> %a';
 const products = `${halves}; %bx = extract<0> %b; %by = extract<1> %b; %m = fmul %ay, %by; %n = fmul %bx, %ax`;
 
@@ -12,10 +16,10 @@ test('finds a dot product', () => {
   rewrites('f32', `${products}; %s = fadd %m, %n; return %s`, '%s = dot %a, %b; return %s');
 });
 
-test('leaves a sum that is exact or whose special values are observed', () => {
+test('leaves a sum that is not relaxed, or whose special values are observed', () => {
   keeps('f32', `${products}; %s = fadd %m, %n !exact; return %s`);
   keeps('f32', `${products}; %s = fadd %m, %n !keep_specials; return %s`);
-  keeps('f32', `${products}; %s = fadd %m, %n; return %s`, { floatMode: 'exact' });
+  keeps('f32', `${products}; %s = fadd %m, %n; return %s`, { floatMode: 'default' });
 });
 
 test('leaves a product of another precision', () => {
@@ -55,12 +59,12 @@ test('reads a chain of fused multiply-adds as a sum', () => {
   );
 });
 
-test('leaves a sum that feeds an invariant output, though no other pass has flagged it', () => {
-  const module = parse(
+test('leaves a sum that feeds an invariant output', () => {
+  expectUnchanged(
+    matrixProducts,
     `
     %o = var out f32 @Location(0) @Invariant
     fn f(%a: f32x2, %b: f32x2) { ${products}; %s = fadd %m, %n; store %o, %s; return }`.replaceAll(';', '\n'),
+    { floatMode: 'relaxed' },
   );
-  matrixProducts.run({ ...DEFAULT_SETTINGS, module }, {});
-  expect(canonical(module)).toMatch(/fadd .* !exact/);
 });

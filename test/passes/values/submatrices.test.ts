@@ -24,9 +24,16 @@ test('takes the matrix itself if every column is used', () => {
   );
 });
 
-test('multiplies from the other side by rows, unless the product is exact', () => {
-  rewrites('f32x3', `${upper}; %r = vec_mat %v, %u; return %r`, `%t = transpose %m; ${columnsOf('%t')}; ${product}`);
-  keeps('f32x3', `${upper}; %r = vec_mat %v, %u !exact; return %r`);
+test('multiplies from the other side by rows, if the product is relaxed', () => {
+  const relaxed = { floatMode: 'relaxed' };
+  rewrites(
+    'f32x3',
+    `${upper}; %r = vec_mat %v, %u; return %r`,
+    `%t = transpose %m; ${columnsOf('%t')}; ${product}`,
+    relaxed,
+  );
+  keeps('f32x3', `${upper}; %r = vec_mat %v, %u !exact; return %r`, relaxed);
+  keeps('f32x3', `${upper}; %r = vec_mat %v, %u; return %r`);
 });
 
 test('keeps a matrix that is needed anyway, or by many products', () => {

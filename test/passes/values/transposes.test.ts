@@ -3,7 +3,9 @@ import { transposes } from '../../../src/passes/values/transposes.ts';
 import { bodiesOf } from './shapes.ts';
 
 const MAT = 'mat<f32x3, 3>';
-const { rewrites, keeps } = bodiesOf(transposes, `%r: array<f32x3, 3>, %m: ${MAT}, %n: ${MAT}, %v: f32x3`);
+const { rewrites, keeps } = bodiesOf(transposes, `%r: array<f32x3, 3>, %m: ${MAT}, %n: ${MAT}, %v: f32x3`, '', {
+  floatMode: 'relaxed',
+});
 
 const rowOf = (whole, row) =>
   `${[0, 1, 2].map((column) => `%e${column}${row} = extract<${column}, ${row}> ${whole}`).join(';')}
@@ -38,6 +40,7 @@ test('transposes a product once instead of both factors', () => {
   keeps(MAT, '%s = transpose %m; %p = mat_mul %s, %n; return %p');
 });
 
-test('leaves an exact product', () => {
+test('leaves a product that is exact, or not relaxed', () => {
+  keeps('f32x3', '%t = transpose %m; %w = mat_vec %t, %v; return %w', { floatMode: 'default' });
   keeps('f32x3', '%t = transpose %m; %w = mat_vec %t, %v !exact; return %w');
 });

@@ -93,10 +93,12 @@ test('computes only the lane that is extracted, where that is shorter', () => {
   keeps('f32', '%m = fmul %a, %b; %y = extract<1> %m; return %y');
 });
 
-test('makes one product of dot products that share a vector, unless floats are exact', () => {
+test('makes one product of dot products that share a vector, if floats are relaxed', () => {
   const dots = '%n = fneg %p; %x = dot %p, %q; %y = dot %q, %n; %v = construct %x, %y; return %v';
-  rewrites('f32x2', dots, '%n = fneg %p; %m: mat<f32x4, 2> = construct %p, %n; %v = vec_mat %q, %m; return %v');
-  keeps('f32x2', dots, { floatMode: 'exact' });
+  rewrites('f32x2', dots, '%n = fneg %p; %m: mat<f32x4, 2> = construct %p, %n; %v = vec_mat %q, %m; return %v', {
+    floatMode: 'relaxed',
+  });
+  keeps('f32x2', dots);
 });
 
 test('moves no work into a loop', () => {

@@ -1,5 +1,5 @@
 /** One typed instance of a rule's search, built as IR, rewritten by the real matcher, and then run both ways. */
-import { NoInfinity, NoNaN, NoSignedZero, Reassociate } from '../../../src/analysis/float-freedom.ts';
+import { NoInfinity, NoNaN, NoSignedZero, Reassociate, ZeroProduct } from '../../../src/analysis/float-freedom.ts';
 import { type Bits, type Data, floatFormat } from '../../../src/ir/bits.ts';
 import { Builder } from '../../../src/ir/builder.ts';
 import { type Constant, isConstant } from '../../../src/ir/constants.ts';
@@ -48,7 +48,7 @@ export class Instance {
       return value;
     };
     this.root = build(typed) as Instruction;
-    this.rewrite = new Matcher(table, module, 'default').rewrite(this.root);
+    this.rewrite = new Matcher(table, module, 'relaxed').rewrite(this.root);
   }
 
   /** A function from the parameters' data to whether the replacement is right for them, or undefined if anything is. */
@@ -91,7 +91,8 @@ export class Instance {
       if (tolerance === undefined) return undefined;
       const [want, got] = [lanesOf(registers[expected]), lanesOf(registers[actual])];
       if (want.every((bits) => bits === undefined)) return undefined;
-      return want.every((bits, lane) => bits === undefined || agree(bits, got[lane], type, rule.needs, tolerance));
+      const isFree = (bits) => bits === undefined || (rule.needs & ZeroProduct && Number.isNaN(decode(bits, type)));
+      return want.every((bits, lane) => isFree(bits) || agree(bits, got[lane], type, rule.needs, tolerance));
     };
   }
 

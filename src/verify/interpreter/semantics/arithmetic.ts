@@ -2,7 +2,8 @@ import { isDefined } from '../../../ir/ops/evaluators.ts';
 import { Effect, type Evaluate, type Evaluator, type OpInfo, type Site } from '../../../ir/ops/op.ts';
 import type { Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { isFloatArithmetic } from '../noise.ts';
+import { isObservable } from '../float-observer.ts';
+import { evaluatorWith, NAN_HABITS, type NanHabit } from '../nan-habits.ts';
 import { type Meaning, single } from './define.ts';
 
 /** Any op that has an evaluator. */
@@ -16,8 +17,14 @@ export const arithmetic: Meaning = single((inst) => {
       return result;
     };
   }
-  if (!isFloatArithmetic(inst)) return evaluate;
-  return (args, { run: { floats } }) => (floats === undefined ? evaluate(args) : floats.evaluate(inst, evaluate, args));
+  if (!isObservable(inst)) return evaluate;
+  const habitual = inst.op.variesOnNaN
+    ? new Map(NAN_HABITS.map((habit) => [habit, evaluatorWith(habit, inst)]))
+    : undefined;
+  return (args, { run: { floats, inputs } }) => {
+    const chosen = habitual?.get(inputs.recipe.nanHabit as NanHabit) ?? evaluate;
+    return floats === undefined ? chosen(args) : floats.evaluate(inst, chosen, args);
+  };
 });
 
 /** The arithmetic of `op` on operands of the type of `like`, for an op that is defined in its terms. */

@@ -7,7 +7,7 @@ import type { Type } from '../../../ir/types.ts';
 import { Abandoned, type Invocation } from '../invocation.ts';
 import { partLayout, partOffset } from '../layout.ts';
 import { LocalMemory, Pointer } from '../memory.ts';
-import { evaluatorOn } from './arithmetic.ts';
+import { arithmetic, evaluatorOn } from './arithmetic.ts';
 import { type Meaning, type Semantics, single, together } from './define.ts';
 
 const ADDRESS_BITS = 48;
@@ -141,10 +141,13 @@ const resizeAddress: Meaning = single(({ type }) => ([source]) => {
   return address === undefined ? undefined : wrap(address, type.kind === 'pointer' ? 64 : type.width);
 });
 
-const bitcast: Meaning = single(({ type, operands: [source] }) => {
+const castAddress: Meaning = single(({ type, operands: [source] }) => {
   const evaluate = evaluatorOn(Op.Bitcast, source, 1, type);
-  return source.type.kind === 'pointer' ? (args) => evaluate([addressOf(args[0])]) : evaluate;
+  return (args) => evaluate([addressOf(args[0])]);
 });
+
+const bitcast: Meaning = (inst, program) =>
+  (inst.operands[0].type.kind === 'pointer' ? castAddress : arithmetic)(inst, program);
 
 export const MEMORY: Semantics = [
   [Op.Variable, variable],

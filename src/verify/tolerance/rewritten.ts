@@ -5,12 +5,12 @@
  * Sparing those instructions the noise keeps, say, a hash like `fract(sin(x) * 43758.5)` from
  * excusing every fault after it.
  */
-import type { Data } from '../ir/bits.ts';
-import type { Instruction } from '../ir/instruction.ts';
-import { partOf } from '../ir/ops/evaluators.ts';
-import type { Evaluate } from '../ir/ops/op.ts';
-import { mix, mixWide } from './inputs/hash.ts';
-import type { FloatObserver } from './interpreter/noise.ts';
+import type { Data } from '../../ir/bits.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import { partOf } from '../../ir/ops/evaluators.ts';
+import type { Evaluate } from '../../ir/ops/op.ts';
+import { mix, mixWide } from '../inputs/hash.ts';
+import { computes, type FloatObserver } from '../interpreter/float-observer.ts';
 
 interface Executions {
   /** Hashes of the op with its operands, lane by lane where lanes are independent. */
@@ -27,6 +27,7 @@ export class FloatLog implements FloatObserver {
 
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
     const result = evaluate(args);
+    if (!computes(inst)) return result;
     let executions = this.byInstruction.get(inst);
     if (executions === undefined) {
       executions = { computations: new Set(), operands: new Set(), results: new Set() };

@@ -1,5 +1,5 @@
 /**
- * Makes one run take, at random, the freedom that the float mode gives an optimizer. How far that
+ * Makes one run take, at random, the freedom that relaxed floats give an optimizer. How far that
  * moves an output is how far a valid rewrite may move it.
  *
  * Operands are disturbed as well as results. That scales the noise to the terms of a sum rather
@@ -10,21 +10,17 @@ import { type Bits, type Data, floatFormat } from '../../ir/bits.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { partOf } from '../../ir/ops/evaluators.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { Evaluate, OpInfo } from '../../ir/ops/op.ts';
+import type { Evaluate } from '../../ir/ops/op.ts';
 import type { Type } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
 import { Random } from '../inputs/hash.ts';
+import { computes, type FloatObserver } from '../interpreter/float-observer.ts';
 
 const SUMS = new Set([Op.FAdd, Op.FSub]);
 /** Their error can be far larger than a few units in the last place of the result. */
 const CANCELLING = new Set([...SUMS, Op.FMix, Op.Fma, Op.Dot]);
 const PRODUCTS = new Set([Op.FMul, Op.FScale, Op.MatScale, Op.OuterProduct]);
 const DIVISIONS = new Set([Op.FDiv, Op.FMod, Op.FRem]);
-/** They pass floats on, or look at their bits, without computing on them. */
-const MOVES = new Set<OpInfo>([
-  ...[Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.ExtractDynamic, Op.InsertDynamic, Op.Transpose],
-  ...[Op.Select, Op.Bitcast, Op.IsNan, Op.IsInf, Op.PackDouble2x32, Op.UnpackDouble2x32],
-]);
 
 const EPSILON: Readonly<Record<number, number>> = { 16: 2 ** -10, 32: 2 ** -23, 64: 2 ** -52 };
 /** Past this magnitude, or below its inverse, another order of the same products may overflow or underflow. */
@@ -33,29 +29,22 @@ const SAFE_RANGE: Readonly<Record<number, number>> = { 16: 2 ** 13, 32: 2 ** 100
 /** How many times the noise of one operation may lie between two values that are taken as equal. */
 const TIE_REACH = 2;
 
-/** Whether the float mode has a say in the instruction's result. */
-export function isFloatArithmetic({ op, type, operands }: Instruction): boolean {
-  return !MOVES.has(op) && (type.scalar.kind === 'float' || operands[0]?.type.scalar.kind === 'float');
-}
-
-/** Stands between float arithmetic and its evaluator. */
-export interface FloatObserver {
-  evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data;
-}
-
 /** What the second of two shaders was free to do with floats. */
 export interface Freedom {
   /** The freedom that the optimizer had. */
   readonly floatMode?: FloatMode;
-  /** It has a GPU's own division, `pow` and the like, which Vulkan lets be inexact even in precise code. */
+  /**
+   * It was lowered. It then has a GPU's own division, `pow` and the like, which Vulkan lets be inexact
+   * even in precise code, and is held to no more than relaxed floats elsewhere.
+   */
   readonly approximates?: boolean;
 }
 
 export class Noise implements FloatObserver {
   /** Whether the run had any instruction that the float mode leaves free. */
   wasUsed = false;
-  /** False disturbs the NaNs, infinities and zeros of `KeepSpecials` instructions too. */
-  keepsSpecials = true;
+  /** Otherwise zeros get either sign, and NaNs and infinities become undefined. */
+  keepsSpecials = false;
   private readonly random: Random;
   private readonly only: ReadonlySet<Instruction> | undefined;
   private readonly ulps: number;
@@ -72,13 +61,14 @@ export class Noise implements FloatObserver {
   }
 
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
+    if (!computes(inst)) return evaluate(args);
     const { floatMode, approximates } = this.freedom;
     const isRelaxed = floatMode === 'fast' && inst.has(Flag.Relaxed) && !inst.has(Flag.Exact);
     const isExact = (floatMode === 'exact' || inst.has(Flag.Exact)) && !(approximates && inst.op.approximate);
     if (isExact || (!isRelaxed && this.only?.has(inst) === false)) return evaluate(args);
     this.wasUsed = true;
     const rounds = isRelaxed || mayRound(inst, args);
-    const keepsSpecials = this.keepsSpecials && inst.has(Flag.KeepSpecials);
+    const { keepsSpecials } = this;
     const disturb = (data: Data, { scalar }: Type): Data => {
       if (data === undefined || scalar.kind !== 'float') return data;
       if (typeof data === 'object') return data.map((part) => disturb(part, scalar));
