@@ -5,7 +5,7 @@ const BUILT = ['test/{cli,package,plugin}/**/*.test.ts'];
 
 export default defineConfig({
   test: {
-    globalSetup: ['scripts/khronos-tools.ts', 'scripts/lavapipe.ts', 'scripts/chromium.ts'],
+    globalSetup: ['scripts/khronos-tools.ts', 'scripts/spirv-cross.ts', 'scripts/lavapipe.ts', 'scripts/chromium.ts'],
     // Loading the source again for each file would take longer than the tests do.
     isolate: false,
     // Vitest's loader would mistake this ES module for CommonJS.

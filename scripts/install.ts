@@ -10,18 +10,18 @@ export interface Toolset {
   /** Its folder under `.tools`. */
   readonly name: string;
   readonly programs: readonly string[];
-  readonly condaPackages: readonly string[];
+  readonly condaPackages?: readonly string[];
   /** Only for programs that run without their dependencies being installed. */
   readonly debianPackages?: readonly string[];
 }
 
 /** Puts the programs first on this process's PATH: conda-forge's, else Debian's. Does nothing if neither can be had. */
 export function install(toolset: Toolset): void {
-  const { debianPackages } = toolset;
+  const { condaPackages, debianPackages } = toolset;
   const conda = join(TOOLS, toolset.name, 'conda');
   const debian = join(TOOLS, toolset.name, 'debian');
   const sources = [
-    { folder: join(conda, 'bin'), fetch: () => fromCondaForge(toolset.condaPackages, conda) },
+    { folder: join(conda, 'bin'), fetch: () => condaPackages && fromCondaForge(condaPackages, conda) },
     { folder: join(debian, 'usr/bin'), fetch: () => debianPackages && fromDebian(debianPackages, debian) },
   ];
   const source = sources.find(

@@ -1,6 +1,6 @@
 /** What can be told of one pointer, or of one access through it, without looking at the code around. */
 import { constantIndex } from '../ir/constants.ts';
-import { builtInOf, type Decoration, decoration, NONE } from '../ir/decorations.ts';
+import { builtInOf, type Decoration, decoration, hasDecoration, NONE } from '../ir/decorations.ts';
 import { type Instruction, producedBy } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Member, Type } from '../ir/types.ts';
@@ -35,6 +35,19 @@ const BLOCK = /^(Buffer)?Block$/;
 /** Whether `steps` that were taken into a copy of this memory may be taken into it. Push constants need uniform indices. */
 export function acceptsSteps(pointer: Value, steps: readonly Value[]): boolean {
   return pointer.type.mode !== 'push' || steps.every(({ op }) => op.isConstant);
+}
+
+/** Whether a path into a buffer picks a column of a row-major matrix by a run-time index, which naga refuses. */
+export function picksRowMajorColumn(root: Value, steps: readonly Value[]): boolean {
+  let type = root.type.element;
+  let isRowMajor = false;
+  for (const step of steps) {
+    const index = constantIndex(step);
+    if (type.kind === 'matrix') return isRowMajor && index === undefined;
+    if (type.kind === 'struct') isRowMajor = hasDecoration(type.members[index as number], 'RowMajor');
+    type = type.part(index ?? 0);
+  }
+  return false;
 }
 
 /** What a variable or a parameter that points to this type has to say: that a device address held there may alias. */

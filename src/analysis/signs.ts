@@ -1,8 +1,8 @@
 /** The IR's integers have no sign. This gives them the signs that need the fewest casts. */
+import { Feature } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
-import type { Region } from '../ir/region.ts';
 import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 import { joinsOf, walk } from '../ir/walk.ts';
@@ -25,8 +25,6 @@ export interface SignRules {
   operandSign(inst: Instruction, index: number): Demand;
   /** For a function's param, or at -1 its result, if that is not for the optimizer to choose. */
   signatureSign?(func: Func, index: number): Sign;
-  /** Whether globals are numbered and given signs too. */
-  readonly coversGlobals: boolean;
 }
 
 export function hasSign({ type }: Value): boolean {
@@ -45,13 +43,13 @@ export function texelSign({ operands: [{ type }] }: Instruction): Sign {
 /** Nodes 0 and 1 stand for the two signs themselves. */
 const FIXED_NODES = 2;
 
-/** The dense number that `Signs` gave a value of a function. Negative marks never collide with `freshMark`'s. */
+/** The dense number that `Signs` gave a value. Negative marks never collide with `freshMark`'s. */
 export function slotOf(value: Value): number {
   return ~value.mark;
 }
 
 /**
- * Numbers the values of every function and gives each integer a sign. Values that have to agree
+ * Numbers the values of a module and gives each integer a sign. Values that have to agree
  * form a class, which takes the sign that most of the loads, stores and other fixed points around
  * it have. A value that some user needs with the other sign is cast once, where it is defined.
  */
@@ -59,7 +57,6 @@ export class Signs {
   /** The sign of what nothing constrains. One sign for all of it saves types and constants. */
   readonly usual: Sign;
   private readonly rules: SignRules;
-  private readonly skipped: Region | undefined;
   /** A union-find forest over the slots. A value of fixed sign points at that sign's node. */
   private readonly parents: number[] = [UNSIGNED, SIGNED];
   private readonly returnNodes = new Map<Func, number>();
@@ -70,8 +67,7 @@ export class Signs {
 
   constructor(module: Module, rules: SignRules) {
     this.rules = rules;
-    this.skipped = rules.coversGlobals ? undefined : module.globals;
-    if (rules.coversGlobals) walk(module.globals, (inst) => this.visit(inst, undefined));
+    walk(module.globals, (inst) => this.visit(inst, undefined));
     for (const func of module.functions) {
       this.returnNodes.set(func, rules.signatureSign?.(func, -1) ?? this.addNode());
       for (const param of func.params) {
@@ -91,7 +87,7 @@ export class Signs {
       this.votes[Math.max(a, b)] += vote;
       balance += vote;
     }
-    this.usual = balance > 0 ? SIGNED : UNSIGNED;
+    this.usual = balance > 0 || !module.mayUse(Feature.Unsigned) ? SIGNED : UNSIGNED;
     this.casts = new Uint8Array(this.slotCount);
     for (let i = 0; i < demands.length; i += 2) {
       if (this.signOfNode(demands[i]) !== this.signOfNode(demands[i + 1])) this.casts[demands[i]] = 1;
@@ -132,7 +128,6 @@ export class Signs {
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
       if (!hasSign(operand) || operand.op.isConstant) continue;
-      if (this.skipped !== undefined && (operand as Instruction).region === this.skipped) continue;
       if (op.isJump) this.require(operand, slotOf(inst.target.params[i]));
       else if (op === Op.Call) this.require(operand, slotOf(inst.callee.params[i]));
       else if (op === Op.Return) this.require(operand, this.returnNodes.get(func as Func) as number);

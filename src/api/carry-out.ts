@@ -1,4 +1,5 @@
 /** Takes one shader through a plan: reading, passes and writing. */
+import { provenFeatures } from '../analysis/features-in-use.ts';
 import type { Module } from '../ir/module.ts';
 import type { PassStep } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
@@ -6,7 +7,7 @@ import { checkAbilities } from '../targets/abilities.ts';
 import type { ConstantFile } from '../targets/target.ts';
 import type { Inconclusive, Same } from '../verify/index.ts';
 import { faultIn, guarded, isUnmodelled } from './faults.ts';
-import { checkShader, type Format, formatOf, type Outputs, type Shader } from './formats.ts';
+import { checkShader, FORMATS, type Format, formatOf, type Outputs, type Shader } from './formats.ts';
 import type { Plan } from './options.ts';
 import { readShader, writeShader } from './shaders.ts';
 import { checkVersion } from './target-env.ts';
@@ -69,8 +70,10 @@ export function readForPlan(input: Shader, plan: Plan, warnings: string[]): Modu
   const module = readShader(kit, input, { ...plan, warn: (message) => warnings.push(message) });
   if (driver !== undefined)
     guarded('the target', plan.file, () => checkAbilities(module, driver.gpu, driver.abilities));
-  if (driver !== undefined || (plan.to ?? formatOf(input, plan.file)) === 'spirv')
-    warnings.push(...(kit.lowerForSpirv?.(module, plan.file) ?? []));
+  const to = plan.to ?? formatOf(input, plan.file);
+  if (driver !== undefined || to === 'spirv') warnings.push(...(kit.lowerForSpirv?.(module, plan.file) ?? []));
+  // A target's output goes to no translator.
+  if (driver === undefined) module.features = FORMATS[to].features | provenFeatures(module);
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, plan.file);
   return module;
 }

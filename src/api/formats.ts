@@ -3,6 +3,7 @@
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { isSpirv } from '../formats/spirv/binary.ts';
 import { BurnishError } from '../ir/error.ts';
+import { ALL_FEATURES, Feature, type Features } from '../ir/features.ts';
 import { checkSize, MAX_SHADER_BYTES } from '../ir/limits.ts';
 
 /** The contents of a shader file. Text may come as a string or as its bytes. */
@@ -20,14 +21,27 @@ export type Format = keyof Outputs;
 interface Traits {
   readonly title: string;
   readonly extension: string;
+  /** What every tool that takes this format has. Output uses others only if the input did. */
+  readonly features: Features;
   /** Whether the content alone shows that it is in this format. */
   recognizes(input: Shader): boolean;
 }
 
 export const FORMATS: Readonly<Record<Format, Traits>> = {
-  spirv: { title: 'SPIR-V', extension: '.spv', recognizes: (input) => typeof input !== 'string' && isSpirv(input) },
-  wgsl: { title: 'WGSL', extension: '.wgsl', recognizes: () => false },
-  ir: { title: 'IR text', extension: '.bir', recognizes: (input) => /^\uFEFF?[ \t]*burnish-ir\b/m.test(textOf(input)) },
+  spirv: {
+    title: 'SPIR-V',
+    extension: '.spv',
+    features: 0,
+    recognizes: (input) => typeof input !== 'string' && isSpirv(input),
+  },
+  // wgpu translates WGSL to GLSL ES 3.00 for WebGL.
+  wgsl: { title: 'WGSL', extension: '.wgsl', features: ALL_FEATURES & ~Feature.BitFields, recognizes: () => false },
+  ir: {
+    title: 'IR text',
+    extension: '.bir',
+    features: 0,
+    recognizes: (input) => /^\uFEFF?[ \t]*burnish-ir\b/m.test(textOf(input)),
+  },
 };
 
 export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];

@@ -87,6 +87,7 @@ export class Cloner {
 export function cloneModule(module: Module): Module {
   const copy = new Module(module.constants);
   copy.version = module.version;
+  copy.features = module.features;
   copy.addressingModel = module.addressingModel;
   copy.memoryModel = module.memoryModel;
   copy.capabilities.clear();

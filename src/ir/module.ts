@@ -1,5 +1,6 @@
 import { ConstantPool } from './constants.ts';
 import { type Decoration, NONE } from './decorations.ts';
+import { ALL_FEATURES, Feature, type Features } from './features.ts';
 import type { Instruction } from './instruction.ts';
 import { Join, type Param } from './join.ts';
 import * as Op from './ops/index.ts';
@@ -54,6 +55,8 @@ export interface SourceText {
 export class Module {
   /** The SPIR-V version that output may use, as `0x10300` for 1.3. */
   version = 0x10000;
+  /** What rewrites may bring in. It belongs to the run, not to the shader, and no format stores it. */
+  features: Features = ALL_FEATURES;
   addressingModel = 'Logical';
   memoryModel = 'GLSL450';
   readonly capabilities = new Set<string>(['Shader']);
@@ -76,6 +79,11 @@ export class Module {
     this.constants = constants;
   }
 
+  mayUse(wanted: Features): boolean {
+    const available = this.version < SPIRV_1_4 ? this.features & ~SINCE_SPIRV_1_4 : this.features;
+    return (wanted & ~available) === 0;
+  }
+
   /** A snapshot of the global variables. */
   variables(): Instruction[] {
     return this.globals.instructions().filter((inst) => inst.op === Op.Variable);
@@ -83,6 +91,7 @@ export class Module {
 }
 
 export const SPIRV_1_4 = 0x10400;
+const SINCE_SPIRV_1_4 = Feature.CompositeSelects | Feature.LogicalCopies;
 
 export function versionName(version: number): string {
   return `${version >> 16}.${(version >> 8) & 0xff}`;

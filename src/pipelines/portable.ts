@@ -18,7 +18,6 @@ import { trivialContinues } from '../passes/control-flow/trivial-continues.ts';
 import { combineStores } from '../passes/memory/combine-stores.ts';
 import { copyPropVars } from '../passes/memory/copy-prop-vars.ts';
 import { deadWriteVars } from '../passes/memory/dead-write-vars.ts';
-import { formCopies } from '../passes/memory/form-copies.ts';
 import { mergeLoads } from '../passes/memory/merge-loads.ts';
 import { narrowLoads } from '../passes/memory/narrow-loads.ts';
 import { widenLoads } from '../passes/memory/widen-loads.ts';
@@ -140,7 +139,6 @@ function portable(inlining: Step, cleanUp: Step): Pipeline {
     // These hide loads from the passes above.
     ifProgress(mergeLoads, when(HAS_BRANCHES, mergeLoads, cse, hoist)),
     narrowLoads,
-    formCopies,
     sweep,
   );
 }

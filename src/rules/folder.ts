@@ -1,6 +1,7 @@
 /** Evaluates instructions whose operands are constants. */
 import { controlledFloatWidths, type FloatMode, floatWidthsOf, isExact } from '../analysis/float-freedom.ts';
 import type { Constant, ConstantPool } from '../ir/constants.ts';
+import { featuresOfConstant } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import { isDefined } from '../ir/ops/evaluators.ts';
@@ -16,11 +17,13 @@ const MOST_PARTS_COPIED = 16;
 const MOVES = new Set<OpInfo>([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Select, Op.Bitcast, Op.CopyLogical]);
 
 export class Folder {
+  private readonly module: Module;
   private readonly constants: ConstantPool;
   private readonly floatMode: FloatMode;
   private readonly controlledWidths: number;
 
   constructor(module: Module, floatMode: FloatMode) {
+    this.module = module;
     this.constants = module.constants;
     this.floatMode = floatMode;
     this.controlledWidths = controlledFloatWidths(module);
@@ -60,7 +63,7 @@ export class Folder {
     if (constant !== undefined) inst.replaceWith(constant);
   }
 
-  /** The result of an op on constants, unless the op leaves some of it undefined. */
+  /** The result of an op on constants, unless the op leaves some of it undefined, or the module may not hold it. */
   evaluate(op: OpInfo, site: Site): Constant | undefined {
     const { type, literals } = site;
     const operands = site.operands as readonly Constant[];
@@ -75,7 +78,9 @@ export class Folder {
     if (op.variesOnNaN && operands.some(holdsNaN)) return undefined;
     const result = op.evaluator?.(site)(operands.map((operand) => operand.data));
     const passesUndefOn = op === Op.Construct || op === Op.Shuffle;
-    return passesUndefOn || isDefined(result) ? this.constants.fromData(type, result) : undefined;
+    if (!passesUndefOn && !isDefined(result)) return undefined;
+    const constant = this.constants.fromData(type, result);
+    return this.module.mayUse(featuresOfConstant(constant)) ? constant : undefined;
   }
 
   private inserted(whole: Constant, indices: readonly number[], part: Constant): Constant | undefined {

@@ -3,6 +3,7 @@ import { Reassociate } from '../analysis/float-freedom.ts';
 import { floatFormat } from '../ir/bits.ts';
 import { Builder } from '../ir/builder.ts';
 import { type Constant, isConstant } from '../ir/constants.ts';
+import { type Features, featuresOf } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -23,6 +24,8 @@ export interface Rewrite {
 export interface Scope extends Bindings {
   /** The instruction below the root that an equal part of the search has matched. */
   matchedBy(expression: Expression): Value | undefined;
+  /** Those of the instructions that the search has matched. */
+  matchedFeatures(): Features;
 }
 
 const ONLY_32_BITS = new Set<OpInfo>([
@@ -77,7 +80,7 @@ export class Instantiator {
     this.scope = scope;
   }
 
-  /** Leaves the IR as it was if the replacement is ill-typed here, not allowed at this width, or has a bad constant. */
+  /** Leaves the IR as it was if the replacement is ill-typed or not allowed here, or has a bad constant. */
   replace(root: Instruction, rule: Rule, flags: number): Rewrite | undefined {
     const built: Instruction[] = [];
     this.builder.replacing(root).flags = flags;
@@ -135,10 +138,17 @@ export class Instantiator {
       const constant = this.folded(op, site);
       if (constant !== undefined || this.lowered === undefined) return constant;
     }
-    if (this.built === undefined || !isAllowedInVulkan(op, site)) return undefined;
+    if (this.built === undefined || !isAllowedInVulkan(op, site) || !this.mayMake(op, site)) return undefined;
     const inst = this.builder.emitAs(type, op, operands, literals);
     this.built.push(inst);
     return inst;
+  }
+
+  /** A lowering was asked for by name, and what the matched code uses is not new. */
+  private mayMake(op: OpInfo, site: Site): boolean {
+    const { module } = this.builder;
+    const needed = featuresOf({ op, ...site });
+    return module.mayUse(needed) || this.lowered !== undefined || module.mayUse(needed & ~this.scope.matchedFeatures());
   }
 
   /** Those with types of their own go first, and lend them to the others. */

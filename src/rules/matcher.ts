@@ -4,6 +4,7 @@ import { type FloatMode, floatFreedom, NoNaN, NoSignedZero } from '../analysis/f
 import { FloatObservers } from '../analysis/float-observers.ts';
 import { floatFormat, wrap } from '../ir/bits.ts';
 import { type Constant, isConstant } from '../ir/constants.ts';
+import { type Features, featuresOf } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -75,6 +76,13 @@ export class Matcher implements Match, Scope {
     const { steps } = this.entry as Entry;
     for (let i = 1; i < steps.length; i++) if (isSamePattern(expression, steps[i].pattern)) return this.matched[i];
     return undefined;
+  }
+
+  matchedFeatures(): Features {
+    let features = 0;
+    for (const [index, { pattern }] of (this.entry as Entry).steps.entries())
+      if (pattern.kind === 'expression') features |= featuresOf(this.matched[index] as Instruction);
+    return features;
   }
 
   /** Matches step `index` and all after it, backtracking over the orders of commutative operands. */

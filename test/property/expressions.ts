@@ -1,5 +1,5 @@
 /** Random values. Where an op is undefined for some operands, they are first brought into its domain. */
-import { SPIRV_1_4 } from '../../src/ir/module.ts';
+import { Feature } from '../../src/ir/features.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import type { OpInfo } from '../../src/ir/ops/op.ts';
 import { BOOL, F32, I32, matrixOf, type Type, vectorOf, withScalar } from '../../src/ir/types.ts';
@@ -59,7 +59,7 @@ function bitTest(scope: Scope, value: Value): Value {
 export function expression(scope: Scope, type: Type, depth: number): Value {
   const { dice, world } = scope;
   const of: Source = (wanted) => randomValue(scope, wanted, depth - 1);
-  const canSelect = type.isScalarOrVector || world.module.version >= SPIRV_1_4;
+  const canSelect = type.isScalarOrVector || world.module.mayUse(Feature.CompositeSelects);
   const { kind } = type.scalar;
   return dice.oneOf(
     [kind === 'int' && 12, () => integer(scope, type, of)],
@@ -97,7 +97,10 @@ function integer(scope: Scope, type: Type, of: Source): Value {
     [1, () => scope.emit(Op.Select, of(withScalar(type, BOOL)), k(1), k(0))],
     [
       isWord && 1,
-      () => (dice.chance(0.7) ? scope.emit(dice.pick(WORD_UNARY), of(type)) : binary([Op.UMulHigh, Op.SMulHigh])),
+      () =>
+        scope.world.plain || dice.chance(0.7)
+          ? scope.emit(dice.pick(WORD_UNARY), of(type))
+          : binary([Op.UMulHigh, Op.SMulHigh]),
     ],
     [
       isWord && 1,
@@ -126,10 +129,13 @@ function integer(scope: Scope, type: Type, of: Source): Value {
 }
 
 function boolean(scope: Scope, type: Type, of: Source): Value {
-  const { dice } = scope;
+  const { dice, world } = scope;
   return dice.oneOf(
     [8, () => comparison(scope, type, of)],
-    [4, () => scope.emit(dice.pick([Op.And, Op.And, Op.Or, Op.Or, Op.Xor, Op.Xnor]), of(type), of(type))],
+    [
+      (type.isScalar || world.module.mayUse(Feature.VectorLogic)) && 4,
+      () => scope.emit(dice.pick([Op.And, Op.And, Op.Or, Op.Or, Op.Xor, Op.Xnor]), of(type), of(type)),
+    ],
     [2, () => scope.emit(Op.Not, of(type))],
     [type.isScalar && 1, () => scope.emit(dice.pick([Op.All, Op.Any]), of(vectorOf(BOOL, 2 + dice.below(3))))],
   );

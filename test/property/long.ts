@@ -1,9 +1,14 @@
 /** The long run: `npm run test:long -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
 import { Command } from 'commander';
 import { setup as findKhronosTools } from '../../scripts/khronos-tools.ts';
+import { setup as findSpirvCross } from '../../scripts/spirv-cross.ts';
 import { natural } from '../support/arguments.ts';
 import { randomProgram } from './program.ts';
 import { check, explain, treatmentsFor } from './properties.ts';
+import { translated } from './translated.ts';
+
+/** The translators cost as much as all the checks of some twenty programs. Odd, so that both pipelines get turns. */
+const TRANSLATED_EVERY = 49;
 
 const { count, seed, failures } = new Command('test:long')
   .option('--count <n>', 'how many programs to try', natural, 10_000)
@@ -13,13 +18,19 @@ const { count, seed, failures } = new Command('test:long')
   .opts<{ count: number; seed: number; failures: number }>();
 
 findKhronosTools();
+findSpirvCross();
 let tried = 0;
 let failed = 0;
 for (; tried < count && failed < failures; tried++) {
   if (tried % 1000 === 0 && tried > 0) console.error(`${tried} of ${count} tried, ${failed} failed`);
   const program = randomProgram(seed + tried);
-  for (const treatment of treatmentsFor(seed + tried)) {
-    const failure = check(seed + tried, treatment, program);
+  const trials = treatmentsFor(seed + tried).map((treatment) => ({ treatment, program }));
+  if ((seed + tried) % TRANSLATED_EVERY === 0) {
+    const treatment = translated((seed + tried) % 2 === 0 ? '-O' : '-Os', ['naga', 'msl', 'glsl', 'hlsl']);
+    trials.push({ treatment, program: randomProgram(seed + tried, true) });
+  }
+  for (const trial of trials) {
+    const failure = check(seed + tried, trial.treatment, trial.program);
     if (failure === undefined) continue;
     console.log(`${explain(failure)}\n`);
     failed++;

@@ -1,5 +1,5 @@
 /** Random accesses to memory, all in bounds and to what has been written. */
-import { SPIRV_1_4 } from '../../src/ir/module.ts';
+import { Feature } from '../../src/ir/features.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { BOOL, F32, I32, type Type } from '../../src/ir/types.ts';
 import { Flag, type Value } from '../../src/ir/value.ts';
@@ -67,7 +67,7 @@ export function loadOf(scope: Scope, type?: Type): Value | undefined {
   const load = scope.builder.load(pointer);
   if (pointer.type.mode === 'ssbo' && scope.dice.chance(0.02)) load.flags |= Flag.Volatile;
   const plain = scope.world.composites.find(({ name }) => `Laid${name}` === load.type.name);
-  const canConvert = plain !== undefined && scope.world.module.version >= SPIRV_1_4;
+  const canConvert = plain !== undefined && scope.world.module.mayUse(Feature.LogicalCopies);
   if (canConvert) scope.emitAs(plain, Op.CopyLogical, load);
   return scope.offer(load);
 }

@@ -9,9 +9,9 @@ import { BodyGenerator, type Callee } from './statements.ts';
 import { randomWorld } from './world.ts';
 
 /** A valid program that ends, and does nothing undefined, whatever its inputs are. */
-export function randomProgram(seed: number): Module {
+export function randomProgram(seed: number, plain = false): Module {
   const dice = new Dice(seed);
-  const world = randomWorld(dice);
+  const world = randomWorld(dice, plain);
   const { module, globals } = world;
   const [main] = module.functions;
   const { count, enabled, data, alias, apart, uniforms, varying, flat, lane, ints, floats, color } = globals;

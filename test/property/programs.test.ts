@@ -18,6 +18,7 @@ import {
   textRoundTrip,
   wholePipeline,
 } from './properties.ts';
+import { translated } from './translated.ts';
 
 const PROGRAMS = Array.from({ length: 60 }, (_, seed) => randomProgram(seed));
 
@@ -71,6 +72,18 @@ describe('a program stays valid and behaves as before', () => {
   ])('after %s', (name, treatment, count) => {
     expectNoFailure(treatment, count, hashText(name) % PROGRAMS.length);
   });
+});
+
+test('whatever translator takes a program takes it optimized', () => {
+  const taken = [];
+  for (let seed = 0; seed < 16; seed++) {
+    const translators = seed < 4 ? ['naga', 'msl', 'glsl', 'hlsl'] : ['naga', 'msl'];
+    const treatment = translated(seed % 2 === 0 ? '-O' : '-Os', translators, (name) => taken.push(name));
+    const failure = check(seed, treatment, randomProgram(seed, true));
+    if (failure !== undefined) expect.fail(explain(failure));
+  }
+  expect(new Set(taken).size).toBe(4);
+  expect(taken.filter((name) => name === 'naga').length).toBeGreaterThan(8);
 });
 
 describe('a faulty pass is caught, and its program shrunk', () => {

@@ -1,5 +1,6 @@
 /** The module that a random program starts from: its stage, its types, and the memory that it can reach. */
 import { parseModule } from '../../src/formats/text/index.ts';
+import { Feature } from '../../src/ir/features.ts';
 import type { Instruction } from '../../src/ir/instruction.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { BOOL, F16, F32, F64, I8, I16, I32, I64, type Type } from '../../src/ir/types.ts';
@@ -18,6 +19,7 @@ export const RESULT_SLOTS = 8;
 export interface World {
   readonly module: Module;
   readonly stage: Stage;
+  readonly plain: boolean;
   readonly globals: Readonly<Record<string, Instruction>>;
   /** The common ones appear several times. */
   readonly scalars: readonly Type[];
@@ -51,10 +53,13 @@ const ENTRIES: Record<Stage, string> = {
     entry Fragment "main" main @OriginUpperLeft`,
 };
 
-export function randomWorld(dice: Dice): World {
-  const stage = dice.pick<Stage>(['single', 'single', 'single', 'single', 'workgroup', 'fragment', 'fragment']);
+/** A `plain` one keeps to what translators take: one invocation, 32-bit numbers, simple layouts, and no shared binding. */
+export function randomWorld(dice: Dice, plain: boolean): World {
+  const stage = plain
+    ? 'single'
+    : dice.pick<Stage>(['single', 'single', 'single', 'single', 'workgroup', 'fragment', 'fragment']);
   const version = dice.pick(['1.3', '1.4', '1.5', '1.6']);
-  const widths = WIDTHS.filter(() => dice.chance(0.12));
+  const widths = WIDTHS.filter(() => !plain && dice.chance(0.12));
   const capabilities = ['Shader', ...widths.map(([capability]) => capability)];
   if (stage === 'fragment' && version === '1.6') capabilities.push('DemoteToHelperInvocation');
   if (stage === 'workgroup')
@@ -72,10 +77,10 @@ export function randomWorld(dice: Dice): World {
       lanes: s32x4 @Offset(16),
       floats: f32x4 @Offset(32),
       pairs: array<LaidPair, 2, stride 16> @Offset(48),
-      matrix: mat<f32x2, 2> @Offset(80) @${dice.pick(['ColMajor', 'RowMajor'])} @MatrixStride(8),
+      matrix: mat<f32x2, 2> @Offset(80) @${plain ? 'ColMajor' : dice.pick(['ColMajor', 'RowMajor'])} @MatrixStride(8),
     }
     struct View @Block { first: i32x2 @Offset(0), rest: array<s32, 6, stride 4> @Offset(8) }
-    struct Uniforms @Block { ints: i32x4 @Offset(0), floats: f32x4 @Offset(16), pair: LaidPair @Offset(32) }
+    struct Uniforms @Block { ints: i32x4 @Offset(0), floats: f32x4 @Offset(16)${plain ? '' : ', pair: LaidPair @Offset(32)'} }
     struct Results {
       ints: array<i32, ${RESULT_SLOTS}, stride 4> @Offset(0),
       floats: array<f32, ${RESULT_SLOTS}, stride 4> @Offset(${4 * RESULT_SLOTS}),
@@ -83,7 +88,7 @@ export function randomWorld(dice: Dice): World {
     struct AllResults @Block { array<Results, ${WORKGROUP_SIZE}, stride ${8 * RESULT_SLOTS}> @Offset(0) }
     %shapes = var private Shapes
     %data = var ssbo Data @DescriptorSet(0) @Binding(0) @Aliased ${access}
-    %alias = var ssbo ${dice.pick(['Data', 'View'])} @DescriptorSet(0) @Binding(0) @Aliased ${access}
+    %alias = var ssbo ${dice.pick(['Data', 'View'])} @DescriptorSet(0) @Binding(${plain ? 3 : 0}) @Aliased ${access}
     %apart = var ssbo Data @DescriptorSet(0) @Binding(1) ${dice.pick(['', '@Restrict'])} ${access}
     %uniforms = var ubo Uniforms @DescriptorSet(0) @Binding(2)
     %count = spec_constant ${dice.below(4)} @SpecId(0)
@@ -92,9 +97,11 @@ export function randomWorld(dice: Dice): World {
     fn main() { return }`);
   const { shapes, ...globals } = Object.fromEntries(module.globals.instructions().map((inst) => [inst.name, inst]));
   shapes.remove();
+  if (plain) module.features &= ~(Feature.CompositeSelects | Feature.LogicalCopies | Feature.VectorLogic);
   return {
     module,
     stage,
+    plain,
     globals,
     scalars: [
       I32,

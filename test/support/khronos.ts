@@ -40,7 +40,7 @@ function outputOf(program: string, args: string[], input: string | Uint8Array): 
   return stdout;
 }
 
-function run(program: string, args: string[], input: string | Uint8Array) {
+export function run(program: string, args: string[], input: string | Uint8Array) {
   const { status, stdout, stderr, error } = spawnSync(program, args, { input, timeout: 60_000, maxBuffer: 1 << 28 });
   if (error !== undefined && status === null) throw error;
   return { status, stdout, log: status === 0 ? '' : `${stdout}${stderr}` };

@@ -4,8 +4,9 @@ import { asUnsigned, INTEGER_RANGES } from '../../analysis/integer-range.ts';
 import { isReadOnly } from '../../analysis/pointers.ts';
 import { ValueAnalysis } from '../../analysis/value-analysis.ts';
 import { constantIndex } from '../../ir/constants.ts';
+import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import { type Module, SPIRV_1_4 } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { holdsOpaqueType, isMergeable, type Type } from '../../ir/types.ts';
@@ -78,5 +79,7 @@ function isOnMatrices({ type, operands }: Instruction): boolean {
 
 export function isSelectable(type: Type, module: Module): boolean {
   if (holdsOpaqueType(type)) return false;
-  return type.isScalarOrVector || (isMergeable(type) && (type.kind === 'pointer' || module.version >= SPIRV_1_4));
+  return (
+    type.isScalarOrVector || (isMergeable(type) && (type.kind === 'pointer' || module.mayUse(Feature.CompositeSelects)))
+  );
 }

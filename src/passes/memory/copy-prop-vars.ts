@@ -9,7 +9,16 @@
  * to `cse`.
  */
 import { type Alias, alias, mayChange } from '../../analysis/alias.ts';
-import { acceptsSteps, allLanes, constantPrefix, isPlainAccess, isReadOnly, stepsOf } from '../../analysis/pointers.ts';
+import {
+  acceptsSteps,
+  allLanes,
+  constantPrefix,
+  isPlainAccess,
+  isReadOnly,
+  picksRowMajorColumn,
+  rootOf,
+  stepsOf,
+} from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -196,6 +205,7 @@ class Forwarder {
         return undefined;
     }
     const steps = stepsOf(pointer).slice(stepsOf(destination).length);
+    if (picksRowMajorColumn(rootOf(source), [...stepsOf(source), ...steps])) return undefined;
     return acceptsSteps(source, steps) ? this.builder.replacing(load).access(source, steps) : undefined;
   }
 

@@ -5,7 +5,8 @@
  *     store %out, %x                  copy %out, %color
  *
  * It hides the value from other passes, so it comes last. Matrices and aggregates are left alone,
- * as their two sides may differ in layout.
+ * as their two sides may differ in layout. `-O` does without it: the usual compilers write no such
+ * copies, and naga reads one from a row-major matrix transposed.
  */
 import { isUnchangedBetween } from '../../analysis/alias.ts';
 import { isPlainAccess } from '../../analysis/pointers.ts';

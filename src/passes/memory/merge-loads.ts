@@ -6,7 +6,8 @@
  *     %c = load %light.radius         %b = extract<1> %light  …
  *
  * A part then takes one instruction instead of a path and a load. Every part must be used, so that nothing
- * more is read: the application need not have bound the rest.
+ * more is read: the application need not have bound the rest. Without `Feature.BulkLoads`, it takes
+ * only structs within a block.
  */
 import {
   constantPrefix,
@@ -18,6 +19,8 @@ import {
 } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
+import { hasDecoration } from '../../ir/decorations.ts';
+import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Type } from '../../ir/types.ts';
@@ -72,7 +75,11 @@ function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key):
 /** `reads` are in program order, and their first `depth` steps all lead to one `type`. */
 function mergeWithin(builder: Builder, type: Type, reads: readonly Read[], depth: number): boolean {
   if (reads.length < 2 || !type.isAggregate) return false;
-  const isLoadable = !(depth === 0 && isDescriptorArray(rootOf(reads[0].load.operands[0]))) && isSmall(type);
+  const root = rootOf(reads[0].load.operands[0]);
+  const isLoadable =
+    !(depth === 0 && isDescriptorArray(root)) &&
+    isSmall(type) &&
+    (builder.module.mayUse(Feature.BulkLoads) || isPlainStructInBlock(root, type, depth));
   const parts = isLoadable ? partsAfterFirst(type, reads, depth) : [];
   let progress = parts.length >= (depth === 0 ? 2 : 3) && isCovered(type, parts, 0);
   if (progress) merge(builder, parts, depth);
@@ -93,6 +100,13 @@ function isSmall(type: Type): boolean {
         ? isPlain(part.element)
         : part.width >= 32;
   return scalarsIn(type) <= SMALL_AGGREGATE && isPlain(type);
+}
+
+/** What GLSL's `Light light = scene.light` loads, and so what every tool expects. */
+function isPlainStructInBlock(root: Value, type: Type, depth: number): boolean {
+  const isPlain = (part: Type): boolean =>
+    part.kind !== 'array' && part.members.every((field) => !hasDecoration(field, 'RowMajor') && isPlain(field.type));
+  return root.type.mode !== 'in' && depth > (isDescriptorArray(root) ? 1 : 0) && isPlain(type);
 }
 
 /** The first read of a part, and those that it dominates. */

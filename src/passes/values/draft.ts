@@ -2,6 +2,7 @@
 import { hasSideEffects } from '../../analysis/effects.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
+import { type Features, featuresOf } from '../../ir/features.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import type { Module } from '../../ir/module.ts';
@@ -50,6 +51,14 @@ export function markPlan(plan: Plan, mark: number): number {
   return drafts;
 }
 
+function featuresOfPlan(plan: Plan, seen: number): Features {
+  if (!(plan instanceof Draft) || plan.mark === seen) return 0;
+  plan.mark = seen;
+  let features = featuresOf(plan);
+  for (const operand of plan.operands) features |= featuresOfPlan(operand, seen);
+  return features;
+}
+
 /** Larger savings are not told apart, which bounds the search for what dies. */
 const AMPLE_SAVINGS = 16;
 
@@ -63,6 +72,10 @@ export class Rewriter {
   constructor(module: Module) {
     this.module = module;
     this.builder = new Builder(module);
+  }
+
+  mayBuild(plan: Plan): boolean {
+    return this.module.mayUse(featuresOfPlan(plan, freshMark()));
   }
 
   /** By how many instructions the code would shrink if `plan` replaced `root`. */
@@ -88,13 +101,14 @@ export class Rewriter {
     return dying;
   }
 
-  /** Replaces `root` with the plan that saves most, if any saves at all. */
+  /** Replaces `root` with the plan that saves most, if any that may be built saves at all. */
   improve(root: Instruction, plans: readonly (Plan | undefined)[]): Value | undefined {
     let best: Plan | undefined;
     let most = 0;
     for (const plan of plans) {
-      const savings = plan === undefined ? 0 : this.savings(root, plan);
-      if (savings <= most) continue;
+      if (plan === undefined) continue;
+      const savings = this.savings(root, plan);
+      if (savings <= most || !this.mayBuild(plan)) continue;
       best = plan;
       most = savings;
     }

@@ -73,7 +73,7 @@ function merge(group: readonly Instruction[], positions: Map<Value, number>, rew
   const plan = new Packer([], rewriter.module, false).computeAll(group.map(scalarLane));
   const isReady = (part: Plan): boolean =>
     part instanceof Draft ? part.operands.every(isReady) : positionOf(part) < start;
-  if (!isReady(plan)) return undefined;
+  if (!isReady(plan) || !rewriter.mayBuild(plan)) return undefined;
   const kept = freshMark();
   const cost = markPlan(plan, kept) + group.length;
   if (rewriter.dyingWith(group, kept, cost + 1).length <= cost) return undefined;

@@ -53,7 +53,7 @@ function widen(matrix: Instruction, rewriter: Rewriter, maySwap: boolean): void 
   const { constants } = rewriter.module;
   const isLoose = maySwap && !products.some((product) => product.has(Flag.Exact));
   const widening = wideningOf(matrix, op, isLoose, constants);
-  if (widening === undefined) return;
+  if (widening === undefined || !rewriter.mayBuild(widening.matrix)) return;
 
   const plans = products.map((product) => planProduct(product, widening, constants));
   const kept = freshMark();

@@ -14,6 +14,7 @@
 import { allLanes, isDeclared } from '../../analysis/pointers.ts';
 import { walkChanged } from '../../ir/changes.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
+import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -32,7 +33,8 @@ export const undef = functionPass(
     defaults: { fill: 'auto' as string, partialVectors: true as boolean },
   },
   (func, { module, floatMode, since }, { fill, partialVectors }) => {
-    const useNan = fill === 'nan' || (fill === 'auto' && floatMode === 'fast');
+    const useNan =
+      fill === 'nan' || (fill === 'auto' && floatMode === 'fast' && module.mayUse(Feature.NonFiniteConstants));
     return new UndefResolver(module, useNan, partialVectors).run(func, since);
   },
 );

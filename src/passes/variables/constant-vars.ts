@@ -13,6 +13,7 @@
 import { accessesOf, constantPrefix, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
+import { featuresOfValue } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { isMergeable, type Type } from '../../ir/types.ts';
@@ -30,7 +31,7 @@ export const constantVars = modulePass(
     for (const variable of variablesOf(module, ['function', 'private'])) {
       const accesses = variable.has(Flag.Pinned) ? undefined : accessesOf(variable);
       const constant = accesses && constantHeld(module.constants, variable, accesses);
-      if (constant === undefined) continue;
+      if (constant === undefined || !module.mayUse(featuresOfValue(constant.type))) continue;
       if (foldAccesses(builder, variable, constant)) progress = true;
       if (shareTable(builder, variable, constant, tables)) progress = true;
     }

@@ -4,6 +4,7 @@ import {
   isDescriptorArray,
   isPlainAccess,
   isReadOnly,
+  picksRowMajorColumn,
   rootOf,
   stepsOf,
   typeAt,
@@ -44,7 +45,8 @@ export class Tracer {
       'op' in filling
         ? this.placeWritten(filling, steps)
         : placeAmong(filling, steps, (write, rest) => this.placeWritten(write, rest));
-    if (place !== undefined && !acceptsSteps(place.root, steps)) return undefined;
+    if (place !== undefined && (!acceptsSteps(place.root, steps) || picksRowMajorColumn(place.root, place.steps)))
+      return undefined;
     if (place !== undefined && typeAt(place.root.type.element, place.steps).signless === type.signless) return place;
     if (type.kind !== 'struct') return undefined;
     const members = type.members.map((field, index) =>

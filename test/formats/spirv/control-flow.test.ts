@@ -194,9 +194,9 @@ describe('writes', () => {
     expect(skeleton(body)).toBe('Branch Phi BranchConditional');
   });
 
-  test('empty cases straight to the end only while they agree', () => {
+  test('an empty default straight to the end, but no case that has a label', () => {
     const body = '%r = switch %x { case 0 { leave 5 } case 1 { leave 5 } default { leave 6 } } \n store %o, %r';
-    expect(skeleton(body)).toBe('Switch Branch Phi');
+    expect(skeleton(body)).toBe('Switch Branch Branch Phi');
   });
 
   test('a conditional discard as a branch', () => {

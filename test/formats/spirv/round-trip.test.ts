@@ -213,11 +213,11 @@ test('completes a forward pointer before any struct outside its cycle', () => {
   const forward = [...text.matchAll(/OpTypeForwardPointer (%\w+)/g)].map(([, id]) =>
     text.indexOf(`${id} = OpTypePointer`),
   );
-  expect(forward).toHaveLength(1);
-  expect(forward[0]).toBeLessThan(text.indexOf('%Roots = OpTypeStruct'));
+  expect(forward).toHaveLength(2);
+  expect(Math.max(...forward)).toBeLessThan(text.indexOf('%Roots = OpTypeStruct'));
 });
 
-test('spreads a specialized condition over its lanes once, outside the function', () => {
+test('spreads a specialized condition over its lanes in the function, not by a new constant', () => {
   const module = parseModule(`burnish-ir 1
     version 1.3
     %flip = spec_constant true @SpecId(0)
@@ -234,6 +234,7 @@ test('spreads a specialized condition over its lanes once, outside the function'
   const bytes = writeSpirv(module);
   expectValidSpirv(bytes);
   expect(disassemble(bytes).match(/OpSpecConstantComposite|OpCompositeConstruct/g)).toEqual([
-    'OpSpecConstantComposite',
+    'OpCompositeConstruct',
+    'OpCompositeConstruct',
   ]);
 });

@@ -6,7 +6,7 @@ import { isDefined } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { BOOL, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
 import { coreEncoding, type Encoding } from '../encodings.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { readOpaque } from './opaque.ts';
@@ -130,7 +130,8 @@ export class ConstantReader {
     // The workgroup size is read from its decoration, so it stays even where code can use the plain constant.
     const decorated = source.builder.emitAs(type, Op.Construct, operands);
     const { name, decorations } = source.annotations.of(id);
-    Object.assign(decorated, { name, decorations });
+    // SPIRV-Cross declares no constant for its lanes, so code has to reach those through it.
+    Object.assign(decorated, { name, decorations, flags: known === undefined ? Flag.Pinned : 0 });
     return known ?? decorated;
   }
 

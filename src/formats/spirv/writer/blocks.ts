@@ -15,14 +15,16 @@ export interface Fork {
   readonly from: number;
   /** A switch's end: the only destination that it may name directly. */
   readonly switchEnd: Destination | undefined;
-  /** The last destination that it was made to name directly, and what it brings there. */
-  shortcut?: { readonly destination: Destination; readonly ids: readonly number[] };
+  /** The last destination that it was made to name directly. */
+  shortcut?: Destination;
 }
 
 /** One way out of a fork, with the positions of the operands that are to name its block. */
 export interface Arm {
   readonly fork: Fork;
   readonly sites: readonly number[];
+  /** It has labels. It gets a block even if empty: SPIRV-Cross would print a bare `case` in GLSL ES 1.00, which has none. */
+  readonly isCase?: boolean;
 }
 
 /** An `OpLoopMerge` that waits for the end of its header block. */
@@ -130,6 +132,7 @@ export class BlockWriter {
     const arms = cases.map((literals) => ({
       fork,
       sites: literals?.map((literal) => code.all(literal).word(0).length - 1) ?? [defaultSite],
+      isCase: literals !== undefined,
     }));
     code.end();
     return arms;
@@ -156,13 +159,12 @@ export class BlockWriter {
     return code.begin(opcode);
   }
 
-  /** A phi tells its sources apart by block, so a fork can name a destination twice only with the same values. */
-  private takeShortcut({ fork, sites }: Arm, destination: Destination, ids: readonly number[]): boolean {
+  /** A phi tells its sources apart by block, so a fork can name a destination only once. */
+  private takeShortcut({ fork, sites, isCase }: Arm, destination: Destination, ids: readonly number[]): boolean {
+    if (isCase || fork.shortcut === destination) return false;
     if (fork.switchEnd !== undefined && fork.switchEnd !== destination) return false;
-    const earlier = fork.shortcut?.destination === destination ? fork.shortcut.ids : undefined;
-    if (earlier === undefined) destination.incoming.push({ from: fork.from, ids });
-    else if (fork.switchEnd === undefined || earlier.some((id, index) => id !== ids[index])) return false;
-    fork.shortcut = { destination, ids };
+    destination.incoming.push({ from: fork.from, ids });
+    fork.shortcut = destination;
     for (const site of sites) this.output.code.patch(site, destination.label);
     this.arm = undefined;
     return true;

@@ -5,6 +5,7 @@ import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Region } from '../../../ir/region.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
+import { someInstruction } from '../../../ir/walk.ts';
 import { SelectionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { type Arm, Destination, type LoopMerge } from './blocks.ts';
@@ -173,6 +174,8 @@ export class ControlFlowWriter {
     if (jump.target.jumps.length > 1 || this.depth !== open.depth || isInsideExitArm(jump)) return false;
     const isOneBlockLoop = blocks.isInLoopHeader && !open.loop.regions[1].instructions().some(splitsBlock);
     if (blocks.hasRole && !isOneBlockLoop) return false;
+    // SPIRV-Cross prints a continue block as assignments, and HLSL can build an aggregate only in a declaration.
+    if (someInstruction(open.loop.regions[0], buildsAggregate)) return false;
     open.continueTarget = blocks.current();
     return true;
   }
@@ -208,6 +211,10 @@ function isBareExit({ isEmpty, terminator: { op } }: Region): boolean {
 function isInsideExitArm({ region }: Instruction): boolean {
   const { op, regions } = (region as Region).owner as Instruction;
   return op === Op.If && regions.find(isBareExit) === region;
+}
+
+function buildsAggregate({ op, type }: Instruction): boolean {
+  return op === Op.Construct && type.isAggregate;
 }
 
 function splitsBlock({ op }: Instruction): boolean {

@@ -1,33 +1,45 @@
 import { addressAliasing } from '../../../analysis/pointers.ts';
+import { hasSign } from '../../../analysis/signs.ts';
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Type } from '../../../ir/types.ts';
-import { Flag, PARAM_QUALIFIERS } from '../../../ir/value.ts';
+import { Flag, PARAM_QUALIFIERS, type Value } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
 import { FunctionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { ControlFlowWriter } from './control-flow.ts';
+import { HiddenConstants } from './hidden-constants.ts';
 import { InstructionWriter } from './instructions.ts';
 import type { ValueIds, Writing } from './values.ts';
 
 /** Gives the globals that the function uses. */
 export function writeFunction(writing: Writing, values: ValueIds, func: Func): ReadonlySet<Instruction> {
   const { output, blocks } = writing;
-  const instructions = new InstructionWriter(writing, values);
+  const hidden = new HiddenConstants(writing);
+  const instructions = new InstructionWriter(writing, values, hidden);
   values.usedGlobals = new Set();
   writeSignature(writing, values, func);
   blocks.start(output.newId(), false);
+  // Specialization constants are cast here, since naga refuses constants that are derived from them.
+  const inputs = new Set<Value>(func.params);
   walk(func.body, (inst) => {
+    addGlobalIntegers(inst, values, inputs);
+    hidden.declareFor(inst);
     if (inst.op !== Op.Variable) return;
     blocks.location = inst.location;
     instructions.write(inst);
   });
-  for (const param of func.params) values.writeCast(param);
+  for (const input of inputs) values.writeCast(input);
   new ControlFlowWriter(writing, values, instructions, func).region(func.body);
   output.code.add(Spv.OpFunctionEnd, []);
   return values.usedGlobals;
+}
+
+function addGlobalIntegers({ operands, edges }: Instruction, values: ValueIds, found: Set<Value>): void {
+  for (const value of operands) if (hasSign(value) && !value.op.isConstant && values.isGlobal(value)) found.add(value);
+  for (const edge of edges) addGlobalIntegers(edge, values, found);
 }
 
 function writeSignature({ output, globals, signs }: Writing, values: ValueIds, func: Func): void {

@@ -1,4 +1,4 @@
-import { FREE, hasSign, SIGNED, type Sign, signOfType, TIED, UNSIGNED } from '../../../analysis/signs.ts';
+import { FREE, hasSign, SIGNED, type Sign, type Signs, signOfType, TIED, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
@@ -8,7 +8,7 @@ import { Flag, type Value } from '../../../ir/value.ts';
 import { storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { encodeArguments, enumerant, type Output } from './output.ts';
-import { operandSign, resultSign } from './sign-rules.ts';
+import { operandSign } from './sign-rules.ts';
 import { literalWords, type Spelling, spell, writtenType } from './spelling.ts';
 import { TypeWriter } from './types.ts';
 
@@ -17,16 +17,15 @@ export class GlobalWriter {
   readonly types: TypeWriter;
   private readonly module: Module;
   private readonly output: Output;
-  private readonly usualSign: Sign;
+  private readonly signs: Signs;
   /** By sign. What has no sign counts as unsigned. */
   private readonly ids = [new Map<Value, number>(), new Map<Value, number>()];
-  private readonly ownSigns = new Map<Value, Sign>();
-  private readonly composites = new Map<string, number>();
+  private readonly declared = new Set<Value>();
 
-  constructor(module: Module, output: Output, usualSign: Sign) {
+  constructor(module: Module, output: Output, signs: Signs) {
     this.module = module;
     this.output = output;
-    this.usualSign = usualSign;
+    this.signs = signs;
     this.types = new TypeWriter(output, module.constants, this.unsignedId);
   }
 
@@ -37,7 +36,7 @@ export class GlobalWriter {
   };
 
   id(value: Value, demand: Sign | typeof FREE): number {
-    if (!isConstant(value) && !this.ownSigns.has(value)) this.declareWithOperands(value as Instruction);
+    if (!isConstant(value) && !this.declared.has(value)) this.declareWithOperands(value as Instruction);
     const sign = !hasSign(value) ? UNSIGNED : demand === FREE ? this.handySign(value) : demand;
     let id = this.ids[sign].get(value);
     if (id === undefined) {
@@ -49,20 +48,9 @@ export class GlobalWriter {
 
   /** The sign that needs no further declaration, if there is one. */
   handySign(value: Value): Sign {
-    if (!isConstant(value)) {
-      if (!this.ownSigns.has(value)) this.declareWithOperands(value as Instruction);
-      return this.ownSigns.get(value) as Sign;
-    }
-    const other = this.usualSign === SIGNED ? UNSIGNED : SIGNED;
-    return this.ids[other].has(value) ? other : this.usualSign;
-  }
-
-  /** A composite that the IR does not have, of constants or specialization constants. */
-  specComposite(typeId: number, words: readonly number[]): number {
-    const key = `${typeId} ${words}`;
-    const id = this.composites.get(key) ?? this.declare(typeId, { opcode: Spv.OpSpecConstantComposite, words });
-    this.composites.set(key, id);
-    return id;
+    if (!isConstant(value)) return this.signs.of(value);
+    const other = this.signs.usual === SIGNED ? UNSIGNED : SIGNED;
+    return this.ids[other].has(value) ? other : this.signs.usual;
   }
 
   /** A decoration that names a variable which has been removed goes with it. */
@@ -98,34 +86,27 @@ export class GlobalWriter {
     const stack = [global];
     while (stack.length > 0) {
       const inst = stack[stack.length - 1];
-      const missing = inst.operands.filter((operand) => !isConstant(operand) && !this.ownSigns.has(operand));
+      const missing = inst.operands.filter((operand) => !isConstant(operand) && !this.declared.has(operand));
       if (missing.length > 0) stack.push(...(missing as Instruction[]));
-      else if (!this.ownSigns.has(stack.pop() as Instruction)) this.declareGlobal(inst);
+      else if (!this.declared.has(stack.pop() as Instruction)) this.declareGlobal(inst);
     }
   }
 
   private declareGlobal(inst: Instruction): void {
-    const sign = this.signFor(inst);
+    const sign = this.signs.of(inst);
     const ids =
       inst.op === Op.SpecConstant
         ? []
         : inst.operands.map((operand, index) => {
             const demand = hasSign(operand) ? operandSign(inst, index) : FREE;
-            return this.id(operand, demand === TIED ? sign : demand);
+            return this.id(operand, demand === TIED ? this.signs.tiedTo(inst) : demand);
           });
     const id = this.declare(this.types.withSign(writtenType(inst), sign), this.spellGlobal(inst, ids, sign));
-    this.ownSigns.set(inst, sign);
+    this.declared.add(inst);
     this.ids[sign].set(inst, id);
     this.output.name(id, inst.name);
     if (inst.has(Flag.Relaxed)) this.output.decorate(id, 'RelaxedPrecision', []);
     this.decorate(id, inst.decorations);
-  }
-
-  private signFor(inst: Instruction): Sign {
-    const sign = hasSign(inst) ? resultSign(inst) : UNSIGNED;
-    if (sign !== FREE) return sign;
-    const model = inst.operands.find((operand) => hasSign(operand) && !isConstant(operand));
-    return model === undefined ? UNSIGNED : this.handySign(model);
   }
 
   private spellGlobal(inst: Instruction, ids: number[], sign: Sign): Spelling {

@@ -1,16 +1,17 @@
-import { FREE, hasSign, type Sign, TIED } from '../../../analysis/signs.ts';
+import { FREE, hasSign, type Sign, TIED, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { SPIRV_1_4 } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { BOOL, member, pointerTo, structOf, VOID, withScalar } from '../../../ir/types.ts';
+import { BOOL, intType, member, pointerTo, structOf, VOID, withScalar } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import { enumerants } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
+import type { HiddenConstants } from './hidden-constants.ts';
 import { spellMachineOp } from './machine-ops.ts';
 import { encodeArguments, enumerant } from './output.ts';
-import { operandSign } from './sign-rules.ts';
+import { operandSign, takesConstant } from './sign-rules.ts';
 import { spell, writtenType } from './spelling.ts';
 import { isWrittenAtUse, type ValueIds, type Writing } from './values.ts';
 
@@ -18,12 +19,14 @@ import { isWrittenAtUse, type ValueIds, type Writing } from './values.ts';
 export class InstructionWriter {
   private readonly writing: Writing;
   private readonly values: ValueIds;
+  private readonly hidden: HiddenConstants;
   /** The block in which each handle was last made. */
   private readonly handleBlocks = new Map<Value, number>();
 
-  constructor(writing: Writing, values: ValueIds) {
+  constructor(writing: Writing, values: ValueIds, hidden: HiddenConstants) {
     this.writing = writing;
     this.values = values;
+    this.hidden = hidden;
   }
 
   /** The id of an operand in the open block. */
@@ -49,18 +52,22 @@ export class InstructionWriter {
     else if (op === Op.Call) this.emit(inst, Spv.OpFunctionCall, [output.functionId(inst.callee), ...ids]);
     else if (op === Op.UMulHigh || op === Op.SMulHigh) this.highProduct(inst, ids);
     else if (op === Op.F2F16Rtne || op === Op.F2F16Rtz) this.roundedConversion(inst, ids);
+    else if (op === Op.INeg && this.values.signOf(inst) === UNSIGNED)
+      this.emit(inst, Spv.OpISub, [globals.id(module.constants.zero(inst.type), UNSIGNED), ...ids]);
     else if (op === Op.Materialize) this.emit(inst, Spv.OpCopyObject, ids);
     else if (op === Op.CopyLogical && this.values.typeId(inst) === globals.types.id(inst.operands[0].type))
       this.values.alias(inst, ids[0]);
     else {
       if (op === Op.Select && module.version < SPIRV_1_4) ids[0] = this.conditionPerLane(inst, ids[0]);
+      if (op === Op.Insert && mayBeKeptTransposed(inst.operands[0]))
+        ids[0] = this.helper(this.values.typeId(inst), Spv.OpCopyObject, [ids[0]]);
       const { opcode, words } = spellMachineOp(inst, ids, this.writing) ?? spell(inst, ids, output, globals.types);
       this.emit(inst, opcode, words);
     }
   }
 
   private operandIds(inst: Instruction): number[] {
-    const { signs } = this.writing;
+    const { signs, globals } = this.writing;
     const { operands } = inst;
     const ids = new Array<number>(operands.length);
     for (let i = 0; i < operands.length; i++) {
@@ -69,8 +76,11 @@ export class InstructionWriter {
         : inst.op === Op.Call
           ? signs.of(inst.callee.params[i])
           : operandSign(inst, i);
-      ids[i] = this.operand(operands[i], demand === TIED ? signs.of(inst) : demand);
+      const sign = demand === TIED ? signs.tiedTo(inst) : demand;
+      const staysConstant = sign !== FREE && this.values.isGlobal(operands[i]) && takesConstant(inst, i);
+      ids[i] = staysConstant ? globals.id(operands[i], sign) : this.operand(operands[i], sign);
     }
+    this.hidden.substitute(inst, ids);
     return ids;
   }
 
@@ -137,7 +147,8 @@ export class InstructionWriter {
   }
 
   private highProduct(inst: Instruction, ids: readonly number[]): void {
-    const halves = this.writing.globals.types.id(structOf([member(inst.type), member(inst.type)]));
+    const half = member(withScalar(inst.type, intType(inst.type.width, inst.op === Op.SMulHigh)));
+    const halves = this.writing.globals.types.id(structOf([half, half]));
     const product = this.helper(halves, inst.op === Op.UMulHigh ? Spv.OpUMulExtended : Spv.OpSMulExtended, ids);
     this.emit(inst, Spv.OpCompositeExtract, [product, 1]);
   }
@@ -159,9 +170,13 @@ export class InstructionWriter {
     if (type.kind !== 'vector') throw new BurnishError(`a select of a ${type.kind} needs SPIR-V 1.4`);
     const typeId = this.writing.globals.types.id(withScalar(type, BOOL));
     const lanes = new Array<number>(type.lanes).fill(condition);
-    if (this.values.isGlobal(operands[0])) return this.writing.globals.specComposite(typeId, lanes);
     return this.helper(typeId, Spv.OpCompositeConstruct, lanes);
   }
+}
+
+/** SPIRV-Cross puts off transposing a matrix, a row-major one too, and loses track of that in an insert but not in a copy. */
+function mayBeKeptTransposed({ op, type }: Value): boolean {
+  return type.kind === 'matrix' && (op === Op.Transpose || op === Op.Load || op === Op.Extract);
 }
 
 function isMemoryOperand({ kind }: Decoration): boolean {

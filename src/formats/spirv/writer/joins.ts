@@ -51,8 +51,10 @@ export class JoinWriter {
     blocks.start(blocks.labelOf(destination), true);
     for (const param of join.params) {
       const first = incoming[0]?.ids[param.index] ?? globals.id(module.constants.undef(param.type), signs.of(param));
-      // An id that every predecessor has dominates the join.
-      if (incoming.every(({ ids }) => ids[param.index] === first)) this.values.alias(param, first);
+      // An id that every predecessor has dominates the join. But SPIRV-Cross would declare it early and assign it
+      // later, and HLSL can build a struct or an array only where it is declared.
+      const needsPhi = incoming.some(({ ids }) => param.type.isAggregate || ids[param.index] !== first);
+      if (!needsPhi) this.values.alias(param, first);
       else {
         const typeId = this.values.typeId(param);
         output.code.begin(Spv.OpPhi).word(typeId).word(this.values.newId(param));

@@ -10,7 +10,7 @@ import type { Spelling } from './spelling.ts';
 import { spellPlain } from './spelling.ts';
 import type { Writing } from './values.ts';
 
-/** Writes the instructions that lead up to the last one. Every integer in them is unsigned. */
+/** Writes the instructions that lead up to the last one. Every integer that they make is unsigned. */
 class Steps {
   private readonly writing: Writing;
 

@@ -1,6 +1,6 @@
 import { SIGNED, type Sign } from '../../../analysis/signs.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
-import type { Decoration } from '../../../ir/decorations.ts';
+import { type Decoration, hasDecoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import { type ImageShape, intType, type OpaqueShape, Type, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -94,13 +94,21 @@ export class TypeWriter {
 
   private pointer(type: Type): number {
     const storageClass = enumerant('StorageClass', storageClassOf(type.mode)).value;
-    if (type.element.kind === 'struct' && this.needsOpenStruct(type.element)) {
+    if (type.element.kind === 'struct' && (this.isKeptAddress(type) || this.needsOpenStruct(type.element))) {
       const id = this.output.newId();
       this.output.declarations.add(Spv.OpTypeForwardPointer, [id, storageClass]);
       this.forwardPointers.add(type);
       return id;
     }
     return this.strided(type, Spv.OpTypePointer, [storageClass, this.id(type.element)]);
+  }
+
+  /**
+   * A device address that memory may hold. glslang declares each forward, recursive or not, and both `spirv-val`
+   * and SPIRV-Reflect rely on that to tell the pointee from the memory that holds the address.
+   */
+  private isKeptAddress({ mode, element }: Type): boolean {
+    return mode === 'global' && (this.openStructs.size > 0 || hasDecoration(element, 'Block'));
   }
 
   /** Whether a type holds, by value, a struct whose members are being declared. */

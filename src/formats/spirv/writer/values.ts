@@ -41,12 +41,12 @@ export class ValueIds {
   }
 
   id(value: Value, demand: Sign | typeof FREE): number {
-    if (this.isGlobal(value)) {
-      if (!value.op.isConstant) this.usedGlobals.add(value as Instruction);
-      return this.writing.globals.id(value, demand);
-    }
-    const isCast = demand !== FREE && hasSign(value) && demand !== this.writing.signs.of(value);
-    return (isCast ? this.castIds : this.ids)[slotOf(value)];
+    const { globals, signs } = this.writing;
+    if (value.op.isConstant) return globals.id(value, demand);
+    if (demand !== FREE && hasSign(value) && demand !== signs.of(value)) return this.castIds[slotOf(value)];
+    if (!this.isGlobal(value)) return this.ids[slotOf(value)];
+    this.usedGlobals.add(value as Instruction);
+    return globals.id(value, FREE);
   }
 
   /** The sign of the id that a free operand gets. */

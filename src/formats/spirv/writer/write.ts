@@ -15,7 +15,7 @@ import { GlobalWriter } from './globals.ts';
 import { encodeArguments, enumerant, Output } from './output.ts';
 import { requirements } from './requirements.ts';
 import { Section, stringWords, textPieces } from './section.ts';
-import { SIGN_RULES } from './sign-rules.ts';
+import { signRulesFor } from './sign-rules.ts';
 import { ValueIds, type Writing } from './values.ts';
 
 export interface WriteOptions {
@@ -29,8 +29,8 @@ type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
 export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Array {
   if (module.entryPoints.length === 0) throw new BurnishError('SPIR-V needs an entry point, and the module has none');
   const output = new Output(!options.stripDebug);
-  const signs = new Signs(module, SIGN_RULES);
-  const globals = new GlobalWriter(module, output, signs.usual);
+  const signs = new Signs(module, signRulesFor(module));
+  const globals = new GlobalWriter(module, output, signs);
   const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output) };
 
   for (const inst of module.globals.instructions())

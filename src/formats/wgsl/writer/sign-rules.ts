@@ -19,7 +19,7 @@ import { SPELLINGS } from './spellings.ts';
 const SIGNED_RESULTS = new Set<OpInfo>([Op.F2S, Op.F2SSat]);
 const FREE_RESULTS = new Set<OpInfo>([Op.Construct, Op.Extract, Op.ExtractDynamic, Op.Shuffle, Op.Select, Op.Bitcast]);
 
-export const SIGN_RULES: SignRules = { resultSign, operandSign, coversGlobals: true };
+export const SIGN_RULES: SignRules = { resultSign, operandSign };
 
 function resultSign(inst: Instruction): Sign | typeof FREE {
   const { op, operands } = inst;

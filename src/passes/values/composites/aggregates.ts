@@ -1,8 +1,9 @@
 /** Where the parts of structs, arrays and matrices come from, and the cheapest way to get the whole. */
 import { type ConstantPool, isConstant } from '../../../ir/constants.ts';
 import { NONE } from '../../../ir/decorations.ts';
+import { Feature } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { type Module, SPIRV_1_4 } from '../../../ir/module.ts';
+import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { partAt, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -100,7 +101,7 @@ function plansFromParts(type: Type, parts: readonly Value[], module: Module): Pl
   const parent = first.path.slice(0, -1);
   let plan = planPart({ whole: first.whole, path: parent });
   if (plan.type !== type) {
-    if (module.version < SPIRV_1_4 || !Op.differOnlyInLayout(plan.type, type)) return [];
+    if (!module.mayUse(Feature.LogicalCopies) || !Op.differOnlyInLayout(plan.type, type)) return [];
     plan = new Draft(Op.CopyLogical, type, [plan]);
   }
   let inserts = 0;
