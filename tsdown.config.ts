@@ -1,6 +1,5 @@
 import { defineConfig, type UserConfig } from 'tsdown';
 import { launchable } from './scripts/launchable.ts';
-import { plainCode } from './scripts/plain-code.ts';
 
 const BUNDLERS = ['vite', 'rollup', 'esbuild', 'webpack'];
 
@@ -30,7 +29,7 @@ export default defineConfig([
   {
     ...CLI,
     entry: 'src/cli/program.ts',
-    plugins: [plainCode(), launchable(BUNDLED)],
+    plugins: [launchable(BUNDLED)],
     // One file, since names in another chunk are read through getters. What is imported late is still evaluated late.
     outputOptions: { codeSplitting: false, comments: { jsdoc: false } },
     deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },
