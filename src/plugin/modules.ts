@@ -33,8 +33,8 @@ export function findShader(file: string, bytes: Uint8Array, code: string | undef
 
 /** WebGL's GLSL, WGSL that is waiting for a preprocessor, or an asset's URL. */
 export function isForeign(file: string, text: string): boolean {
-  if (isGlsl(text, file)) return !/^\s*#\s*version\s+(?!100|300)\d/m.test(text);
-  return /^\s*#/m.test(text) || !/\s/.test(text);
+  if (isGlsl(text, file)) return !/^[ \t]*#[ \t]*version\s+(?!100|300)\d/m.test(text);
+  return /^[ \t]*#/m.test(text) || !/\s/.test(text);
 }
 
 /** Bundlers differ in whether they keep a BOM, and none of them knows UTF-16. */
