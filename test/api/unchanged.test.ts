@@ -13,6 +13,9 @@ function patched(bytes: Uint8Array, old: number, word: number, after = 0): Uint8
   return new Uint8Array(words.buffer);
 }
 
+const extended = (set: string) =>
+  patched(plain({ preamble: `%set = OpExtInstImport "${set}"`, body: `%r = OpExtInst %u32 %set ${set === 'OpenCL.std' ? 'clz' : 'SAbs'} %x OpReturn` }), 0x6000c, 999, 4);
+
 const LIBRARY = `OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450`;
 
 test.each<[string, () => Uint8Array]>([
@@ -47,6 +50,8 @@ test.each<[string, () => Uint8Array]>([
         body: 'OpReturn OpFunctionEnd %f = OpFunction %void None %signature %l = OpLabel %r = OpFunctionCall %void %f OpReturn',
       }),
   ],
+  ['unknown GLSL.std.450 instruction 999', () => extended('GLSL.std.450')],
+  ['unknown instruction set "OpenCL.std"', () => extended('OpenCL.std')],
   ['the module is a library, with no entry point', () => assemble(LIBRARY)],
   [
     'the module imports or exports symbols',

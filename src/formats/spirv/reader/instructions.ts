@@ -20,6 +20,9 @@ const WITH_OUT_POINTER = new Map([
   [51, Op.Frexp],
 ]);
 
+/** In any other extended set, a literal could be mistaken for an id. */
+const TAKES_ONLY_IDS = /^(NonSemantic\.|SPV_AMD_)/;
+
 /** Reads the instructions of a block that are not control flow. */
 export class InstructionReader {
   private readonly source: Source;
@@ -196,6 +199,7 @@ export class InstructionReader {
     const setId = cursor.word();
     const set = source.instructionSets.get(setId) ?? cursor.fail(`OpExtInst: id ${setId} is not an instruction set`);
     if (set !== GLSL_STD_450) {
+      if (!TAKES_ONLY_IDS.test(set)) cursor.giveUp(`unknown instruction set ${JSON.stringify(set)}`);
       this.opaque(opaqueOpFor(set));
       return;
     }
@@ -204,7 +208,7 @@ export class InstructionReader {
     if (paired !== undefined) this.pairWithOutPointer(paired);
     else
       this.operation(
-        extendedEncoding(instruction) ?? cursor.fail(`unknown ${GLSL_STD_450} instruction ${instruction}`),
+        extendedEncoding(instruction) ?? cursor.giveUp(`unknown ${GLSL_STD_450} instruction ${instruction}`),
       );
   }
 
