@@ -240,3 +240,17 @@ test('finds a renamed instruction by the name that stored IR text has', () => {
   );
   expect(instructions().named('OpCooperativeMatrixReduceNV')?.value).toBe(5366);
 });
+
+test('zeroes workgroup memory with OpConstantNull, as Vulkan demands', () => {
+  const bytes = glsl(
+    'comp',
+    ['EXT_null_initializer'],
+    `layout(local_size_x = 4) in;
+    shared int count = {};
+    shared vec2 sum = {};
+    shared uint cells[4] = {};
+    layout(binding = 0) buffer Data { vec4 result; };
+    void main() { atomicAdd(count, 1); atomicAdd(cells[count & 3], 1u); sum.x += 1.0; barrier(); result = vec4(sum, count, cells[1]); }`,
+  );
+  expect(optimized(bytes).match(/OpVariable \S+ Workgroup %/g)).toHaveLength(3);
+});

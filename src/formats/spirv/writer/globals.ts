@@ -4,6 +4,7 @@ import type { Decoration } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import type { Type } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import { storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -98,6 +99,7 @@ export class GlobalWriter {
       inst.op === Op.SpecConstant
         ? []
         : inst.operands.map((operand, index) => {
+            if (this.isZeroedShared(inst)) return this.nullOf(inst.type.element);
             const demand = hasSign(operand) ? operandSign(inst, index) : FREE;
             return this.id(operand, demand === TIED ? this.signs.tiedTo(inst) : demand);
           });
@@ -107,6 +109,15 @@ export class GlobalWriter {
     this.output.name(id, inst.name);
     if (inst.has(Flag.Relaxed)) this.output.decorate(id, 'RelaxedPrecision', []);
     this.decorate(id, inst.decorations);
+  }
+
+  /** Vulkan takes no other spelling of zero than `OpConstantNull` as the initializer of workgroup memory. */
+  private isZeroedShared({ op, type, operands }: Instruction): boolean {
+    return op === Op.Variable && type.mode === 'shared' && operands[0] === this.module.constants.zero(type.element);
+  }
+
+  private nullOf(type: Type): number {
+    return this.declare(this.types.id(type), { opcode: Spv.OpConstantNull, words: [] });
   }
 
   private spellGlobal(inst: Instruction, ids: number[], sign: Sign): Spelling {
