@@ -30,5 +30,6 @@ function demandOf(plan: Plan, format: Format): string | undefined {
   if (plan.freezeSpecConstants) return 'freeze specialization constants';
   if (Object.keys(plan.overrides ?? {}).length > 0) return 'set overrides';
   if (plan.entry !== undefined) return 'choose an entry point';
+  if (plan.mangleInterface) return 'rename the interface';
   return plan.minify ? 'minify' : undefined;
 }

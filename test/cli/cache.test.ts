@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { decodeEntry, encodeEntry } from '../../src/cli/cache/entry.ts';
 import { optimize } from '../../src/index.ts';
+import { withFutureCapability } from '../support/spirv.ts';
 import { CLI, EXAMPLE, ROOT, sandbox } from './sandbox.ts';
 
 const OPTIMIZED = Buffer.from(optimize(EXAMPLE).output);
@@ -118,4 +119,17 @@ test('a folder that cannot be written costs one warning', () => {
   expect(status).toBe(0);
   expect(stderr).toMatch(/^burnish: warning: results are not being cached: .*\noptimized 2 files/);
   expect(list('out')).toHaveLength(2);
+});
+
+test('a module that is too new is copied with a warning each time, unless a flag needs it read', () => {
+  const future = Buffer.from(withFutureCapability(EXAMPLE));
+  const { burnish, read, list } = sandbox({ 'in/a.spv': EXAMPLE, 'in/new.spv': future });
+  for (const output of ['first', 'again']) {
+    const { status, stderr } = burnish(`opt in -o ${output} --cache c --verify`);
+    expect([status, read(`${output}/a.spv`), read(`${output}/new.spv`)]).toEqual([0, OPTIMIZED, future]);
+    expect(stderr).toContain('new.spv: warning: written unchanged: unknown Capability 60000');
+  }
+  const { status, stderr } = burnish('opt in -o stripped --cache c --strip-debug');
+  expect([status, list('stripped')]).toEqual([1, ['a.spv']]);
+  expect(stderr).toContain('new.spv: word 5: cannot strip debug information: unknown Capability 60000');
 });
