@@ -33,9 +33,15 @@ function minified(text: string): string {
     if (token === ';' && braces === 0 && tokens[index - 1] === '}') continue;
     // `i--` and `a - -b` differ only by the space.
     const isSpaced = starts[index + 1] > starts[index] + token.length;
-    result += (renamed.get(starts[index]) ?? token) + (isSpaced ? ' ' : '');
+    result += (renamed.get(starts[index]) ?? withoutIdleZeros(token)) + (isSpaced ? ' ' : '');
   }
   return squeeze(result);
+}
+
+/** `0.50` is `.5`, and `2.0` is `2.`. */
+function withoutIdleZeros(token: string): string {
+  const [, whole, fraction, rest] = token.match(/^0*(\d*)\.(?=\d)(\d*?)0*(\D.*)?$/) ?? [];
+  return whole === undefined ? token : `${whole || (fraction ? '' : '0')}.${fraction}${rest ?? ''}`;
 }
 
 /** By their places in the text. A local may hide any name that its function does not use. */

@@ -14,6 +14,7 @@ import type { Region } from '../../../ir/region.ts';
 import type { Value } from '../../../ir/value.ts';
 import { joinsOf, walk } from '../../../ir/walk.ts';
 import type { Effects, State } from './effects.ts';
+import type { HostNames } from './host-names.ts';
 import { chooseNesting, type Nesting } from './nesting.ts';
 import { type ParamVariable, ParamVariables } from './param-variables.ts';
 
@@ -37,10 +38,11 @@ export class Bindings {
   private escaped = new Set<State>();
   private clock = 0;
 
-  constructor(func: Func, effects: Effects, minify: boolean) {
+  /** `kept` is given for minified text, and has the names that stay long. */
+  constructor(func: Func, effects: Effects, kept: HostNames | undefined) {
     this.effects = effects;
     this.variables = new ParamVariables(func);
-    this.nesting = chooseNesting(this.variables, effects, minify);
+    this.nesting = chooseNesting(this.variables, effects, kept);
     this.region(func.body);
   }
 

@@ -32,6 +32,12 @@ export class HostNames {
     return this.named.has(thing);
   }
 
+  /** How long the minified name of a variable is, or with `index` that of a struct's member. */
+  lengthOf(owner: Instruction | Type, index?: number): number {
+    if (!this.has(owner)) return 1;
+    return (index === undefined ? owner : (owner as Type).members[index]).name?.length ?? 1;
+  }
+
   /** How to declare a variable or a struct to `Names`. */
   kindOf(global: Instruction | Type): 'fixed' | 'public' | 'global' {
     return this.has(global) ? this.kind : 'global';

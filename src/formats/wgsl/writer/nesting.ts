@@ -3,11 +3,13 @@ import { type Constant, constantIndex, isConstant } from '../../../ir/constants.
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
-import { VOID } from '../../../ir/types.ts';
+import { type Type, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { Effects } from './effects.ts';
+import type { HostNames } from './host-names.ts';
 import type { ParamVariables } from './param-variables.ts';
 import { SPELLINGS } from './spellings.ts';
+import { isWrapper } from './types.ts';
 
 export interface Nesting {
   readonly nested: Set<Value>;
@@ -19,11 +21,12 @@ const LET_LENGTH = 'let a=;'.length;
 /** The most operations in one expression. Browsers limit the depth, and people's patience the length. */
 const MAX_OPERATIONS = { readable: 8, minified: 48 };
 
-export function chooseNesting(variables: ParamVariables, effects: Effects, minify: boolean): Nesting {
+export function chooseNesting(variables: ParamVariables, effects: Effects, kept: HostNames | undefined): Nesting {
+  const minify = kept !== undefined;
   const { order } = variables;
   const lengths = new Map<Value, number>();
   for (const inst of order) {
-    const length = repeatedLength(inst, lengths, effects, minify);
+    const length = repeatedLength(inst, lengths, effects, kept);
     if (length !== undefined) lengths.set(inst, length);
   }
 
@@ -61,30 +64,44 @@ function repeatedLength(
   inst: Instruction,
   lengths: ReadonlyMap<Value, number>,
   effects: Effects,
-  minify: boolean,
+  kept: HostNames | undefined,
 ): number | undefined {
   const { op, operands, literals } = inst;
   const lengthOf = (value: Value): number => {
     if (isConstant(value)) return value.type.isScalar ? digitsOf(value) : LET_LENGTH;
-    if (value.op === Op.Param || value.op === Op.Variable || value.op === Op.SpecConstant) return 1;
+    if (value.op === Op.Variable) return kept?.lengthOf(value as Instruction) ?? 1;
+    if (value.op === Op.Param || value.op === Op.SpecConstant) return 1;
     const length = lengths.get(value);
     if (value.hasOneUse() || isPlace(value)) return length ?? LET_LENGTH;
     return length !== undefined && length <= 3 ? length : 1;
   };
   if (op === Op.Access) {
-    const step = (index: Value): number => (constantIndex(index) === undefined ? 2 + lengthOf(index) : 2);
-    return operands.slice(1).reduce((sum, index) => sum + step(index), lengthOf(operands[0]));
+    const [base, ...steps] = operands;
+    const fixed = lengthOf(base) + pathLength(base.type.element, steps.map(constantIndex), kept);
+    return steps.reduce((sum, index) => sum + (isConstant(index) ? 0 : lengthOf(index)), fixed);
   }
   if (op === Op.Load) {
     const { mode } = operands[0].type;
     const isOwn = effects.of(inst) === 0 || (effects.of(inst) === Effect.Reads && /^(function|private)$/.test(mode));
     return isOwn ? lengthOf(operands[0]) : undefined;
   }
-  if (op === Op.Extract) return lengthOf(operands[0]) + 2 * literals.length;
+  if (op === Op.Extract) return lengthOf(operands[0]) + pathLength(operands[0].type, literals, kept);
   if (op === Op.Shuffle) return lengthOf(operands[0]) + 1 + literals.length;
   const form = SPELLINGS.get(op)?.form;
-  if (!minify || !op.lanewise || op.expensive || (form !== 'unary' && form !== 'binary')) return undefined;
+  if (kept === undefined || !op.lanewise || op.expensive || (form !== 'unary' && form !== 'binary')) return undefined;
   return operands.reduce((sum, operand) => sum + lengthOf(operand), 2);
+}
+
+/** Without the text of the indices that are not constant. */
+function pathLength(type: Type, path: readonly (number | undefined)[], kept: HostNames | undefined): number {
+  let length = 0;
+  let within = type;
+  for (const index of path) {
+    if (kept === undefined || within.kind !== 'struct') length += 2;
+    else if (!isWrapper(within)) length += 1 + kept.lengthOf(within, index);
+    within = within.part(index ?? 0);
+  }
+  return length;
 }
 
 function digitsOf({ number }: Constant): number {

@@ -31,7 +31,7 @@ export class BodyWriter {
   constructor(cx: Context, func: Func) {
     this.cx = cx;
     this.func = func;
-    this.bindings = new Bindings(func, cx.effects, cx.names.minify);
+    this.bindings = new Bindings(func, cx.effects, cx.names.minify ? cx.host : undefined);
     this.from = new Expressions(cx, this.bindings);
   }
 

@@ -2,6 +2,7 @@
 
 import { lastMemberOf, rootOf } from '../../../analysis/pointers.ts';
 import { SIGNED, Signs } from '../../../analysis/signs.ts';
+import { Builder } from '../../../ir/builder.ts';
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
 import { type Decorated, decorationNumber, findDecoration, hasDecoration } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
@@ -9,11 +10,10 @@ import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
-import { isRawBuffer, member, structOf, VOID } from '../../../ir/types.ts';
+import { isRawBuffer, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { calleesFirst, someInstruction, walkModule } from '../../../ir/walk.ts';
 import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
-import { BUILTIN_FUNCTIONS } from '../functions.ts';
 import { ADDRESS_SPACES, STAGES } from '../interface.ts';
 import { Dependencies } from '../reader/dependencies.ts';
 import { parse } from '../reader/parse.ts';
@@ -23,7 +23,9 @@ import { type Context, Expressions } from './expressions.ts';
 import { HostNames, isResource } from './host-names.ts';
 import { formIdioms } from './idioms.ts';
 import { Names } from './names.ts';
+import { shortenPaths } from './short-paths.ts';
 import { SIGN_RULES } from './sign-rules.ts';
+import { declareInputs } from './stage-inputs.ts';
 import { BodyWriter } from './statements.ts';
 import { depthOf, render, SUM, squeeze } from './syntax.ts';
 import { accessOf, isWrapper, Types } from './types.ts';
@@ -40,12 +42,15 @@ const MAX_DEPTH = 62;
 export function writeWgsl(module: Module, options: WgslWriteOptions = {}): string {
   if (module.entryPoints.length === 0) unsupported('a module with no entry point');
   module.functions = calleesFirst(module.entryPoints.map(({ func }) => func));
+  const { minify = false, mangleInterface = false } = options;
+  const host = new HostNames(module, minify && mangleInterface);
+  if (minify) for (const func of module.functions) shortenPaths(func, host, new Builder(module));
   formIdioms(module);
-  const writer = new ModuleWriter(module, options);
+  const writer = new ModuleWriter(module, host, minify);
   const declarations = writer.cx.names.resolve(writer.declarations());
   const directives = writer.directives(declarations.join('')).map((directive) => `${directive};\n`);
   const texts = [...directives, ...declarations];
-  if (options.minify) return squeeze(texts.join(''));
+  if (minify) return squeeze(texts.join(''));
   const isLong = (text: string | undefined): boolean => text?.includes('{') === true;
   return texts
     .map((text, index) => (index > 0 && (isLong(text) || isLong(texts[index - 1])) ? `\n${text}` : text))
@@ -64,14 +69,13 @@ class ModuleWriter {
   /** The placeholders in the text of each function. */
   private readonly mentions = new Map<Func, Set<string>>();
 
-  constructor(module: Module, { minify = false, mangleInterface = false }: WgslWriteOptions) {
+  constructor(module: Module, host: HostNames, minify: boolean) {
     const argumentFor = new Map<Value, Value>();
     walkModule(module, (inst) => {
       if (inst.op === Op.Call)
         for (const param of inst.callee.params) argumentFor.set(param, inst.operands[param.index]);
     });
     const names = new Names(minify);
-    const host = new HostNames(module, minify && mangleInterface);
     this.module = module;
     this.cx = {
       constants: module.constants,
@@ -92,6 +96,7 @@ class ModuleWriter {
     const texts = new Map<Instruction, string>();
     for (const global of globals) {
       if (global.op === Op.SpecConstant) texts.set(global, this.override(global));
+      else if (this.isPhrase(global)) cx.symbols.set(global, this.from.operand(global, 0, 'exact').text);
       else if (global.type.mode !== 'in') texts.set(global, this.variable(global));
     }
     const entries = new Map(module.entryPoints.map((entry) => [entry.func, entry]));
@@ -116,6 +121,11 @@ class ModuleWriter {
       ...(extensions.length > 0 ? [`enable ${extensions.join(', ')}`] : []),
       ...[...severities].map(([rule, severity]) => `diagnostic(${severity}, ${rule})`),
     ];
+  }
+
+  /** A minified table is a constant like any other, which is declared only if that pays. */
+  private isPhrase(variable: Instruction): boolean {
+    return this.cx.names.minify && this.cx.effects.isTable(variable) && variable.type.element.kind === 'array';
   }
 
   private needsUniformity(): boolean {
@@ -153,8 +163,8 @@ class ModuleWriter {
     const { names, types, signs, symbols } = this.cx;
     const name = entry === undefined ? names.declare('global', func.name || 'f') : names.declare('fixed', entry.name);
     symbols.set(func, name);
-    const inputs = entry?.interface.filter((global) => global.type.mode === 'in' && !global.isRemoved) ?? [];
-    const params = [...this.inputs(inputs), ...func.params.map((param) => this.param(param))];
+    const inputs = entry === undefined ? [] : declareInputs(this.cx, entry, this.module.entryPoints);
+    const params = [...inputs, ...func.params.map((param) => this.param(param))];
     const { returnType } = func;
     if (entry !== undefined) types.stageStructs.add(returnType);
     const attributes = isWrapper(returnType) ? types.attributes(returnType.members[0]) : '';
@@ -167,27 +177,6 @@ class ModuleWriter {
     this.mentions.set(func, new Set(text.match(/\$\d+/g)));
     const idle = entry === undefined ? [] : this.idleResources(entry);
     return idle.length === 0 ? text : render([{ head, body: [...idle, ...body] }]);
-  }
-
-  /** They are params of their own, unless one has to keep a name that would hide what the body may need. */
-  private inputs(inputs: readonly Instruction[]): string[] {
-    const { names, types, symbols, host } = this.cx;
-    const wouldHide = (name = ''): boolean => host.globals.has(name) || BUILTIN_FUNCTIONS.has(name);
-    if (inputs.some((input) => host.has(input) && wouldHide(input.name))) {
-      const struct = structOf(
-        inputs.map(({ type, name, decorations }) => member(type.element, name, decorations)),
-        'VertexInput',
-      );
-      host.add(struct);
-      types.stageStructs.add(struct);
-      const param = names.declare('local', 'input');
-      for (const [index, input] of inputs.entries()) symbols.set(input, `${param}.${types.member(struct, index)}`);
-      return [`${param}: ${types.of(struct)}`];
-    }
-    return inputs.map((input) => {
-      symbols.set(input, names.declare(host.has(input) ? 'input' : 'local', input.name || 'param'));
-      return `${types.attributes(input)}${symbols.get(input)}: ${types.of(input.type.element)}`;
-    });
   }
 
   private param(param: Param): string {
