@@ -12,6 +12,7 @@ const WAYS: Readonly<Record<string, OptimizeOptions>> = {
   '-O': {},
   '-O --minify': { minify: true },
   '-Os --minify': { passes: '-Os', minify: true },
+  '-Os --minify --mangle-interface': { passes: '-Os', minify: true, mangleInterface: true },
 };
 
 const [folder] = program.argument('<folder>', 'WGSL files, at any depth').parse().args;

@@ -71,8 +71,8 @@ test.each(MODES)('a piece keeps all that it declares, after %o', async (options)
 
 test('minifying a piece shortens only what no other text can see', () => {
   const piece = 'fn f(e: f32) -> f32 { /* both */ let t = t + e; { let e = t; return min(e, t,); } }';
-  expect(optimize(`${piece} const t = 1;`, { minify: true }).output).toBe(
-    'fn f(e:f32)->f32{let r=t+e;{let n=r;return min(n,r);}}const t=1;',
+  expect(optimize(`${piece} const t = vec4(1.0, 0.50, 0.0e1, 10.01f).x;`, { minify: true }).output).toBe(
+    'fn f(e:f32)->f32{let r=t+e;{let n=r;return min(n,r);}}const t=vec4(1.,.5,0.e1,10.01f).x;',
   );
 });
 

@@ -55,3 +55,18 @@ export class HostNames {
 export function isResource(variable: Instruction): boolean {
   return hasDecoration(variable, 'Binding') || variable.type.mode === 'push';
 }
+
+/**
+ * The placeholders that wgsl_reflect sees when it lists an entry point's resources. It does not look into a selector, a
+ * `break if`, or a subscript of anything but a name, and nesting may have put a resource's only mention there.
+ */
+export function inPlainSight(text: string): string[] {
+  const seen: string[] = [];
+  const subscriptsSeen: boolean[] = [];
+  for (const [token, name, subscript] of text.matchAll(/^ *(?:switch|break if) .*|(\$\d+)(\[)?|[[\]]/gm)) {
+    if (name !== undefined && !subscriptsSeen.includes(false)) seen.push(name);
+    if (token === ']') subscriptsSeen.pop();
+    else if (token === '[' || subscript !== undefined) subscriptsSeen.push(token !== '[');
+  }
+  return seen;
+}

@@ -17,7 +17,8 @@ export function declareInputs(cx: Context, entry: EntryPoint, entries: readonly 
   if (struct !== undefined && members !== undefined) {
     const param = names.declare('local', 'input');
     types.stageStructs.add(struct);
-    for (const [index, input] of members.entries()) if (input) symbols.set(input, `${param}.${types.member(struct, index)}`);
+    for (const [index, input] of members.entries())
+      if (input) symbols.set(input, `${param}.${types.member(struct, index)}`);
     params.push(`${param}: ${types.of(struct)}`);
   }
   for (const input of inputs.filter((candidate) => !members?.includes(candidate))) {
@@ -64,7 +65,8 @@ function vertexOutput(
     if (stage !== 'Vertex' || isWrapper(struct)) continue;
     const members = struct.members.map((field) => declared.find((input) => isTwin(input, field)));
     // Any fragment shader may ask for its position.
-    if (members.some((input, index) => input === undefined && builtInOf(struct.members[index]) !== 'Position')) continue;
+    if (members.some((input, index) => input === undefined && builtInOf(struct.members[index]) !== 'Position'))
+      continue;
     const saved = members.reduce((sum, input) => sum + saving(input), 0);
     if (saved > most) [best, most] = [[struct, members], saved];
   }

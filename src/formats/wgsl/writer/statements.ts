@@ -15,7 +15,7 @@ import { Bindings, fallsOut } from './bindings.ts';
 import { type Context, Expressions } from './expressions.ts';
 import { commutes, operation } from './operations.ts';
 import type { ParamVariable } from './param-variables.ts';
-import { assignment, type Block, dropFinal, ifStatement, not, primary, type Statement } from './syntax.ts';
+import { assignment, type Block, dropFinal, headed, ifStatement, not, primary, type Statement } from './syntax.ts';
 import { isWrapper } from './types.ts';
 
 export class BodyWriter {
@@ -190,7 +190,7 @@ export class BodyWriter {
   private switch(inst: Instruction): void {
     const { operands, regions } = inst;
     const signed = this.from.isSigned(operands[0]);
-    const head = `switch ${this.from.of(operands[0]).text}`;
+    const head = headed('switch', this.from.of(operands[0]));
     const cases = regions.map((region): Block => {
       if (region.join !== undefined) unsupported('a case that falls through');
       const body = this.region(region);
@@ -216,7 +216,7 @@ export class BodyWriter {
       typeof statement === 'string' && /^[$*(]/.test(statement) && !names.mentionsLocalSince(statement, firstLocal);
     const [first] = body;
     const isTest = typeof first === 'object' && first.body[0] === 'break' && first.otherwise?.length === 0;
-    const test = isTest && first.condition !== undefined ? not(first.condition).text : undefined;
+    const test = isTest && first.condition !== undefined ? not(first.condition) : undefined;
     const [onlyContinue, ...others] = loop.regions[1].join?.jumps ?? [];
     const endsInStep = continuing.length === 0 && others.length === 0 && onlyContinue === loop.regions[0].last;
     if (test === undefined || continuing.length > 1 || (continuing.length === 1 && !fitsHeader(continuing[0]))) {
@@ -228,8 +228,8 @@ export class BodyWriter {
     const { statements } = this.from;
     const isOwn = (this.lifetimes.get(statements.at(-1)) ?? Infinity) <= this.bindings.variables.endOf(loop);
     const step = continuing[0] ?? (isOwn && endsInStep && fitsHeader(body.at(-1)) ? body.pop() : undefined);
-    if (step === undefined) this.add({ head: `while ${test}`, body });
-    else this.add({ head: `for (${isOwn ? statements.pop() : ''}; ${test}; ${step})`, body });
+    if (step === undefined) this.add({ head: headed('while', test), body });
+    else this.add({ head: `for (${isOwn ? statements.pop() : ''}; ${test.text}; ${step})`, body });
   }
 }
 

@@ -89,9 +89,14 @@ export function assignment(place: string, value: Expression, isInteger: boolean,
   return `${place} ${operator}= ${other.text}`;
 }
 
+/** wgsl_reflect takes a parenthesis after the keyword to enclose all the rest. */
+export function headed(keyword: 'if' | 'while' | 'switch', { text }: Expression): string {
+  return text.startsWith('(') ? `${keyword} (${text})` : `${keyword} ${text}`;
+}
+
 export function ifStatement(condition: Expression, body: Statement[], otherwise: Statement[] = []): Block {
   if (body.length === 0 && otherwise.length > 0) return ifStatement(not(condition), otherwise);
-  return { head: `if ${condition.text}`, condition, body, otherwise };
+  return { head: headed('if', condition), condition, body, otherwise };
 }
 
 /** Drops a jump that ends the statements, where control would go the same way without it. */
@@ -133,10 +138,11 @@ function renderBlock({ head, body, otherwise = [] }: Block, indent: string): str
   return `${head} ${braced(body)} else ${next === undefined ? braced(otherwise) : renderBlock(next, indent)}`;
 }
 
-/** Spaces stay only between words, and between signs that would fuse. */
+/** Spaces stay only between words, between signs that would fuse, and in `a[i]- 1`, which wgsl_reflect misreads. */
 export function squeeze(text: string): string {
   return text.replace(/\s+/g, (space, at: number) => {
     const pair = (text[at - 1] ?? '') + (text[at + space.length] ?? '');
-    return /^([\w\u0080-\uffff]{2}|--|\/\*|&&|>=)$/.test(pair) ? ' ' : '';
+    const wouldBeSign = /^-[\d.]$/.test(pair) && /] ?-$/.test(text.slice(Math.max(at - 3, 0), at));
+    return wouldBeSign || /^([\w\u0080-\uffff]{2}|--|\/\*|&&|>=)$/.test(pair) ? ' ' : '';
   });
 }

@@ -20,7 +20,7 @@ import { parse } from '../reader/parse.ts';
 import { uniformityViolations, type Violation } from '../uniformity/index.ts';
 import { Effects } from './effects.ts';
 import { type Context, Expressions } from './expressions.ts';
-import { HostNames, isResource } from './host-names.ts';
+import { HostNames, inPlainSight, isResource } from './host-names.ts';
 import { formIdioms } from './idioms.ts';
 import { Names } from './names.ts';
 import { shortenPaths } from './short-paths.ts';
@@ -66,8 +66,8 @@ class ModuleWriter {
   readonly cx: Context;
   private readonly module: Module;
   private readonly from: Expressions;
-  /** The placeholders in the text of each function. */
-  private readonly mentions = new Map<Func, Set<string>>();
+  /** For the placeholder of each function, those that are in plain sight in its text. */
+  private readonly mentions = new Map<string, readonly string[]>();
 
   constructor(module: Module, host: HostNames, minify: boolean) {
     const argumentFor = new Map<Value, Value>();
@@ -174,7 +174,7 @@ class ModuleWriter {
     const head = `${entry === undefined ? '' : `${this.stage(entry)}\n`}fn ${name}(${params.join(', ')})${result}`;
     if (depthOf(body) > MAX_DEPTH) unsupported(`statements that nest more than ${MAX_DEPTH} deep`);
     const text = render([{ head, body }]);
-    this.mentions.set(func, new Set(text.match(/\$\d+/g)));
+    this.mentions.set(name, inPlainSight(text));
     const idle = entry === undefined ? [] : this.idleResources(entry);
     return idle.length === 0 ? text : render([{ head, body: [...idle, ...body] }]);
   }
@@ -187,10 +187,12 @@ class ModuleWriter {
 
   /** A pipeline's layout has every resource that the entry point names, so the names stay though their uses went. */
   private idleResources({ func, interface: globals }: EntryPoint): string[] {
-    const reached = isWgsl(this.module) ? calleesFirst([func]).map((callee) => this.mentions.get(callee)) : undefined;
+    if (!isWgsl(this.module)) return [];
+    const reached = new Set([this.cx.symbols.get(func) as string]);
+    for (const name of reached) for (const mentioned of this.mentions.get(name) ?? []) reached.add(mentioned);
     return globals.flatMap((global) => {
       const name = this.cx.symbols.get(global) as string;
-      if (!isResource(global) || (reached?.some((mentions) => mentions?.has(name)) ?? true)) return [];
+      if (!isResource(global) || reached.has(name)) return [];
       return `_ = ${mentionOf(global, name)}`;
     });
   }

@@ -75,3 +75,28 @@ test('names stay apart when there are more than letters', async () => {
 test('minifying needs WGSL output', () => {
   expect(() => optimize(compute(''), { to: 'spirv', minify: true })).toThrow('minifying needs WGSL output');
 });
+
+test('a long name is spelled once, but an array is never copied for that', async () => {
+  const source = (more) =>
+    compute(
+      'w[0] = settings.width * settings.width + settings.a * settings.b * settings.c;',
+      `struct S { width: u32, a: u32, b: u32, c: u32, ${more} } @group(0) @binding(1) var<uniform> settings: S;`,
+    );
+  expect(await minified(source(''))).toMatch(/\{let \w=settings;(?!.*settings)/);
+  expect(await minified(source('rows: array<vec4u, 9>'))).toMatch(/\{let \w=settings\.width;(?!.*width)/);
+});
+
+test("a fragment shader takes the vertex shader's struct only if it declared all its locations", async () => {
+  const source = (params, value) => `
+    struct Out { @builtin(position) clip: vec4f, @location(0) a: f32, @location(1) b: f32, @location(2) c: f32 }
+    @vertex fn place() -> Out { return Out(vec4f(1), 2, 3, 4); }
+    @fragment fn shade(${params}) -> @location(0) f32 { return ${value}; }`;
+  const two = '@location(0) a: f32, @location(1) b: f32';
+  expect(await minified(source('v: Out', 'v.a - v.b'))).toMatch(/shade\(\w:\w\)/);
+  expect(await minified(source(two, 'a - b'))).toMatch(/shade\(@location/);
+  expect(await minified(source(`${two}, @location(2) @interpolate(flat) c: f32`, 'a - b'))).toMatch(/shade\(@location/);
+});
+
+test('a table that is indexed once needs no name', async () => {
+  expect(await minified(compute('w[0] = T[w[1] % 3];', 'const T = array(5u, 7u, 9u);'))).toContain('=array(5u,7,9)[');
+});

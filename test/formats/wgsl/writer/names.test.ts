@@ -59,3 +59,17 @@ test('a resource keeps a name that hides a built-in, which the output then does 
   await expectValidWgsl(output);
   expect(output).toContain('var<uniform>min:u32');
 });
+
+test.each([
+  'let i = u.x; w[0] = s.words[i];',
+  'let i = u.x; switch ((i & 1) + w[1]) { case 1 { w[2] = 1; } default { w[3] = 2; } }',
+  'var i = 0u; loop { if w[i] == 0 { continue; } w[i]--; continuing { i++; let end = u.x % 8; break if i > end; } }',
+  'let bits = w[0] & u.x; if bits != 0 { w[1] = w[2] - 1; }',
+])('wgsl_reflect reads what becomes of %s', async (body) => {
+  const globals = `struct S { words: array<u32, 4> }
+    @group(0) @binding(1) var<uniform> u: vec4u; @group(0) @binding(2) var<storage> s: S;`;
+  const resources = (code: string) => new WgslReflect(code).entry.compute[0].resources.map(({ name }) => name).sort();
+  const source = compute(body, globals);
+  for (const options of [{}, { minify: true }])
+    expect(resources(await written(source, options))).toEqual(resources(source));
+});
