@@ -4,7 +4,8 @@ const NODE = Number.parseInt(process.versions.node, 10);
 
 const FLAGS = [
   '--always-sparkplug',
-  '--max-inlined-bytecode-size=40',
+  // Maglev reads this one too, and from Node 23 on it may still be compiling what ran as Node started.
+  ...(NODE <= 22 ? ['--max-inlined-bytecode-size=40'] : []),
   '--max-inlined-bytecode-size-cumulative=200',
   '--no-turbo-inline-array-builtins',
   '--no-turbo-loop-peeling',
@@ -24,7 +25,7 @@ const PRELOAD = /(^|[\s"])(-r|--require|--import|--(experimental[-_])?loader)\b/
  * functions, so it pays to compile them all soon and cheaply, and most objects die with their shader.
  *
  * The flags are the whole process's, and V8 aborts if they change under one of its compiler threads. So this is the
- * first thing that the process does, while nothing is hot and there is no worker, or else it is not done at all.
+ * first thing that the process does, before Turbofan or a worker has started, or else it is not done at all.
  */
 export function tuneEngine(): void {
   const isFirst = require.main === module && !PRELOAD.test([...process.execArgv, process.env.NODE_OPTIONS].join(' '));
