@@ -7,9 +7,11 @@ import { carryOut, type Watcher } from '../src/api/carry-out.ts';
 import { FULL_KIT } from '../src/api/kits/full.ts';
 import { planFor } from '../src/api/options.ts';
 import { shadersIn } from '../src/cli/paths.ts';
+import { Worklist } from '../src/ir/worklist.ts';
 import { isRulePass } from '../src/passes/rule-pass.ts';
 import { describeRule, type Rule } from '../src/rules/pattern.ts';
-import { applyRules } from '../src/rules/rewriter.ts';
+import { simplify } from '../src/simplify/engine.ts';
+import { applying } from '../src/simplify/visitors/rules.ts';
 import { printTable } from './table.ts';
 
 program.argument('<folder>').parse();
@@ -23,7 +25,11 @@ const counting: Watcher = ({ pass, options }, module, run) => {
   if (!isRulePass(pass)) return run();
   const table = pass.tableFor(options);
   for (const rule of table.rules) add(rule, 0);
-  const progress = applyRules(table, { ...plan.settings, module }, (rule) => add(rule, 1));
+  const progress = simplify(
+    applying(table, (rule) => add(rule, 1)),
+    { ...plan.settings, module },
+    Worklist.whole(module),
+  );
   return run() || progress;
 };
 

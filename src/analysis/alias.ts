@@ -4,9 +4,9 @@ import { type Decorated, hasDecoration, NONE } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../ir/ops/op.ts';
+import { isDescriptorArray, isReadOnly, rootOf } from '../ir/pointers.ts';
 import type { Mode } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { isDescriptorArray, isReadOnly, rootOf } from './pointers.ts';
 
 /** How a first pointer relates to a second: it `contains` a part of itself, which is `within` it. */
 export type Alias = 'no' | 'may' | 'must' | 'contains' | 'within';

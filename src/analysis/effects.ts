@@ -4,21 +4,9 @@ import { hasDecoration } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect } from '../ir/ops/op.ts';
+import { isDescriptorArray, isReadOnly, rootOf } from '../ir/pointers.ts';
 import { Flag, type Value } from '../ir/value.ts';
 import { MAY_BE_UNBOUND } from './driver-state.ts';
-import { isDeclared, isDescriptorArray, isReadOnly, rootOf } from './pointers.ts';
-
-/** Whether it must run even if nothing uses its result. */
-export function hasSideEffects(inst: Instruction): boolean {
-  if (inst.op.has(Effect.Writes) || inst.has(Flag.Volatile)) return true;
-  if (inst.op === Op.Load) return isDeclared(inst.operands[0], 'Volatile');
-  return inst.op === Op.ImageRead && readsVolatileImage(inst);
-}
-
-function readsVolatileImage({ operands: [image], literals: [mask = 0] }: Instruction): boolean {
-  if (mask & Op.ImageOperand.VolatileTexel) return true;
-  return image.op !== Op.Load || isDeclared((image as Instruction).operands[0], 'Volatile');
-}
 
 /** Whether its operands alone decide its result, so that an equal instruction that dominates it can stand in. */
 export function isRepeatable(inst: Instruction): boolean {

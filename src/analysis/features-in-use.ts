@@ -4,8 +4,8 @@ import { ALL_FEATURES, Feature, type Features, featuresOf, featuresOfConstant } 
 import type { Instruction } from '../ir/instruction.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
+import { hasSideEffects } from '../ir/side-effects.ts';
 import { calleesFirst, walk } from '../ir/walk.ts';
-import { hasSideEffects } from './effects.ts';
 
 /** No error shows that a tool misreads these, so one use says nothing for another. */
 const MISREAD = Feature.UnusualComparisons | Feature.BulkLoads;

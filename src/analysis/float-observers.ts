@@ -8,11 +8,11 @@
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
+import { isDeclared, rootOf } from '../ir/pointers.ts';
 import type { Type } from '../ir/types.ts';
 import type { Use, Value } from '../ir/value.ts';
 import { mayShareMemory } from './alias.ts';
 import { NoSignedZero, ZeroProduct } from './float-freedom.ts';
-import { isDeclared, rootOf } from './pointers.ts';
 
 /** The ops whose result is a number that depends on whether an operand is NaN. */
 export const DECIDES: ReadonlySet<OpInfo> = new Set([

@@ -16,52 +16,94 @@ import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../ir/join.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
-import { Effect, opFlags } from '../ir/ops/op.ts';
-import type { Region } from '../ir/region.ts';
+import { Effect, opFlags, opsWhere } from '../ir/ops/op.ts';
+import { isDeclared, rootOf } from '../ir/pointers.ts';
 import { Flag, freshMark, type Value } from '../ir/value.ts';
 import { walk } from '../ir/walk.ts';
+import { type Interest, Worklist } from '../ir/worklist.ts';
 import { floatWidthsOf } from './float-freedom.ts';
-import { isDeclared, rootOf } from './pointers.ts';
 
-/** The runner calls it, so a pass always finds the flags complete. Says whether it set one. Uses `Value.mark`. */
+/** Says whether it set a flag. Under the runner it never has to. */
 export function protectFloats(module: Module): boolean {
-  const survey = new Survey(module);
-  const { observers, precise, decisions } = survey;
-  const writers = invariantOutputs(module).flatMap(invariantWriters);
-  return [
-    new Spread(Flag.KeepSpecials, survey).from(precise.length > 0 ? [...observers, ...decisions] : observers),
-    new Spread(Flag.Exact, survey).from(precise),
-    writers.length > 0 && new Spread(Flag.Exact, survey, true).from([...writers, ...earlyExits(module)]),
-  ].includes(true);
+  module.editor.attach();
+  return new FloatProtection(module).update();
 }
 
-/** What the use lists cannot tell, gathered in one walk. */
-class Survey {
-  readonly observers: Instruction[] = [];
-  readonly precise: Instruction[] = [];
-  /** The comparisons of floats, and their minima and the like. */
-  readonly decisions: Instruction[] = [];
-  readonly callsByEntry = new Map<Join, Instruction[]>();
-  readonly returns = new Map<Func, Instruction[]>();
+const ARITHMETIC: Interest = { ops: opsWhere((op) => op.evaluator !== undefined), reach: 0 };
+
+/** The runner updates it after every change, so a pass always finds the flags complete. Uses `Value.mark`. */
+export class FloatProtection {
+  private readonly module: Module;
+  private readonly worklist: Worklist;
+  private readonly observers = new Set<Instruction>();
+  private readonly precise = new Set<Instruction>();
 
   constructor(module: Module) {
-    for (const func of module.functions) this.visit(func.body, func);
+    this.module = module;
+    this.worklist = new Worklist(module);
   }
 
-  private visit(region: Region, func: Func): void {
-    for (let inst = region.first; inst !== undefined; inst = inst.next) {
-      const { op } = inst;
-      if (op.evaluator !== undefined) {
-        if (inst.flags & Flag.NoContraction) this.precise.push(inst);
-        const decides = op.variesOnNaN || inst.type.width === 1;
-        if (!(decides || IS_OBSERVER[op.code]) || inst.operands[0].type.scalar.kind !== 'float') continue;
-        if (observesSpecials(inst)) this.observers.push(inst);
-        else if (decides) this.decisions.push(inst);
-      } else if (op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
-      else if (op === Op.Return) append(this.returns, func, inst);
-      else for (let i = 0; i < inst.regions.length; i++) this.visit(inst.regions[i], func);
+  update(): boolean {
+    const { module, observers, precise } = this;
+    for (const inst of this.worklist.advance().instructions(ARITHMETIC)) {
+      if (inst.flags & Flag.NoContraction) precise.add(inst);
+      if ((IS_OBSERVER[inst.op.code] || inst.type.width === 1) && observesSpecials(inst)) observers.add(inst);
     }
+    const writers = invariantOutputs(module).flatMap(invariantWriters);
+    if (observers.size + precise.size + writers.length === 0) return false;
+    for (const found of [observers, precise]) for (const inst of found) if (inst.isRemoved) found.delete(inst);
+    const calls = new Calls(module);
+    return [
+      new Spread(Flag.KeepSpecials, calls).from(precise.size > 0 ? [...observers, ...decisionsOf(module)] : observers),
+      new Spread(Flag.Exact, calls).from(precise),
+      writers.length > 0 && new Spread(Flag.Exact, calls, true).from([...writers, ...earlyExits(module)]),
+    ].includes(true);
   }
+}
+
+/** What the use lists cannot tell, gathered in one walk if it is asked for. */
+class Calls {
+  private readonly module: Module;
+  private readonly callsByEntry = new Map<Join, Instruction[]>();
+  private readonly returns = new Map<Func, Instruction[]>();
+  private isSurveyed = false;
+
+  constructor(module: Module) {
+    this.module = module;
+  }
+
+  /** The jumps or calls that feed its params. */
+  sourcesOf(join: Join): readonly Instruction[] {
+    return join.owner === undefined ? (this.surveyed().callsByEntry.get(join) ?? []) : join.jumps;
+  }
+
+  returnsOf(func: Func): readonly Instruction[] {
+    return this.surveyed().returns.get(func) ?? [];
+  }
+
+  private surveyed(): this {
+    if (this.isSurveyed) return this;
+    this.isSurveyed = true;
+    for (const func of this.module.functions) {
+      walk(func.body, (inst) => {
+        if (inst.op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
+        else if (inst.op === Op.Return) append(this.returns, func, inst);
+      });
+    }
+    return this;
+  }
+}
+
+/** The comparisons of floats, and their minima and the like. */
+function decisionsOf({ functions }: Module): Instruction[] {
+  const decisions: Instruction[] = [];
+  for (const { body } of functions) {
+    walk(body, (inst) => {
+      const decides = inst.op.variesOnNaN || (inst.op.evaluator !== undefined && inst.type.width === 1);
+      if (decides && inst.operands[0].type.scalar.kind === 'float') decisions.push(inst);
+    });
+  }
+  return decisions;
 }
 
 function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction): void {
@@ -73,6 +115,7 @@ function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction
 const IS_OBSERVER = opFlags([Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32]);
 
 function observesSpecials({ op, type, operands }: Instruction): boolean {
+  if (operands[0]?.type.scalar.kind !== 'float') return false;
   if (type.scalar.kind === 'bool' && operands.length === 2) return looksSame(operands[0], operands[1], 4);
   return IS_OBSERVER[op.code];
 }
@@ -123,7 +166,7 @@ function earlyExits(module: Module): Instruction[] {
 /** A walk backward from some values, through operands, phis, memory and calls. */
 class Spread {
   private readonly flag: number;
-  private readonly survey: Survey;
+  private readonly calls: Calls;
   /** Invariance depends on every value and branch; NaNs and signed zeros travel only in floats. */
   private readonly followsAll: boolean;
   private readonly mark = freshMark();
@@ -131,13 +174,13 @@ class Spread {
   private readonly enteredCallees = new Set<Func>();
   private changed = false;
 
-  constructor(flag: number, survey: Survey, followsAll = false) {
+  constructor(flag: number, calls: Calls, followsAll = false) {
     this.flag = flag;
-    this.survey = survey;
+    this.calls = calls;
     this.followsAll = followsAll;
   }
 
-  from(starts: readonly Value[]): boolean {
+  from(starts: Iterable<Value>): boolean {
     for (const start of starts) this.reach(start);
     for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) {
       if (value.type.kind === 'pointer') this.reachWriters(value);
@@ -162,7 +205,7 @@ class Spread {
   }
 
   private reachSources({ join, index }: Param): void {
-    for (const source of this.survey.callsByEntry.get(join) ?? join.jumps) {
+    for (const source of this.calls.sourcesOf(join)) {
       this.follow(source.operands[index]);
       this.reachControl(source);
     }
@@ -171,7 +214,7 @@ class Spread {
   private reachReturns(callee: Func): void {
     if (this.enteredCallees.has(callee)) return;
     this.enteredCallees.add(callee);
-    for (const exit of this.survey.returns.get(callee) ?? []) this.reach(exit);
+    for (const exit of this.calls.returnsOf(callee)) this.reach(exit);
   }
 
   private reachWriters(pointer: Value): void {

@@ -1,8 +1,8 @@
 /** Which locations and components the inputs and outputs between two stages take up. */
 import { type Decorated, decorationNumber, hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
+import { isDeclared } from '../ir/pointers.ts';
 import type { Type } from '../ir/types.ts';
-import { isDeclared } from './pointers.ts';
 
 /** For each location, a mask of its four 32-bit components. */
 export type ComponentMasks = Map<number, number>;

@@ -6,6 +6,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { allOps, Effect, type OpInfo } from '../ir/ops/op.ts';
+import { variableOf } from '../ir/pointers.ts';
 import type { Type } from '../ir/types.ts';
 import { calleesFirst, walk } from '../ir/walk.ts';
 import { isSharedBlock, spaceOf } from './alias.ts';
@@ -20,7 +21,6 @@ import {
   workgroupSizeOf,
 } from './execution-modes.ts';
 import { addLoweredSlots, addSlots, noSlots, type Slots } from './interface-slots.ts';
-import { variableOf } from './pointers.ts';
 
 export interface ShaderInfo {
   readonly stage: string;

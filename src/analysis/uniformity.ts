@@ -11,10 +11,10 @@ import type { Join } from '../ir/join.ts';
 import type { Func } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../ir/ops/op.ts';
+import { isReadOnly, variableOf } from '../ir/pointers.ts';
 import type { Region } from '../ir/region.ts';
 import type { Value } from '../ir/value.ts';
 import { joinsOf, someInstruction } from '../ir/walk.ts';
-import { isReadOnly, variableOf } from './pointers.ts';
 
 const UNIFORM_INPUTS = new Set(['WorkgroupId', 'NumWorkgroups', 'SubgroupId', 'NumSubgroups', 'SubgroupSize']);
 

@@ -2,9 +2,9 @@
 import { type Decorated, type Decoration, decorationNumber, hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
+import { isDeclared } from '../ir/pointers.ts';
 import type { Type } from '../ir/types.ts';
 import { isPerVertexArray } from './locations.ts';
-import { isDeclared } from './pointers.ts';
 
 /** A scalar of an interface: four times its location, plus its component. Those of a patch have a range of their own. */
 export type Cell = number;

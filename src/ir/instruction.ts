@@ -62,6 +62,10 @@ export class Instruction extends Value {
   payload: Func | OpaqueInfo | Instruction | undefined = undefined;
   decorations: readonly Decoration[] = NONE;
   location: SourceLocation | undefined = undefined;
+  /** Never decreases along a region, though neighbours may share one: see `isBefore`. */
+  position = 0;
+  /** The editor's own: when it last logged this instruction. */
+  loggedAt = 0;
   private ownUses: Use | undefined = undefined;
 
   constructor(op: OpInfo, type: Type, operands: readonly Value[], literals: readonly number[] = NONE) {
@@ -113,11 +117,11 @@ export class Instruction extends Value {
     for (let use = this.ownUses; use !== undefined; use = use.sibling) unlink(use, this.operands[use.index]);
     this.ownUses = undefined;
     this.adopt(operands);
-    this.host.touch();
+    this.noteEdit();
   }
 
   appendOperand(value: Value): void {
-    this.host.touch();
+    this.noteEdit();
     if (this.operands.length === 0) this.operands = [value];
     else (this.operands as Value[]).push(value);
     this.track(this.operands.length - 1);
@@ -128,7 +132,7 @@ export class Instruction extends Value {
     unlink(use, this.operands[use.index]);
     (this.operands as Value[])[use.index] = value;
     link(use, value);
-    this.host.touch();
+    this.noteEdit();
   }
 
   /** Sends a jump to another join, or nowhere. The caller matches its op and operands to that. */
@@ -162,6 +166,12 @@ export class Instruction extends Value {
       if (region.owner === this) return true;
     }
     return false;
+  }
+
+  /** Tells the editor that it computes something else now. Whoever assigns to a field of a placed instruction calls it. */
+  noteEdit(): void {
+    const { host } = this;
+    host.region?.editor?.edited(host);
   }
 
   private adopt(operands: readonly Value[]): void {
@@ -213,7 +223,6 @@ function compact(operands: readonly Value[]): readonly Value[] {
 
 function link(use: Use, value: Value): void {
   if (value.op.isConstant) return;
-  value.touch();
   use.previous = undefined;
   use.next = value.firstUse;
   if (use.next !== undefined) use.next.previous = use;
@@ -222,8 +231,9 @@ function link(use: Use, value: Value): void {
 
 function unlink(use: Use, value: Value): void {
   if (value.op.isConstant) return;
-  value.touch();
   if (use.previous === undefined) value.firstUse = use.next;
   else use.previous.next = use.next;
   if (use.next !== undefined) use.next.previous = use.previous;
+  const holder = isParam(value) ? value.join.owner : (value as Instruction);
+  holder?.region?.editor?.released(value, holder);
 }

@@ -1,5 +1,6 @@
 import { ConstantPool } from './constants.ts';
 import { type Decoration, NONE } from './decorations.ts';
+import { Editor } from './edit.ts';
 import { ALL_FEATURES, Feature, type Features } from './features.ts';
 import type { Instruction } from './instruction.ts';
 import { Join, type Param } from './join.ts';
@@ -73,6 +74,7 @@ export class Module {
   functions: Func[] = [];
   entryPoints: EntryPoint[] = [];
   readonly constants: ConstantPool;
+  readonly editor: Editor = new Editor(this);
 
   /** Modules that share a pool can exchange constants. */
   constructor(constants = new ConstantPool()) {

@@ -1,5 +1,6 @@
 import type { Bits } from './bits.ts';
 import { NONE } from './decorations.ts';
+import type { Editor } from './edit.ts';
 import type { Instruction } from './instruction.ts';
 import type { Join } from './join.ts';
 
@@ -17,9 +18,15 @@ export class Region {
   /** The selector values of a switch case. */
   labels: readonly Bits[] = NONE;
   isDefault = false;
+  /** Told of every edit here, once passes have begun. Readers and writers work without one. */
+  editor: Editor | undefined;
+  /** The editor's own: when anything within last changed, and the kinds of construct that have stood directly in it. */
+  changedAt = 0;
+  holds = 0;
 
   constructor(owner?: Instruction) {
     this.owner = owner;
+    this.editor = owner?.region?.editor;
   }
 
   get parent(): Region | undefined {
@@ -47,7 +54,7 @@ export class Region {
     if (inst === next) return;
     inst.region?.unlink(inst);
     const previous = next === undefined ? this.last : next.previous;
-    inst.touch();
+    inst.position = previous === undefined ? (next?.position ?? 0) : previous.position + (next === undefined ? 1 : 0);
     inst.region = this;
     inst.previous = previous;
     inst.next = next;
@@ -55,6 +62,7 @@ export class Region {
     else previous.next = inst;
     if (next === undefined) this.last = inst;
     else next.previous = inst;
+    this.editor?.placed(inst, this);
   }
 
   /** Moves `from` and what follows it, up to but without `until`, to before `next` or to the end of this region. */
@@ -73,7 +81,7 @@ export class Region {
     if (inst.next === undefined) this.last = inst.previous;
     else inst.next.previous = inst.previous;
     inst.region = undefined;
-    this.owner?.touch();
+    this.editor?.removed(inst, this);
   }
 
   /** Removes `from` and everything after it. */
@@ -87,4 +95,11 @@ export class Region {
     while (region !== undefined && region !== this) region = region.parent;
     return region !== undefined;
   }
+}
+
+/** The outermost region around an instruction: a function's body, or the globals. */
+export function bodyOf(inst: Instruction): Region {
+  let region = inst.host.region as Region;
+  while (region.parent !== undefined) region = region.parent;
+  return region;
 }

@@ -68,20 +68,6 @@ export function freshMark(): number {
   return ++nextMark;
 }
 
-/** How many users deep a change is felt. Rules and the range analyses seldom look back further. */
-const REACH = 5;
-let edits = 0;
-
-/** Moves on with every edit of any module, so what was found out at the present count still holds. */
-export function editCount(): number {
-  return edits;
-}
-
-/** For an edit that goes by none of the IR's own methods. */
-export function countEdit(): void {
-  edits++;
-}
-
 /** An `Instruction`, a `Param` or a `Constant`. `op` tells which. */
 export abstract class Value {
   op: OpInfo;
@@ -91,8 +77,8 @@ export abstract class Value {
   flags = 0;
   /** Scratch for the running walk: see `freshMark`. */
   mark = 0;
-  /** When it, or something near it, last changed. Negative while the news has further to go: see `changes.ts`. */
-  changedAt = -REACH;
+  /** Whether the engine has it waiting for a visit. */
+  isQueued = false;
   name: string | undefined = undefined;
   /** Constants do not track their uses. */
   firstUse: Use | undefined = undefined;
@@ -100,12 +86,6 @@ export abstract class Value {
   constructor(op: OpInfo, type: Type) {
     this.op = op;
     this.type = type;
-  }
-
-  /** Notes an edit of it, or of who uses it. */
-  touch(): void {
-    this.changedAt = -REACH;
-    edits++;
   }
 
   has(flags: number): boolean {

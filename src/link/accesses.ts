@@ -1,12 +1,13 @@
 /** How a stage uses the parts of its varyings. */
-import { isPlainAccess, stepsOf } from '../analysis/pointers.ts';
+
 import type { Part, Varying } from '../analysis/varyings.ts';
 import type { Builder } from '../ir/builder.ts';
 import { constantIndex } from '../ir/constants.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
+import { isPlainAccess, stepsOf } from '../ir/pointers.ts';
 import type { Value } from '../ir/value.ts';
-import { expandCopy } from '../passes/memory/rewrites.ts';
+import { expandCopy } from '../simplify/memory-rewrites.ts';
 
 export interface Access {
   readonly user: Instruction;

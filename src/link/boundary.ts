@@ -1,7 +1,6 @@
 /** Shrinks the interface between two consecutive stages to the cells that must cross it. */
 import { isLowered } from '../analysis/driver-state.ts';
 import { componentsOf } from '../analysis/locations.ts';
-import { isDeclared } from '../analysis/pointers.ts';
 import {
   type Cell,
   componentOf,
@@ -13,6 +12,7 @@ import {
 } from '../analysis/varyings.ts';
 import { Builder } from '../ir/builder.ts';
 import { hasDecoration } from '../ir/decorations.ts';
+import { isDeclared } from '../ir/pointers.ts';
 import { DEFAULT_SETTINGS } from '../passes/pass.ts';
 import { removeUnusedIoVars } from '../passes/variables/remove-unused-io-vars.ts';
 import { accessesTo } from './accesses.ts';

@@ -8,17 +8,18 @@
  * The cuts depend only on the type and the live cells, so two stages that matched still do. The
  * dead pieces of an input are not declared: what was loaded from them is undefined.
  */
-import { writeMask } from '../analysis/pointers.ts';
+
 import { type Cell, componentOf, locationOf, type Part, type Varying } from '../analysis/varyings.ts';
 import type { Builder } from '../ir/builder.ts';
 import { decoration, hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
+import { writeMask } from '../ir/pointers.ts';
 import { arrayOf, type Type, vectorOf } from '../ir/types.ts';
 import { Flag, type Value } from '../ir/value.ts';
 import { lanesOf } from '../lowerings/access/places.ts';
-import { setWriteMask } from '../passes/memory/rewrites.ts';
 import { declareLike, removeWithPaths } from '../passes/variables/variables.ts';
+import { setWriteMask } from '../simplify/memory-rewrites.ts';
 import { type Access, accessesWithoutCopies } from './accesses.ts';
 
 /** A whole part, or adjacent lanes of a vector. */

@@ -1,13 +1,14 @@
 /** What a stage stores in each cell of its outputs, as far as that shows two cells equal or one constant. */
-import { writeMask } from '../analysis/pointers.ts';
+
 import type { Cell, Part, Varying } from '../analysis/varyings.ts';
 import { type Constant, type ConstantPool, isConstant } from '../ir/constants.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
+import { writeMask } from '../ir/pointers.ts';
 import { Flag, type Value } from '../ir/value.ts';
 import { walk } from '../ir/walk.ts';
-import { isGather, laneBehind, WHOLE } from '../passes/values/composites/lanes.ts';
+import { isGather, laneBehind, WHOLE } from '../simplify/composites/lanes.ts';
 import { type Access, accessesTo, cellsOf } from './accesses.ts';
 
 export interface History {

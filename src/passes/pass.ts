@@ -1,5 +1,6 @@
 import type { FloatMode } from '../analysis/float-freedom.ts';
 import type { Func, Module } from '../ir/module.ts';
+import { Worklist } from '../ir/worklist.ts';
 
 export type { FloatMode };
 
@@ -18,8 +19,19 @@ export const DEFAULT_SETTINGS: Settings = { floatMode: 'default', preserveBindin
 
 export interface PassContext extends Settings {
   readonly module: Module;
-  /** When this pass last ran on the module, for `walkChanged`. */
-  readonly since?: number;
+  /** What is new to this pass. Without one, everything is. */
+  readonly worklist?: Worklist;
+}
+
+/** As the body of a pass gets it. */
+export interface Turn extends PassContext {
+  readonly worklist: Worklist;
+}
+
+/** Spelled out, so that all turns have one shape. */
+export function turnOf(context: PassContext, worklist: Worklist): Turn {
+  const { module, floatMode, preserveBindings, preserveInterface, preserveAttributes } = context;
+  return { module, floatMode, preserveBindings, preserveInterface, preserveAttributes, worklist };
 }
 
 export type PassOption = boolean | number | string | readonly string[] | readonly number[];
@@ -38,6 +50,8 @@ export interface Pass<Options extends PassOptions = PassOptions> {
   readonly defaults: Options;
   /** The values that an option, or each element of it, is limited to. */
   readonly choices?: Choices;
+  /** The `Wake` bits of the changes after which it may find something. Without them, it runs after any. */
+  readonly wakesOn?: number;
   run(context: PassContext, options: Options): boolean;
 }
 
@@ -46,23 +60,29 @@ export interface Description<Options> {
   readonly summary: string;
   readonly defaults?: Options;
   readonly choices?: Choices;
+  readonly wakesOn?: number;
 }
 
 export function modulePass<Options extends PassOptions>(
-  { name, summary, defaults = {} as Options, choices = {} }: Description<Options>,
-  run: (context: PassContext, options: Options) => boolean,
+  { name, summary, defaults = {} as Options, choices = {}, wakesOn }: Description<Options>,
+  run: (turn: Turn, options: Options) => boolean,
 ): Pass<Options> {
-  return { name, summary, defaults, choices, run };
+  const turnFor = (context: PassContext): Turn =>
+    context.worklist === undefined ? turnOf(context, Worklist.whole(context.module)) : (context as Turn);
+  return { name, summary, defaults, choices, wakesOn, run: (context, options) => run(turnFor(context), options) };
 }
 
-/** A pass that looks at one function at a time. */
+/** A pass that looks at one function at a time. If it says what wakes it, it is spared those that have not changed. */
 export function functionPass<Options extends PassOptions>(
   description: Description<Options>,
-  run: (func: Func, context: PassContext, options: Options) => boolean,
+  run: (func: Func, turn: Turn, options: Options) => boolean,
 ): Pass<Options> {
-  return modulePass(description, (context, options) => {
+  return modulePass(description, (turn, options) => {
     let progress = false;
-    for (const func of context.module.functions) if (run(func, context, options)) progress = true;
+    for (const func of turn.module.functions) {
+      if (description.wakesOn !== undefined && !turn.worklist.hasChanged(func.body)) continue;
+      if (run(func, turn, options)) progress = true;
+    }
     return progress;
   });
 }

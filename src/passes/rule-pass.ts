@@ -1,6 +1,8 @@
+import { Worklist } from '../ir/worklist.ts';
 import type { Rule } from '../rules/pattern.ts';
-import { applyRules } from '../rules/rewriter.ts';
 import { RuleTable } from '../rules/table.ts';
+import { simplify } from '../simplify/engine.ts';
+import { applying } from '../simplify/visitors/rules.ts';
 import { type Description, modulePass, type Pass, type PassOptions } from './pass.ts';
 
 /** A pass that is a list of rules. The list is there for tools to check it, or to count what fires. */
@@ -27,7 +29,8 @@ export function rulePass<Options extends PassOptions>(
   };
   const pass = modulePass(description, (context, options) => {
     const table = tableFor(options);
-    return applyRules(table, table.isLowering ? { ...context, since: 0 } : context);
+    // A lowering must miss nothing.
+    return simplify(applying(table), context, table.isLowering ? Worklist.whole(context.module) : context.worklist);
   });
   return { ...pass, tableFor };
 }

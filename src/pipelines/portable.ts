@@ -1,8 +1,5 @@
 /** The pipelines whose output suits any driver. */
 
-import { holdsAny } from '../analysis/census.ts';
-import * as Op from '../ir/ops/index.ts';
-import type { OpInfo } from '../ir/ops/op.ts';
 import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -19,17 +16,13 @@ import { combineStores } from '../passes/memory/combine-stores.ts';
 import { copyPropVars } from '../passes/memory/copy-prop-vars.ts';
 import { deadWriteVars } from '../passes/memory/dead-write-vars.ts';
 import { mergeLoads } from '../passes/memory/merge-loads.ts';
-import { narrowLoads } from '../passes/memory/narrow-loads.ts';
-import { widenLoads } from '../passes/memory/widen-loads.ts';
 import { inline } from '../passes/module/inline.ts';
 import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
 import { gcm } from '../passes/motion/gcm.ts';
 import { algebraic } from '../passes/values/algebraic.ts';
 import { algebraicLate } from '../passes/values/algebraic-late.ts';
-import { constantFolding } from '../passes/values/constant-folding.ts';
-import { copyProp } from '../passes/values/copy-prop.ts';
-import { cse } from '../passes/values/cse.ts';
+import { eraseUnused } from '../passes/values/erase-unused.ts';
 import { intrinsics } from '../passes/values/intrinsics.ts';
 import { matrixProducts } from '../passes/values/matrix-products.ts';
 import { mediump } from '../passes/values/mediump.ts';
@@ -42,36 +35,25 @@ import { transposes } from '../passes/values/transposes.ts';
 import { undef } from '../passes/values/undef.ts';
 import { vectorize } from '../passes/values/vectorize.ts';
 import { constantVars } from '../passes/variables/constant-vars.ts';
-import { deref } from '../passes/variables/deref.ts';
 import { globalVarsToLocal } from '../passes/variables/global-vars-to-local.ts';
 import { outputsToTemporaries } from '../passes/variables/outputs-to-temporaries.ts';
 import { readInPlace } from '../passes/variables/read-in-place.ts';
 import { removeDeadVariables } from '../passes/variables/remove-dead-variables.ts';
 import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
-import { variablesOf } from '../passes/variables/variables.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
+import { constantFolding, copyProp, cse, deref, narrowLoads, widenLoads } from '../passes/visitors.ts';
 import { type Condition, ifProgress, loop, type Pipeline, type Step, sequence, using, when } from './pipeline.ts';
-
-/** Most shaders lack most of these, and one look saves many. */
-const holding = (label: string, ...ops: OpInfo[]): Condition => ({
-  label,
-  holds: ({ module }) => holdsAny(module, ops),
-});
-const HAS_BRANCHES = holding('there is control flow', Op.If, Op.Switch, Op.Loop);
-const HAS_LOOPS = holding('there is a loop', Op.Loop);
-const HAS_SWITCHES = holding('there is a switch', Op.Switch);
-const HAS_LOCALS = holding('there is a local variable', Op.Variable);
-const HAS_OWN_VARIABLES: Condition = {
-  label: 'there is a local or private variable',
-  holds: (context, round) => HAS_LOCALS.holds(context, round) || variablesOf(context.module, ['private']).length > 0,
-};
 
 /** Turns variables into values, as far as that goes. The targets start with it too. */
 export const PROMOTE_VARIABLES = sequence(
   deref,
-  when(HAS_OWN_VARIABLES, splitStructVars, splitArrayVars, varsToSsa, constantVars, readInPlace),
-  when(HAS_BRANCHES, removePhis),
+  splitStructVars,
+  splitArrayVars,
+  varsToSsa,
+  constantVars,
+  readInPlace,
+  removePhis,
   copyProp,
   using(narrowLoads, { lanes: false }),
 );
@@ -79,27 +61,21 @@ export const PROMOTE_VARIABLES = sequence(
 const simplify = (unroll: 'gain' | 'size'): Step =>
   loop(
     PROMOTE_VARIABLES,
-    widenLoads,
-    constantFolding,
-    algebraic,
-    cse,
+    loop(widenLoads, eraseUnused, constantFolding, cse, copyProp, algebraic, removePhis),
     copyPropVars,
     deadWriteVars,
     using(combineStores, { partial: false }),
     deadCf,
     dce,
-    when(
-      HAS_BRANCHES,
-      when(HAS_LOOPS, trivialContinues),
-      when(HAS_SWITCHES, simplifySwitch),
-      dissolveBlocks,
-      using(simplifyIf, { invert: false }),
-      mergeArms,
-      using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
-      threadBranches,
-      collapseIfs,
-      when(HAS_LOOPS, using(loopUnroll, { when: unroll })),
-    ),
+    trivialContinues,
+    simplifySwitch,
+    dissolveBlocks,
+    using(simplifyIf, { invert: false }),
+    mergeArms,
+    using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
+    threadBranches,
+    collapseIfs,
+    using(loopUnroll, { when: unroll }),
     shrinkSignatures,
     removeDeadVariables,
   );
@@ -112,7 +88,7 @@ const SHORTEN_VECTOR_CODE = loop(
   matrixProducts,
   submatrices,
   pairLanes,
-  when(HAS_BRANCHES, regroupParams),
+  regroupParams,
   using(shrinkVectors, { mayGrow: false }),
   copyProp,
   cse,
@@ -122,7 +98,7 @@ const FAST_FLOATS: Condition = { label: 'the float mode is fast', holds: ({ floa
 
 function portable(inlining: Step, cleanUp: Step): Pipeline {
   const shorten = loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp));
-  const hoist = when(HAS_BRANCHES, using(gcm, { valueNumber: true, moveDown: false }));
+  const hoist = using(gcm, { valueNumber: true, moveDown: false });
   return sequence(
     inlining,
     globalVarsToLocal,
@@ -137,7 +113,7 @@ function portable(inlining: Step, cleanUp: Step): Pipeline {
     // A late rule can expose an early one, which may in turn undo a late one.
     ifProgress(algebraicLate, ifProgress(algebraic, algebraicLate), copyProp, cse, dce),
     // These hide loads from the passes above.
-    ifProgress(mergeLoads, when(HAS_BRANCHES, mergeLoads, cse, hoist)),
+    ifProgress(mergeLoads, mergeLoads, cse, hoist),
     narrowLoads,
     sweep,
   );

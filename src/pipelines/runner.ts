@@ -1,7 +1,7 @@
-import { protectFloats } from '../analysis/float-protection.ts';
-import { now } from '../ir/changes.ts';
-import { countEdit } from '../ir/value.ts';
-import type { Pass, PassContext, PassOptions } from '../passes/pass.ts';
+import { FloatProtection } from '../analysis/float-protection.ts';
+import { Wake } from '../ir/edit.ts';
+import { Worklist } from '../ir/worklist.ts';
+import { type Pass, type PassContext, type PassOptions, type Turn, turnOf } from '../passes/pass.ts';
 import type { PassStep, Pipeline, Step } from './pipeline.ts';
 
 /** Passes that undo each other would loop for ever. Real shaders settle in a handful of rounds. */
@@ -19,24 +19,23 @@ export function runPipeline(pipeline: Pipeline, context: PassContext, observer: 
   return new Runner(context, observer).sequence(pipeline, 0);
 }
 
-/** What is known of one pass, with one set of options. */
-interface History {
+/** One pass with one set of options, wherever it stands in the pipeline. */
+interface Worker {
   readonly options: PassOptions;
-  /** When it last ran. */
-  ranAt: number;
-  /** The count of changes at which it last found nothing. While that stands, it would find nothing again. */
-  idleAt: number;
+  readonly turn: Turn;
+  /** The `Wake` bits of the changes since its last turn. */
+  woken: number;
 }
 
 class Runner {
-  private readonly context: PassContext & { since: number };
+  private readonly context: PassContext;
   private readonly observer: Observer;
-  private readonly histories = new Map<Pass, History[]>();
-  private changes = 0;
-  private isProtected = false;
+  private readonly workersByPass = new Map<Pass, Worker[]>();
+  private readonly workers: Worker[] = [];
+  private protection: FloatProtection | undefined = undefined;
 
   constructor(context: PassContext, observer: Observer) {
-    this.context = { ...context, since: 0 };
+    this.context = context;
     this.observer = observer;
   }
 
@@ -71,39 +70,44 @@ class Runner {
   }
 
   private pass(step: PassStep): boolean {
-    const history = this.historyOf(step);
-    if (history.idleAt === this.changes) return false;
-    this.context.since = history.ranAt;
-    const run = (): boolean => this.runProtected(step);
-    const progress = this.observer.around === undefined ? run() : this.observer.around(step, run);
-    history.ranAt = now();
-    if (progress) {
-      this.changes++;
-      countEdit();
-    } else history.idleAt = this.changes;
+    if (this.protection === undefined) this.settle();
+    const worker = this.workerFor(step);
+    if ((worker.woken & (step.pass.wakesOn ?? Wake.Anything)) === 0) return false;
+    if (this.observer.around === undefined) return this.run(step, worker);
+    return this.observer.around(step, () => this.run(step, worker));
+  }
+
+  private run({ pass, options }: PassStep, worker: Worker): boolean {
+    worker.woken = 0;
+    worker.turn.worklist.advance();
+    const progress = pass.run(worker.turn, options);
+    if (progress) this.settle();
     return progress;
   }
 
-  /** Every pass finds the floats flagged, and what it hides of the reasons stays flagged. */
-  private runProtected({ pass, options }: PassStep): boolean {
+  /** Restores what every pass relies on, and wakes those that the changes concern. */
+  private settle(): void {
     const { module } = this.context;
-    if (!this.isProtected) protectFloats(module);
-    this.isProtected = true;
-    const progress = pass.run(this.context, options);
-    if (progress) protectFloats(module);
-    return progress;
+    module.editor.attach();
+    this.protection ??= new FloatProtection(module);
+    this.protection.update();
+    const wakes = module.editor.takeWakes() | Wake.Anything;
+    for (let i = 0; i < this.workers.length; i++) this.workers[i].woken |= wakes;
   }
 
-  private historyOf({ pass, options }: PassStep): History {
-    let histories = this.histories.get(pass);
-    if (histories === undefined) {
-      histories = [];
-      this.histories.set(pass, histories);
+  private workerFor({ pass, options }: PassStep): Worker {
+    let workers = this.workersByPass.get(pass);
+    if (workers === undefined) {
+      workers = [];
+      this.workersByPass.set(pass, workers);
     }
-    for (let i = 0; i < histories.length; i++) if (areSame(histories[i].options, options)) return histories[i];
-    const history = { options, ranAt: 0, idleAt: -1 };
-    histories.push(history);
-    return history;
+    for (let i = 0; i < workers.length; i++) if (areSame(workers[i].options, options)) return workers[i];
+    const { module } = this.context;
+    const turn = turnOf(this.context, new Worklist(module));
+    const worker = { options, turn, woken: module.editor.wakesEver | Wake.Anything };
+    workers.push(worker);
+    this.workers.push(worker);
+    return worker;
   }
 }
 

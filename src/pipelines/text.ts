@@ -5,13 +5,10 @@ import { dissolveBlocks } from '../passes/control-flow/dissolve-blocks.ts';
 import { removePhis } from '../passes/control-flow/remove-phis.ts';
 import { inline } from '../passes/module/inline.ts';
 import { sweep } from '../passes/module/sweep.ts';
-import { constantFolding } from '../passes/values/constant-folding.ts';
-import { copyProp } from '../passes/values/copy-prop.ts';
-import { cse } from '../passes/values/cse.ts';
-import { deref } from '../passes/variables/deref.ts';
 import { removeDeadVariables } from '../passes/variables/remove-dead-variables.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
+import { constantFolding, copyProp, cse, deref } from '../passes/visitors.ts';
 import { loop, omitting, type Pipeline, sequence, using } from './pipeline.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from './portable.ts';
 

@@ -9,7 +9,7 @@ import { io } from '../lowerings/io/io.ts';
 import type { PassOptions } from '../passes/pass.ts';
 import { algebraic } from '../passes/values/algebraic.ts';
 import { algebraicLate } from '../passes/values/algebraic-late.ts';
-import { constantFolding } from '../passes/values/constant-folding.ts';
+import { constantFolding } from '../passes/visitors.ts';
 import type { Pipeline, Step } from '../pipelines/pipeline.ts';
 import { ifProgress, sequence, using, when } from '../pipelines/pipeline.ts';
 import { FIRST_ROUND, only } from './conditions.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isDescriptorArray, isPlainAccess } from '../../src/analysis/pointers.ts';
+import { isDescriptorArray, isPlainAccess } from '../../src/ir/pointers.ts';
 import { parse } from '../support/rewrite.ts';
 
 test.each([

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Module } from '../../src/ir/module.ts';
+import { Worklist } from '../../src/ir/worklist.ts';
 import { DEFAULT_SETTINGS, modulePass } from '../../src/passes/pass.ts';
 import { ifProgress, loop, quiet, sequence, using, when } from '../../src/pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../../src/pipelines/runner.ts';
@@ -40,7 +41,7 @@ test('gives a pass its context, and its options over their defaults', () => {
   expect(runPipeline([using(spy, { b: 3 })], context)).toBe(true);
   expect(seen).toEqual([
     [
-      { ...context, since: 0 },
+      { ...context, worklist: expect.any(Worklist) },
       { a: 1, b: 3 },
     ],
   ]);

@@ -6,12 +6,14 @@ import { Func, Module } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { countInstructions } from '../../src/ir/walk.ts';
+import { Worklist } from '../../src/ir/worklist.ts';
 import { rule } from '../../src/rules/pattern.ts';
-import { applyRules } from '../../src/rules/rewriter.ts';
 import { RuleTable } from '../../src/rules/table.ts';
 import { ALGEBRAIC_RULES } from '../../src/rules/tables/index.ts';
 import { LATE_RULES } from '../../src/rules/tables/late.ts';
 import { anyValue, iadd } from '../../src/rules/vocabulary.ts';
+import { simplify } from '../../src/simplify/engine.ts';
+import { applying } from '../../src/simplify/visitors/rules.ts';
 import { parse } from '../support/rewrite.ts';
 import { typingsOf, USUAL_TYPES } from './checker/typings.ts';
 import { Values } from './checker/values.ts';
@@ -64,9 +66,12 @@ function nestedSearches() {
   return module;
 }
 
+const applyRules = (table, module, listener?) =>
+  simplify(applying(table, listener), { module, floatMode: 'relaxed' }, Worklist.whole(module));
+
 function countRewrites(table, module) {
   let count = 0;
-  applyRules(table, { module, floatMode: 'default' }, () => count++);
+  applyRules(table, module, () => count++);
   return count;
 }
 
@@ -90,6 +95,6 @@ test('nested searches settle in one run, and never grow', () => {
 test('rules that undo each other do not hang a run', () => {
   const { a, b } = anyValue;
   const module = parse('fn f(%x: i32, %y: i32) -> i32 {\n %r = iadd %x, %y\n return %r }');
-  expect(applyRules(new RuleTable([rule(iadd(a, b), iadd(b, a))]), { module, floatMode: 'default' })).toBe(true);
+  expect(applyRules(new RuleTable([rule(iadd(a, b), iadd(b, a))]), module)).toBe(true);
   validate(module);
 });

@@ -125,6 +125,10 @@ export function opFlags(ops: readonly OpInfo[]): readonly boolean[] {
   return flags;
 }
 
+export function opsWhere(test: (op: OpInfo) => boolean): readonly boolean[] {
+  return allOps().map(test);
+}
+
 export function opNames(): string[] {
   return [...table.keys()];
 }

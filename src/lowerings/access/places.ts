@@ -1,11 +1,11 @@
 /** What the lowerings of memory share: following paths, and splitting whole values into what one op can move. */
 
-import { allLanes, writeMask } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { SplitBudget } from '../../ir/extent.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { allLanes, writeMask } from '../../ir/pointers.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 

@@ -1,13 +1,13 @@
 /** What an Adreno driver must put in the constant file of a lowered shader, and where. */
 import { roundUp } from '../../analysis/byte-sizes.ts';
 import { type Block, blocksOf, descriptorCount, UNBOUNDED_DESCRIPTORS } from '../../analysis/driver-state.ts';
-import { isDescriptorArray, stepsOf, variableOf } from '../../analysis/pointers.ts';
 import { gatherInfo } from '../../analysis/shader-info.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { builtInOf } from '../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { isDescriptorArray, stepsOf, variableOf } from '../../ir/pointers.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { inBindingOrder } from '../access/marks.ts';

@@ -12,12 +12,12 @@
  */
 import { memberOffset, sizeOf, strideOf } from '../../analysis/byte-sizes.ts';
 import { MAY_BE_UNBOUND } from '../../analysis/driver-state.ts';
-import { isDescriptorArray, rootOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { decoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { isDescriptorArray, rootOf } from '../../ir/pointers.ts';
 import { I32, I64, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';

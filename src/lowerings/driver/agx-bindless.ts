@@ -8,11 +8,12 @@
  * Apple's GPUs have no instructions for queries or image atomics, and address texel buffers and
  * multisampled storage images in the shader. With `allImages`, every storage image goes this way.
  */
-import { isDeclared, isDescriptorArray, stepsOf, variableOf } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { isDeclared, isDescriptorArray, stepsOf, variableOf } from '../../ir/pointers.ts';
 import { I32 } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';

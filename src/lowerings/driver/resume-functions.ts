@@ -8,7 +8,6 @@
  * around it is copied too, with a first iteration that runs only the rest of its body. Local
  * variables become private, which all the functions can see.
  */
-import { localsOf } from '../../analysis/census.ts';
 import { RESUMES } from '../../analysis/driver-state.ts';
 import { addCase, Builder, joinAt } from '../../ir/builder.ts';
 import { Cloner } from '../../ir/clone.ts';
@@ -33,7 +32,8 @@ export function cutAtResumes(module: Module, func: Func): boolean {
   if (resumes.length === 0 || resumes.length * countInstructions(func.body) > MOST_COPIED) return false;
 
   const builder = new Builder(module);
-  for (const local of localsOf(module, func))
+  module.editor.attach();
+  for (const local of module.editor.localsByBody().get(func.body) ?? [])
     moveTo(local, declareLike(builder.atEnd(module.globals), local, 'private', local.type.element));
   const parts = resumes.map((resume) => {
     const [number] = resume.literals;

@@ -8,10 +8,10 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
+import { bodyOf } from '../../ir/region.ts';
 import { arrayOf, F16, F32, type Mode, pointerTo, structOf, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { calleesFirst, walk } from '../../ir/walk.ts';
-import { bodyOf } from '../../passes/variables/variables.ts';
 import { Calculator } from '../calculator.ts';
 
 /** A variable, or a part of one. */

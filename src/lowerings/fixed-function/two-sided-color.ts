@@ -2,15 +2,16 @@
  * Gives back faces their own colours. A read of the input at `front[i]` becomes a choice, by
  * `FrontFacing`, between it and a new input at `back[i]` that is interpolated in the same way.
  */
-import { stepsOf } from '../../analysis/pointers.ts';
+
 import { decoration } from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { stepsOf } from '../../ir/pointers.ts';
+import { bodyOf } from '../../ir/region.ts';
 import { BOOL } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { modulePass } from '../../passes/pass.ts';
-import { bodyOf } from '../../passes/variables/variables.ts';
 import { eachStage, type LocatedPort, type Stage } from './stage.ts';
 
 export const twoSidedColor = modulePass(

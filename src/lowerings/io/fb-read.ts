@@ -9,17 +9,18 @@
  * only where a read may come before a write. `copy-prop-vars` then forwards it. Run this before `io`.
  */
 import { locationsOf } from '../../analysis/interface-slots.ts';
-import { accessesOf, allLanes, laneOf, lanesWritten, rootOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { decorationNumber } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, allLanes, laneOf, lanesWritten, rootOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
+import { bodyOf } from '../../ir/region.ts';
 import { F32, I32, type Type, vectorOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { modulePass } from '../../passes/pass.ts';
-import { bodyOf, reads } from '../../passes/variables/variables.ts';
+import { reads } from '../../passes/variables/variables.ts';
 import { loadSystemValue } from '../system-values/built-ins.ts';
 
 export const fbRead = modulePass(

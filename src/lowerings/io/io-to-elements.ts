@@ -10,13 +10,13 @@
 import { isLowered } from '../../analysis/driver-state.ts';
 import { locationsOf } from '../../analysis/interface-slots.ts';
 import { isPerVertexArray } from '../../analysis/locations.ts';
-import { constantPrefix, rootOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { constantPrefix, rootOf, stepsOf } from '../../ir/pointers.ts';
 import { arrayOf, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';

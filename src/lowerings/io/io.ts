@@ -8,11 +8,11 @@
  * that goes to a call or to an unmodelled instruction stays too, and reaches the same slots.
  */
 import { isPerVertexArray } from '../../analysis/locations.ts';
-import { rootOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Decorated, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
+import { rootOf } from '../../ir/pointers.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';

@@ -1,6 +1,5 @@
 /** Places among a stage's inputs and outputs. */
 import { locationsOf } from '../../analysis/interface-slots.ts';
-import { isChangingInput } from '../../analysis/pointers.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import {
@@ -14,6 +13,7 @@ import {
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { isChangingInput } from '../../ir/pointers.ts';
 import { I32, type Type, VOID } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { Offset } from '../access/offset.ts';

@@ -15,7 +15,7 @@ import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { constructsInnerFirst, joinsOf, walk } from '../../ir/walk.ts';
 import { functionPass } from '../../passes/pass.ts';
-import { isTransparent } from '../../passes/values/composites/lanes.ts';
+import { isTransparent } from '../../simplify/composites/lanes.ts';
 import { removeUnusedArithmetic, Scalarizer, times } from './scalarizer.ts';
 
 type Path = readonly number[];

@@ -6,8 +6,8 @@ import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-import { tracePart } from '../../passes/values/composites/aggregates.ts';
-import { isGather, isTransparent, LaneTracer, laneOf, WHOLE } from '../../passes/values/composites/lanes.ts';
+import { tracePart } from '../../simplify/composites/aggregates.ts';
+import { isTransparent, laneOf, traceLane, WHOLE } from '../../simplify/composites/lanes.ts';
 import { Calculator } from '../calculator.ts';
 
 /**
@@ -17,13 +17,11 @@ import { Calculator } from '../calculator.ts';
 export class Scalarizer extends Calculator {
   /** Whether a formula must round as the op that it replaces does. */
   isExact = false;
-  private readonly tracer: LaneTracer;
   private readonly extracts = new Map<Value, Map<number | string, Instruction>>();
   private scope: Region | undefined = undefined;
 
   constructor(module: Module) {
     super(module);
-    this.tracer = new LaneTracer(module.constants);
   }
 
   override before(inst: Instruction): this {
@@ -49,7 +47,7 @@ export class Scalarizer extends Calculator {
   part(composite: Value, indices: readonly number[], existing?: Instruction): Value {
     let { whole, path } = tracePart({ whole: composite, path: indices }, this.constants);
     if (whole.type.kind === 'vector' && path.length === 1) {
-      const lane = this.tracer.trace(laneOf(whole, path[0], this.constants));
+      const lane = traceLane(laneOf(whole, path[0], this.constants), this.constants);
       whole = lane.source;
       path = lane.index === WHOLE ? NONE : [...lane.path, lane.index];
     }
@@ -81,8 +79,6 @@ export class Scalarizer extends Calculator {
 
   /** Replaces an `extract` with the part that it reads, if that is known. To be shown every instruction that stays. */
   forward(inst: Instruction): void {
-    // Traced now, a chain of inserts is not traced again from its end.
-    if (isGather(inst)) this.tracer.lanesOf(inst);
     if (inst.op !== Op.Extract || !isTransparent(inst)) return;
     const part = this.replacing(inst).part(inst.operands[0], inst.literals, inst);
     if (part !== inst) inst.replaceWith(part);

@@ -1,10 +1,11 @@
 /** Reading built-in inputs, whether or not `io` has run. */
-import { isChangingInput } from '../../analysis/pointers.ts';
+
 import type { Builder } from '../../ir/builder.ts';
 import { builtInOf, decoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { isChangingInput } from '../../ir/pointers.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';

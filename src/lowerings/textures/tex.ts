@@ -7,12 +7,13 @@
  * - `lower_rect`: makes rectangle images 2D, and divides their coordinates by their size.
  * - `lower_tg4_offsets`: makes four gathers of one with four offsets.
  */
-import { variableOf } from '../../analysis/pointers.ts';
+
 import { decorationNumber } from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { variableOf } from '../../ir/pointers.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { modulePass } from '../../passes/pass.ts';

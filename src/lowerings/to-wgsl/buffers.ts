@@ -2,7 +2,7 @@
  * Retypes buffers and workgroup memory for WGSL, which has no strides, no row-major matrices, and no atomic
  * operation on what is not declared atomic. A value whose type has changed in memory is moved a part at a time.
  */
-import { isDeclared, isDescriptorArray, lastMemberOf, rootOf, stepsOf } from '../../analysis/pointers.ts';
+
 import { Builder, joinAt } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { type Decorated, decoration, decorationNumber, hasDecoration, NONE } from '../../ir/decorations.ts';
@@ -10,6 +10,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
+import { isDeclared, isDescriptorArray, lastMemberOf, rootOf, stepsOf } from '../../ir/pointers.ts';
 import { BOOL, member, structOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';

@@ -5,11 +5,12 @@
  *
  * A constant index is then a member's. For any other, the array is put together in a variable.
  */
-import { constantPrefix, stepsOf, typeAt } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { type Decoration, decoration, NONE } from '../../ir/decorations.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { constantPrefix, stepsOf, typeAt } from '../../ir/pointers.ts';
 import { member, structOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { unsupported } from '../../ir/wgsl.ts';

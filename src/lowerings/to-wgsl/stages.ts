@@ -1,11 +1,12 @@
 /** Gives each entry point of a SPIR-V module inputs and outputs of its own, each a scalar, a vector or a built-in. */
-import { isDeclared } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, constantIndex } from '../../ir/constants.ts';
 import { builtInOf, type Decorated, decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { isDeclared } from '../../ir/pointers.ts';
 import { arrayOf, pointerTo, type Type } from '../../ir/types.ts';
 import { walk } from '../../ir/walk.ts';
 import { unsupported } from '../../ir/wgsl.ts';

@@ -1,11 +1,12 @@
 /** Gives each buffer a `Block` struct of its own, in a layout that Vulkan takes. */
-import { stepsOf } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { decoration, decorationNumber } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { stepsOf } from '../../ir/pointers.ts';
 import { typesNamedBy } from '../../ir/type-references.ts';
 import { arrayOf, I32, type Member, member, pointerTo, structOf, type Type, vectorOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';

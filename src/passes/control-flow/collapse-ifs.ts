@@ -6,14 +6,15 @@
  *
  * What computes `%b` then always runs, so it must be safe and cheap.
  */
+
+import { sameItems } from '../../analysis/value-table.ts';
 import { Builder } from '../../ir/builder.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { constructsInnerFirst } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { sameItems } from '../values/value-table.ts';
 import { afterJump, goesToSamePlace, invert, isThenArm, onlyArm, otherArm, replaceWithRegion, yields } from './edit.ts';
 import { DEFAULT_LIMITS, Speculation, type SpeculationLimits } from './speculation.ts';
 
@@ -21,13 +22,14 @@ export const collapseIfs = functionPass<SpeculationLimits>(
   {
     name: 'collapse-ifs',
     summary: 'Makes one condition of nested ifs, and of consecutive ifs that exit the same way.',
+    wakesOn: Wake.Ifs,
     defaults: DEFAULT_LIMITS,
   },
-  (func, { module }, limits) => {
+  (func, { module, worklist }, limits) => {
     const builder = new Builder(module);
     const speculation = new Speculation(limits);
     let progress = false;
-    for (const construct of constructsInnerFirst(func.body)) {
+    for (const construct of worklist.constructsIn(func.body)) {
       for (let arm = guardedArm(construct); arm !== undefined; ) {
         arm = collapseNested(arm, builder, speculation) ?? collapseExits(arm, builder, speculation);
         if (arm !== undefined) progress = true;

@@ -6,18 +6,23 @@
  * Everything is dead until something live needs it, so params that only feed each other go, and so
  * do constructs with no effect, no outward jump and no live result.
  */
-import { hasSideEffects } from '../../analysis/effects.ts';
-import { isDeclared } from '../../analysis/pointers.ts';
+import { Wake } from '../../ir/edit.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../../ir/join.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { isDeclared } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
+import { hasSideEffects } from '../../ir/side-effects.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 
 export const dce = functionPass(
-  { name: 'dce', summary: 'Removes instructions, params and constructs that no effect depends on.' },
+  {
+    name: 'dce',
+    summary: 'Removes instructions, params and constructs that no effect depends on.',
+    wakesOn: Wake.Anything,
+  },
   removeDeadCode,
 );
 

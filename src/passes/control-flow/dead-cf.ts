@@ -7,14 +7,17 @@
  * and unwraps a loop or block that only ends at its last instruction. Constructs that are reached
  * but do nothing are left to `dce`.
  */
+
 import { takenRegion } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
 import { NONE } from '../../ir/decorations.ts';
+import { CONSTRUCTS } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { Folder } from '../../rules/folder.ts';
 import { functionPass } from '../pass.ts';
 import {
@@ -29,9 +32,13 @@ import {
 } from './edit.ts';
 
 export const deadCf = functionPass(
-  { name: 'dead-cf', summary: 'Resolves constant branches and removes code that cannot be reached.' },
-  (func, { module, floatMode }) => {
-    const pruner = new Pruner(new Builder(module), new Folder(module, floatMode));
+  {
+    name: 'dead-cf',
+    summary: 'Resolves constant branches and removes code that cannot be reached.',
+    wakesOn: CONSTRUCTS,
+  },
+  (func, { module, floatMode, worklist }) => {
+    const pruner = new Pruner(new Builder(module), new Folder(module, floatMode), worklist);
     pruner.prune(func.body, false);
     return pruner.progress;
   },
@@ -40,14 +47,17 @@ export const deadCf = functionPass(
 class Pruner {
   progress = false;
   private readonly builder: Builder;
+  private readonly worklist: Worklist;
   private readonly folder: Folder;
 
-  constructor(builder: Builder, folder: Folder) {
+  constructor(builder: Builder, folder: Folder, worklist: Worklist) {
+    this.worklist = worklist;
     this.folder = folder;
     this.builder = builder;
   }
 
   prune(region: Region, inContinuing: boolean): void {
+    if (!this.worklist.hasChanged(region) || (region.holds === 0 && !this.progress)) return;
     for (let inst = region.first; inst !== undefined; ) {
       if (!inst.op.isConstruct) {
         // One resolved branch may decide the next, through any number of steps.

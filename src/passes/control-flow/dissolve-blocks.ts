@@ -7,11 +7,14 @@
  * A loop that never repeats counts as a block. Each early exit costs a merge of its own once the
  * block is gone, so a block with many stays.
  */
+
 import { Builder } from '../../ir/builder.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { functionPass } from '../pass.ts';
 import {
   addParamsLike,
@@ -35,19 +38,22 @@ export const dissolveBlocks = functionPass<Options>(
   {
     name: 'dissolve-blocks',
     summary: 'Turns default-only switches and loops that never repeat into ifs.',
+    wakesOn: Wake.Switches | Wake.Loops,
     defaults: { maxMerges: 2 },
   },
-  (func, { module }, { maxMerges }) =>
-    dissolveIn(func.body, { builder: new Builder(module), maxMerges, headroom: new Headroom(func) }),
+  (func, { module, worklist }, { maxMerges }) =>
+    dissolveIn(func.body, { builder: new Builder(module), maxMerges, worklist, headroom: new Headroom(func) }),
 );
 
 interface Job extends Options {
   readonly builder: Builder;
+  readonly worklist: Worklist;
   readonly headroom: Headroom;
 }
 
 /** Outer first, so that code moves out once however many blocks are around it. */
 function dissolveIn(region: Region, job: Job): boolean {
+  if (!job.worklist.hasConstructsToSee(region)) return false;
   let progress = false;
   for (let inst = region.first; inst !== undefined; ) {
     const { previous } = inst;

@@ -1,10 +1,12 @@
 /** Makes a condition a constant wherever control has already tested it. */
+
 import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { BOOL } from '../../ir/types.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { yields } from './edit.ts';
 
 /** How far into a tree of `and`, `or` and `not` a test is followed. */
@@ -12,17 +14,20 @@ const MAX_DEPTH = 4;
 
 export class KnownConditions {
   private readonly constants: ConstantPool;
+  private readonly worklist: Worklist;
   private readonly knownTrue = freshMark();
   private readonly knownFalse = freshMark();
   /** The marked values, innermost last. */
   private readonly known: Value[] = [];
 
-  constructor(constants: ConstantPool) {
+  constructor(constants: ConstantPool, worklist: Worklist) {
+    this.worklist = worklist;
     this.constants = constants;
   }
 
   propagate(region: Region): boolean {
     const outer = this.known.length;
+    if (outer === 0 && !this.worklist.hasConstructsToSee(region)) return false;
     let progress = false;
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (this.known.length > 0 && this.substitute(inst)) progress = true;

@@ -9,8 +9,8 @@
 
 import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
 import { Builder } from '../../ir/builder.ts';
-import { hasChangedWithin } from '../../ir/changes.ts';
 import { isConstant } from '../../ir/constants.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import { MAX_GROWN_NESTING, MAX_UNROLLED_FUNCTION, MAX_UNROLLED_MODULE } from '../../ir/limits.ts';
@@ -19,8 +19,9 @@ import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Flag } from '../../ir/value.ts';
 import { countInstructions, someInstruction } from '../../ir/walk.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { Folder } from '../../rules/folder.ts';
-import type { PassContext } from '../pass.ts';
+import type { Turn } from '../pass.ts';
 import { functionPass } from '../pass.ts';
 import { crossesOnlyIfs } from './edit.ts';
 import { continuesOnlyAtEnd } from './loop-form.ts';
@@ -47,6 +48,7 @@ export const loopUnroll = functionPass<Options>(
   {
     name: 'loop-unroll',
     summary: 'Writes out the iterations of loops with a known trip count.',
+    wakesOn: Wake.Loops,
     defaults: { maxIterations: 32, maxSize: 1000, when: 'always' },
   },
   (func, context, options) => {
@@ -63,20 +65,21 @@ class Unroller {
   private readonly folder: Folder;
   private readonly options: Options;
   private readonly maxFunctionSize: number;
-  private readonly since: number;
+  private readonly worklist: Worklist;
   private functionSize: number | undefined = undefined;
 
-  constructor(func: Func, { module, floatMode, since = 0 }: PassContext, options: Options) {
+  constructor(func: Func, { module, floatMode, worklist }: Turn, options: Options) {
     this.func = func;
     this.builder = new Builder(module);
     this.folder = new Folder(module, floatMode);
     this.options = options;
-    this.since = since;
+    this.worklist = worklist;
     this.maxFunctionSize = Math.min(MAX_UNROLLED_FUNCTION, MAX_UNROLLED_MODULE / module.functions.length);
   }
 
   /** Inner loops first, so that an outer one is judged at its true size. */
   visit(region: Region): void {
+    if (!this.worklist.hasChanged(region) || (region.holds === 0 && !this.progress)) return;
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.isRemoved) return;
       for (let i = 0; i < inst.regions.length; i++) this.visit(inst.regions[i]);
@@ -87,7 +90,9 @@ class Unroller {
   }
 
   private tryUnrolling(loop: Instruction): void {
-    const plan = planFor(loop, this.folder, this.options, this.since);
+    const { worklist } = this;
+    if (!loop.regions.some((region) => worklist.hasChanged(region)) && !worklist.hasEdited(loop)) return;
+    const plan = planFor(loop, this.folder, this.options);
     if (plan === undefined) return;
     this.functionSize ??= countInstructions(this.func.body);
     if (plan.growth > 0 && this.functionSize + plan.growth > this.maxFunctionSize) return;
@@ -102,7 +107,7 @@ interface Plan {
   readonly growth: number;
 }
 
-function planFor(loop: Instruction, folder: Folder, options: Options, since: number): Plan | undefined {
+function planFor(loop: Instruction, folder: Folder, options: Options): Plan | undefined {
   const { jumps } = loop.regions[1].join as Join;
   if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
   // The copies' values would meet in a phi, which a storage-only type may not.
@@ -111,7 +116,7 @@ function planFor(loop: Instruction, folder: Folder, options: Options, since: num
   const isFree = isHinted || options.when === 'always';
   const limits = isHinted ? HINTED : options;
   const size = sizeOf(loop, limits.maxSize);
-  if (size > limits.maxSize || !hasChangedWithin(loop, since)) return undefined;
+  if (size > limits.maxSize) return undefined;
   const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * ARRAY_ALLOWANCE);
   const trace = traceLoop(loop, folder, { maxIterations: limits.maxIterations, maxSize });
   if (trace === undefined) return undefined;

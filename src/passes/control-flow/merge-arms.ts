@@ -8,25 +8,31 @@
  * Convergent ops stay, since each arm's invocations run them apart from the others. So do the uses of
  * a descriptor whose index may be uniform only within each arm.
  */
-import { hasSideEffects, isMovable, isRepeatable, isSpeculatable, needsUniformIndex } from '../../analysis/effects.ts';
-import { isDeclared } from '../../analysis/pointers.ts';
+
+import { isMovable, isRepeatable, isSpeculatable, needsUniformIndex } from '../../analysis/effects.ts';
+import { isSameOperation, ValueTable } from '../../analysis/value-table.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
+import { Wake } from '../../ir/edit.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import { isDeclared } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
+import { hasSideEffects } from '../../ir/side-effects.ts';
 import { Flag, stricterFlags } from '../../ir/value.ts';
-import { constructsInnerFirst } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { isSameOperation, ValueTable } from '../values/value-table.ts';
 
 export const mergeArms = functionPass(
-  { name: 'merge-arms', summary: 'Moves code that all arms of an if or switch share to before or after it.' },
-  (func, { module }) => {
+  {
+    name: 'merge-arms',
+    summary: 'Moves code that all arms of an if or switch share to before or after it.',
+    wakesOn: Wake.Ifs | Wake.Switches,
+  },
+  (func, { module, worklist }) => {
     const table = new ValueTable();
     let progress = false;
-    for (const construct of constructsInnerFirst(func.body)) {
+    for (const construct of worklist.constructsIn(func.body)) {
       if (construct.op === Op.If && hoistShared(construct, table)) progress = true;
       if (construct.op === Op.Loop || construct.exits.length < 2) continue;
       if (sinkStores(construct)) progress = true;

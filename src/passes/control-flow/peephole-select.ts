@@ -6,12 +6,15 @@
  *
  * Both ways then always run, so nothing in them may fault, have an effect or be convergent.
  */
+
 import { isMovable } from '../../analysis/effects.ts';
 import { Builder } from '../../ir/builder.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Flag, type Value } from '../../ir/value.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { functionPass } from '../pass.ts';
 import { choice, goesToSamePlace, isThenArm, onlyArm, yields } from './edit.ts';
 import { DEFAULT_LIMITS, isSelectable, Speculation, type SpeculationLimits } from './speculation.ts';
@@ -20,10 +23,16 @@ export const peepholeSelect = functionPass<SpeculationLimits>(
   {
     name: 'peephole-select',
     summary: 'Replaces an if whose arms only compute a little with selects.',
+    wakesOn: Wake.Ifs,
     defaults: DEFAULT_LIMITS,
   },
-  (func, { module }, limits) =>
-    flattenIn(func.body, new Builder(module), new Speculation(limits), new Speculation(UNLIMITED)),
+  (func, { module, worklist }, limits) =>
+    flattenIn(func.body, {
+      builder: new Builder(module),
+      worklist,
+      usual: new Speculation(limits),
+      hinted: new Speculation(UNLIMITED),
+    }),
 );
 
 const UNLIMITED: SpeculationLimits = {
@@ -33,13 +42,22 @@ const UNLIMITED: SpeculationLimits = {
   expensiveCost: 1,
 };
 
+interface Job {
+  readonly builder: Builder;
+  readonly worklist: Worklist;
+  readonly usual: Speculation;
+  /** For an `if` that is marked `flatten`. */
+  readonly hinted: Speculation;
+}
+
 /** Backwards and inner first, so that each `if` is judged by what is left of the code that it guards. */
-function flattenIn(region: Region, builder: Builder, usual: Speculation, hinted: Speculation): boolean {
+function flattenIn(region: Region, job: Job): boolean {
+  const { builder, worklist, usual, hinted } = job;
+  if (!worklist.hasConstructsToSee(region)) return false;
   let progress = false;
   for (let inst = region.last; inst !== undefined; ) {
     const { previous } = inst;
-    for (let i = 0; i < inst.regions.length; i++)
-      if (flattenIn(inst.regions[i], builder, usual, hinted)) progress = true;
+    for (let i = 0; i < inst.regions.length; i++) if (flattenIn(inst.regions[i], job)) progress = true;
     if (inst.op === Op.If && !inst.has(Flag.DontFlatten)) {
       const speculation = inst.has(Flag.Flatten) ? hinted : usual;
       if (flattenDiamond(inst, builder, speculation) || flattenEarlyExit(inst, builder, speculation)) progress = true;

@@ -8,21 +8,26 @@
  * other arm's exit agrees with itself. Structured control flow is reducible, so every redundant
  * cycle of params has a member that is redundant alone, and a worklist unravels it from there.
  */
+
+import { mix } from '../../analysis/value-table.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
+import { CONSTRUCTS } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { Region } from '../../ir/region.ts';
 import { freshMark, stricterFlags, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
-import { mix } from '../values/value-table.ts';
 
 export const removePhis = functionPass(
-  { name: 'remove-phis', summary: 'Removes params that have one source, or that repeat another param.' },
-  (func, { module }) => {
+  {
+    name: 'remove-phis',
+    summary: 'Removes params that have one source, or that repeat another param.',
+    wakesOn: CONSTRUCTS,
+  },
+  (func, { module, worklist }) => {
     // A set visits what is added during the iteration, a join that was deleted from it included.
     const pending = new Set<Join>();
-    collectJoins(func.body, pending);
+    for (const construct of worklist.constructsIn(func.body)) collectJoins(construct, pending);
     let progress = false;
     for (const join of pending) {
       pending.delete(join);
@@ -32,16 +37,9 @@ export const removePhis = functionPass(
   },
 );
 
-/** In the order in which values flow, so that few joins need a second look. */
-function collectJoins(region: Region, joins: Set<Join>): void {
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
-    if (!inst.op.isConstruct) continue;
-    for (const nested of inst.regions) {
-      if (nested.join !== undefined && nested.join.params.length > 0) joins.add(nested.join);
-      collectJoins(nested, joins);
-    }
-    if (inst.results.length > 0) joins.add(inst.target);
-  }
+function collectJoins({ regions, target }: Instruction, joins: Set<Join>): void {
+  for (const { join } of regions) if (join !== undefined && join.params.length > 0) joins.add(join);
+  if (target.params.length > 0) joins.add(target);
 }
 
 function simplifyJoin(join: Join, pending: Set<Join>, constants: ConstantPool): boolean {

@@ -10,13 +10,16 @@
  * It also peels an `if` on a loop's first iteration. None of this changes which invocations run
  * an instruction together.
  */
+
 import { Builder } from '../../ir/builder.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { BOOL } from '../../ir/types.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { functionPass } from '../pass.ts';
 import { bindParams, choice, invert, isIdle, onlyArm, yields } from './edit.ts';
 import { Funnel } from './funnel.ts';
@@ -36,20 +39,23 @@ export const simplifyIf = functionPass<Options>(
   {
     name: 'simplify-if',
     summary: 'Inverts, joins and peels ifs, and uses what their conditions say inside them.',
+    wakesOn: Wake.Ifs,
     defaults: { invert: true, lastContinue: false },
   },
-  (func, { module }, options) => {
-    const reshaped = new Simplifier(func, new Builder(module), options).simplify(func.body);
-    return new KnownConditions(module.constants).propagate(func.body) || reshaped;
+  (func, { module, worklist }, options) => {
+    const reshaped = new Simplifier(func, new Builder(module), worklist, options).simplify(func.body);
+    return new KnownConditions(module.constants, worklist).propagate(func.body) || reshaped;
   },
 );
 
 class Simplifier {
   private readonly headroom: Headroom;
   private readonly builder: Builder;
+  private readonly worklist: Worklist;
   private readonly options: Options;
 
-  constructor(func: Func, builder: Builder, options: Options) {
+  constructor(func: Func, builder: Builder, worklist: Worklist, options: Options) {
+    this.worklist = worklist;
     this.headroom = new Headroom(func);
     this.builder = builder;
     this.options = options;
@@ -57,6 +63,7 @@ class Simplifier {
 
   /** Outer first, so that code moves out of a ladder of leaving arms once. */
   simplify(region: Region): boolean {
+    if (!this.worklist.hasConstructsToSee(region)) return false;
     let progress = false;
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.op === Op.If && this.simplifyBranch(inst)) progress = true;

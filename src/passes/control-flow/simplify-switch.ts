@@ -7,18 +7,20 @@
  *
  * One with a single label, whose cases are small enough to become selects, turns into an `if`.
  */
+
 import { needsUniformIndex } from '../../analysis/effects.ts';
+import { isSameOperation, mix, sameItems } from '../../analysis/value-table.ts';
 import type { Bits } from '../../ir/bits.ts';
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
+import { Wake } from '../../ir/edit.ts';
 import { type Instruction, regionOf } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { someInstruction, walk } from '../../ir/walk.ts';
+import { someInstruction } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
-import { isSameOperation, mix, sameItems } from '../values/value-table.ts';
 import { addParamsLike, bindParams, dropCaseJoins, isBlock, retarget } from './edit.ts';
 import { DEFAULT_LIMITS, Speculation } from './speculation.ts';
 
@@ -26,10 +28,12 @@ export const simplifySwitch = functionPass(
   {
     name: 'simplify-switch',
     summary: 'Merges the empty and equal cases of a switch, and turns a small one into an if.',
+    wakesOn: Wake.Switches,
   },
-  (func, { module }) => {
+  (func, { module, worklist }) => {
     const builder = new Builder(module);
-    return walk(func.body, (inst) => inst.op === Op.Switch && !isBlock(inst) && simplify(inst, builder));
+    const switches = worklist.constructsIn(func.body).filter((inst) => inst.op === Op.Switch && !isBlock(inst));
+    return switches.filter((construct) => simplify(construct, builder)).length > 0;
   },
 );
 

@@ -1,7 +1,6 @@
 /** What it costs to run, on every path, code that ran on one. */
 import { isSafeAddress, isSpeculatable, mayBeUnbound } from '../../analysis/effects.ts';
 import { asUnsigned, INTEGER_RANGES } from '../../analysis/integer-range.ts';
-import { isReadOnly } from '../../analysis/pointers.ts';
 import { ValueAnalysis } from '../../analysis/value-analysis.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { Feature } from '../../ir/features.ts';
@@ -9,6 +8,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { isReadOnly } from '../../ir/pointers.ts';
 import { holdsOpaqueType, isMergeable, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 

@@ -10,26 +10,34 @@
  * No code is doubled: an arm that holds any moves only if just one exit leads to it. None moves
  * into a loop, where invocations would run it in different iterations.
  */
+
 import type { Constant } from '../../ir/constants.ts';
-import { NONE } from '../../ir/decorations.ts';
+import { CONSTRUCTS } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
+import { isParam } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
+import { dominates } from '../../ir/order.ts';
 import type { Region } from '../../ir/region.ts';
 import { BOOL } from '../../ir/types.ts';
-import { Flag, freshMark, type Value } from '../../ir/value.ts';
+import { Flag, type Value } from '../../ir/value.ts';
 import { someInstruction } from '../../ir/walk.ts';
+import type { Worklist } from '../../ir/worklist.ts';
 import { functionPass } from '../pass.ts';
 import { isBlock, isIdle, valueAfter } from './edit.ts';
 import { depthOf, nestingOf } from './nesting.ts';
 import { isResultOf, nextBranch, thread } from './threading.ts';
 
 export const threadBranches = functionPass(
-  { name: 'thread-branches', summary: 'Moves a test of a flag to the places where the flag is set.' },
-  ({ body }) => {
-    const threaded = threadBranchesIn(body, 0);
-    return threadSelectsIn(body, freshMark()) || threaded;
+  {
+    name: 'thread-branches',
+    summary: 'Moves a test of a flag to the places where the flag is set.',
+    wakesOn: CONSTRUCTS,
+  },
+  ({ body }, { worklist }) => {
+    const threaded = threadBranchesIn(body, 0, worklist);
+    return threadSelectsIn(worklist.constructsIn(body)) || threaded;
   },
 );
 
@@ -37,12 +45,13 @@ export const threadBranches = functionPass(
 const MAX_DEPTH = 32;
 
 /** Backwards: once a flag's test has moved, the `if` that made the flag has no result, and can move in turn. */
-function threadBranchesIn(region: Region, depth: number): boolean {
+function threadBranchesIn(region: Region, depth: number, worklist: Worklist): boolean {
+  if (!worklist.hasConstructsToSee(region)) return false;
   let progress = false;
   for (let inst = region.last; inst !== undefined && depth < MAX_DEPTH; inst = inst.previous) {
     if (!inst.op.isConstruct) continue;
     while (threadNextBranch(inst)) progress = true;
-    for (const nested of inst.regions) if (threadBranchesIn(nested, depth + 1)) progress = true;
+    for (const nested of inst.regions) if (threadBranchesIn(nested, depth + 1, worklist)) progress = true;
   }
   return progress;
 }
@@ -81,29 +90,25 @@ function canMove(arm: Region, construct: Instruction, copies: number): boolean {
   return !someInstruction(arm, isStuck) && construct.exits.every((exit) => depthOf(exit) < MAX_DEPTH);
 }
 
-/** Marks the values that it has passed with `passed`. */
-function threadSelectsIn(region: Region, passed: number): boolean {
+function threadSelectsIn(constructs: readonly Instruction[]): boolean {
   let progress = false;
-  for (const param of region.join?.params ?? NONE) param.mark = passed;
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
-    if (inst.op.isConstruct) {
-      for (const result of inst.results)
-        if (result.type === BOOL && threadSelects(result, inst, passed)) progress = true;
-      for (const nested of inst.regions) if (threadSelectsIn(nested, passed)) progress = true;
-      for (const result of inst.results) result.mark = passed;
-    }
-    inst.mark = passed;
+  for (const construct of constructs) {
+    for (const result of construct.results)
+      if (result.type === BOOL && threadSelects(result, construct)) progress = true;
   }
   return progress;
 }
 
 /** Replaces each select on a flag that every exit sets to a constant with a new result. */
-function threadSelects(flag: Param, construct: Instruction, passed: number): boolean {
+function threadSelects(flag: Param, construct: Instruction): boolean {
   const { exits } = construct;
   if (exits.length < 2 || !exits.every((exit) => exit.operands[flag.index].op.isConstant)) return false;
-  // What a user of the flag sees and the walk has passed comes before the construct.
-  const isAtHand = (value: Value): boolean =>
-    value.op.isConstant || value.mark === passed || isResultOf(value, construct);
+  // Of what a user of the flag sees.
+  const isAtHand = (value: Value): boolean => {
+    const source = isParam(value) ? value.join.owner : value.op.isConstant ? undefined : (value as Instruction);
+    const isOutside = source === undefined || !(construct.region as Region).contains(source.region);
+    return isOutside || source === construct || dominates(source, construct);
+  };
   let progress = false;
   for (const select of flag.users()) {
     if (select.op !== Op.Select || select.operands[0] !== flag || select.has(Flag.Pinned)) continue;

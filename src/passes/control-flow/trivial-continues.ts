@@ -7,11 +7,12 @@
  *
  * The other passes then see a whole iteration as one region.
  */
+
 import { Builder } from '../../ir/builder.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 import { Funnel } from './funnel.ts';
 import { continuesOnlyAtEnd, hasBareContinuing, mergeContinuing } from './loop-form.ts';
@@ -21,11 +22,13 @@ export const trivialContinues = functionPass(
   {
     name: 'trivial-continues',
     summary: 'Drops continues at the end of a loop body, and merges the continuing region into it.',
+    wakesOn: Wake.Loops,
   },
-  (func, { module }) => {
+  (func, { module, worklist }) => {
     const builder = new Builder(module);
     const headroom = new Headroom(func);
-    return walk(func.body, (inst) => inst.op === Op.Loop && simplifyLoop(inst, builder, headroom));
+    const loops = worklist.constructsIn(func.body).filter(({ op }) => op === Op.Loop);
+    return loops.reverse().filter((loop) => !loop.isRemoved && simplifyLoop(loop, builder, headroom)).length > 0;
   },
 );
 

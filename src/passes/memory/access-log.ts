@@ -4,9 +4,9 @@
  * gives up after a fixed number of entries, which keeps those passes linear.
  */
 import { type Alias, spaceOf } from '../../analysis/alias.ts';
-import { accessesOf, allLanes, laneOf, rootOf, writeMask } from '../../analysis/pointers.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, allLanes, laneOf, rootOf, writeMask } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Mode } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';

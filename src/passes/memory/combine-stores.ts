@@ -8,7 +8,13 @@
  * access that may alias one of its stores. Lanes that were not written stay unwritten, since
  * another invocation may own them.
  */
+
 import { mayRead, mayWrite } from '../../analysis/alias.ts';
+import { Builder } from '../../ir/builder.ts';
+import { Wake } from '../../ir/edit.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect } from '../../ir/ops/op.ts';
 import {
   allLanes,
   isPlainAccess,
@@ -18,23 +24,20 @@ import {
   stepsOf,
   vectorAround,
   writeMask,
-} from '../../analysis/pointers.ts';
-import { Builder } from '../../ir/builder.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import * as Op from '../../ir/ops/index.ts';
-import { Effect } from '../../ir/ops/op.ts';
+} from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { blend, pathAlong, setWriteMask } from '../../simplify/memory-rewrites.ts';
 import { functionPass } from '../pass.ts';
 import { hasMode } from '../variables/variables.ts';
 import { isOrdinaryMemory } from './access-log.ts';
-import { blend, pathAlong, setWriteMask } from './rewrites.ts';
 
 export const combineStores = functionPass(
   {
     name: 'combine-stores',
     summary: 'Makes one store of several that write lanes of the same vector.',
+    wakesOn: Wake.Memory,
     // SPIR-V has no write mask, so its writer would split a partial store again.
     defaults: { modes: ['all'] as readonly string[], partial: true as boolean },
   },

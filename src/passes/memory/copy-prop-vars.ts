@@ -8,7 +8,14 @@
  * at a fence; a loop's writes and fences count from its start. Loads of read-only memory are left
  * to `cse`.
  */
+
 import { type Alias, alias, mayChange } from '../../analysis/alias.ts';
+import { Builder } from '../../ir/builder.ts';
+import { NONE } from '../../ir/decorations.ts';
+import { Wake } from '../../ir/edit.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect } from '../../ir/ops/op.ts';
 import {
   acceptsSteps,
   allLanes,
@@ -18,14 +25,10 @@ import {
   picksRowMajorColumn,
   rootOf,
   stepsOf,
-} from '../../analysis/pointers.ts';
-import { Builder } from '../../ir/builder.ts';
-import { NONE } from '../../ir/decorations.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import * as Op from '../../ir/ops/index.ts';
-import { Effect } from '../../ir/ops/op.ts';
+} from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import { stricterFlags, type Value } from '../../ir/value.ts';
+import { forwardLoad, partOf } from '../../simplify/memory-rewrites.ts';
 import { functionPass } from '../pass.ts';
 import {
   AccessLog,
@@ -36,10 +39,13 @@ import {
   lanesCovered,
   SEARCH_WINDOW,
 } from './access-log.ts';
-import { forwardLoad, partOf } from './rewrites.ts';
 
 export const copyPropVars = functionPass(
-  { name: 'copy-prop-vars', summary: 'Forwards what was stored, loaded or copied to later loads.' },
+  {
+    name: 'copy-prop-vars',
+    summary: 'Forwards what was stored, loaded or copied to later loads.',
+    wakesOn: Wake.Memory,
+  },
   (func, { module }) => new Forwarder(new Builder(module)).run(func.body),
 );
 

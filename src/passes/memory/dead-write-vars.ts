@@ -7,21 +7,24 @@
  * The walk goes backward. The later write must be on every way on from the earlier one, so the
  * search ends at a jump that could skip it. A function's own variables are overwritten by its end.
  */
+
 import { alias, mayObserve } from '../../analysis/alias.ts';
-import { isPlainAccess, writeMask } from '../../analysis/pointers.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
+import { isPlainAccess, writeMask } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
+import { setWriteMask } from '../../simplify/memory-rewrites.ts';
 import { functionPass } from '../pass.ts';
 import { AccessLog, type History, isCertain, isExcluded, lanesCovered, SEARCH_WINDOW } from './access-log.ts';
-import { setWriteMask } from './rewrites.ts';
 
 export const deadWriteVars = functionPass(
   {
     name: 'dead-write-vars',
     summary: 'Drops stores and copies, or lanes of a store, that are overwritten before anything can read them.',
+    wakesOn: Wake.Memory,
     // SPIR-V has no write mask, so there a store with fewer lanes is more instructions.
     defaults: { trimLanes: false as boolean },
   },

@@ -9,17 +9,17 @@
  * come in order, each by a load and a store or by a copy, which lets nested arrays fold up.
  */
 import { alias, isUnchangedBetween, mayRead, mayWrite } from '../../analysis/alias.ts';
-import { isPlainAccess, isReadOnly, parentType, rootOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
+import { isPlainAccess, isReadOnly, parentType, rootOf, stepsOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { pathAlong } from '../../simplify/memory-rewrites.ts';
 import { functionPass } from '../pass.ts';
-import { pathAlong } from './rewrites.ts';
 
 export const findArrayCopies = functionPass(
   { name: 'find-array-copies', summary: 'Makes one copy of an array that is copied element by element.' },

@@ -9,10 +9,10 @@
  * copies, and naga reads one from a row-major matrix transposed.
  */
 import { isUnchangedBetween } from '../../analysis/alias.ts';
-import { isPlainAccess } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { isPlainAccess } from '../../ir/pointers.ts';
 import { walk } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';
 

@@ -9,25 +9,19 @@
  * more is read: the application need not have bound the rest. Without `Feature.BulkLoads`, it takes
  * only structs within a block.
  */
-import {
-  constantPrefix,
-  isDescriptorArray,
-  isPlainAccess,
-  isReadOnly,
-  rootOf,
-  stepsOf,
-} from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { hasDecoration } from '../../ir/decorations.ts';
 import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { constantPrefix, isDescriptorArray, isPlainAccess, isReadOnly, rootOf, stepsOf } from '../../ir/pointers.ts';
 import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
+import { pathAlong, removeLoad, SMALL_AGGREGATE, scalarsIn } from '../../simplify/memory-rewrites.ts';
 import { functionPass } from '../pass.ts';
-import { pathAlong, removeLoad, SMALL_AGGREGATE, scalarsIn } from './rewrites.ts';
 
 export const mergeLoads = functionPass(
   {

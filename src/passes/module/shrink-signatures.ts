@@ -5,13 +5,14 @@
  * goes if no call uses it. A local that is passed by pointer only to be read is passed by value,
  * after which neither side needs a variable for it.
  */
-import { variableOf } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
 import { type Instruction, regionOf } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { variableOf } from '../../ir/pointers.ts';
 import { VOID } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { calleesFirst, walk, walkModule } from '../../ir/walk.ts';

@@ -7,11 +7,12 @@
  * Variables are left to `remove-dead-variables`, and a global with a decoration can be observed.
  * Writers number what is left from 1.
  */
-import { hasSideEffects } from '../../analysis/effects.ts';
+
 import type { Decorated } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { hasSideEffects } from '../../ir/side-effects.ts';
 import { typesNamedBy, valuesNamedBy } from '../../ir/type-references.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';

@@ -8,14 +8,16 @@
  * too expensive to run on paths that had neither. `moveDown` can cost registers, since an op's
  * operands then live longer in place of its result.
  */
+
 import { isSpeculatable } from '../../analysis/effects.ts';
+import { ValueTable } from '../../analysis/value-table.ts';
+import { CONSTRUCTS } from '../../ir/edit.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
+import { mergeInto } from '../../simplify/visitors/cse.ts';
 import { functionPass } from '../pass.ts';
-import { mergeInto } from '../values/cse.ts';
-import { ValueTable } from '../values/value-table.ts';
 import { Blocks, commonDominator, constructBetween } from './blocks.ts';
 import { sinkValues } from './sink.ts';
 
@@ -23,6 +25,7 @@ export const gcm = functionPass(
   {
     name: 'gcm',
     summary: 'Moves pure ops out of loops and into the branches that use them.',
+    wakesOn: CONSTRUCTS,
     defaults: { valueNumber: false as boolean, moveDown: true as boolean },
   },
   (func, { module }, { valueNumber, moveDown }) => {
@@ -67,6 +70,6 @@ function mergeWithTwin(inst: Instruction, twin: Instruction, blocks: Blocks): bo
     if (twin.operands.some((operand) => construct.encloses(operand))) return false;
     blocks.placeBefore(twin, construct);
   }
-  mergeInto(twin, inst);
+  inst.replaceWith(mergeInto(twin, inst));
   return true;
 }

@@ -7,13 +7,14 @@
  * It stops at anything that another invocation could notice to be missing. A demoted invocation
  * still helps with derivatives, so only `demote_if` passes those.
  */
-import { hasSideEffects, isRepeatable } from '../../analysis/effects.ts';
-import { isReadOnly } from '../../analysis/pointers.ts';
+import { isRepeatable } from '../../analysis/effects.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
+import { isReadOnly } from '../../ir/pointers.ts';
+import { hasSideEffects } from '../../ir/side-effects.ts';
 import { Flag } from '../../ir/value.ts';
 import { someInstruction } from '../../ir/walk.ts';
 import { functionPass } from '../pass.ts';

@@ -1,9 +1,8 @@
 import type { Pass } from '../pass.ts';
+import { constantFolding, copyProp, cse } from '../visitors.ts';
 import { algebraic } from './algebraic.ts';
 import { algebraicLate } from './algebraic-late.ts';
-import { constantFolding } from './constant-folding.ts';
-import { copyProp } from './copy-prop.ts';
-import { cse } from './cse.ts';
+import { eraseUnused } from './erase-unused.ts';
 import { idivConst } from './idiv-const.ts';
 import { intrinsics } from './intrinsics.ts';
 import { matrixProducts } from './matrix-products.ts';
@@ -18,6 +17,7 @@ import { undef } from './undef.ts';
 import { vectorize } from './vectorize.ts';
 
 export const valuePasses: readonly Pass[] = [
+  eraseUnused,
   copyProp,
   cse,
   constantFolding,

@@ -9,7 +9,6 @@
  * No op is moved to where other invocations are active.
  */
 import { workgroupSizeOf } from '../../analysis/execution-modes.ts';
-import { variableOf } from '../../analysis/pointers.ts';
 import { Uniformity } from '../../analysis/uniformity.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
 import { builtInOf } from '../../ir/decorations.ts';
@@ -17,10 +16,11 @@ import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import { variableOf } from '../../ir/pointers.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
+import { Draft, type Plan, Rewriter } from '../../simplify/draft.ts';
 import { modulePass } from '../pass.ts';
-import { Draft, type Plan, Rewriter } from './draft.ts';
 
 export const intrinsics = modulePass(
   { name: 'intrinsics', summary: 'Simplifies subgroup ops on uniform values, and system values that are known.' },

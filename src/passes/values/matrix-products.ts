@@ -8,14 +8,15 @@
  * is taken, unless its products read one vector: a dot product in the middle of a chain of fused
  * multiply-adds costs a GPU one more add.
  */
+
 import { isRelaxed } from '../../analysis/float-freedom.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { opFlags } from '../../ir/ops/op.ts';
 import { matrixOf } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag, type Value } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
+import type { Interest } from '../../ir/worklist.ts';
 import {
   immediateLanes,
   isLanewise,
@@ -26,22 +27,25 @@ import {
   MAX_LANES,
   scalarLane,
   WHOLE,
-} from './composites/lanes.ts';
+} from '../../simplify/composites/lanes.ts';
+import { Draft, type Plan, Rewriter } from '../../simplify/draft.ts';
+import { modulePass } from '../pass.ts';
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
-import { Draft, type Plan, Rewriter } from './draft.ts';
 
-export const matrixProducts = functionPass(
+const SUMS: Interest = { ops: opFlags([Op.FAdd, Op.Fma]), reach: 3 };
+
+export const matrixProducts = modulePass(
   {
     name: 'matrix-products',
     summary: 'Turns sums of products into dot products and matrix-vector products, with relaxed floats.',
   },
-  (func, { module, floatMode, since }) => {
+  ({ module, floatMode, worklist }) => {
     if (!isRelaxed(floatMode)) return false;
     const rewriter = new Rewriter(module);
-    walkChanged(func.body, since, (inst) => {
-      if (isSum(inst) && isLoose(inst) && !isPartialSum(inst)) contract(inst, rewriter);
-    });
+    for (const sum of worklist.instructions(SUMS)) {
+      if (!sum.isRemoved && isLoose(sum) && !isPartialSum(sum)) contract(sum, rewriter);
+    }
     return rewriter.progress;
   },
 );

@@ -18,9 +18,9 @@ import type { OpInfo } from '../../ir/ops/op.ts';
 import { F16, F32, withScalar } from '../../ir/types.ts';
 import { Flag, type Use, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
+import { Draft, Rewriter, type Slot, usesOf } from '../../simplify/draft.ts';
 import { functionPass } from '../pass.ts';
 import { byValue, consumerOf, valueIn } from './composites/demand.ts';
-import { Draft, Rewriter, type Slot, usesOf } from './draft.ts';
 import { converted, preimage } from './phi-precision.ts';
 
 /** Not those whose formula can overflow on the way to a small result, such as `length`, `normalize` and `fmod`. */

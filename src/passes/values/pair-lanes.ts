@@ -6,35 +6,35 @@
  * `vectorize` works back from where lanes are put together. This works forward from where they are
  * taken apart, for code that ends in scalars. Each step has to make the code shorter by itself.
  */
-import { walkChanged } from '../../ir/changes.ts';
+
 import type { Instruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { Effect } from '../../ir/ops/op.ts';
+import { Effect, opsWhere } from '../../ir/ops/op.ts';
+import { isBefore } from '../../ir/order.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
-import { walk } from '../../ir/walk.ts';
-import { functionPass } from '../pass.ts';
-import { isLanewise, isTransparent, MAX_LANES, scalarLane } from './composites/lanes.ts';
+import type { Interest } from '../../ir/worklist.ts';
+import { isLanewise, isTransparent, MAX_LANES, scalarLane } from '../../simplify/composites/lanes.ts';
+import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from '../../simplify/draft.ts';
+import { modulePass } from '../pass.ts';
 import { areAlike, Packer } from './composites/packer.ts';
-import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from './draft.ts';
 
-export const pairLanes = functionPass(
+const EXTRACTS: Interest = { ops: opsWhere((op) => op === Op.Extract || op.lanewise), reach: 0 };
+
+export const pairLanes = modulePass(
   { name: 'pair-lanes', summary: 'Does like scalar ops on the lanes of one vector as one vector op.' },
-  (func, { module, since }) => {
+  ({ module, worklist }) => {
     const vectors = new Set<Value>();
-    walkChanged(func.body, since, (inst) => {
+    for (const inst of worklist.instructions(EXTRACTS)) {
       if (feedsOneOp(inst)) vectors.add(inst.operands[0]);
-    });
+      else if (inst.op.lanewise && inst.type.lanes === 1) {
+        for (const operand of inst.operands) if (feedsOneOp(operand)) vectors.add((operand as Instruction).operands[0]);
+      }
+    }
     const rewriter = new Rewriter(module);
-    let positions: Map<Value, number> | undefined;
     for (const vector of vectors) {
       for (const group of groupsOn(vector)) {
-        if (positions === undefined) {
-          const numbered = new Map<Value, number>();
-          walk(func.body, (inst) => numbered.set(inst, numbered.size));
-          positions = numbered;
-        }
-        const result = merge(group, positions, rewriter);
+        const result = merge(group, rewriter);
         if (result !== undefined) vectors.add(result);
       }
     }
@@ -43,7 +43,8 @@ export const pairLanes = functionPass(
 );
 
 /** Whether it is a lane of a vector that one scalar op reads, and nothing else. */
-function feedsOneOp(inst: Instruction): boolean {
+function feedsOneOp(value: Value): boolean {
+  const inst = value as Instruction;
   if (inst.op !== Op.Extract || inst.operands[0].type.kind !== 'vector' || !isTransparent(inst)) return false;
   const user = inst.firstUse?.user;
   if (user === undefined || user.type.lanes > 1 || !isLanewise(user) || !hasOneUser(inst)) return false;
@@ -65,20 +66,16 @@ function groupsOn(vector: Value): Instruction[][] {
 }
 
 /** Builds the vector op where the first of the group stood, if all that it needs exists by then. */
-function merge(group: readonly Instruction[], positions: Map<Value, number>, rewriter: Rewriter): Value | undefined {
-  const positionOf = (value: Value): number =>
-    positions.get(isParam(value) ? (value.join.owner ?? value) : value) ?? -1;
-  const first = group.reduce((a, b) => (positionOf(b) < positionOf(a) ? b : a));
-  const start = positionOf(first);
+function merge(group: readonly Instruction[], rewriter: Rewriter): Value | undefined {
+  const first = group.reduce((a, b) => (isBefore(b, a) ? b : a));
   const plan = new Packer([], rewriter.module, false).computeAll(group.map(scalarLane));
   const isReady = (part: Plan): boolean =>
-    part instanceof Draft ? part.operands.every(isReady) : positionOf(part) < start;
+    part instanceof Draft ? part.operands.every(isReady) : existsAt(part, first);
   if (!isReady(plan) || !rewriter.mayBuild(plan)) return undefined;
   const kept = freshMark();
   const cost = markPlan(plan, kept) + group.length;
   if (rewriter.dyingWith(group, kept, cost + 1).length <= cost) return undefined;
 
-  rewriter.onBuild = (inst): unknown => positions.set(inst, start - 0.5);
   const vector = rewriter.buildBefore(first, plan);
   const lanes = group.map((inst, index) =>
     rewriter.buildBefore(first, new Draft(Op.Extract, inst.type, [vector], [index])),
@@ -88,4 +85,10 @@ function merge(group: readonly Instruction[], positions: Map<Value, number>, rew
     rewriter.replace(inst, lanes[index]);
   }
   return vector;
+}
+
+/** Of a value that something in the same region as `place` uses. */
+function existsAt(value: Value, place: Instruction): boolean {
+  const source = isParam(value) ? value.join.owner : value.op.isConstant ? undefined : (value as Instruction);
+  return source === undefined || source.region !== place.region || isBefore(source, place);
 }

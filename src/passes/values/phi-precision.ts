@@ -17,10 +17,10 @@ import type { Evaluator, OpInfo } from '../../ir/ops/op.ts';
 import type { Type } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, stricterFlags, type Value } from '../../ir/value.ts';
 import { constructsInnerFirst, joinsOf } from '../../ir/walk.ts';
+import { isLanewise, isTransparent } from '../../simplify/composites/lanes.ts';
+import { Draft, Rewriter, usesOf } from '../../simplify/draft.ts';
 import { functionPass } from '../pass.ts';
 import { byValue, consumerOf, feedsOf } from './composites/demand.ts';
-import { isLanewise, isTransparent } from './composites/lanes.ts';
-import { Draft, Rewriter, usesOf } from './draft.ts';
 
 export const phiPrecision = functionPass(
   {
@@ -106,7 +106,7 @@ function widen(param: Param, rewriter: Rewriter): boolean {
   param.type = type;
   for (const [index, jump] of jumps.entries()) jump.setOperand(param.index, narrowed[index] as Value);
   rewriter.redirect(uses, param, () => new Draft(op, wide, [param]).withFlags(flags));
-  for (const conversion of conversions) rewriter.eraseIfUnused(conversion);
+  for (const conversion of conversions) rewriter.module.editor.eraseIfUnused(conversion);
   return true;
 }
 

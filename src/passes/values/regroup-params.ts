@@ -6,17 +6,18 @@
  *     %x, %y = if %c { yield %p.x, %p.y } else { yield %q.x, %q.y }; use(vec(%x, %y))
  *         becomes   %v = if %c { yield %p } else { yield %q }; use(%v)
  */
+
 import type { ConstantPool } from '../../ir/constants.ts';
+import { CONSTRUCTS } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../../ir/join.ts';
-import type { Func, Module } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { type Type, vectorOf } from '../../ir/types.ts';
 import { freshMark, stricterFlags, type Value } from '../../ir/value.ts';
-import { joinsOf, walk } from '../../ir/walk.ts';
-import { functionPass } from '../pass.ts';
-import { planPart, tracePart } from './composites/aggregates.ts';
-import { gather } from './composites/gather.ts';
+import { joinsOf } from '../../ir/walk.ts';
+import { planPart, tracePart } from '../../simplify/composites/aggregates.ts';
+import { gather } from '../../simplify/composites/gather.ts';
 import {
   immediateLanes,
   isGather,
@@ -25,15 +26,17 @@ import {
   laneHeldBy,
   laneOf,
   vectorLane,
-} from './composites/lanes.ts';
-import { Draft, hasOneUser, markPlan, type Plan, Rewriter, usesOf } from './draft.ts';
+} from '../../simplify/composites/lanes.ts';
+import { Draft, hasOneUser, markPlan, type Plan, Rewriter, usesOf } from '../../simplify/draft.ts';
+import { functionPass } from '../pass.ts';
 
 export const regroupParams = functionPass(
   {
     name: 'regroup-params',
     summary: 'Splits or joins the composites that control flow merges, where that takes fewer instructions.',
+    wakesOn: CONSTRUCTS,
   },
-  (func, { module }) => new Regrouper(module).run(func),
+  (func, { module, worklist }) => new Regrouper(module).run(worklist.constructsIn(func.body)),
 );
 
 const MAX_PARTS = 16;
@@ -51,13 +54,9 @@ class Regrouper {
     this.rewriter.onBuild = (inst): number => this.pending.push(inst.op === Op.Extract ? inst.operands[0] : inst);
   }
 
-  run(func: Func): boolean {
-    walk(func.body, (inst) => {
-      if (inst.op === Op.Construct && inst.operands.some(isPhi)) this.pending.push(inst);
-      if (!inst.op.isConstruct) return;
-      for (const join of joinsOf(inst))
-        for (const param of join.params) if (param.type.isComposite) this.pending.push(param);
-    });
+  run(constructs: readonly Instruction[]): boolean {
+    for (const construct of constructs)
+      for (const { params } of joinsOf(construct)) params.forEach(this.consider, this);
     for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) {
       if (isPhi(value)) this.split(value);
       else if (value.op === Op.Construct && isGather(value) && !value.isRemoved) this.joinOperands(value);
@@ -65,6 +64,12 @@ class Regrouper {
     const joins = new Set([...this.retired].map((param) => param.join));
     for (const join of joins) join.removeParams((param) => this.retired.has(param));
     return this.retired.size > 0;
+  }
+
+  private consider(param: Param): void {
+    const user = param.firstUse?.user;
+    if (param.type.isComposite) this.pending.push(param);
+    else if (user?.op === Op.Construct) this.pending.push(user);
   }
 
   private split(param: Param): void {
@@ -155,7 +160,7 @@ class Regrouper {
     for (const jump of param.join.jumps) {
       const source = jump.operands[param.index];
       jump.setOperand(param.index, this.constants.undef(param.type));
-      this.rewriter.eraseIfUnused(source);
+      this.rewriter.module.editor.eraseIfUnused(source);
     }
   }
 }

@@ -9,17 +9,17 @@
  * narrowed together. The shuffles at its edges are left for `copy-prop`. Without `mayGrow`, a web is
  * narrowed only if the code is then no longer.
  */
-import { allLanes } from '../../analysis/pointers.ts';
+
 import type { ConstantPool } from '../../ir/constants.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { allLanes } from '../../ir/pointers.ts';
 import { type Type, vectorOf } from '../../ir/types.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
-import { functionPass } from '../pass.ts';
-import { byValue, consumerOf, demandedLanes, feedsOf, lanesIn, valueIn } from './composites/demand.ts';
-import { gather } from './composites/gather.ts';
+import { gather } from '../../simplify/composites/gather.ts';
 import {
   immediateLanes,
   isGather,
@@ -28,13 +28,16 @@ import {
   type PlannedLane,
   scalarLane,
   vectorLane,
-} from './composites/lanes.ts';
-import { Draft, markPlan, type Plan, Rewriter, type Slot, usesOf } from './draft.ts';
+} from '../../simplify/composites/lanes.ts';
+import { Draft, markPlan, type Plan, Rewriter, type Slot, usesOf } from '../../simplify/draft.ts';
+import { functionPass } from '../pass.ts';
+import { byValue, consumerOf, demandedLanes, feedsOf, lanesIn, valueIn } from './composites/demand.ts';
 
 export const shrinkVectors = functionPass(
   {
     name: 'shrink-vectors',
     summary: 'Narrows vector ops and params to the lanes that are read, and on request texels to their format.',
+    wakesOn: Wake.Anything,
     defaults: { imageStores: false as boolean, mayGrow: true as boolean },
   },
   (func, { module }, { imageStores, mayGrow }) => {
@@ -61,7 +64,7 @@ class Shrinker {
     const channels = format.replace(/Snorm$/, '').match(/[rgba]/gi)?.length ?? texel.type.lanes;
     if (channels >= texel.type.lanes || !isTransparent(write)) return;
     write.setOperand(2, this.rewriter.buildBefore(write, this.subset(texel, lanesIn((1 << channels) - 1))));
-    this.rewriter.eraseIfUnused(texel);
+    this.rewriter.module.editor.eraseIfUnused(texel);
   }
 
   run(func: Func, mayGrow: boolean): boolean {

@@ -7,32 +7,35 @@
  * The lanes that are dropped cost a GPU nothing. Padding `v` with a zero would be shorter still, but
  * would let a NaN in an element that the shader never read reach the result.
  */
+
 import { isRelaxed } from '../../analysis/float-freedom.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import { opFlags } from '../../ir/ops/op.ts';
 import { matrixOf, vectorOf } from '../../ir/types.ts';
 import { Flag, freshMark } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
-import { planPart } from './composites/aggregates.ts';
-import { gather } from './composites/gather.ts';
-import { immediateLanes, isGather, isTransparent, sourceType, vectorLane } from './composites/lanes.ts';
+import type { Interest } from '../../ir/worklist.ts';
+import { planPart } from '../../simplify/composites/aggregates.ts';
+import { gather } from '../../simplify/composites/gather.ts';
+import { immediateLanes, isGather, isTransparent, sourceType, vectorLane } from '../../simplify/composites/lanes.ts';
+import { Draft, markPlan, type Plan, Rewriter } from '../../simplify/draft.ts';
+import { modulePass } from '../pass.ts';
 import { columnOf, isOfOneVector, isSameMatrix, planColumn, transposed } from './composites/matrices.ts';
-import { Draft, markPlan, type Plan, Rewriter } from './draft.ts';
 
-export const submatrices = functionPass(
+const CONSTRUCTS: Interest = { ops: opFlags([Op.Construct]), reach: 2 };
+
+export const submatrices = modulePass(
   {
     name: 'submatrices',
     summary: 'Multiplies by whole columns of a matrix instead of cutting each of them short first.',
   },
-  (func, { module, floatMode, since }) => {
+  ({ module, floatMode, worklist }) => {
     const rewriter = new Rewriter(module);
-    const matrices: Instruction[] = [];
-    walkChanged(func.body, since, (inst) => {
-      if (inst.op === Op.Construct && inst.type.kind === 'matrix' && isTransparent(inst)) matrices.push(inst);
-    });
+    const matrices = worklist
+      .instructions(CONSTRUCTS)
+      .filter((inst) => inst.type.kind === 'matrix' && isTransparent(inst));
     for (const matrix of matrices) if (matrix.hasUses()) widen(matrix, rewriter, isRelaxed(floatMode));
     return rewriter.progress;
   },

@@ -7,15 +7,25 @@
  *
  * Slang reads and writes every matrix in a buffer in the first two ways.
  */
+
 import { mayReassociate } from '../../analysis/float-freedom.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { opFlags } from '../../ir/ops/op.ts';
 import { partAt } from '../../ir/types.ts';
-import { functionPass } from '../pass.ts';
-import { planPart } from './composites/aggregates.ts';
-import { gather } from './composites/gather.ts';
-import { isGather, isTransparent, type Lane, LaneTracer } from './composites/lanes.ts';
+import type { Interest } from '../../ir/worklist.ts';
+import { planPart } from '../../simplify/composites/aggregates.ts';
+import { gather } from '../../simplify/composites/gather.ts';
+import {
+  isGather,
+  isTransparent,
+  type Lane,
+  laneBehind,
+  tracedLanes,
+  traceLane,
+} from '../../simplify/composites/lanes.ts';
+import { Draft, type Plan, Rewriter } from '../../simplify/draft.ts';
+import { modulePass } from '../pass.ts';
 import {
   columnOf,
   isOfOneVector,
@@ -25,33 +35,36 @@ import {
   transposed,
   transposedType,
 } from './composites/matrices.ts';
-import { Draft, type Plan, Rewriter } from './draft.ts';
 
-export const transposes = functionPass(
+const READERS = [Op.Construct, Op.Insert, Op.Shuffle, Op.Extract, Op.Transpose, Op.MatVec, Op.VecMat, Op.MatMul];
+const MATRIX_READS: Interest = { ops: opFlags(READERS), reach: 2 };
+
+export const transposes = modulePass(
   { name: 'transposes', summary: 'Finds matrices transposed element by element, and folds transposes into products.' },
-  (func, { module, floatMode, since }) => {
+  ({ module, floatMode, worklist }) => {
     const rewriter = new Rewriter(module);
-    const tracer = new LaneTracer(module.constants);
+    const { constants } = module;
     const rows: Instruction[] = [];
-    walkChanged(func.body, since, (inst) => {
-      if (!isTransparent(inst)) return;
-      if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, tracer, rewriter);
+    for (const inst of worklist.instructions(MATRIX_READS)) {
+      if (inst.isRemoved || !isTransparent(inst)) continue;
+      if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, rewriter);
       else if (isGather(inst)) {
-        if (isRow(tracer.lanesOf(inst))) rows.push(inst);
+        if (columnOf(traceLane(laneBehind(inst, 0, constants), constants)) && isRow(tracedLanes(inst, constants)))
+          rows.push(inst);
       } else if (inst.operands.some(isTranspose)) {
         const plan = withoutTranspose(inst, mayReassociate(inst.flags, floatMode));
         if (plan !== undefined) rewriter.replace(inst, plan);
       }
-    });
-    for (const inst of rows) if (!inst.isRemoved) rewriter.improve(inst, [asRow(tracer.lanesOf(inst)[0])]);
+    }
+    for (const inst of rows) if (!inst.isRemoved) rewriter.improve(inst, [asRow(tracedLanes(inst, constants)[0])]);
     return rewriter.progress;
   },
 );
 
-function rebuildByRows(matrix: Instruction, tracer: LaneTracer, rewriter: Rewriter): void {
+function rebuildByRows(matrix: Instruction, rewriter: Rewriter): void {
   if (!matrix.operands.every(isGather)) return;
   const { constants } = rewriter.module;
-  const columns = matrix.operands.map((column) => tracer.lanesOf(column));
+  const columns = matrix.operands.map((column) => tracedLanes(column, constants));
   const rows = columns[0].map((_, row) => columns.map((column) => column[row]));
   const operands = rows.map((row) => gather(row, constants));
   const plan = transposed(new Draft(Op.Construct, transposedType(matrix.type), operands));

@@ -11,61 +11,69 @@
  * used in the `fast` float mode alone, unless `fill` says `nan` or `zero`.
  */
 
-import { allLanes, isDeclared } from '../../analysis/pointers.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
 import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { Func, Module } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { Effect } from '../../ir/ops/op.ts';
+import { Effect, opsWhere } from '../../ir/ops/op.ts';
+import { allLanes, isDeclared } from '../../ir/pointers.ts';
 import { Flag, freshMark, type Value } from '../../ir/value.ts';
-import { setWriteMask } from '../memory/rewrites.ts';
-import { functionPass } from '../pass.ts';
-import { isGather, isTransparent, isUndefined, LaneTracer } from './composites/lanes.ts';
-import { Rewriter } from './draft.ts';
+import type { Interest } from '../../ir/worklist.ts';
+import {
+  isGather,
+  isTransparent,
+  isUndefined,
+  laneBehind,
+  tracedLanes,
+  traceLane,
+} from '../../simplify/composites/lanes.ts';
+import { Rewriter } from '../../simplify/draft.ts';
+import { setWriteMask } from '../../simplify/memory-rewrites.ts';
+import { modulePass } from '../pass.ts';
 
-export const undef = functionPass(
+const READERS = [Op.Store, Op.Bitcast, Op.Construct, Op.Insert, Op.Shuffle];
+const USERS: Interest = { ops: opsWhere((op) => op.lanewise || op.approximate || READERS.includes(op)), reach: 1 };
+
+export const undef = modulePass(
   {
     name: 'undef',
     summary: 'Drops selects and stores of undefined values, and gives the rest a value that arithmetic can fold.',
     // Where stores have no mask, a partial store is the longer one. A filled lane may also cost a shuffle.
     defaults: { fill: 'auto' as string, partialVectors: true as boolean },
   },
-  (func, { module, floatMode, since }, { fill, partialVectors }) => {
+  ({ module, floatMode, worklist }, { fill, partialVectors }) => {
     const useNan =
       fill === 'nan' || (fill === 'auto' && floatMode === 'fast' && module.mayUse(Feature.NonFiniteConstants));
-    return new UndefResolver(module, useNan, partialVectors).run(func, since);
+    return new UndefResolver(module, useNan, partialVectors).run(worklist.instructions(USERS));
   },
 );
 
 class UndefResolver {
   private readonly constants: ConstantPool;
   private readonly rewriter: Rewriter;
-  private readonly tracer: LaneTracer;
   private readonly useNan: boolean;
   private readonly partialVectors: boolean;
 
   constructor(module: Module, useNan: boolean, partialVectors: boolean) {
     this.constants = module.constants;
     this.rewriter = new Rewriter(module);
-    this.tracer = new LaneTracer(module.constants);
     this.useNan = useNan;
     this.partialVectors = partialVectors;
   }
 
-  run(func: Func, since: number | undefined): boolean {
+  run(users: readonly Instruction[]): boolean {
     const gathers: Instruction[] = [];
-    walkChanged(func.body, since, (inst) => {
-      if (!isTransparent(inst) || inst.has(Flag.Volatile)) return;
+    for (const inst of users) {
+      if (inst.isRemoved || !isTransparent(inst) || inst.has(Flag.Volatile)) continue;
       if (inst.op === Op.Store) this.trimStore(inst);
-      else if (inst.op === Op.Select && this.dropSelect(inst)) return;
+      else if (inst.op === Op.Select && this.dropSelect(inst)) continue;
       else if (isArithmetic(inst)) this.fillOperands(inst);
       else if (isGather(inst)) {
-        if (this.tracer.lanesOf(inst).every(isUndefined)) this.rewriter.replace(inst, this.constants.undef(inst.type));
+        if (this.isWhollyUndefined(inst)) this.rewriter.replace(inst, this.constants.undef(inst.type));
         else if (this.partialVectors) gathers.push(inst);
       }
-    });
+    }
     // Last first, so that each gather's users have been judged.
     const onlyComputed = freshMark();
     for (const inst of gathers.reverse()) {
@@ -74,6 +82,13 @@ class UndefResolver {
       this.fillOperands(inst);
     }
     return this.rewriter.progress;
+  }
+
+  private isWhollyUndefined(gather: Instruction): boolean {
+    const { constants } = this;
+    for (let i = 0; i < gather.type.lanes; i++)
+      if (!isUndefined(traceLane(laneBehind(gather, i, constants), constants))) return false;
+    return true;
   }
 
   private dropSelect(select: Instruction): boolean {
@@ -85,12 +100,19 @@ class UndefResolver {
 
   private trimStore(store: Instruction): void {
     const [pointer, value] = store.operands;
-    if ((value.op !== Op.Undef && value.type.kind !== 'vector') || isDeclared(pointer, 'Volatile')) return;
+    if (
+      !(value.op === Op.Undef || (value.type.kind === 'vector' && (value.op.isConstant || isGather(value)))) ||
+      isDeclared(pointer, 'Volatile')
+    )
+      return;
     const written = store.literals[0] ?? allLanes(value.type);
     let mask = value.op === Op.Undef ? 0 : written;
-    for (const [index, lane] of this.tracer.lanesOf(value).entries()) if (isUndefined(lane)) mask &= ~(1 << index);
-    if (mask === 0) this.rewriter.erase(store);
-    else if (mask !== written && this.partialVectors && pointer.type.mode !== 'global') {
+    for (const [index, lane] of tracedLanes(value, this.constants).entries())
+      if (isUndefined(lane)) mask &= ~(1 << index);
+    if (mask === 0) {
+      this.rewriter.module.editor.erase(store);
+      this.rewriter.progress = true;
+    } else if (mask !== written && this.partialVectors && pointer.type.mode !== 'global') {
       setWriteMask(store, mask);
       this.rewriter.progress = true;
     }

@@ -8,14 +8,15 @@
  *
  * Each rewrite makes the code shorter or takes a vector for a scalar, so none can undo another.
  */
+
 import { isRelaxed } from '../../analysis/float-freedom.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { opsWhere } from '../../ir/ops/op.ts';
 import type { Value } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
-import { gather } from './composites/gather.ts';
+import type { Interest } from '../../ir/worklist.ts';
+import { gather } from '../../simplify/composites/gather.ts';
 import {
   immediateLanes,
   isGather,
@@ -26,23 +27,27 @@ import {
   sourceType,
   vectorLane,
   WHOLE,
-} from './composites/lanes.ts';
+} from '../../simplify/composites/lanes.ts';
+import { Draft, hasOneUser, type Plan, Rewriter } from '../../simplify/draft.ts';
+import { modulePass } from '../pass.ts';
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
-import { Draft, hasOneUser, type Plan, Rewriter } from './draft.ts';
 
-export const vectorize = functionPass(
+const MOVES = [Op.Construct, Op.Insert, Op.Shuffle, Op.Extract, Op.Bitcast];
+const LANES: Interest = { ops: opsWhere((op) => op.lanewise || MOVES.includes(op)), reach: 3 };
+
+export const vectorize = modulePass(
   {
     name: 'vectorize',
     summary: 'Does lane-by-lane arithmetic as vector ops, and moves shuffles to where they cancel.',
   },
-  (func, { module, floatMode, since }) => {
+  ({ module, floatMode, worklist }) => {
     const rewriter = new Rewriter(module);
     const pending: Instruction[] = [];
     const consider = (inst: Instruction): void => {
       if (inst.type.kind === 'vector' || inst.op === Op.Extract) pending.push(inst);
     };
-    walkChanged(func.body, since, consider);
+    worklist.instructions(LANES).forEach(consider);
     // Last first, so that a plan covers the largest tree. What it builds may be the root of another.
     rewriter.onBuild = consider;
     for (let inst = pending.pop(); inst !== undefined; inst = pending.pop()) {

@@ -10,20 +10,26 @@
  * anything. What run-time indices still need becomes a table with an initializer, shared by all
  * variables that hold the same.
  */
-import { accessesOf, constantPrefix, stepsOf } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
+import { Wake } from '../../ir/edit.ts';
 import { featuresOfValue } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, constantPrefix, stepsOf } from '../../ir/pointers.ts';
 import { isMergeable, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { expandCopy } from '../memory/rewrites.ts';
+import { expandCopy } from '../../simplify/memory-rewrites.ts';
 import { modulePass } from '../pass.ts';
 import { declareLike, moveTo, variablesOf, writes } from './variables.ts';
 
 export const constantVars = modulePass(
-  { name: 'constant-vars', summary: 'Treats a variable that only ever holds one constant as that constant.' },
+  {
+    name: 'constant-vars',
+    summary: 'Treats a variable that only ever holds one constant as that constant.',
+    wakesOn: Wake.Locals,
+  },
   ({ module }) => {
     const builder = new Builder(module);
     const tables = new Map<Value, Instruction>();

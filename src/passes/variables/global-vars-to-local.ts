@@ -7,12 +7,14 @@
  * get a variable, since no invocation runs two. A table that is never written stays global, where
  * it needs no code to fill it.
  */
-import { accessesOf } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { accessesOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
+import { bodyOf } from '../../ir/region.ts';
 import { modulePass } from '../pass.ts';
-import { bodiesRunOnce, bodyOf, declareLike, retypePaths, variablesOf, writes } from './variables.ts';
+import { bodiesRunOnce, declareLike, retypePaths, variablesOf, writes } from './variables.ts';
 
 export const globalVarsToLocal = modulePass(
   { name: 'global-vars-to-local', summary: 'Moves a private variable into the entry point that uses it.' },

@@ -1,6 +1,6 @@
 import type { Pass } from '../pass.ts';
+import { deref } from '../visitors.ts';
 import { constantVars } from './constant-vars.ts';
-import { deref } from './deref.ts';
 import { globalVarsToLocal } from './global-vars-to-local.ts';
 import { outputsToTemporaries } from './outputs-to-temporaries.ts';
 import { readInPlace } from './read-in-place.ts';

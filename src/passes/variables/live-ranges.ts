@@ -7,10 +7,11 @@
  * of any loop that can bring control back to that load. Front ends declare every temporary at the
  * top of the function; without ranges, each would get a param at every construct around it.
  */
-import { allLanes, laneOf, rootOf, writeMask } from '../../analysis/pointers.ts';
+
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { allLanes, laneOf, rootOf, writeMask } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
 

@@ -1,4 +1,8 @@
 /** Traces a part of what is written to a variable back to the memory that it was loaded from. */
+
+import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
+import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
 import {
   acceptsSteps,
   isDescriptorArray,
@@ -8,10 +12,7 @@ import {
   rootOf,
   stepsOf,
   typeAt,
-} from '../../analysis/pointers.ts';
-import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
-import { type Instruction, isInstruction } from '../../ir/instruction.ts';
-import * as Op from '../../ir/ops/index.ts';
+} from '../../ir/pointers.ts';
 import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 

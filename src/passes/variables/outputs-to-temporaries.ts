@@ -9,16 +9,18 @@
  * `vars-to-ssa` then removes the variable, and the arms are left without effects. This holds in
  * the stages whose outputs nobody sees before the end. The members of a block count one by one.
  */
-import { accessesOf, allLanes, isPlainAccess, laneOf, lanesWritten, stepsOf, typeAt } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, allLanes, isPlainAccess, laneOf, lanesWritten, stepsOf, typeAt } from '../../ir/pointers.ts';
+import { bodyOf } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { modulePass } from '../pass.ts';
-import { bodiesRunOnce, bodyOf, declareLike, variablesOf } from './variables.ts';
+import { bodiesRunOnce, declareLike, variablesOf } from './variables.ts';
 
 const STAGES = ['Vertex', 'TessellationEvaluation', 'Fragment'];
 

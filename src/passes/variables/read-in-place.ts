@@ -11,38 +11,41 @@
  * write to the original, nor to any storage buffer if that is in one.
  */
 
-import { localsOf } from '../../analysis/census.ts';
-import { accessesOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
 import { NONE } from '../../ir/decorations.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
-import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, stepsOf } from '../../ir/pointers.ts';
+import type { Region } from '../../ir/region.ts';
 import type { Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
+import { modulePass } from '../pass.ts';
 import { type Filling, type Origin, Tracer } from './origins.ts';
 import { Timeline } from './timeline.ts';
 import { reads, removeWithPaths } from './variables.ts';
 
-export const readInPlace = functionPass(
+export const readInPlace = modulePass(
   {
     name: 'read-in-place',
     summary: 'Reads memory where it is, instead of from a function variable that is a copy of it.',
+    wakesOn: Wake.Locals,
   },
-  (func, { module }) => {
+  ({ module }) => {
+    const builder = new Builder(module);
     let progress = false;
-    while (bypassCopies(new Builder(module), func)) progress = true;
+    for (const [body, locals] of module.editor.localsByBody())
+      while (bypassCopies(builder, body, locals)) progress = true;
     return progress;
   },
 );
 
 /** Of a chain of copies, one call removes about every other. */
-function bypassCopies(builder: Builder, func: Func): boolean {
-  const copies = localsOf(builder.module, func).flatMap((variable) => copyHeldBy(builder.constants, variable) ?? []);
+function bypassCopies(builder: Builder, body: Region, locals: readonly Instruction[]): boolean {
+  const copies = locals.flatMap((variable) => copyHeldBy(builder.constants, variable) ?? []);
   if (copies.length === 0) return false;
-  const timeline = new Timeline(func.body);
+  const timeline = new Timeline(body);
   const safe = copies.filter((copy) => isCurrentWhenRead(copy, timeline));
   const newlyRead = new Set<Instruction>();
   for (const { variable, uses } of safe) {

@@ -8,14 +8,16 @@
  * the next stage may name them, and so does whatever the pipeline matches between shaders, such as
  * a ray's payload.
  */
+
 import { isSharedBlock } from '../../analysis/alias.ts';
 import { isLowered } from '../../analysis/driver-state.ts';
-import { hasSideEffects } from '../../analysis/effects.ts';
-import { accessesOf, isDeclared, variableOf } from '../../analysis/pointers.ts';
 import { builtInOf, type Decorated, hasDecoration } from '../../ir/decorations.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, isDeclared, variableOf } from '../../ir/pointers.ts';
+import { hasSideEffects } from '../../ir/side-effects.ts';
 import type { Value } from '../../ir/value.ts';
 import { isWgsl } from '../../ir/wgsl.ts';
 import { modulePass, type PassContext } from '../pass.ts';
@@ -25,6 +27,7 @@ export const removeDeadVariables = modulePass(
   {
     name: 'remove-dead-variables',
     summary: 'Deletes variables that nothing uses, and function, private and shared ones that nothing reads.',
+    wakesOn: Wake.Memory,
     defaults: { modes: ['all'] as readonly string[] },
   },
   (context, { modes }) => {

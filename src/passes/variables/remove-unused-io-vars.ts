@@ -9,9 +9,9 @@
  */
 import { isLowered } from '../../analysis/driver-state.ts';
 import { componentsOf } from '../../analysis/locations.ts';
-import { accessesOf, isDeclared } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { accessesOf, isDeclared } from '../../ir/pointers.ts';
 import { Flag } from '../../ir/value.ts';
 import { modulePass } from '../pass.ts';
 import { declareLike, moveTo, reads, variablesOf } from './variables.ts';

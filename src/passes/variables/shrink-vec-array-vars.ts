@@ -7,14 +7,15 @@
  * A level that a run-time index goes into keeps its length. A variable that is copied, or moved an
  * array at a time, stays as it is, as its partner would have to shrink alike.
  */
-import { accessesOf, allLanes, laneOf, lanesWritten, stepsOf } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, allLanes, laneOf, lanesWritten, stepsOf } from '../../ir/pointers.ts';
 import { arrayOf, type Type, vectorOf } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { setWriteMask } from '../memory/rewrites.ts';
+import { setWriteMask } from '../../simplify/memory-rewrites.ts';
 import { modulePass } from '../pass.ts';
 import { declareLike, ownModes, removeWithPaths, variablesOf } from './variables.ts';
 

@@ -6,7 +6,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { arrayOf, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { expandCopy, partOf } from '../memory/rewrites.ts';
+import { expandCopy, partOf } from '../../simplify/memory-rewrites.ts';
 import { declareLike } from './variables.ts';
 
 /** Each load or store of the whole becomes one for every part, so longer arrays that have any stay whole. */

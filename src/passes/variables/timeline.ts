@@ -1,8 +1,8 @@
 /** The order of a function's instructions, and where in it storage buffers and function variables may change. */
 import { mayChange, spaceOf } from '../../analysis/alias.ts';
-import { accessesOf, rootOf } from '../../analysis/pointers.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, rootOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';

@@ -1,10 +1,10 @@
 /** What the passes over whole variables have in common. */
-import { allLocals } from '../../analysis/census.ts';
-import { addressAliasing, rootOf } from '../../analysis/pointers.ts';
+
 import type { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { addressAliasing, rootOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import { type Mode, pointerTo, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
@@ -17,7 +17,8 @@ export function variablesOf(module: Module, modes: readonly string[]): Instructi
     if (inst.op === Op.Variable && hasMode(modes, inst.type.mode)) found.push(inst);
   }
   if (!hasMode(modes, 'function')) return found;
-  for (const locals of allLocals(module)) for (const local of locals) found.push(local);
+  module.editor.attach();
+  for (const local of module.editor.locals) found.push(local);
   return found;
 }
 
@@ -53,13 +54,6 @@ export function writes(access: Instruction, variable: Value): boolean {
 /** Whether one of `accessesOf(variable)` reads it. */
 export function reads(access: Instruction, variable: Value): boolean {
   return access.op === Op.Load || (access.op === Op.Copy && rootOf(access.operands[1]) === variable);
-}
-
-/** The outermost region around an instruction: a function's body, or the globals. */
-export function bodyOf(inst: Instruction): Region {
-  let region = inst.host.region as Region;
-  while (region.parent !== undefined) region = region.parent;
-  return region;
 }
 
 /** The bodies of the entry points that nothing calls. */

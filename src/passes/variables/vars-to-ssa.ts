@@ -9,46 +9,57 @@
  * vector's lane. Each variable becomes one value, whose parts are reached by `extract` and
  * `insert`: the splitting passes, run first, are what makes it one value a member.
  */
-import { localsOf } from '../../analysis/census.ts';
-import { accessesOf, constantPrefix, rootOf, stepsOf, vectorAround, writeMask } from '../../analysis/pointers.ts';
+
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
+import { Wake } from '../../ir/edit.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join, Param } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { accessesOf, constantPrefix, rootOf, stepsOf, vectorAround, writeMask } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import { isMergeable } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { blend, expandCopy, forwardLoad, partOf } from '../memory/rewrites.ts';
-import { functionPass } from '../pass.ts';
+import { blend, expandCopy, forwardLoad, partOf } from '../../simplify/memory-rewrites.ts';
+import { modulePass } from '../pass.ts';
 import { joinsNeeded } from './live-ranges.ts';
 import { removeWithPaths } from './variables.ts';
 
-export const varsToSsa = functionPass(
-  { name: 'vars-to-ssa', summary: 'Turns function variables into values, with params where control flow merges.' },
-  (func, { module }) => {
+export const varsToSsa = modulePass(
+  {
+    name: 'vars-to-ssa',
+    summary: 'Turns function variables into values, with params where control flow merges.',
+    wakesOn: Wake.Locals,
+  },
+  ({ module }) => {
     const builder = new Builder(module);
-    const candidates: Instruction[] = [];
     let progress = false;
-    for (const variable of localsOf(module, func)) {
-      const accesses = accessesOf(variable);
-      if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
-      candidates.push(variable);
-      for (const access of accesses) {
-        if (access.op !== Op.Copy || access.isRemoved) continue;
-        expandCopy(builder, access);
-        progress = true;
-      }
-    }
-    if (candidates.length === 0) return false;
-
-    const renamer = new Renamer(builder);
-    for (const [variable, joins] of joinsNeeded(func.body, candidates)) {
-      if (joins.length === 0 || isMergeable(variable.type.element)) renamer.add(variable, joins);
-    }
-    return renamer.promote(func.body) || progress;
+    for (const [body, locals] of module.editor.localsByBody()) if (promote(body, locals, builder)) progress = true;
+    return progress;
   },
 );
+
+function promote(body: Region, locals: readonly Instruction[], builder: Builder): boolean {
+  const candidates: Instruction[] = [];
+  let progress = false;
+  for (const variable of locals) {
+    const accesses = accessesOf(variable);
+    if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
+    candidates.push(variable);
+    for (const access of accesses) {
+      if (access.op !== Op.Copy || access.isRemoved) continue;
+      expandCopy(builder, access);
+      progress = true;
+    }
+  }
+  if (candidates.length === 0) return false;
+
+  const renamer = new Renamer(builder);
+  for (const [variable, joins] of joinsNeeded(body, candidates)) {
+    if (joins.length === 0 || isMergeable(variable.type.element)) renamer.add(variable, joins);
+  }
+  return renamer.promote(body) || progress;
+}
 
 /** Whether an access can be done on a value. */
 function isStatic(access: Instruction): boolean {

@@ -9,9 +9,9 @@ import {
   type TableEntry,
   tableEntriesOf,
 } from '../../analysis/driver-state.ts';
-import { isDescriptorArray } from '../../analysis/pointers.ts';
 import { type Bits, type Data, wrap } from '../../ir/bits.ts';
 import type { Module } from '../../ir/module.ts';
+import { isDescriptorArray } from '../../ir/pointers.ts';
 import type { Mode, Type } from '../../ir/types.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Invocation } from './invocation.ts';

@@ -1,10 +1,10 @@
 /** Gives each variable its memory. A resource is known by its place in the interface, never by its variable. */
 import { isPerVertexArray } from '../../analysis/locations.ts';
-import { isDeclared } from '../../analysis/pointers.ts';
 import type { Bits, Data } from '../../ir/bits.ts';
 import { type Decorated, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
+import { isDeclared } from '../../ir/pointers.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Describe } from '../inputs/inputs.ts';
 import { BufferMemory, describeByte } from './buffer.ts';

@@ -1,7 +1,6 @@
 import { test } from 'vitest';
 import { mergeLoads } from '../../../src/passes/memory/merge-loads.ts';
-import { narrowLoads } from '../../../src/passes/memory/narrow-loads.ts';
-import { widenLoads } from '../../../src/passes/memory/widen-loads.ts';
+import { narrowLoads, widenLoads } from '../../../src/passes/visitors.ts';
 import { expectRewrite, expectUnchanged, using } from '../../support/rewrite.ts';
 
 const shader = (code, mode = 'ubo') => `

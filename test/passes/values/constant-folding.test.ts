@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_SETTINGS } from '../../../src/passes/pass.ts';
-import { constantFolding } from '../../../src/passes/values/constant-folding.ts';
+import { constantFolding } from '../../../src/passes/visitors.ts';
 import { canonical, expectRewrite, expectUnchanged, parse } from '../../support/rewrite.ts';
 
 const returning = (type, code) => `fn f() -> ${type} {\n ${code}\n return %r }`;

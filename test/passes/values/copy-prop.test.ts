@@ -1,5 +1,5 @@
 import { describe, test } from 'vitest';
-import { copyProp } from '../../../src/passes/values/copy-prop.ts';
+import { copyProp } from '../../../src/passes/visitors.ts';
 import { bodiesOf } from './shapes.ts';
 
 describe('vectors', () => {

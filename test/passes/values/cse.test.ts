@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { cse } from '../../../src/passes/values/cse.ts';
+import { cse } from '../../../src/passes/visitors.ts';
 import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
 
 const pair = (first, second, globals = '') => `${globals}

@@ -1,6 +1,6 @@
 import { test } from 'vitest';
-import { copyProp } from '../../../src/passes/values/copy-prop.ts';
 import { shrinkVectors } from '../../../src/passes/values/shrink-vectors.ts';
+import { copyProp } from '../../../src/passes/visitors.ts';
 import { ifProgress, using } from '../../../src/pipelines/pipeline.ts';
 import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
 import { bodiesOf } from './shapes.ts';

@@ -1,5 +1,5 @@
 import { test } from 'vitest';
-import { deref } from '../../../src/passes/variables/deref.ts';
+import { deref } from '../../../src/passes/visitors.ts';
 import { expectRewrite, expectUnchanged } from '../../support/rewrite.ts';
 
 const shader = (code) => `
@@ -22,7 +22,7 @@ test.each([
 test('looks through an integer only if it holds the whole address', () => {
   const through = (type, base) => `%n: ${type} = ptr_to_int %t\n ${base}`;
   const back = '%a: ptr<global, Node> = int_to_ptr %n\n %p = access %a, 0, 1';
-  expectRewrite(deref, { before: shader(through('i64', back)), after: shader(through('i64', '%p = access %t, 0, 1')) });
+  expectRewrite(deref, { before: shader(through('i64', back)), after: shader('%p = access %t, 0, 1') });
   expectUnchanged(deref, shader(through('i32', back)));
 });
 

@@ -1,8 +1,8 @@
-import { isReadOnly } from '../../../analysis/pointers.ts';
 import { Cloner } from '../../../ir/clone.ts';
 import { type Instruction, isInstruction, regionOf } from '../../../ir/instruction.ts';
 import { isParam, type Join } from '../../../ir/join.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { isReadOnly } from '../../../ir/pointers.ts';
 import type { Region } from '../../../ir/region.ts';
 import { isMergeable } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';

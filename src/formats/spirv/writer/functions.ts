@@ -1,9 +1,9 @@
-import { addressAliasing } from '../../../analysis/pointers.ts';
 import { hasSign } from '../../../analysis/signs.ts';
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { addressAliasing } from '../../../ir/pointers.ts';
 import type { Type } from '../../../ir/types.ts';
 import { Flag, PARAM_QUALIFIERS, type Value } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';

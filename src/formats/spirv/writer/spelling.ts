@@ -1,11 +1,12 @@
 /** The opcode and operand words of one instruction, given the ids of its operands. Functions and globals share this. */
-import { rootOf } from '../../../analysis/pointers.ts';
+
 import { type Bits, signedValue } from '../../../ir/bits.ts';
 import { NONE } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
+import { rootOf } from '../../../ir/pointers.ts';
 import { pointerTo, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { GLSL_STD_450, isBufferBlock } from '../binary.ts';

@@ -1,8 +1,8 @@
-import { isReadOnly } from '../../../analysis/pointers.ts';
 import { FREE, hasSign, SIGNED, type Sign, type Signs, slotOf, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { isReadOnly } from '../../../ir/pointers.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import * as Spv from '../opcodes.generated.ts';
 import type { BlockWriter } from './blocks.ts';

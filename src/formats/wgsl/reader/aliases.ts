@@ -1,7 +1,8 @@
 /** The specification's alias analysis: a function may not reach one variable in two ways, if it writes by either. */
-import { originOf } from '../../../analysis/pointers.ts';
+
 import { isParam } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
+import { originOf } from '../../../ir/pointers.ts';
 import type { Value } from '../../../ir/value.ts';
 import { fail } from './fault.ts';
 import type { Call } from './syntax.ts';

@@ -1,11 +1,12 @@
 /** What each instruction reads and changes, as far as the order of the text is concerned. */
-import { hasSideEffects } from '../../../analysis/effects.ts';
-import { isReadOnly, originOf, rootOf } from '../../../analysis/pointers.ts';
+
 import { hasDecoration, NONE } from '../../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../../ir/instruction.ts';
 import type { Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
+import { isReadOnly, originOf, rootOf } from '../../../ir/pointers.ts';
+import { hasSideEffects } from '../../../ir/side-effects.ts';
 import type { Value } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
 import { isWgsl } from '../../../ir/wgsl.ts';

@@ -1,6 +1,5 @@
 /** The text of values: names, constants and places. `operations.ts` has that of the ops. */
 
-import { originOf } from '../../../analysis/pointers.ts';
 import { FREE, SIGNED, type Signs, TIED } from '../../../analysis/signs.ts';
 import { type Constant, type ConstantPool, constantIndex, isConstant } from '../../../ir/constants.ts';
 import type { Decorated } from '../../../ir/decorations.ts';
@@ -8,6 +7,7 @@ import { SpellingBudget } from '../../../ir/extent.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { originOf } from '../../../ir/pointers.ts';
 import { F16, type Type, vectorOf } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported } from '../../../ir/wgsl.ts';

@@ -1,6 +1,5 @@
 /** Writes a module as WGSL. docs/wgsl.md says what the text keeps, and what form the module must have. */
 
-import { lastMemberOf, rootOf } from '../../../analysis/pointers.ts';
 import { SIGNED, Signs } from '../../../analysis/signs.ts';
 import { Builder } from '../../../ir/builder.ts';
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
@@ -10,6 +9,7 @@ import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
+import { lastMemberOf, rootOf } from '../../../ir/pointers.ts';
 import { isRawBuffer, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { calleesFirst, someInstruction, walkModule } from '../../../ir/walk.ts';

@@ -1,15 +1,23 @@
 /** Which lanes of each vector can reach an effect. */
-import { allLanes } from '../../../analysis/pointers.ts';
+
 import type { ConstantPool } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { isParam } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
+import { allLanes } from '../../../ir/pointers.ts';
 import type { Use, Value } from '../../../ir/value.ts';
 import { joinsOf, walk } from '../../../ir/walk.ts';
-import type { Slot } from '../draft.ts';
-import { isGather, isLanewise, isTransparent, laneBehind, MAX_LANES, WHOLE } from './lanes.ts';
+import {
+  isGather,
+  isLanewise,
+  isTransparent,
+  laneBehind,
+  MAX_LANES,
+  WHOLE,
+} from '../../../simplify/composites/lanes.ts';
+import type { Slot } from '../../../simplify/draft.ts';
 
 export function lanesIn(mask: number): number[] {
   const lanes: number[] = [];

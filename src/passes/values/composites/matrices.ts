@@ -1,11 +1,12 @@
 /** Lanes seen as elements of matrices. */
+
+import { sameItems } from '../../../analysis/value-table.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { matrixOf, partAt, type Type, vectorOf } from '../../../ir/types.ts';
-import { Draft, type Plan } from '../draft.ts';
-import { sameItems } from '../value-table.ts';
-import type { Part } from './aggregates.ts';
-import { isSameSource, isTransparent, type Lane, WHOLE } from './lanes.ts';
+import type { Part } from '../../../simplify/composites/aggregates.ts';
+import { isSameSource, isTransparent, type Lane, WHOLE } from '../../../simplify/composites/lanes.ts';
+import { Draft, type Plan } from '../../../simplify/draft.ts';
 
 /** One column of the matrix that lies at `path` within `whole`. */
 export interface Column extends Part {

@@ -6,8 +6,7 @@ import * as Op from '../../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../../ir/ops/op.ts';
 import { matrixOf, vectorOf } from '../../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag, freshMark, stricterFlags, type Value } from '../../../ir/value.ts';
-import { Draft, type Plan, type Rewriter } from '../draft.ts';
-import { gather } from './gather.ts';
+import { gather } from '../../../simplify/composites/gather.ts';
 import {
   areSameLanes,
   isGather,
@@ -19,7 +18,8 @@ import {
   laneOf,
   scalarLane,
   vectorLane,
-} from './lanes.ts';
+} from '../../../simplify/composites/lanes.ts';
+import { Draft, type Plan, type Rewriter } from '../../../simplify/draft.ts';
 
 /** Bounds on the instructions that one plan replaces, and on the groups of lanes that it considers. */
 const MAX_CONE = 96;

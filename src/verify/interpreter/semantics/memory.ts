@@ -1,8 +1,8 @@
-import { rootOf } from '../../../analysis/pointers.ts';
 import { type Bits, type Data, signedValue, wrap } from '../../../ir/bits.ts';
 import { decorationNumber } from '../../../ir/decorations.ts';
 import { partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { rootOf } from '../../../ir/pointers.ts';
 import type { Type } from '../../../ir/types.ts';
 import { Abandoned, type Invocation } from '../invocation.ts';
 import { partLayout, partOffset } from '../layout.ts';

@@ -1,10 +1,10 @@
 /** What can be told of one pointer, or of one access through it, without looking at the code around. */
-import { constantIndex } from '../ir/constants.ts';
-import { builtInOf, type Decoration, decoration, hasDecoration, NONE } from '../ir/decorations.ts';
-import { type Instruction, producedBy } from '../ir/instruction.ts';
-import * as Op from '../ir/ops/index.ts';
-import type { Member, Type } from '../ir/types.ts';
-import { Flag, PARAM_QUALIFIERS, type Value } from '../ir/value.ts';
+import { constantIndex } from './constants.ts';
+import { builtInOf, type Decoration, decoration, hasDecoration, NONE } from './decorations.ts';
+import { type Instruction, producedBy } from './instruction.ts';
+import * as Op from './ops/index.ts';
+import type { Member, Type } from './types.ts';
+import { Flag, PARAM_QUALIFIERS, type Value } from './value.ts';
 
 /** Where a path starts: a variable, or a pointer of unknown origin such as a parameter or an address. */
 export function rootOf(pointer: Value): Value {

@@ -10,33 +10,37 @@
  */
 
 import { Builder } from '../../ir/builder.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { OpInfo } from '../../ir/ops/op.ts';
+import { type OpInfo, opsWhere } from '../../ir/ops/op.ts';
 import { walk } from '../../ir/walk.ts';
 import { Folder } from '../../rules/folder.ts';
-import { modulePass } from '../pass.ts';
+import type { Subject, Visitor } from '../engine.ts';
 
-export const constantFolding = modulePass(
-  { name: 'constant-folding', summary: 'Computes ops on constants, and resolves discards on a constant condition.' },
-  ({ module, floatMode, since }) => {
+export const folding: Visitor = {
+  ops: opsWhere((op) => op.evaluator !== undefined || unconditional(op) !== undefined),
+  reach: 0,
+  start({ module, floatMode }) {
     const folder = new Folder(module, floatMode);
-    const fold = (inst: Instruction): boolean => {
-      if (inst.op.evaluator === undefined) return resolveKill(inst, module);
-      const constant = inst.hasUses() ? folder.fold(inst) : undefined;
-      if (constant === undefined) return false;
-      // A type or a decoration may refer to a global without being among its uses.
-      if (inst.region === module.globals) inst.replaceUsesWith(constant);
-      else inst.replaceWith(constant);
-      return true;
+    return (inst) => {
+      if (inst.op.evaluator === undefined) return resolveKill(inst, module) ? inst : undefined;
+      return inst.hasUses() ? folder.fold(inst) : undefined;
     };
-    let progress = walk(module.globals, fold);
-    for (const { body } of module.functions) if (walkChanged(body, since, fold)) progress = true;
-    return progress;
   },
-);
+};
+
+/** A folded global stays, since a type or a decoration may refer to it without being among its uses. */
+export function foldGlobals({ module, floatMode }: Subject): boolean {
+  let folder: Folder | undefined;
+  return walk(module.globals, (inst) => {
+    if (inst.op.evaluator === undefined || !inst.hasUses()) return false;
+    folder ??= new Folder(module, floatMode);
+    const constant = folder.fold(inst);
+    if (constant !== undefined) inst.replaceUsesWith(constant);
+    return constant !== undefined;
+  });
+}
 
 function unconditional(op: OpInfo): OpInfo | undefined {
   if (op === Op.DiscardIf) return Op.Discard;

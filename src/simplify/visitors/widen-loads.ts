@@ -8,30 +8,28 @@
  * as a shuffle or a vector operation. `narrow-loads` undoes this where nothing came of it.
  */
 
-import { constantPrefix, isPlainAccess, isReadOnly, rootOf, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { functionPass } from '../pass.ts';
-import { pathAlong, removeLoad } from './rewrites.ts';
+import { opFlags } from '../../ir/ops/op.ts';
+import { constantPrefix, isPlainAccess, isReadOnly, rootOf, stepsOf } from '../../ir/pointers.ts';
+import type { Value } from '../../ir/value.ts';
+import type { Visitor } from '../engine.ts';
+import { pathAlong } from '../memory-rewrites.ts';
 
-export const widenLoads = functionPass(
-  { name: 'widen-loads', summary: 'Loads a whole read-only vector or matrix where the input loads a part of it.' },
-  (func, { module, since }) => {
+export const loadWidening: Visitor = {
+  ops: opFlags([Op.Load]),
+  reach: 1,
+  start({ module }) {
     const builder = new Builder(module);
-    return walkChanged(
-      func.body,
-      since,
-      (inst) => inst.op === Op.Load && inst.type.isScalarOrVector && widen(builder, inst),
-    );
+    return (load) => (load.type.isScalarOrVector ? widen(builder, load) : undefined);
   },
-);
+};
 
-function widen(builder: Builder, load: Instruction): boolean {
+function widen(builder: Builder, load: Instruction): Value | undefined {
   const [pointer] = load.operands;
-  if (pointer.op !== Op.Access || !isReadOnly(pointer) || !isPlainAccess(load)) return false;
+  if (pointer.op !== Op.Access || !isReadOnly(pointer) || !isPlainAccess(load)) return undefined;
   const steps = stepsOf(pointer);
   let type = rootOf(pointer).type.element;
   for (let length = 0; length < steps.length; length++) {
@@ -41,12 +39,10 @@ function widen(builder: Builder, load: Instruction): boolean {
         const whole = builder.replacing(load).load(pathAlong(builder, pointer, length));
         const part = builder.extract(whole, indices);
         part.name = load.name;
-        load.replaceUsesWith(part);
-        removeLoad(load);
-        return true;
+        return part;
       }
     }
     type = type.part(constantIndex(steps[length]) ?? 0);
   }
-  return false;
+  return undefined;
 }

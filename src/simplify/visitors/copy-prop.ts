@@ -11,34 +11,36 @@
  * No rewrite adds to the count of instructions. One that keeps the count must reach past an
  * operand, which frees that operand once all its users have done so.
  */
-import { walkChanged } from '../../ir/changes.ts';
+
 import { type ConstantPool, constantIndex, isConstant } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
-import type { Func, Module } from '../../ir/module.ts';
+import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { opFlags } from '../../ir/ops/op.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
-import { aggregatePlans, planPart, tracePart } from './composites/aggregates.ts';
-import { gather } from './composites/gather.ts';
+import { aggregatePlans, planPart, tracePart } from '../composites/aggregates.ts';
+import { gather } from '../composites/gather.ts';
 import {
   areSameLanes,
   isGather,
   isTransparent,
   type Lane,
-  LaneTracer,
   laneBehind,
   laneOf,
-} from './composites/lanes.ts';
-import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from './draft.ts';
+  tracedLanes,
+  traceLane,
+} from '../composites/lanes.ts';
+import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from '../draft.ts';
+import type { Visitor } from '../engine.ts';
 
-export const copyProp = functionPass(
-  {
-    name: 'copy-prop',
-    summary:
-      'Looks through extracts, inserts, constructs and shuffles, and builds each composite in its cheapest form.',
+export const copyPropagation: Visitor = {
+  ops: opFlags([Op.Extract, Op.Insert, Op.Construct, Op.Shuffle, Op.ExtractDynamic, Op.InsertDynamic, Op.CopyLogical]),
+  reach: 2,
+  start({ module }) {
+    const propagation = new CopyPropagation(module);
+    return (inst) => propagation.visit(inst);
   },
-  (func, { module, since }) => new CopyPropagation(module).run(func, since),
-);
+};
 
 /** How many gathers one rewrite tries to absorb along each lane. */
 const MAX_ABSORBED = 6;
@@ -46,71 +48,55 @@ const MAX_ABSORBED = 6;
 class CopyPropagation {
   private readonly constants: ConstantPool;
   private readonly rewriter: Rewriter;
-  private readonly tracer: LaneTracer;
-  /** What is looked at again once the use counts have settled. */
-  private readonly gathers: Instruction[] = [];
-  private readonly extractedVectors: Instruction[] = [];
 
   constructor(module: Module) {
     this.constants = module.constants;
     this.rewriter = new Rewriter(module);
-    this.tracer = new LaneTracer(module.constants);
   }
 
-  run(func: Func, since: number | undefined): boolean {
-    walkChanged(func.body, since, (inst) => this.visit(inst));
-    for (const inst of this.gathers) if (!inst.isRemoved) this.absorbOperands(inst);
-    for (const vector of this.extractedVectors) if (!vector.isRemoved) this.extractLanesDirectly(vector);
-    return this.rewriter.progress;
+  visit(inst: Instruction): Value | undefined {
+    if (!isTransparent(inst)) return undefined;
+    const plan = this.planFor(inst);
+    if (plan !== undefined) return this.rewriter.buildFor(inst, plan);
+    return inst.op === Op.Extract && inst.type.kind === 'vector' && this.extractLanesDirectly(inst) ? inst : undefined;
   }
 
-  private visit(inst: Instruction): void {
-    if (!isTransparent(inst)) return;
+  private planFor(inst: Instruction): Plan | undefined {
     const { op } = inst;
-    if (op === Op.Extract) this.forwardExtract(inst);
-    else if (op === Op.ExtractDynamic || op === Op.InsertDynamic) this.fixIndex(inst);
-    else if (isGather(inst)) this.regather(inst);
-    else if (inst.type.kind !== 'vector' && (op === Op.Construct || op === Op.Insert || op === Op.CopyLogical)) {
-      this.rewriter.improve(inst, aggregatePlans(inst, this.rewriter.module));
-    }
+    if (op === Op.Extract) return this.forwardExtract(inst);
+    if (op === Op.ExtractDynamic || op === Op.InsertDynamic) return withFixedIndex(inst);
+    if (isGather(inst)) return this.regather(inst);
+    return inst.type.kind === 'vector'
+      ? undefined
+      : this.rewriter.best(inst, aggregatePlans(inst, this.rewriter.module));
   }
 
-  private fixIndex(inst: Instruction): void {
-    const { operands } = inst;
-    const index = constantIndex(operands[operands.length - 1]);
-    if (index === undefined || index >= operands[0].type.lanes) return;
-    const op = inst.op === Op.ExtractDynamic ? Op.Extract : Op.Insert;
-    this.visit(this.rewriter.replace(inst, new Draft(op, inst.type, operands.slice(0, -1), [index])) as Instruction);
+  private forwardExtract({ operands: [whole], literals }: Instruction): Plan | undefined {
+    if (!whole.op.isConstant && !copyPropagation.ops[whole.op.code]) return undefined;
+    const part = tracePart({ whole, path: literals }, this.constants);
+    if (part.whole.type.kind !== 'vector' || part.path.length !== 1)
+      return part.whole === whole ? undefined : planPart(part);
+    const lane = traceLane(laneOf(part.whole, part.path[0], this.constants), this.constants);
+    return lane.source === whole ? undefined : gather([lane], this.constants);
   }
 
-  private forwardExtract(inst: Instruction): void {
-    const part = tracePart({ whole: inst.operands[0], path: inst.literals }, this.constants);
-    let plan: Plan | undefined;
-    if (part.whole.type.kind === 'vector' && part.path.length === 1) {
-      const lane = this.tracer.trace(laneOf(part.whole, part.path[0], this.constants));
-      if (lane.source !== inst.operands[0]) plan = gather([lane], this.constants);
-    } else if (part.whole !== inst.operands[0]) plan = planPart(part);
-    const result = plan === undefined ? inst : this.rewriter.replace(inst, plan);
-    if (result.op === Op.Extract && result.type.kind === 'vector') this.extractedVectors.push(result as Instruction);
-  }
-
-  private regather(inst: Instruction): void {
-    if (isPlain(inst)) return;
-    const plan = gather(this.tracer.lanesOf(inst), this.constants);
-    const result = isShortcut(inst, plan) ? this.rewriter.replace(inst, plan) : inst;
-    if (isGather(result)) this.gathers.push(result);
+  private regather(inst: Instruction): Plan | undefined {
+    if (isPlain(inst)) return undefined;
+    const lanes = tracedLanes(inst, this.constants);
+    const plan = gather(lanes, this.constants);
+    if (isShortcut(inst, plan)) return plan;
+    return inst.operands.some(isAbsorbable) ? this.absorbOperands(inst, lanes, plan) : undefined;
   }
 
   /** Tries plans of several instructions, which pay only if more than that die with the gather. */
-  private absorbOperands(inst: Instruction): void {
-    if (!inst.operands.some(isAbsorbable)) return;
+  private absorbOperands(inst: Instruction, traced: readonly Lane[], tracedPlan: Plan): Plan | undefined {
     const absorbable = inst.operands.filter((operand) => isGather(operand) && hasOneUser(operand));
-    const choices = [this.tracer.lanesOf(inst), this.lanesThrough(inst, absorbable)];
+    const choices = [traced, this.lanesThrough(inst, absorbable)];
     if (absorbable.length > 1) for (const operand of absorbable) choices.push(this.lanesThrough(inst, [operand]));
     const plans = choices
       .filter((lanes, index) => choices.findIndex((other) => areSameLanes(other, lanes)) === index)
-      .map((lanes) => gather(lanes, this.constants));
-    this.rewriter.improve(inst, plans);
+      .map((lanes) => (lanes === traced ? tracedPlan : gather(lanes, this.constants)));
+    return this.rewriter.best(inst, plans);
   }
 
   /** The lanes of a gather, traced only through the given operands and what would die with them. */
@@ -126,16 +112,23 @@ class CopyPropagation {
   }
 
   /** A vector that is extracted only to be taken apart need not be extracted. */
-  private extractLanesDirectly(vector: Instruction): void {
+  private extractLanesDirectly(vector: Instruction): boolean {
     for (let use = vector.firstUse; use !== undefined; use = use.next) {
-      if (use.user.op !== Op.Extract || !isTransparent(use.user)) return;
+      if (use.user.op !== Op.Extract || !isTransparent(use.user)) return false;
     }
-    if (!isTransparent(vector) || vector.region === this.rewriter.module.globals) return;
     const { operands, literals } = vector;
-    for (const user of vector.users()) {
+    const users = vector.users();
+    for (const user of users) {
       this.rewriter.replace(user, planPart({ whole: operands[0], path: [...literals, ...user.literals] }));
     }
+    return users.length > 0;
   }
+}
+
+function withFixedIndex({ op, type, operands }: Instruction): Plan | undefined {
+  const index = constantIndex(operands[operands.length - 1]);
+  if (index === undefined || index >= operands[0].type.lanes) return undefined;
+  return new Draft(op === Op.ExtractDynamic ? Op.Extract : Op.Insert, type, operands.slice(0, -1), [index]);
 }
 
 function isAbsorbable(value: Value): boolean {

@@ -1,11 +1,12 @@
 /** Small rewrites of loads, stores and copies that several passes make. */
-import { allLanes, rootOf, stepsOf } from '../../analysis/pointers.ts';
-import type { Builder } from '../../ir/builder.ts';
-import { type Decoration, NONE } from '../../ir/decorations.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import * as Op from '../../ir/ops/index.ts';
-import type { Type } from '../../ir/types.ts';
-import { Flag, type Value } from '../../ir/value.ts';
+
+import type { Builder } from '../ir/builder.ts';
+import { type Decoration, NONE } from '../ir/decorations.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import * as Op from '../ir/ops/index.ts';
+import { allLanes, rootOf, stepsOf } from '../ir/pointers.ts';
+import type { Type } from '../ir/types.ts';
+import { Flag, type Value } from '../ir/value.ts';
 
 /** Turns a copy into a load and a store. */
 export function expandCopy(builder: Builder, copy: Instruction): void {

@@ -1,12 +1,13 @@
 /** Where each lane of a vector really comes from, behind the instructions that only move lanes. */
-import { type ConstantPool, isConstant } from '../../../ir/constants.ts';
-import { NONE } from '../../../ir/decorations.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import { partAt, type Type } from '../../../ir/types.ts';
-import { Flag, type Value } from '../../../ir/value.ts';
+
+import { sameItems } from '../../analysis/value-table.ts';
+import { type ConstantPool, isConstant } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { partAt, type Type } from '../../ir/types.ts';
+import { Flag, type Value } from '../../ir/value.ts';
 import type { Plan } from '../draft.ts';
-import { sameItems } from '../value-table.ts';
 
 /** Longer vectors need an extension, and are left as they are. */
 export const MAX_LANES = 4;
@@ -117,29 +118,20 @@ export function laneBehind(
   return laneOf(operands[operand], position, constants);
 }
 
-/** Follows lanes to their first source. Asked in program order, it takes constant time for each gather. */
-export class LaneTracer {
-  private readonly constants: ConstantPool;
-  private readonly known = new Map<Value, readonly Lane[]>();
+/** A longer chain of gathers is followed no further, so that a lane costs constant time. */
+const MAX_TRACED = 32;
 
-  constructor(constants: ConstantPool) {
-    this.constants = constants;
+/** Follows a lane to its first source. */
+export function traceLane(start: Lane, constants: ConstantPool): Lane {
+  let lane = start;
+  for (let steps = 0; steps < MAX_TRACED && isGather(lane.source); steps++) {
+    lane = laneBehind(lane.source, lane.index, constants);
   }
+  return lane;
+}
 
-  lanesOf(value: Value): readonly Lane[] {
-    const known = this.known.get(value);
-    if (known !== undefined) return known;
-    const lanes: Lane[] = [];
-    for (let i = 0; i < value.type.lanes; i++) lanes.push(this.trace(laneOf(value, i, this.constants)));
-    if (isGather(value)) this.known.set(value, lanes);
-    return lanes;
-  }
-
-  trace(start: Lane): Lane {
-    let lane = start;
-    while (isGather(lane.source)) {
-      lane = this.known.get(lane.source)?.[lane.index] ?? laneBehind(lane.source, lane.index, this.constants);
-    }
-    return lane;
-  }
+export function tracedLanes(value: Value, constants: ConstantPool): Lane[] {
+  const lanes = immediateLanes(value, constants);
+  for (let i = 0; i < lanes.length; i++) lanes[i] = traceLane(lanes[i], constants);
+  return lanes;
 }

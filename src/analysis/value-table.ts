@@ -1,5 +1,5 @@
-import type { Decoration } from '../../ir/decorations.ts';
-import type { Instruction, OpaqueInfo } from '../../ir/instruction.ts';
+import type { Decoration } from '../ir/decorations.ts';
+import type { Instruction, OpaqueInfo } from '../ir/instruction.ts';
 
 const EMPTY = -1;
 
@@ -56,7 +56,7 @@ export function mix(hash: number, word: number): number {
   return product ^ (product >>> 15);
 }
 
-function hashOf({ op, operands, literals }: Instruction): number {
+export function hashOf({ op, operands, literals }: Instruction): number {
   let hash = mix(0, op.code);
   if (op.commutative) hash = (mix(hash, operands[0].id) + mix(hash, operands[1].id)) | 0;
   for (let i = op.commutative ? 2 : 0; i < operands.length; i++) hash = mix(hash, operands[i].id);

@@ -9,34 +9,27 @@
  * large aggregate of which little is used, which a driver might otherwise copy.
  */
 
-import { isPlainAccess, stepsOf } from '../../analysis/pointers.ts';
 import { Builder } from '../../ir/builder.ts';
-import { walkChanged } from '../../ir/changes.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { opFlags } from '../../ir/ops/op.ts';
+import { isPlainAccess, stepsOf } from '../../ir/pointers.ts';
 import type { Type } from '../../ir/types.ts';
 import { ARITHMETIC_FLAGS, Flag } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
-import { pathAlong, removeLoad, SMALL_AGGREGATE, scalarsIn } from './rewrites.ts';
+import type { Visitor } from '../engine.ts';
+import { pathAlong, removeLoad, SMALL_AGGREGATE, scalarsIn } from '../memory-rewrites.ts';
 
-export const narrowLoads = functionPass(
-  {
-    name: 'narrow-loads',
-    summary: 'Loads just the parts of a composite that are used.',
-    // Without `lanes`, vectors and matrices stay whole, as `widen-loads` wants them.
-    defaults: { lanes: true as boolean },
-  },
-  (func, { module, since }, { lanes }) => {
-    const builder = new Builder(module);
-    return walkChanged(func.body, since, (inst) => {
-      if (inst.op !== Op.Load || !inst.type.isComposite) return false;
-      const pending = [inst];
-      let progress = false;
-      for (const load of pending) if (narrow(builder, load, lanes, pending)) progress = true;
-      return progress;
-    });
-  },
-);
+/** Without `lanes`, vectors and matrices stay whole, as `widen-loads` wants them. */
+export function loadNarrowing(lanes: boolean): Visitor {
+  return {
+    ops: opFlags([Op.Load]),
+    reach: 0,
+    start({ module }) {
+      const builder = new Builder(module);
+      return (load) => (narrow(builder, load, lanes) ? load : undefined);
+    },
+  };
+}
 
 interface Part {
   readonly indices: readonly number[];
@@ -44,7 +37,7 @@ interface Part {
   readonly extracts: Instruction[];
 }
 
-function narrow(builder: Builder, load: Instruction, lanes: boolean, narrowed: Instruction[]): boolean {
+function narrow(builder: Builder, load: Instruction, lanes: boolean): boolean {
   const [pointer] = load.operands;
   if (!(lanes ? load.type.isComposite : load.type.isAggregate) || !isOnlyTakenApart(load)) return false;
   if (pointer.type.mode === 'global' || pointer.type.mode === 'handle' || !isPlainAccess(load)) return false;
@@ -64,7 +57,6 @@ function narrow(builder: Builder, load: Instruction, lanes: boolean, narrowed: I
         extract.setOperand(0, part);
       }
     }
-    narrowed.push(part);
   }
   removeLoad(load);
   return true;

@@ -1,15 +1,14 @@
 /** Code that is costed before it is built, for rewrites that pay only if enough of the old code dies. */
-import { hasSideEffects } from '../../analysis/effects.ts';
-import { Builder } from '../../ir/builder.ts';
-import { NONE } from '../../ir/decorations.ts';
-import { type Features, featuresOf } from '../../ir/features.ts';
-import { type Instruction, isInstruction } from '../../ir/instruction.ts';
-import { isParam } from '../../ir/join.ts';
-import type { Module } from '../../ir/module.ts';
-import * as Op from '../../ir/ops/index.ts';
-import type { OpInfo } from '../../ir/ops/op.ts';
-import type { Type } from '../../ir/types.ts';
-import { ARITHMETIC_FLAGS, freshMark, stricterFlags, type Use, type Value } from '../../ir/value.ts';
+import { Builder } from '../ir/builder.ts';
+import { NONE } from '../ir/decorations.ts';
+import { type Features, featuresOf } from '../ir/features.ts';
+import { type Instruction, isInstruction } from '../ir/instruction.ts';
+import { isParam } from '../ir/join.ts';
+import type { Module } from '../ir/module.ts';
+import * as Op from '../ir/ops/index.ts';
+import type { OpInfo } from '../ir/ops/op.ts';
+import type { Type } from '../ir/types.ts';
+import { ARITHMETIC_FLAGS, freshMark, stricterFlags, type Use, type Value } from '../ir/value.ts';
 
 /** An instruction that does not exist yet. One that several drafts share is counted and built once. */
 export class Draft {
@@ -92,7 +91,7 @@ export class Rewriter {
     for (const root of roots) root.mark = dead;
     for (let i = 0; i < dying.length && dying.length < limit; i++) {
       for (const operand of dying[i].operands) {
-        if (operand.mark === kept || operand.mark === dead || !this.isDisposable(operand)) continue;
+        if (operand.mark === kept || operand.mark === dead || !this.module.editor.isDisposable(operand)) continue;
         if (!isUsedOnlyBy(operand, dead)) continue;
         operand.mark = dead;
         dying.push(operand);
@@ -101,8 +100,8 @@ export class Rewriter {
     return dying;
   }
 
-  /** Replaces `root` with the plan that saves most, if any that may be built saves at all. */
-  improve(root: Instruction, plans: readonly (Plan | undefined)[]): Value | undefined {
+  /** The plan that saves most, if any that may be built saves at all. */
+  best(root: Instruction, plans: readonly (Plan | undefined)[]): Plan | undefined {
     let best: Plan | undefined;
     let most = 0;
     for (const plan of plans) {
@@ -112,15 +111,23 @@ export class Rewriter {
       best = plan;
       most = savings;
     }
-    return best === undefined ? undefined : this.replace(root, best);
+    return best;
   }
 
-  /** Also deletes what only `root` used, so that use counts stay true for the next decision. */
-  replace(root: Instruction, plan: Plan): Value {
+  improve(root: Instruction, plans: readonly (Plan | undefined)[]): void {
+    const best = this.best(root, plans);
+    if (best !== undefined) this.replace(root, best);
+  }
+
+  replace(root: Instruction, plan: Plan): void {
+    this.module.editor.replace(root, this.buildFor(root, plan));
+    this.progress = true;
+  }
+
+  /** Builds what is to replace `root`. */
+  buildFor(root: Instruction, plan: Plan): Value {
     const value = this.buildBefore(root, plan);
     if (plan instanceof Draft) value.name ??= root.name;
-    root.replaceUsesWith(value);
-    this.erase(root);
     return value;
   }
 
@@ -135,21 +142,6 @@ export class Rewriter {
     this.onBuild?.(plan.built);
     this.progress = true;
     return plan.built;
-  }
-
-  /** Deletes an instruction, and in turn whatever that leaves unused. */
-  erase(root: Instruction): void {
-    const unused = [root];
-    for (let inst = unused.pop(); inst !== undefined; inst = unused.pop()) {
-      const { operands } = inst;
-      inst.remove();
-      for (const operand of operands) if (!operand.hasUses() && this.isDisposable(operand)) unused.push(operand);
-    }
-    this.progress = true;
-  }
-
-  eraseIfUnused(value: Value): void {
-    if (!value.hasUses() && this.isDisposable(value)) this.erase(value);
   }
 
   /** Points some uses of `value` at something made from it, built once where one place serves them all. */
@@ -167,11 +159,6 @@ export class Rewriter {
     const { owner, region } = value.join;
     if (region === undefined) return owner?.next;
     return owner?.op === Op.Loop && region === owner.regions[0] ? undefined : region.first;
-  }
-
-  private isDisposable(value: Value): value is Instruction {
-    if (!isInstruction(value) || value.op === Op.Variable) return false;
-    return value.region !== undefined && value.region !== this.module.globals && !hasSideEffects(value);
   }
 }
 

@@ -1,8 +1,8 @@
 /** The cheapest way to put given lanes side by side: nothing, a constant, or constructs, inserts and shuffles. */
-import type { Constant, ConstantPool } from '../../../ir/constants.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import type { OpInfo } from '../../../ir/ops/op.ts';
-import { vectorOf } from '../../../ir/types.ts';
+import type { Constant, ConstantPool } from '../../ir/constants.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
+import { vectorOf } from '../../ir/types.ts';
 import { Draft, type Plan } from '../draft.ts';
 import { isSameLane, isSameSource, isUndefined, type PlannedLane, scalarLane, sourceType, WHOLE } from './lanes.ts';
 

@@ -1,14 +1,15 @@
 /** Where the parts of structs, arrays and matrices come from, and the cheapest way to get the whole. */
-import { type ConstantPool, isConstant } from '../../../ir/constants.ts';
-import { NONE } from '../../../ir/decorations.ts';
-import { Feature } from '../../../ir/features.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
-import type { Module } from '../../../ir/module.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import { partAt, type Type } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
+
+import { sameItems } from '../../analysis/value-table.ts';
+import { type ConstantPool, isConstant } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
+import { Feature } from '../../ir/features.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { partAt, type Type } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
 import { Draft, type Plan } from '../draft.ts';
-import { sameItems } from '../value-table.ts';
 import { isTransparent } from './lanes.ts';
 
 /** A search that would pass more inserts than this finds nothing, so that long chains cost linear time. */

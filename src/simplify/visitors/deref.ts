@@ -7,29 +7,29 @@
  * Only then can the alias query compare two paths. A cast that changes the pointee, the stride or
  * the mode stays.
  */
-import { walkChanged } from '../../ir/changes.ts';
+
 import { constantIndex } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { opFlags } from '../../ir/ops/op.ts';
 import { Flag, type Value } from '../../ir/value.ts';
-import { functionPass } from '../pass.ts';
+import type { Visitor } from '../engine.ts';
 
-export const deref = functionPass(
-  { name: 'deref', summary: 'Makes each address one path from its root, without steps and casts that go nowhere.' },
-  (func, { since }) => walkChanged(func.body, since, simplify),
-);
+export const pathJoining: Visitor = {
+  ops: opFlags([Op.Access, Op.PtrAccess, Op.Bitcast, Op.IntToPointer]),
+  reach: 1,
+  start: () => simplifyAddress,
+};
 
-function simplify(inst: Instruction): boolean {
-  if (inst.type.kind !== 'pointer' || !isBare(inst)) return false;
-  if (inst.op === Op.Bitcast || inst.op === Op.IntToPointer) return bypass(inst, beforeCasts(inst));
-  let progress = false;
-  if (inst.op === Op.PtrAccess && constantIndex(inst.operands[1]) === 0) {
-    inst.op = Op.Access;
-    inst.setOperands(inst.operands.toSpliced(1, 1));
-    progress = true;
-  }
-  if (inst.op !== Op.Access) return progress;
-  return (inst.operands.length === 1 && bypass(inst, inst.operands[0])) || joinPaths(inst) || progress;
+function simplifyAddress(inst: Instruction): Value | undefined {
+  if (inst.type.kind !== 'pointer' || !isBare(inst)) return undefined;
+  if (inst.op === Op.Bitcast || inst.op === Op.IntToPointer) return bypassing(inst, beforeCasts(inst));
+  if (inst.op === Op.Access)
+    return (inst.operands.length === 1 ? bypassing(inst, inst.operands[0]) : undefined) ?? joinPaths(inst);
+  if (constantIndex(inst.operands[1]) !== 0) return undefined;
+  inst.op = Op.Access;
+  inst.setOperands(inst.operands.toSpliced(1, 1));
+  return inst;
 }
 
 function isBare(inst: Instruction): boolean {
@@ -45,20 +45,19 @@ function beforeCasts(cast: Instruction): Value {
   return inner !== undefined && keepsAllBits && isBare(inner) ? inner.operands[0] : source;
 }
 
-function bypass(inst: Instruction, pointer: Value): boolean {
-  if (pointer.type !== inst.type || (inst.has(Flag.NonUniform) && !pointer.has(Flag.NonUniform))) return false;
-  inst.replaceWith(pointer);
-  return true;
+function bypassing(inst: Instruction, pointer: Value): Value | undefined {
+  const losesFlag = inst.has(Flag.NonUniform) && !pointer.has(Flag.NonUniform);
+  return pointer.type === inst.type && !losesFlag ? pointer : undefined;
 }
 
-function joinPaths(outer: Instruction): boolean {
+function joinPaths(outer: Instruction): Value | undefined {
   const inner = outer.operands[0] as Instruction;
   // A pointer that several paths start from is the root by which they can be told apart.
   const isPath = inner.op === Op.Access || (inner.op === Op.PtrAccess && inner.hasOneUse());
-  if (!isPath || !isBare(inner)) return false;
+  if (!isPath || !isBare(inner)) return undefined;
   outer.op = inner.op;
   outer.flags |= inner.flags & Flag.NonUniform;
   outer.setOperands([...inner.operands, ...outer.operands.slice(1)]);
   if (!inner.hasUses()) inner.remove();
-  return true;
+  return outer;
 }

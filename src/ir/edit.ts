@@ -1,0 +1,184 @@
+/**
+ * Every edit of a module's code comes by here: instructions and regions report to their editor as
+ * they are linked and unlinked. It logs what changed, for each pass's `Worklist`, and erases what died.
+ */
+import type { Instruction } from './instruction.ts';
+import type { Module } from './module.ts';
+import * as Op from './ops/index.ts';
+import { Effect } from './ops/op.ts';
+import { bodyOf, type Region } from './region.ts';
+import { hasSideEffects } from './side-effects.ts';
+import type { Value } from './value.ts';
+
+/** The kinds of change that can give a pass something to do. */
+export const Wake = {
+  Anything: 1 << 0,
+  /** A function or private variable, or an access to one. */
+  Locals: 1 << 1,
+  /** Any variable, an access to memory that can be written, or an op with an effect. */
+  Memory: 1 << 2,
+  Calls: 1 << 3,
+  /** Anything in or beside such a construct. */
+  Ifs: 1 << 4,
+  Switches: 1 << 5,
+  Loops: 1 << 6,
+} as const;
+
+export const CONSTRUCTS = Wake.Ifs | Wake.Switches | Wake.Loops;
+
+export class Editor {
+  /** The instructions that were placed or given other operands, in that order. Some have been removed since. */
+  readonly edits: Instruction[] = [];
+  /** Those that lost a use, or whose construct's params did. */
+  readonly releases: Instruction[] = [];
+  /** The variables of all functions. */
+  readonly locals = new Set<Instruction>();
+  /** How many instructions have been placed. */
+  placements = 0;
+  /** All the `Wake` bits that `takeWakes` has given. */
+  wakesEver = 0;
+  private readonly module: Module;
+  /** Even. An instruction's `loggedAt` is this once it is among the releases, and one more among the edits. */
+  private time = 2;
+  private raised = 0;
+
+  constructor(module: Module) {
+    this.module = module;
+  }
+
+  /** Takes charge of the functions that it does not know yet. */
+  attach(): void {
+    const { globals, functions } = this.module;
+    const isNews = globals.editor === this;
+    if (!isNews) this.adopt(globals, false);
+    for (const { body } of functions) if (body.editor !== this) this.adopt(body, isNews);
+  }
+
+  /** The variables of each function that has any, by its body. */
+  localsByBody(): Map<Region, Instruction[]> {
+    const groups = new Map<Region, Instruction[]>();
+    for (const local of this.locals) {
+      const body = bodyOf(local);
+      const group = groups.get(body);
+      if (group === undefined) groups.set(body, [local]);
+      else group.push(local);
+    }
+    return groups;
+  }
+
+  /** A moment that is after all edits so far, and before all to come. */
+  now(): number {
+    this.time += 2;
+    return this.time - 1;
+  }
+
+  /** The `Wake` bits of the edits since the last call. */
+  takeWakes(): number {
+    const { raised } = this;
+    this.raised = 0;
+    this.wakesEver |= raised;
+    return raised;
+  }
+
+  /** Moves the uses of `inst` to `value`, and erases it. */
+  replace(inst: Instruction, value: Value): void {
+    inst.replaceUsesWith(value);
+    this.erase(inst);
+  }
+
+  /** Deletes an instruction, and in turn whatever that leaves unused. */
+  erase(root: Instruction): void {
+    let unused: Instruction[] | undefined;
+    for (let inst: Instruction | undefined = root; inst !== undefined; inst = unused?.pop()) {
+      const { operands } = inst;
+      inst.remove();
+      for (let i = 0; i < operands.length; i++) {
+        const operand = operands[i];
+        if (operand.firstUse !== undefined || !this.isDisposable(operand)) continue;
+        unused ??= [];
+        unused.push(operand);
+      }
+    }
+  }
+
+  eraseIfUnused(value: Value): boolean {
+    if (value.firstUse !== undefined || !this.isDisposable(value)) return false;
+    this.erase(value);
+    return true;
+  }
+
+  /** Whether it is in a function only for the sake of its uses. */
+  isDisposable(value: Value): value is Instruction {
+    const { op } = value;
+    if (op.isConstant || op.isConstruct || op.isTerminator || op === Op.Param || op === Op.Variable) return false;
+    const inst = value as Instruction;
+    return inst.region !== undefined && inst.region !== this.module.globals && !hasSideEffects(inst);
+  }
+
+  placed(inst: Instruction, region: Region): void {
+    this.register(inst, region, true);
+    this.edited(inst);
+  }
+
+  removed(inst: Instruction, region: Region): void {
+    if (inst.op === Op.Variable) this.locals.delete(inst);
+    this.raise(inst, region);
+  }
+
+  edited(inst: Instruction): void {
+    if (inst.loggedAt > this.time) return;
+    inst.loggedAt = this.time + 1;
+    this.edits.push(inst);
+    this.raise(inst, inst.region);
+  }
+
+  /** `holder` is the value itself, or the construct whose param it is. */
+  released(value: Value, holder: Instruction): void {
+    const use = value.firstUse;
+    // Many rewrites ask for an operand that would die with them.
+    if (use !== undefined && use.next === undefined) use.user.noteEdit();
+    if (holder.loggedAt >= this.time) return;
+    holder.loggedAt = this.time;
+    this.releases.push(holder);
+    this.raise(holder, holder.region);
+  }
+
+  private adopt(region: Region, isNews: boolean): void {
+    region.editor = this;
+    region.changedAt = this.time;
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      this.register(inst, region, isNews);
+      if (isNews) this.edited(inst);
+      else this.raised |= wakesOf(inst);
+    }
+    this.raised |= region.holds;
+  }
+
+  private register(inst: Instruction, region: Region, isNews: boolean): void {
+    const { op, regions } = inst;
+    this.placements++;
+    if (op === Op.Variable && region !== this.module.globals) this.locals.add(inst);
+    if (!op.isConstruct) return;
+    region.holds |= op === Op.If ? Wake.Ifs : op === Op.Loop ? Wake.Loops : Wake.Switches;
+    this.raised |= region.holds;
+    for (let i = 0; i < regions.length; i++) if (regions[i].editor !== this) this.adopt(regions[i], isNews);
+  }
+
+  private raise(inst: Instruction, start: Region | undefined): void {
+    this.raised |= wakesOf(inst);
+    for (let region = start; region !== undefined && region.changedAt !== this.time; region = region.parent) {
+      region.changedAt = this.time;
+      this.raised |= region.holds;
+    }
+  }
+}
+
+function wakesOf({ op, type, operands }: Instruction): number {
+  const isPath = op === Op.Access || op === Op.Variable;
+  if (!isPath && (op.effects & (Effect.Reads | Effect.Writes)) === 0) return 0;
+  if (op === Op.Call) return Wake.Calls | Wake.Locals | Wake.Memory;
+  const { mode } = isPath || operands.length === 0 ? type : operands[0].type;
+  if (mode === 'function' || mode === 'private' || op === Op.Copy) return Wake.Locals | Wake.Memory;
+  const isConstant = mode === 'in' || mode === 'ubo' || mode === 'push' || mode === 'handle';
+  return isConstant && op !== Op.Variable ? 0 : Wake.Memory;
+}

@@ -1,0 +1,26 @@
+/** Which of two instructions comes first, in about constant time. */
+import type { Instruction } from './instruction.ts';
+import type { Region } from './region.ts';
+
+/** An inserted instruction shares its neighbour's position. A longer run of those has the region numbered anew. */
+const LONGEST_TIE = 32;
+
+/** Of two instructions in one region. */
+export function isBefore(a: Instruction, b: Instruction): boolean {
+  if (a.position !== b.position) return a.position < b.position;
+  let inst = a.next;
+  for (let steps = 0; steps < LONGEST_TIE; steps++, inst = inst.next) {
+    if (inst === undefined || inst.position !== a.position) return false;
+    if (inst === b) return true;
+  }
+  let position = 0;
+  for (inst = (a.region as Region).first; inst !== undefined; inst = inst.next) inst.position = position++;
+  return a.position < b.position;
+}
+
+/** Whether the result of `a` is visible at `b`. */
+export function dominates(a: Instruction, b: Instruction): boolean {
+  let peer: Instruction | undefined = b;
+  while (peer !== undefined && peer.region !== a.region) peer = peer.region?.owner;
+  return peer !== undefined && isBefore(a, peer);
+}
