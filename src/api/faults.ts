@@ -1,4 +1,4 @@
-import { BurnishError, Unmodelled } from '../ir/error.ts';
+import { BurnishError, Incomplete, Unmodelled } from '../ir/error.ts';
 
 /**
  * Runs one stage of the work on a shader, such as "the SPIR-V reader" or "pass cse". Whatever it
@@ -26,6 +26,10 @@ export function isStackOverflow(error: unknown): boolean {
 /** Whether a reader gave up on a shader that may well be valid. */
 export function isUnmodelled(error: unknown): error is BurnishError {
   return error instanceof Unmodelled || (error instanceof BurnishError && isUnmodelled(error.cause));
+}
+
+export function isIncomplete(error: unknown): error is BurnishError {
+  return error instanceof Incomplete || (error instanceof BurnishError && isIncomplete(error.cause));
 }
 
 export function messageOf(error: unknown): string {

@@ -2,7 +2,7 @@ import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { compareModules, type Inconclusive, type Verdict } from '../verify/index.ts';
-import { guarded, isUnmodelled } from './faults.ts';
+import { guarded, isIncomplete, isUnmodelled } from './faults.ts';
 import type { Shader } from './formats.ts';
 import { FULL_KIT } from './kits/full.ts';
 import type { ReadOptions } from './kits/kit.ts';
@@ -50,7 +50,7 @@ export function readToCompare(input: Shader, options: ReadOptions): Module | Inc
   try {
     return readShader(FULL_KIT, input, options);
   } catch (error) {
-    if (isUnmodelled(error)) return { kind: 'inconclusive', reason: error.reason };
+    if (isUnmodelled(error) || isIncomplete(error)) return { kind: 'inconclusive', reason: error.reason };
     throw error;
   }
 }

@@ -5,7 +5,7 @@ import { OPTIMIZE_SIZE } from '../pipelines/portable.ts';
 import { GENTLE, SHORT_TEXT } from '../pipelines/text.ts';
 import type { OptimizeResult } from './carry-out.ts';
 import { customPassesOf } from './custom/registry.ts';
-import { isUnmodelled } from './faults.ts';
+import { isIncomplete } from './faults.ts';
 import type { Shader } from './formats.ts';
 import type { Plan } from './options.ts';
 import { readShader } from './shaders.ts';
@@ -56,7 +56,7 @@ function checkPiece(input: Shader, plan: Plan): string[] {
   try {
     readShader(plan.kit, input, { ...plan, warn: (message) => warnings.push(message) });
   } catch (error) {
-    if (!isUnmodelled(error)) throw error;
+    if (!isIncomplete(error)) throw error;
     warnings.push(`${error.reason}: with no entry point here, that is left to the text that this is joined to`);
   }
   return warnings;

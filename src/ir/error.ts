@@ -30,6 +30,9 @@ export class BurnishError extends Error {
 /** The shader is well-formed as far as its reader can tell, but has something that the IR has no model of. */
 export class Unmodelled extends BurnishError {}
 
+/** The text is a piece of a shader, and uses something that it leaves to other text to declare. */
+export class Incomplete extends BurnishError {}
+
 /** The shader is valid, but the output's format has no way to say it. */
 export class Inexpressible extends BurnishError {}
 

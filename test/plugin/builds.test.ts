@@ -59,16 +59,25 @@ describe.each(Object.keys(BUNDLERS))('%s', (bundler) => {
   });
 
   test('passes on warnings', async () => {
-    const barrier = `@group(0) @binding(0) var<storage, read_write> results: array<u32>;
-      @group(0) @binding(1) var<uniform> index: u32;
-      @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) me: u32) {
-        var both = array(index, index);
-        if both[index & 1] > 0 { workgroupBarrier(); }
-        both[index & 1] = me;
-        results[me] = both[0];
-      }`;
-    const { warnings } = await build({ 'main.js': importing('a.wgsl'), 'a.wgsl': barrier });
-    expect(warnings).toEqual([expect.stringMatching(/a\.wgsl: not fully optimized/)]);
+    const { warnings } = await build({
+      'main.js': importing('a.wgsl'),
+      'a.wgsl': 'fn twice() -> f32 { return 2 * GAIN; }',
+    });
+    expect(warnings).toEqual([expect.stringMatching(/a\.wgsl: 'GAIN' is not declared/)]);
+  });
+
+  test('renames what a host can look up only if asked, and keeps a piece whole', async () => {
+    const binding = '@group(0) @binding(0) var<uniform> tint: vec4f;';
+    const files = {
+      'main.js': importing('a.wgsl', 'common.wgsl'),
+      'a.wgsl': `${binding} @fragment fn main() -> @location(0) vec4f { return tint; }`,
+      'common.wgsl': 'const TAU = 6.28; // A turn.',
+    };
+    expect(await imported(files)).toEqual([expect.stringContaining('tint'), 'const TAU=6.28;']);
+    expect(await imported(files, { options: { mangleInterface: true } })).toEqual([
+      expect.not.stringContaining('tint'),
+      'const TAU=6.28;',
+    ]);
   });
 
   test('passes on a module that is too new, unless minify was asked for', async () => {

@@ -80,6 +80,7 @@ test.each(MODES)('a piece may use what other text declares or enables, after %o'
   const piece = 'fn twice() -> Number { let one = base(); return one + t; } fn more() -> f16 { return twice() + 1h; }';
   const { output, warnings } = optimize(piece, options);
   expect(warnings).toEqual([expect.stringContaining("'Number' is not declared")]);
+  expect(verify(piece, output).kind).toBe('inconclusive');
   expect(await dawnErrors(output)).not.toEqual([]);
   await expectValidWgsl(`enable f16; alias Number = f16; const t = 1; fn base() -> f16 { return 1; }${output}`);
 });

@@ -1,7 +1,7 @@
 /** Reads WGSL in one pass over its syntax tree, which checks it and emits the IR. docs/wgsl.md has the conventions. */
 
 import { decoration, decorationNumber } from '../../../ir/decorations.ts';
-import { BurnishError, Unmodelled } from '../../../ir/error.ts';
+import { BurnishError, Incomplete } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';
 import { type EntryPoint, Module } from '../../../ir/module.ts';
@@ -73,7 +73,7 @@ function readProgram(text: string, options: WgslReadOptions): Module {
   if (!isPiece) ordered.forEach(declare);
   const { declared, lack } = isPiece ? declareWhatIsComplete(cx, ordered, declare) : { declared: ordered };
   checkUniformity({ text, globals: declared, wholeSwizzles: cx.wholeSwizzles, isPiece }, options.warn);
-  if (lack !== undefined) throw new Fault(lack.at, lack.message, Unmodelled);
+  if (lack !== undefined) throw new Fault(lack.at, lack.message, Incomplete);
   overrides.finish(options.file);
 
   const filters = [...diagnostics].map(([rule, severity]) => decoration(Wgsl.Diagnostic, severity, rule));

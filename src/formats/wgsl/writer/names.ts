@@ -59,7 +59,7 @@ export class Names {
     return hints.map((hint) => (this.minify && !isPublic ? scope.shortest() : scope.like(hint || 'member')));
   }
 
-  /** Gives the declarations with their names filled in, after those of the aliases and consts that pay. */
+  /** Gives the declarations with their names filled in, and those of the aliases and consts that pay. */
   resolve(declarations: readonly string[]): string[] {
     const texts = this.settlePhrases(declarations);
     // Members and attributes hide nothing, and are not hidden.
@@ -124,8 +124,11 @@ export class Names {
         if ((entry.kind !== 'alias' && entry.kind !== 'const') || declared.has(Number(id))) return match;
         return match[0] === '#' ? inferredForm(entry.text) : expand(entry.text);
       });
-    const added = [...declared].reverse().map((id) => `${entries[id].kind} $${id} = ${entries[id].text};\n`);
-    return [...added, ...declarations].map(expand);
+    const added = [...declared].map((id) => `${entries[id].kind} $${id} = ${entries[id].text};\n`);
+    // Each follows what it mentions, or wgsl_reflect gets the size of a struct wrong.
+    const isStruct = (text: string): boolean => text.startsWith('struct ');
+    const types = [...added, ...declarations.filter(isStruct)].sort((a, b) => idsIn(a)[0] - idsIn(b)[0]);
+    return [...types, ...declarations.filter((text) => !isStruct(text))].map(expand);
   }
 
   private pays({ kind, text }: Entry, uses: number, inferred: number): boolean {

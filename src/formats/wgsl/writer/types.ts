@@ -1,6 +1,6 @@
 /** Spells types, and declares the structs among them. */
 import { builtInOf, type Decorated, decorationNumber, hasDecoration } from '../../../ir/decorations.ts';
-import { type ImageShape, isRawBuffer, type Type } from '../../../ir/types.ts';
+import { type ImageShape, isRawBuffer, type Member, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { BUILTIN_VALUES, INTERPOLATION } from '../interface.ts';
@@ -133,6 +133,15 @@ export class Types {
     return `${name}<${format}, ${accessOf(holder)}>`;
   }
 
+  /** wgsl_reflect gives every use of an alias the `@size` and `@align` of its first. */
+  private ofMember(field: Member): string {
+    const isPlaced = hasDecoration(field, Wgsl.Size) || hasDecoration(field, Wgsl.Align);
+    const { type } = field;
+    return isPlaced && type.kind !== 'struct'
+      ? this.spell(type, type.signed, field, false)
+      : this.of(type, false, field);
+  }
+
   private struct(type: Type): { readonly name: string; readonly members: readonly string[] } {
     let struct = this.structs.get(type);
     if (struct !== undefined) return struct;
@@ -146,7 +155,7 @@ export class Types {
         ? this.attributes(field)
         : numbered(field, Wgsl.Align, 'align') + numbered(field, Wgsl.Size, 'size');
     const lines = type.members.map(
-      (field, index) => `  ${attributes(field)}${members[index]}: ${this.of(field.type, false, field)}`,
+      (field, index) => `  ${attributes(field)}${members[index]}: ${this.ofMember(field)}`,
     );
     struct = {
       name: this.names.declare(

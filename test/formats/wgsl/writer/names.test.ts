@@ -8,7 +8,8 @@ afterAll(closeDawn);
 
 const SCENE = `
   struct Light { direction: vec3f, power: f32, tints: array<vec4f, 2>, frame: mat4x4f }
-  struct Scene { lights: array<Light, 2>, view: mat4x4f, model: mat4x4f, spare: mat4x4f }
+  struct Padded { @size(32) value: vec4f }
+  struct Scene { first: Light, a: array<Padded, 2>, b: array<Padded, 2>, c: array<Padded, 2>, lights: array<Light, 2>, view: mat4x4f, model: mat4x4f, spare: mat4x4f }
   struct Corner { @location(0) position: vec4f, @location(1) color: vec4f, @location(2) unread: vec2f }
   @group(0) @binding(0) var<uniform> scene: Scene;
   @group(0) @binding(1) var<storage> color: array<vec4f>;
