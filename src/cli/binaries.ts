@@ -41,7 +41,7 @@ export async function checkBinaries(binaries: readonly Binary[], flags: GlslFlag
   const scanner = new (await import('./include-scanner.ts')).IncludeScanner();
   const stale: string[] = [];
   for (const { input, sources = [] } of binaries) {
-    for (const source of sources) {
+    for (const source of sources.filter(isFile)) {
       const { reachable } = scanner.scan(source, readBytes({ name: source }), flags.includeDir);
       const files = [source, ...reachable.keys()];
       dependencies.set(input, [...(dependencies.get(input) ?? []), ...files]);
