@@ -2,8 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { program } from 'commander';
-import { formatOfName } from '../src/api/formats.ts';
 import { shadersIn } from '../src/cli/paths.ts';
+import { formatOfName } from '../src/formats/detect.ts';
 import { type Cost, fastest, prepare, runBurnish, runPeer } from './run.ts';
 import { type Size, sizeOf } from './size.ts';
 import { printTable, ratio, sum } from './table.ts';

@@ -3,10 +3,10 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { program } from 'commander';
-import { carryOut, type Watcher } from '../src/api/carry-out.ts';
-import { FULL_KIT } from '../src/api/kits/full.ts';
-import { planFor } from '../src/api/options.ts';
 import { shadersIn } from '../src/cli/paths.ts';
+import { carryOut, type Watcher } from '../src/compile/compile.ts';
+import { FULL_KIT } from '../src/compile/kits/full.ts';
+import { planFor } from '../src/compile/options.ts';
 import { Worklist } from '../src/ir/worklist.ts';
 import { isRulePass } from '../src/passes/rule-pass.ts';
 import { describeRule, type Rule } from '../src/rules/pattern.ts';

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { program } from 'commander';
-import { formatOfName } from '../src/api/formats.ts';
 import { shadersIn } from '../src/cli/paths.ts';
+import { formatOfName } from '../src/formats/detect.ts';
 import { BurnishError, type OptimizeOptions, optimize } from '../src/index.ts';
 import { printTable, ratio, sum } from './table.ts';
 

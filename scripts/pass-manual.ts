@@ -1,6 +1,6 @@
 /** The text of `docs/passes.md`, from the passes' own descriptions. `npm run docs` writes it. */
-import { describeOptions, describePipeline } from '../src/api/describe.ts';
-import { NAMED_PIPELINES } from '../src/api/pass-list.ts';
+import { describeOptions, describePipeline } from '../src/compile/describe.ts';
+import { NAMED_PIPELINES } from '../src/compile/pass-list.ts';
 import { CALLABLE_GROUPS } from '../src/lowerings/index.ts';
 import type { Pass } from '../src/passes/pass.ts';
 

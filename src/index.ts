@@ -1,13 +1,14 @@
 /** The public API. All of it is promised, so export little, and on purpose. */
-export type { Format, Shader } from './api/formats.ts';
+
 export { compileGlsl, type GlslOptions } from './api/glsl.ts';
 export { type LinkOptions, type LinkResult, type LinkStage, link } from './api/link.ts';
 export { type OptimizeResult, optimize } from './api/optimize.ts';
-export type { OptimizeOptions } from './api/options.ts';
 export { type ReportFormat, type ReportOptions, type ReportResult, type RunInput, report } from './api/report.ts';
 export { type StatisticsOptions, type StatisticsResult, statistics } from './api/statistics.ts';
 export { prepareVariants, type Variants } from './api/variants.ts';
 export { type VerifyOptions, verify } from './api/verify.ts';
+export type { OptimizeOptions } from './compile/options.ts';
+export type { Format, Shader } from './formats/detect.ts';
 export { BurnishError, type Place } from './ir/error.ts';
 export type { FloatMode } from './passes/pass.ts';
 export type { ShaderStatistics } from './stats/metrics.ts';

@@ -1,6 +1,6 @@
 /** Shaders from the user's disk, and results back to it. */
 
-import { textOf } from '../../src/api/formats.ts';
+import { textOf } from '../../src/formats/detect.ts';
 import { stageOfName, withoutGlslExtension } from '../../src/formats/glsl/stages.ts';
 import { isSpirv } from '../../src/formats/spirv/binary.ts';
 import type { Shader } from '../../src/index.ts';

@@ -1,5 +1,5 @@
 /** What shaders come in, and what they go out as. */
-import { FORMATS, type Format, formatOf, isGlsl as looksLikeGlsl } from '../../src/api/formats.ts';
+import { FORMATS, type Format, formatOf, isGlsl as looksLikeGlsl } from '../../src/formats/detect.ts';
 
 /** Each by its file extension. */
 export const LANGUAGES = {

@@ -1,6 +1,6 @@
 /** The session, and the ways in which one arrives and leaves: files and links. */
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../../src/api/faults.ts';
+import { messageOf } from '../../src/compile/faults.ts';
 import { EXAMPLES } from '../examples/index.ts';
 import { readSource } from '../session/files.ts';
 import { fragmentOf, sessionIn } from '../session/link.ts';

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { describeVerdict } from '../../src/api/verdicts.ts';
+import { describeVerdict } from '../../src/verify/describe.ts';
 import type { Same, Verdict } from '../../src/verify/index.ts';
 import type { Judgement } from '../workers/jobs.ts';
 import { counted } from './numbers.ts';

@@ -1,12 +1,12 @@
 /** What the page asks of the optimizer. */
 
-import { leftoverWarnings, readForPlan, resultOf, runPlan } from '../../src/api/carry-out.ts';
-import { bytesOf } from '../../src/api/formats.ts';
-import { FULL_KIT } from '../../src/api/kits/full.ts';
-import { type Plan, planFor } from '../../src/api/options.ts';
-import { judgeOutput } from '../../src/api/self-check.ts';
-import { readShader } from '../../src/api/shaders.ts';
-import { bestWgsl } from '../../src/api/wgsl-output.ts';
+import { leftoverWarnings, readForPlan, resultOf, runPlan } from '../../src/compile/compile.ts';
+import { FULL_KIT } from '../../src/compile/kits/full.ts';
+import { type Plan, planFor } from '../../src/compile/options.ts';
+import { judgeOutput } from '../../src/compile/self-check.ts';
+import { readShader } from '../../src/compile/shaders.ts';
+import { bestWgsl } from '../../src/compile/wgsl-output.ts';
+import { bytesOf } from '../../src/formats/detect.ts';
 import { printModule } from '../../src/formats/text/index.ts';
 import { compileGlsl, type OptimizeResult, type Shader, type Verdict } from '../../src/index.ts';
 import { isGlsl, OUTPUT_FORMATS, type OutputFormat } from '../session/languages.ts';

@@ -1,5 +1,5 @@
 /** An error loses its properties on the way out of a worker, so it travels as data. */
-import { messageOf } from '../../src/api/faults.ts';
+import { messageOf } from '../../src/compile/faults.ts';
 import { BurnishError, type Place } from '../../src/ir/error.ts';
 
 export interface Problem {

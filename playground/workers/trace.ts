@@ -1,7 +1,7 @@
 /** Records a module before a pipeline, and after each pass that changes it. */
 
-import type { Watcher } from '../../src/api/carry-out.ts';
-import { describePassStep } from '../../src/api/describe.ts';
+import type { Watcher } from '../../src/compile/compile.ts';
+import { describePassStep } from '../../src/compile/describe.ts';
 import { steadyPrinter } from '../../src/formats/text/index.ts';
 import type { Func, Module } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';

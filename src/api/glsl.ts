@@ -1,13 +1,14 @@
 /** GLSL is not among `FORMATS`: its compiler loads asynchronously, and gives SPIR-V rather than a module. */
+
+import { faultIn } from '../compile/faults.ts';
+import { known } from '../compile/names.ts';
+import { checkTypes } from '../compile/options.ts';
+import { TARGET_ENVS, type TargetEnv } from '../compile/target-env.ts';
+import { checkShader, type Shader, textOf } from '../formats/detect.ts';
 import { type CompiledGlsl, compile, type Request } from '../formats/glsl/compile.ts';
 import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
 import { oldestVersionFor, STAGES, type Stage, stageOfName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
-import { faultIn } from './faults.ts';
-import { checkShader, type Shader, textOf } from './formats.ts';
-import { known } from './names.ts';
-import { checkTypes } from './options.ts';
-import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
 
 export interface IncludedFile {
   /** Its name in messages, and its identity: one file must always get the same. */

@@ -1,15 +1,15 @@
+import { readForPlan, runPlan } from '../compile/compile.ts';
+import { guarded } from '../compile/faults.ts';
+import { FULL_KIT } from '../compile/kits/full.ts';
+import { checkTypes, type OptimizeOptions, type Plan, planFor } from '../compile/options.ts';
+import { readBack } from '../compile/self-check.ts';
+import { writeShader } from '../compile/shaders.ts';
+import { type Format, formatOf, type Outputs, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { linkStages } from '../link/link.ts';
 import { inPipelineOrder, type Stage } from '../link/stages.ts';
+import { describeVerdict } from '../verify/describe.ts';
 import { comparePipelines, type Inconclusive, type Same } from '../verify/index.ts';
-import { readForPlan, runPlan } from './carry-out.ts';
-import { guarded } from './faults.ts';
-import { type Format, formatOf, type Outputs, type Shader } from './formats.ts';
-import { FULL_KIT } from './kits/full.ts';
-import { checkTypes, type OptimizeOptions, type Plan, planFor } from './options.ts';
-import { readBack } from './self-check.ts';
-import { writeShader } from './shaders.ts';
-import { describeVerdict } from './verdicts.ts';
 
 export interface LinkStage {
   readonly input: Shader;

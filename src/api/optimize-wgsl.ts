@@ -1,7 +1,7 @@
-import { carryOut } from './carry-out.ts';
-import { WGSL_KIT } from './kits/wgsl.ts';
-import { known } from './names.ts';
-import { type OptimizeOptions, planFor } from './options.ts';
+import { carryOut } from '../compile/compile.ts';
+import { WGSL_KIT } from '../compile/kits/wgsl.ts';
+import { known } from '../compile/names.ts';
+import { type OptimizeOptions, planFor } from '../compile/options.ts';
 
 const OPTION_NAMES = [
   'file',

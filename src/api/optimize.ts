@@ -1,8 +1,8 @@
-import { carryOut, type OptimizeResult } from './carry-out.ts';
-import type { Format, Shader } from './formats.ts';
-import { FULL_KIT } from './kits/full.ts';
-import { type OptimizeOptions, planFor } from './options.ts';
-import { checkOutput } from './self-check.ts';
+import { carryOut, type OptimizeResult } from '../compile/compile.ts';
+import { FULL_KIT } from '../compile/kits/full.ts';
+import { type OptimizeOptions, planFor } from '../compile/options.ts';
+import { checkOutput } from '../compile/self-check.ts';
+import type { Format, Shader } from '../formats/detect.ts';
 
 export type { OptimizeResult };
 

@@ -1,3 +1,6 @@
+import { known } from '../compile/names.ts';
+import { checkTypes } from '../compile/options.ts';
+import { textOf } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { checkSize, MAX_RUN_BYTES } from '../ir/limits.ts';
 import type { Comparison } from '../stats/comparison.ts';
@@ -13,9 +16,6 @@ import { pairRuns, type Series, sharedMetrics, stageFamily } from '../stats/pair
 import { metricNamed, type Run, readRun } from '../stats/read-run.ts';
 import { hasChanged, type Summary, summarize } from '../stats/summary.ts';
 import { writeRun } from '../stats/write-run.ts';
-import { textOf } from './formats.ts';
-import { known } from './names.ts';
-import { checkTypes } from './options.ts';
 
 /** A run file, as a string or its bytes, or what `statistics` gave for each shader. */
 export type RunInput = string | Uint8Array | readonly ShaderStatistics[];

@@ -1,15 +1,15 @@
+import { carryOut, transform } from '../compile/compile.ts';
+import { guarded } from '../compile/faults.ts';
+import { FULL_KIT } from '../compile/kits/full.ts';
+import { checkTypes, type OptimizeOptions, type Plan, planFor } from '../compile/options.ts';
+import { readShader } from '../compile/shaders.ts';
+import { bytesOf, formatOf, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
 import type { ShaderStatistics } from '../stats/metrics.ts';
 import { spirvMetrics } from '../stats/spirv-metrics.ts';
 import { stageLabels } from '../stats/stages.ts';
 import type { Metrics } from '../targets/target.ts';
-import { carryOut, transform } from './carry-out.ts';
-import { guarded } from './faults.ts';
-import { bytesOf, formatOf, type Shader } from './formats.ts';
-import { FULL_KIT } from './kits/full.ts';
-import { checkTypes, type OptimizeOptions, type Plan, planFor } from './options.ts';
-import { readShader } from './shaders.ts';
 
 export interface StatisticsOptions
   extends Pick<OptimizeOptions, 'file' | 'floatMode' | 'targetOptions' | 'key' | 'skipPasses'> {

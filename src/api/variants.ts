@@ -1,11 +1,11 @@
+import { leftoverWarnings, readForPlan, resultOf, runPlan } from '../compile/compile.ts';
+import { FULL_KIT } from '../compile/kits/full.ts';
+import { type OptimizeOptions, planFor } from '../compile/options.ts';
+import type { Fields } from '../compile/targets.ts';
+import type { Shader } from '../formats/detect.ts';
 import { cloneModule } from '../ir/clone.ts';
 import { BurnishError } from '../ir/error.ts';
-import { leftoverWarnings, readForPlan, resultOf, runPlan } from './carry-out.ts';
-import type { Shader } from './formats.ts';
-import { FULL_KIT } from './kits/full.ts';
 import type { OptimizeResult } from './optimize.ts';
-import { type OptimizeOptions, planFor } from './options.ts';
-import type { Fields } from './targets.ts';
 
 export interface Variants {
   /** What `optimize` gives with that key, for less work. */

@@ -1,15 +1,15 @@
+import { guarded, isIncomplete, isUnmodelled } from '../compile/faults.ts';
+import { FULL_KIT } from '../compile/kits/full.ts';
+import type { ReadOptions } from '../compile/kits/kit.ts';
+import { matchFormat } from '../compile/lowering.ts';
+import { known } from '../compile/names.ts';
+import { checkTypes, FLOAT_MODES } from '../compile/options.ts';
+import { readShader } from '../compile/shaders.ts';
+import type { Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { compareModules, type Inconclusive, type Verdict } from '../verify/index.ts';
-import { guarded, isIncomplete, isUnmodelled } from './faults.ts';
-import type { Shader } from './formats.ts';
-import { FULL_KIT } from './kits/full.ts';
-import type { ReadOptions } from './kits/kit.ts';
-import { matchFormat } from './lowering.ts';
-import { known } from './names.ts';
-import { checkTypes, FLOAT_MODES } from './options.ts';
-import { readShader } from './shaders.ts';
 
 export interface VerifyOptions {
   /** The names of the two shaders, for errors. */

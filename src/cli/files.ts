@@ -2,7 +2,7 @@
 
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isGlsl } from '../api/formats.ts';
+import { isGlsl } from '../formats/detect.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { MAX_SHADER_BYTES } from '../ir/limits.ts';

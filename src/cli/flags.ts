@@ -1,9 +1,9 @@
 /** The flags that several commands share. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { known } from '../api/names.ts';
-import { FLOAT_MODES } from '../api/options.ts';
-import { NAMED_PIPELINES } from '../api/pass-list.ts';
-import { TARGET_ENVS } from '../api/target-env.ts';
+import { known } from '../compile/names.ts';
+import { FLOAT_MODES } from '../compile/options.ts';
+import { NAMED_PIPELINES } from '../compile/pass-list.ts';
+import { TARGET_ENVS } from '../compile/target-env.ts';
 import { STAGES } from '../formats/glsl/stages.ts';
 import { checkUsage } from './errors.ts';
 

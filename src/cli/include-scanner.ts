@@ -1,5 +1,5 @@
 /** Finds the files that GLSL may include, without compiling it. */
-import { textOf } from '../api/formats.ts';
+import { textOf } from '../formats/detect.ts';
 import { SourceFile } from '../formats/glsl/source-file.ts';
 import { resolverFor } from '../node/glsl.ts';
 import { digest } from './cache/entry.ts';

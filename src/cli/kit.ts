@@ -1,8 +1,8 @@
-import { formatOf, type Shader } from '../api/formats.ts';
-import type { Kit } from '../api/kits/kit.ts';
-import { SPIRV_KIT } from '../api/kits/spirv.ts';
-import type { OptimizeOptions } from '../api/options.ts';
-import { NAMED_PIPELINES } from '../api/pass-list.ts';
+import type { Kit } from '../compile/kits/kit.ts';
+import { SPIRV_KIT } from '../compile/kits/spirv.ts';
+import type { OptimizeOptions } from '../compile/options.ts';
+import { NAMED_PIPELINES } from '../compile/pass-list.ts';
+import { formatOf, type Shader } from '../formats/detect.ts';
 
 /** Loading everything takes longer than optimizing a small shader, so the usual job gets only what it needs. */
 export async function kitFor(options: OptimizeOptions, input?: Shader): Promise<Kit> {
@@ -13,5 +13,5 @@ export async function kitFor(options: OptimizeOptions, input?: Shader): Promise<
 }
 
 export async function fullKit(): Promise<Kit> {
-  return (await import('../api/kits/full.ts')).FULL_KIT;
+  return (await import('../compile/kits/full.ts')).FULL_KIT;
 }

@@ -1,6 +1,6 @@
 /** The flags that say how to optimize, for `opt` and `link`. */
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { OptimizeOptions } from '../api/options.ts';
+import type { OptimizeOptions } from '../compile/options.ts';
 import type { GlslFlags } from '../node/glsl.ts';
 import { addGlslFlags, floatModeFlag, passesFlag } from './flags.ts';
 

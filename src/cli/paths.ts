@@ -1,7 +1,7 @@
 /** From the paths on a command line to the files that they stand for, and where each one's output goes. */
 import { type Dirent, readdirSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
-import { FORMAT_NAMES, FORMATS, type Format, formatOfName } from '../api/formats.ts';
+import { FORMAT_NAMES, FORMATS, type Format, formatOfName } from '../formats/detect.ts';
 import { isGlslName, stageOfName, withoutGlslExtension } from '../formats/glsl/stages.ts';
 import { BurnishError } from '../ir/error.ts';
 import { describeError } from '../node/errors.ts';

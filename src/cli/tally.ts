@@ -1,4 +1,4 @@
-import { describeCoverage } from '../api/verdicts.ts';
+import { describeCoverage } from '../verify/describe.ts';
 import type { Verdict } from '../verify/index.ts';
 import { grouped } from './terminal.ts';
 

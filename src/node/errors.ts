@@ -1,5 +1,5 @@
 import { debuglog, getSystemErrorMap } from 'node:util';
-import { messageOf } from '../api/faults.ts';
+import { messageOf } from '../compile/faults.ts';
 import { BurnishError } from '../ir/error.ts';
 
 /** The cause in words, after the file's name if there is one. `NODE_DEBUG=burnish` also prints the stack. */

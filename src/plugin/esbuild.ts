@@ -1,5 +1,5 @@
 import type { OnLoadResult, PartialMessage, Plugin, PluginBuild } from 'esbuild';
-import { formatOfName, textOf } from '../api/formats.ts';
+import { formatOfName, textOf } from '../formats/detect.ts';
 import { isSpirv } from '../formats/spirv/binary.ts';
 import type { BurnishError } from '../ir/error.ts';
 import { readBytes } from '../node/files.ts';

@@ -1,9 +1,9 @@
 /** What an import of a shader gives, whichever bundler asks. */
 import { resolve } from 'node:path';
-import { isUnmodelled } from '../api/faults.ts';
-import { optionsSuiting } from '../api/format-options.ts';
-import { bytesOf, isGlsl, type Shader } from '../api/formats.ts';
 import { type OptimizeResult, optimize } from '../api/optimize.ts';
+import { isUnmodelled } from '../compile/faults.ts';
+import { optionsSuiting } from '../compile/format-options.ts';
+import { bytesOf, isGlsl, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { isFile, readBytes } from '../node/files.ts';
 import { findShader } from './modules.ts';

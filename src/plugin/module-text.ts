@@ -1,5 +1,5 @@
 /** The JavaScript module that stands for a shader. */
-import type { Shader } from '../api/formats.ts';
+import type { Shader } from '../formats/detect.ts';
 
 /** What JSON leaves as it is, but that would end an inline `<script>`, or depend on the page's encoding. */
 const UNSAFE = /<(?=\/|!--)|[^ -~]/g;

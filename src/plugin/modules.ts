@@ -1,6 +1,6 @@
 /** What a bundler hands over for a shader's file, once its other plugins or loaders have had their turn. */
 import { type AnyNode, type Program, parse } from 'acorn';
-import { formatOf, isGlsl, type Shader, textOf } from '../api/formats.ts';
+import { formatOf, isGlsl, type Shader, textOf } from '../formats/detect.ts';
 import { literalFor, moduleText } from './module-text.ts';
 
 export interface Found {

@@ -1,9 +1,9 @@
 import { types } from 'node:util';
 import { createFilter } from '@rollup/pluginutils';
-import { FULL_KIT } from '../api/kits/full.ts';
-import { known } from '../api/names.ts';
-import { checkTypes, planFor } from '../api/options.ts';
-import type { TargetEnv } from '../api/target-env.ts';
+import { FULL_KIT } from '../compile/kits/full.ts';
+import { known } from '../compile/names.ts';
+import { checkTypes, planFor } from '../compile/options.ts';
+import type { TargetEnv } from '../compile/target-env.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode } from '../passes/pass.ts';
 

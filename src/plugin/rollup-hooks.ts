@@ -1,6 +1,6 @@
 /** What Rollup and Vite share. The work is done in `transform`, which comes after a plugin that resolves includes. */
 import { isUtf8 } from 'node:buffer';
-import { textOf } from '../api/formats.ts';
+import { textOf } from '../formats/detect.ts';
 import type { BurnishError } from '../ir/error.ts';
 import { isFile, readBytes } from '../node/files.ts';
 import type { Loaded } from './load.ts';

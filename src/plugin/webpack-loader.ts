@@ -1,6 +1,6 @@
 /** The loader that `webpack.ts` adds to a shader's own. */
 import type { LoaderContext } from 'webpack';
-import type { Shader } from '../api/formats.ts';
+import type { Shader } from '../formats/detect.ts';
 import { loadShader } from './load.ts';
 import type { PluginOptions } from './options.ts';
 

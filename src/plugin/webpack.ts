@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import type { Compiler } from 'webpack';
-import { formatOfName } from '../api/formats.ts';
+import { formatOfName } from '../formats/detect.ts';
 import { checkOptions, filterFor, type PluginOptions } from './options.ts';
 import type { LoaderOptions } from './webpack-loader.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { carryOut } from '../../src/api/carry-out.ts';
-import { FULL_KIT } from '../../src/api/kits/full.ts';
-import { planFor } from '../../src/api/options.ts';
+import { carryOut } from '../../src/compile/compile.ts';
+import { FULL_KIT } from '../../src/compile/kits/full.ts';
+import { planFor } from '../../src/compile/options.ts';
 import * as api from '../../src/index.ts';
 import { modulePass } from '../../src/passes/pass.ts';
 import { loop, sequence } from '../../src/pipelines/pipeline.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { describePipeline } from '../../src/api/describe.ts';
-import { parsePassList } from '../../src/api/pass-list.ts';
+import { describePipeline } from '../../src/compile/describe.ts';
+import { parsePassList } from '../../src/compile/pass-list.ts';
 import { modulePass } from '../../src/passes/pass.ts';
 import { ifProgress, loop, quiet, sequence, using, when } from '../../src/pipelines/pipeline.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';

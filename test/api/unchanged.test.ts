@@ -14,7 +14,15 @@ function patched(bytes: Uint8Array, old: number, word: number, after = 0): Uint8
 }
 
 const extended = (set: string) =>
-  patched(plain({ preamble: `%set = OpExtInstImport "${set}"`, body: `%r = OpExtInst %u32 %set ${set === 'OpenCL.std' ? 'clz' : 'SAbs'} %x OpReturn` }), 0x6000c, 999, 4);
+  patched(
+    plain({
+      preamble: `%set = OpExtInstImport "${set}"`,
+      body: `%r = OpExtInst %u32 %set ${set === 'OpenCL.std' ? 'clz' : 'SAbs'} %x OpReturn`,
+    }),
+    0x6000c,
+    999,
+    4,
+  );
 
 const LIBRARY = `OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450`;
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { carryOut } from '../../src/api/carry-out.ts';
-import { FULL_KIT } from '../../src/api/kits/full.ts';
-import { planFor } from '../../src/api/options.ts';
-import { checkOutput } from '../../src/api/self-check.ts';
+import { carryOut } from '../../src/compile/compile.ts';
+import { FULL_KIT } from '../../src/compile/kits/full.ts';
+import { planFor } from '../../src/compile/options.ts';
+import { checkOutput } from '../../src/compile/self-check.ts';
 import { optimize, verify } from '../../src/index.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { walk } from '../../src/ir/walk.ts';

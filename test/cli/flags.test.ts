@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describePipeline } from '../../src/api/describe.ts';
+import { describePipeline } from '../../src/compile/describe.ts';
 import { optimize } from '../../src/index.ts';
 import { ALL_PASSES } from '../../src/passes/index.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { guarded } from '../../src/api/faults.ts';
+import { guarded } from '../../src/compile/faults.ts';
 import { BurnishError } from '../../src/index.ts';
 import { loadFixtures } from './fixtures.ts';
 import { mutantOf, outcomeOf, READERS, type Reader, tryMutant } from './trial.ts';

@@ -1,10 +1,10 @@
 /** One mutant, and what Burnish makes of it. */
 
-import { runPlan } from '../../src/api/carry-out.ts';
-import type { Format } from '../../src/api/formats.ts';
-import { FULL_KIT } from '../../src/api/kits/full.ts';
-import { planFor } from '../../src/api/options.ts';
-import { readShader, writeShader } from '../../src/api/shaders.ts';
+import { runPlan } from '../../src/compile/compile.ts';
+import { FULL_KIT } from '../../src/compile/kits/full.ts';
+import { planFor } from '../../src/compile/options.ts';
+import { readShader, writeShader } from '../../src/compile/shaders.ts';
+import type { Format } from '../../src/formats/detect.ts';
 import { BurnishError, optimize, type ReportFormat, report, type Shader } from '../../src/index.ts';
 import { Inexpressible } from '../../src/ir/error.ts';
 import type { Module } from '../../src/ir/module.ts';

@@ -1,7 +1,7 @@
 /** Tests of lowerings whose output is long: each checks the behaviour in full, and the lines that matter. */
 
 import { expect } from 'vitest';
-import { parsePassList } from '../../src/api/pass-list.ts';
+import { parsePassList } from '../../src/compile/pass-list.ts';
 import { printModule } from '../../src/formats/text/index.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';

@@ -1,7 +1,7 @@
 /** Tests of lowerings that go from SPIR-V to SPIR-V. */
 
 import { expect } from 'vitest';
-import { parsePassList } from '../../src/api/pass-list.ts';
+import { parsePassList } from '../../src/compile/pass-list.ts';
 import { readSpirv, writeSpirv } from '../../src/formats/spirv/index.ts';
 import { cloneModule } from '../../src/ir/clone.ts';
 import type { Module } from '../../src/ir/module.ts';

@@ -1,7 +1,7 @@
 /** Each figure is worked out by hand, from the machine code in the comment above it. */
 import { describe, expect, test } from 'vitest';
 import { statistics } from '../../src/api/statistics.ts';
-import { driverFor, targetNamed } from '../../src/api/targets.ts';
+import { driverFor, targetNamed } from '../../src/compile/targets.ts';
 import { TARGET_NAMES, TARGETS } from '../../src/targets/index.ts';
 import { compileGlsl } from '../support/khronos.ts';
 import { parse } from '../support/rewrite.ts';

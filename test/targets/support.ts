@@ -1,8 +1,8 @@
 import { expect } from 'vitest';
-import { carryOut } from '../../src/api/carry-out.ts';
-import { FULL_KIT } from '../../src/api/kits/full.ts';
-import { planFor } from '../../src/api/options.ts';
-import { checkOutput } from '../../src/api/self-check.ts';
+import { carryOut } from '../../src/compile/compile.ts';
+import { FULL_KIT } from '../../src/compile/kits/full.ts';
+import { planFor } from '../../src/compile/options.ts';
+import { checkOutput } from '../../src/compile/self-check.ts';
 import { parseModule } from '../../src/formats/text/index.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { opsOf } from '../lowerings/portable.ts';

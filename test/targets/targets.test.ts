@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { leftoverWarnings } from '../../src/api/carry-out.ts';
-import { FULL_KIT } from '../../src/api/kits/full.ts';
-import { planFor } from '../../src/api/options.ts';
-import { checkOutput } from '../../src/api/self-check.ts';
+import { leftoverWarnings } from '../../src/compile/compile.ts';
+import { FULL_KIT } from '../../src/compile/kits/full.ts';
+import { planFor } from '../../src/compile/options.ts';
+import { checkOutput } from '../../src/compile/self-check.ts';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
 import { optimize } from '../../src/index.ts';
 import { TARGET_NAMES } from '../../src/targets/index.ts';

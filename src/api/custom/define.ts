@@ -1,9 +1,9 @@
+import { register } from '../../compile/custom-passes.ts';
+import { messageOf } from '../../compile/faults.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { validate } from '../../ir/validate.ts';
 import { modulePass, type PassContext } from '../../passes/pass.ts';
-import { messageOf } from '../faults.ts';
 import { ModuleEditor } from './editor.ts';
-import { register } from './registry.ts';
 import type { CustomPass, Editor } from './surface.ts';
 
 /**

@@ -1,4 +1,6 @@
 /** The edits of a custom pass. Each refuses what it can tell is wrong, so that the error's stack names the pass's own line. */
+
+import { known } from '../../compile/names.ts';
 import { Builder } from '../../ir/builder.ts';
 import { Cloner } from '../../ir/clone.ts';
 import { BurnishError } from '../../ir/error.ts';
@@ -10,7 +12,6 @@ import { BOOL, F32, I32, type Type } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import type { PassContext } from '../../passes/pass.ts';
-import { known } from '../names.ts';
 import type { Editor, Lane, Value as View } from './surface.ts';
 import { isOpaque, Views } from './views.ts';
 

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { formatOfName, isGlsl } from '../../api/formats.ts';
+import { formatOfName, isGlsl } from '../../formats/detect.ts';
 import { stageOfName } from '../../formats/glsl/stages.ts';
 import { readBytes } from '../../node/files.ts';
 import { IncludeScanner } from '../include-scanner.ts';

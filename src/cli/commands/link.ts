@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import type { Command } from 'commander';
-import { planFor } from '../../api/options.ts';
-import { describeVerdict } from '../../api/verdicts.ts';
+import { planFor } from '../../compile/options.ts';
+import { describeVerdict } from '../../verify/describe.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';

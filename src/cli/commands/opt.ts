@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { formatOfName } from '../../api/formats.ts';
-import { known } from '../../api/names.ts';
-import { planFor } from '../../api/options.ts';
-import { describeVerdict } from '../../api/verdicts.ts';
+import { known } from '../../compile/names.ts';
+import { planFor } from '../../compile/options.ts';
+import { formatOfName } from '../../formats/detect.ts';
+import { describeVerdict } from '../../verify/describe.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { checkBinaries } from '../binaries.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { describeVerdict } from '../../api/verdicts.ts';
 import type { GlslFlags } from '../../node/glsl.ts';
 import type { FloatMode } from '../../passes/pass.ts';
+import { describeVerdict } from '../../verify/describe.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { Exit, UsageError } from '../errors.ts';

@@ -1,5 +1,5 @@
 /** The work on one file. Jobs and results are plain data, so it runs on any thread; each task loads when first needed. */
-import { isStackOverflow } from '../../api/faults.ts';
+import { isStackOverflow } from '../../compile/faults.ts';
 import { describeError } from '../../node/errors.ts';
 import type { Source } from '../files.ts';
 

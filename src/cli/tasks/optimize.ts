@@ -1,7 +1,7 @@
-import { carryOut } from '../../api/carry-out.ts';
-import { optionsSuiting } from '../../api/format-options.ts';
-import { bytesOf } from '../../api/formats.ts';
-import { type OptimizeOptions, planFor } from '../../api/options.ts';
+import { carryOut } from '../../compile/compile.ts';
+import { optionsSuiting } from '../../compile/format-options.ts';
+import { type OptimizeOptions, planFor } from '../../compile/options.ts';
+import { bytesOf } from '../../formats/detect.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { markAsCompiled } from '../binaries.ts';
 import { describeConstantFile } from '../constant-file.ts';
@@ -48,7 +48,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   if (probes.printConstantFile && constantFile)
     log(`${source.name}: constant file\n${describeConstantFile(constantFile)}`);
   const verdict = probes.verify
-    ? (await import('../../api/self-check.ts')).checkOutput(input, output, plan)
+    ? (await import('../../compile/self-check.ts')).checkOutput(input, output, plan)
     : undefined;
   if (verdict?.kind === 'inconclusive') log(`${source.name}: warning: not verified: ${verdict.reason}`);
   if (isCompiled && typeof output !== 'string') markAsCompiled(output);

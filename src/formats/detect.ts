@@ -1,10 +1,10 @@
 /** The formats that shaders come and go in, and how to tell them apart. Their readers and writers are in `kits`. */
 
-import { isGlslName } from '../formats/glsl/stages.ts';
-import { isSpirv } from '../formats/spirv/binary.ts';
 import { BurnishError } from '../ir/error.ts';
 import { ALL_FEATURES, Feature, type Features } from '../ir/features.ts';
 import { checkSize, MAX_SHADER_BYTES } from '../ir/limits.ts';
+import { isGlslName } from './glsl/stages.ts';
+import { isSpirv } from './spirv/binary.ts';
 
 /** The contents of a shader file. Text may come as a string or as its bytes. */
 export type Shader = Uint8Array | string;

@@ -1,5 +1,5 @@
+import { bytesOf } from '../../formats/detect.ts';
 import { readSpirv, writeSpirv } from '../../formats/spirv/index.ts';
-import { bytesOf } from '../formats.ts';
 import type { Kit } from './kit.ts';
 
 /** From SPIR-V to SPIR-V, by `-O` or `-Os`. */

@@ -1,5 +1,5 @@
 /** Verdicts as text. */
-import type { Differs, Same, Verdict } from '../verify/index.ts';
+import type { Differs, Same, Verdict } from './index.ts';
 
 /** A shader may have read thousands. */
 const MAX_INPUTS_SHOWN = 40;

@@ -1,6 +1,8 @@
 /** `opt --verify`: compares what was written with what was read, so that the writer is checked along with the passes. */
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
+import { readToCompare } from '../api/verify.ts';
+import { type Format, formatOf, type Shader } from '../formats/detect.ts';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
@@ -8,15 +10,13 @@ import { ALL_PASSES } from '../passes/index.ts';
 import { isRulePass } from '../passes/rule-pass.ts';
 import { omitting, type PassStep, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
+import { describeVerdict } from '../verify/describe.ts';
 import { bisect, type Culprit, compareModules, type Inconclusive, type Same, type Verdict } from '../verify/index.ts';
 import { guarded, messageOf } from './faults.ts';
-import { type Format, formatOf, type Shader } from './formats.ts';
 import { FULL_KIT } from './kits/full.ts';
 import { matchFormat } from './lowering.ts';
 import type { Plan } from './options.ts';
 import { readShader } from './shaders.ts';
-import { describeVerdict } from './verdicts.ts';
-import { readToCompare } from './verify.ts';
 
 /** A diff takes time quadratic in this. */
 const MAX_CHANGED_LINES = 4000;

@@ -1,10 +1,10 @@
+import { textOf } from '../../formats/detect.ts';
 import { faultInDecoration } from '../../formats/spirv/decoration-shapes.ts';
 import { parseModule, printModule } from '../../formats/text/index.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { CALLABLE_PASSES } from '../../lowerings/index.ts';
 import { TARGETS } from '../../targets/index.ts';
 import { leftoversOf } from '../../targets/leftovers.ts';
-import { textOf } from '../formats.ts';
 import { lowerForSpirv } from '../lowering.ts';
 import type { Codec, Kit } from './kit.ts';
 import { SPIRV_KIT } from './spirv.ts';

@@ -2,12 +2,13 @@
  * The heavy parts that a run may use. They are handed to it rather than imported by it, so that a
  * browser bundle holds, and the command line loads, only what its job needs.
  */
+
+import type { Format, Outputs, Shader } from '../../formats/detect.ts';
 import type { OverrideValues, WgslWriteOptions } from '../../formats/wgsl/index.ts';
 import type { Module } from '../../ir/module.ts';
 import type { Pass, PassContext } from '../../passes/pass.ts';
 import type { Pipeline } from '../../pipelines/pipeline.ts';
 import type { Target } from '../../targets/target.ts';
-import type { Format, Outputs, Shader } from '../formats.ts';
 
 export interface Kit {
   readonly codecs: { readonly [F in Format]?: Codec<Outputs[F]> };

@@ -1,5 +1,6 @@
 /** Takes one shader through a plan: reading, passes and writing. */
 import { provenFeatures } from '../analysis/features-in-use.ts';
+import { checkShader, FORMATS, type Format, formatOf, type Outputs, type Shader } from '../formats/detect.ts';
 import type { Module } from '../ir/module.ts';
 import type { PassStep } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
@@ -7,7 +8,6 @@ import { checkAbilities } from '../targets/abilities.ts';
 import type { ConstantFile } from '../targets/target.ts';
 import type { Inconclusive, Same } from '../verify/index.ts';
 import { faultIn, guarded, isUnmodelled } from './faults.ts';
-import { checkShader, FORMATS, type Format, formatOf, type Outputs, type Shader } from './formats.ts';
 import type { Plan } from './options.ts';
 import { readShader, writeShader } from './shaders.ts';
 import { checkVersion } from './target-env.ts';

@@ -1,8 +1,8 @@
+import { textOf } from '../../formats/detect.ts';
 import { copyWgsl, isPiece, readWgsl, writeWgsl } from '../../formats/wgsl/index.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { isWgsl, unsupported } from '../../ir/wgsl.ts';
 import { lowerForWgsl } from '../../lowerings/to-wgsl/index.ts';
-import { textOf } from '../formats.ts';
 import type { Kit } from './kit.ts';
 
 /** From WGSL to WGSL, by `-O` or `-Os`. */

@@ -1,12 +1,13 @@
 /** From WGSL to WGSL, more than one pipeline may be tried, or none. */
+
+import type { Shader } from '../formats/detect.ts';
 import { BurnishError, Inexpressible } from '../ir/error.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
 import { OPTIMIZE_SIZE } from '../pipelines/portable.ts';
 import { GENTLE, SHORT_TEXT } from '../pipelines/text.ts';
-import type { OptimizeResult } from './carry-out.ts';
-import { customPassesOf } from './custom/registry.ts';
+import type { OptimizeResult } from './compile.ts';
+import { customPassesOf } from './custom-passes.ts';
 import { isIncomplete } from './faults.ts';
-import type { Shader } from './formats.ts';
 import type { Plan } from './options.ts';
 import { readShader } from './shaders.ts';
 

@@ -1,9 +1,10 @@
 /** Chooses the passes of a run: a pass list, or a target's pipeline and the variant of a key. */
+
+import { bytesOf, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { omitting, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
 import type { Compilation, Driver } from '../targets/target.ts';
-import { checkAllRun, passesBehind } from './custom/registry.ts';
-import { bytesOf, type Shader } from './formats.ts';
+import { checkAllRun, passesBehind } from './custom-passes.ts';
 import type { Kit } from './kits/kit.ts';
 import { known } from './names.ts';
 import type { OptimizeOptions } from './options.ts';

@@ -1,10 +1,10 @@
 /** Reading and writing a shader, in any format that a kit has. */
 
+import { checkShader, FORMATS, type Format, formatOf, isGlsl, type Outputs, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { checkExtents } from '../ir/extent.ts';
 import type { Module } from '../ir/module.ts';
 import { guarded } from './faults.ts';
-import { checkShader, FORMATS, type Format, formatOf, isGlsl, type Outputs, type Shader } from './formats.ts';
 import type { Codec, Kit, ReadOptions, WriteOptions } from './kits/kit.ts';
 
 export function readShader(kit: Kit, input: Shader, options: ReadOptions = {}): Module {

@@ -1,10 +1,10 @@
+import type { CustomPass } from '../api/custom/surface.ts';
+import { FORMAT_NAMES, type Format, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { FloatMode, Settings } from '../passes/pass.ts';
-import type { CustomPass } from './custom/surface.ts';
-import { FORMAT_NAMES, type Format, type Shader } from './formats.ts';
 import type { Kit, ReadOptions, WriteOptions } from './kits/kit.ts';
 import { known } from './names.ts';
-import { type Steps, stepsFor } from './steps.ts';
+import { type Steps, stepsFor } from './plan.ts';
 import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
 import type { Fields } from './targets.ts';
 

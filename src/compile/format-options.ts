@@ -1,5 +1,5 @@
 /** The options that have a meaning for some formats only, for those who give one set to shaders of several. */
-import { type Format, formatOf, type Shader } from './formats.ts';
+import { type Format, formatOf, type Shader } from '../formats/detect.ts';
 import type { OptimizeOptions } from './options.ts';
 
 type Suits = (from: Format, to: Format) => boolean;

@@ -1,9 +1,9 @@
 /** Formats grow faster than builds update their tools, so a shader that Burnish cannot model goes through as it is. */
 
+import { FORMATS, type Format, type Shader, textOf } from '../formats/detect.ts';
 import { versionOf } from '../formats/spirv/binary.ts';
 import { BurnishError } from '../ir/error.ts';
-import type { OptimizeResult } from './carry-out.ts';
-import { FORMATS, type Format, type Shader, textOf } from './formats.ts';
+import type { OptimizeResult } from './compile.ts';
 import type { Plan } from './options.ts';
 import { checkVersion } from './target-env.ts';
 
