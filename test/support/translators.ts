@@ -2,8 +2,12 @@
 import { devNull } from 'node:os';
 import * as naga from 'naga-wasm';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
+import { BurnishError } from '../../src/ir/error.ts';
 import { compareModules } from '../../src/verify/index.ts';
 import { run } from './khronos.ts';
+
+// A naga that lacks its WebAssembly, as in a bundle, would refuse every input and so pass every output.
+naga.parseWgsl('').free();
 
 /** Its complaint about a shader, or undefined if it takes it. */
 type Translator = (bytes: Uint8Array) => string | undefined;
@@ -66,7 +70,10 @@ function catching(attempt: (bytes: Uint8Array) => string | undefined): Translato
     try {
       return attempt(bytes);
     } catch (error) {
-      return error instanceof naga.NagaError ? error.formatted : `${error}`;
+      if (error instanceof naga.NagaError) return error.formatted;
+      // A panic, or ill-formed output. Anything else is a fault of the test, and must not pass for a refusal.
+      if ((error as Error).name === 'RuntimeError' || error instanceof BurnishError) return `${error}`;
+      throw error;
     }
   };
 }
