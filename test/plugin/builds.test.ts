@@ -135,8 +135,8 @@ test('options reach the compiler and the optimizer', async () => {
     return run((await BUNDLERS.esbuild(path('.'), { options })).script)[0];
   };
   const built = async (more) => disassemble(bytesOf(await words(more)));
-  expect(await built({})).toContain('OpConstant %float 21');
-  expect(await built({ floatMode: 'exact' })).not.toContain('OpConstant %float 21');
+  expect(await built({ floatMode: 'relaxed' })).toContain('OpConstant %float 21');
+  expect(await built({})).not.toContain('OpConstant %float 21');
   expect(await built({ passes: '' })).toContain('OpFunctionCall');
   expect(await built({ minify: false })).toContain('"brightness"');
   expect((await words({ targetEnv: 'vulkan1.1' }))[1]).toBe(0x10300);
