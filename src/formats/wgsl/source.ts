@@ -1,12 +1,14 @@
 /** WGSL that stays the text that it is, so that it means what it did whatever it is joined to. */
+
 import { checkSize, MAX_SOURCE_BYTES } from '../../ir/limits.ts';
+import { Output } from '../structured/output.ts';
+import { commonestFirst, Scope } from '../structured/scope.ts';
 import { STAGES } from './interface.ts';
 import { located } from './reader/fault.ts';
 import { END, tokenize } from './reader/lexer.ts';
 import { parse } from './reader/parse.ts';
 import type { Global } from './reader/syntax.ts';
-import { commonestFirst, Scope } from './writer/names.ts';
-import { squeeze } from './writer/syntax.ts';
+import { keepsApart, VOCABULARY } from './words.ts';
 
 /** Whether it has no entry point, and so is for other text to be joined to. */
 export function isPiece(source: string, file?: string): boolean {
@@ -24,18 +26,18 @@ function minified(text: string): string {
   const renamed = new Map(parse(text).globals.flatMap(shortNames));
   const { texts, starts } = tokenize(text);
   const tokens = texts.map((token) => token.replace('template ', ''));
-  let result = '';
+  const out = new Output(keepsApart);
   let braces = 0;
   for (let index = 0; tokens[index] !== END; index++) {
     const token = tokens[index];
     if (token === '{' || token === '}') braces += token === '{' ? 1 : -1;
     if (token === ',' && /^[)}]$/.test(tokens[index + 1])) continue;
     if (token === ';' && braces === 0 && tokens[index - 1] === '}') continue;
+    out.write(renamed.get(starts[index]) ?? withoutIdleZeros(token));
     // `i--` and `a - -b` differ only by the space.
-    const isSpaced = starts[index + 1] > starts[index] + token.length;
-    result += (renamed.get(starts[index]) ?? withoutIdleZeros(token)) + (isSpaced ? ' ' : '');
+    if (starts[index + 1] > starts[index] + token.length) out.space();
   }
-  return squeeze(result);
+  return out.text;
 }
 
 /** `0.50` is `.5`, and `2.0` is `2.`. */
@@ -47,7 +49,7 @@ function withoutIdleZeros(token: string): string {
 /** By their places in the text. A local may hide any name that its function does not use. */
 function shortNames({ node, mentions, locals }: Global): [number, string][] {
   if (node.kind !== 'fn') return [];
-  const scope = new Scope(new Set([...mentions, ...node.params].map(({ name }) => name)));
+  const scope = new Scope(VOCABULARY, new Set([...mentions, ...node.params].map(({ name }) => name)));
   const names = new Map(commonestFirst(locals.map(({ name }) => name)).map((name) => [name, scope.shortest()]));
   return locals.map(({ at, name }) => [at, names.get(name) as string]);
 }

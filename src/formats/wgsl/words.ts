@@ -1,4 +1,5 @@
-/** The words that cannot be names. */
+/** What can be a name, and which tokens need a space between them. */
+import type { Vocabulary } from '../structured/scope.ts';
 
 function words(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
@@ -20,3 +21,29 @@ export const RESERVED_WORDS = words(`
   static static_assert static_cast std subroutine super target template this thread_local throw trait try type typedef
   typeid typename typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with writeonly
   yield`);
+
+export const VOCABULARY: Vocabulary = {
+  identifier: /^(?!__|_$)[_\p{XID_Start}]\p{XID_Continue}*$/u,
+  reserved: new Set([...KEYWORDS, ...RESERVED_WORDS]),
+  // By their frequency in WGSL's own words, which suits a compressor.
+  letters: 'etrnoiacufvlsxpmdgybhwzkqjSDLCIBEAFGHJKMNOPQRTUVWXYZ',
+};
+
+const FUSING_SIGNS = new Set(['--', '/*', '&&', '>=']);
+
+/** Spaces stay only between words, between signs that would fuse, and in `a[i]- 1`, which wgsl_reflect misreads. */
+export function keepsApart(beforeLast: string, last: string, next: string): boolean {
+  const end = last.slice(-1);
+  const start = next[0];
+  if (isWordCharacter(end)) return isWordCharacter(start);
+  if (beforeLast === ']' && last === '-' && (start === '.' || isDigit(start))) return true;
+  return FUSING_SIGNS.has(end + start);
+}
+
+function isWordCharacter(char: string): boolean {
+  return (char >= 'a' && char <= 'z') || (char >= 'A' && char <= 'Z') || isDigit(char) || char === '_' || char > '\x7f';
+}
+
+function isDigit(char: string): boolean {
+  return char >= '0' && char <= '9';
+}

@@ -1,5 +1,7 @@
 /** Reports what the uniformity analysis finds, with the severities that the author gave. */
+
 import { uniformityViolations, type Violation } from '../uniformity/index.ts';
+import { RULES, ruleOf } from '../uniformity/rules.ts';
 import { fail, placeOf } from './fault.ts';
 import type { Assignment, Global } from './syntax.ts';
 
@@ -16,7 +18,13 @@ export function checkUniformity(
   { text, globals, wholeSwizzles, isPiece }: Checked,
   warn?: (message: string) => void,
 ): void {
-  const violations = uniformityViolations(globals, isPiece ? 'off' : 'error', wholeSwizzles);
+  const used = new Set(globals.flatMap(({ mentions }) => mentions.map(({ name }) => ruleOf(name))));
+  const violations = uniformityViolations(
+    globals.map(({ node }) => node),
+    RULES.filter((rule) => used.has(rule)),
+    isPiece ? 'off' : 'error',
+    wholeSwizzles,
+  );
   const position = (at: number): string => {
     const { line, column } = placeOf(text, at);
     return `${line}:${column}`;

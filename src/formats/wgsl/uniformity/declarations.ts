@@ -7,8 +7,8 @@ import { isUniformInput, type Rule } from './rules.ts';
 export class Declarations {
   private readonly globals = new Map<string, Global['node']>();
 
-  constructor(globals: readonly Global[]) {
-    for (const { node } of globals) if (node.kind !== 'const_assert') this.globals.set(node.name, node);
+  constructor(globals: readonly Global['node'][]) {
+    for (const node of globals) if (node.kind !== 'const_assert') this.globals.set(node.name, node);
   }
 
   /** Undefined for what is predeclared. */

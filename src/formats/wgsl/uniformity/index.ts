@@ -7,7 +7,7 @@
 import { type Assignment, type Fn, type Global, SEVERITIES } from '../reader/syntax.ts';
 import { Declarations } from './declarations.ts';
 import type { Node } from './graph.ts';
-import { RULES, type Rule, ruleOf } from './rules.ts';
+import type { Rule } from './rules.ts';
 import { Statements } from './statements.ts';
 import { type Cause, type Demand, type Question, type Reach, type Summary, Values } from './values.ts';
 
@@ -22,18 +22,17 @@ export interface Violation {
  * where no filter does.
  */
 export function uniformityViolations(
-  globals: readonly Global[],
+  globals: readonly Global['node'][],
+  rules: readonly Rule[],
   severity = 'error',
   wholeSwizzles: ReadonlySet<Assignment> = new Set(),
 ): Violation[] {
-  const mentioned = new Set(globals.flatMap(({ mentions }) => mentions.map(({ name }) => name)));
-  const rules = new Set([...mentioned].map(ruleOf));
   const declarations = new Declarations(globals);
   const violations: Violation[] = [];
-  for (const rule of RULES.filter((candidate) => rules.has(candidate))) {
+  for (const rule of rules) {
     const summaries = new Map<unknown, Summary>();
     const question = { rule, declarations, summaries, severity, wholeSwizzles };
-    for (const { node } of globals) if (node.kind === 'fn') summaries.set(node, summarize(node, question, violations));
+    for (const node of globals) if (node.kind === 'fn') summaries.set(node, summarize(node, question, violations));
   }
   return violations;
 }

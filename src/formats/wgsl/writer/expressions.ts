@@ -1,51 +1,43 @@
-/** The text of values: names, constants and places. `operations.ts` has that of the ops. */
+/** The expressions for values: names, constants and places. `operations.ts` has those for the ops. */
 
-import { FREE, SIGNED, type Signs, TIED } from '../../../analysis/signs.ts';
-import { type Constant, type ConstantPool, constantIndex, isConstant } from '../../../ir/constants.ts';
+import { FREE, SIGNED, TIED } from '../../../analysis/signs.ts';
+import { type Constant, constantIndex, isConstant } from '../../../ir/constants.ts';
 import type { Decorated } from '../../../ir/decorations.ts';
 import { SpellingBudget } from '../../../ir/extent.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { originOf } from '../../../ir/pointers.ts';
 import { F16, type Type, vectorOf } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported } from '../../../ir/wgsl.ts';
-import type { Bindings } from './bindings.ts';
-import type { Effects } from './effects.ts';
-import type { HostNames } from './host-names.ts';
-import { literal, type Typing } from './literals.ts';
-import type { Names } from './names.ts';
-import { operation } from './operations.ts';
+import type { Bindings } from '../../structured/bindings.ts';
+import type { Cursor } from '../../structured/body.ts';
+import { call, type Expression, indexed, literal, member, unary, word } from '../../structured/expression.ts';
+import type { Context } from './context.ts';
+import { scalarLiteral, type Typing } from './literals.ts';
 import { SIGN_RULES } from './sign-rules.ts';
-import { call, type Expression, postfix, primary, type Statement, unary } from './syntax.ts';
-import { isWrapper, type Types } from './types.ts';
+import { isWrapper } from './types.ts';
 
-/** What all the functions of a module share. */
-export interface Context {
-  readonly constants: ConstantPool;
-  readonly names: Names;
-  readonly types: Types;
-  readonly signs: Signs;
-  readonly effects: Effects;
-  /** The placeholder of everything that has been declared. */
-  readonly symbols: Map<Value | Func, string>;
-  /** For each param of a function, what one of its calls passes. */
-  readonly argumentFor: ReadonlyMap<Value, Value>;
-  readonly host: HostNames;
-}
+/** What an instruction computes, given the means to spell its operands. */
+type Operation = (inst: Instruction, from: Expressions) => Expression;
 
 export class Expressions {
   readonly cx: Context;
-  /** Undefined outside functions. */
+  /** Undefined outside functions, as `cursor` is. */
   readonly bindings: Bindings | undefined;
-  /** Where the statement in hand will go. */
-  statements: Statement[] = [];
+  private readonly cursor: Cursor | undefined;
+  private readonly spell: Operation;
   private readonly budget = new SpellingBudget();
 
-  constructor(cx: Context, bindings?: Bindings) {
+  constructor(cx: Context, spell: Operation, bindings?: Bindings, cursor?: Cursor) {
     this.cx = cx;
+    this.spell = spell;
     this.bindings = bindings;
+    this.cursor = cursor;
+  }
+
+  operation(inst: Instruction): Expression {
+    return this.spell(inst, this);
   }
 
   isNested(value: Value): boolean {
@@ -60,14 +52,12 @@ export class Expressions {
 
   /** A pointer gives the place that it points to. */
   of(value: Value, signed = this.isSigned(value), typing: Typing = 'given'): Expression {
-    this.budget.spell(value);
-    if (isConstant(value)) return this.constant(value, signed, typing);
-    const symbol = this.cx.symbols.get(value);
-    let own: Expression;
-    if (symbol === undefined) own = operation(value as Instruction, this);
-    else if (value.op === Op.Param && value.type.kind === 'pointer' && value.type.mode !== 'handle')
-      own = unary('*', primary(symbol));
-    else own = primary(symbol, value.op === Op.SpecConstant || this.cx.effects.isTable(value));
+    if (isConstant(value)) {
+      this.budget.spell(value);
+      return this.constant(value, signed, typing);
+    }
+    let own = this.cx.symbols.get(value) ?? this.spell(value as Instruction, this);
+    if (value.op === Op.Param && value.type.kind === 'pointer' && value.type.mode !== 'handle') own = unary('*', own);
     if (value.type.scalar.kind !== 'int' || signed === this.isSigned(value)) return own;
     return call(this.cx.types.of(value.type, signed), [own]);
   }
@@ -82,10 +72,7 @@ export class Expressions {
 
   /** The same, which must have its exact type, as a value that WGSL does not evaluate early. */
   atRunTime(expression: Expression): Expression {
-    if (!expression.isStatic || this.bindings === undefined) return expression;
-    const name = this.cx.names.declare('local', 'k');
-    this.statements.push(`let ${name} = ${expression.text}`);
-    return primary(name);
+    return expression.isStatic && this.cursor !== undefined ? this.cursor.bind('k', expression) : expression;
   }
 
   /** The variable that a handle or pointer comes from, through any calls. */
@@ -100,22 +87,21 @@ export class Expressions {
 
   /** The part that constant or variable steps lead to, in a place or a value. */
   part(whole: Expression, type: Type, steps: readonly (Value | number)[]): Expression {
-    let text = whole;
+    let node = whole;
     let within = type;
     for (const step of steps) {
       const index = typeof step === 'number' ? step : constantIndex(step);
       if (within.kind === 'struct') {
-        if (!isWrapper(within)) text = postfix(text, `.${this.cx.types.member(within, index as number)}`);
+        if (!isWrapper(within)) node = member(node, this.cx.types.member(within, index as number));
       } else if (index !== undefined && (index < within.count || (within.isRuntimeArray && index < 2 ** 24))) {
-        text = postfix(text, within.kind === 'vector' ? `.${'xyzw'[index]}` : `[${index}]`);
+        node = within.kind === 'vector' ? member(node, 'xyzw'[index]) : indexed(node, literal(index));
       } else {
         const value = typeof step === 'number' ? this.cx.constants.i32(step) : step;
-        const subscript = this.atRunTime(this.of(value, undefined, 'default'));
-        text = postfix(text, `[${subscript.text}]`, text.isStatic && subscript.isStatic);
+        node = indexed(node, this.atRunTime(this.of(value, undefined, 'default')));
       }
       within = within.part(index ?? 0);
     }
-    return text;
+    return node;
   }
 
   private root(pointer: Value): Value {
@@ -129,9 +115,7 @@ export class Expressions {
     if (type.isScalar) {
       if (type.width !== 32) types.of(type);
       if (op !== Op.Constant) return this.constant(constants.zero(type), signed, typing);
-      return Number.isFinite(constant.number)
-        ? literal(constant, signed, typing, names.minify)
-        : this.special(constant);
+      return Number.isFinite(constant.number) ? this.scalar(constant, signed, typing) : this.special(constant);
     }
     if (op !== Op.Constant || constant === constants.zero(type)) return call(types.of(type, signed), []);
     const splat = constant.splat;
@@ -140,15 +124,24 @@ export class Expressions {
       const isExample = type.kind === 'array' && index === 0 && typing !== 'given';
       return this.constant(part, type.isAggregate ? type.part(index).signed : signed, isExample ? 'exact' : 'given');
     });
-    const text = call(isInferred ? types.inferred(type, signed) : types.of(type, signed), args);
-    return text.isStatic ? primary(names.phrase('const', text.text), true) : text;
+    const node = call(isInferred ? types.inferred(type, signed) : types.of(type, signed), args);
+    return node.isStatic ? names.phrase('const', node) : node;
+  }
+
+  /** The shortest decimal of a float takes a search, so the usual form is kept. */
+  private scalar(constant: Constant, signed: boolean, typing: Typing): Expression {
+    const { floats, names } = this.cx;
+    const isUsual = typing === 'given' && constant.type.kind === 'float';
+    const spelled = (isUsual && floats.get(constant)) || scalarLiteral(constant, signed, typing, names.minify);
+    if (isUsual) floats.set(constant, spelled);
+    return spelled;
   }
 
   /** WGSL has no literal for a NaN or an infinity, and refuses a const-expression that gives one. */
   private special({ type, bits }: Constant): Expression {
     if (this.bindings === undefined) unsupported('a NaN or an infinity outside a function');
-    const word = this.atRunTime(primary(`0x${bits.toString(16)}u`, true));
-    if (type !== F16) return call('bitcast<f32>', [word]);
-    return postfix(call(`bitcast<${this.cx.types.of(vectorOf(F16, 2))}>`, [word]), '.x');
+    const pattern = this.atRunTime(literal(`0x${bits.toString(16)}u`));
+    if (type !== F16) return call(word('bitcast', [word('f32')]), [pattern]);
+    return member(call(word('bitcast', [this.cx.types.of(vectorOf(F16, 2))]), [pattern]), 'x');
   }
 }

@@ -1,9 +1,13 @@
 /** What a host finds by name when it reflects on the text, as webgpu-utils and wgsl_reflect do. */
+
 import { findDecoration, hasDecoration } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Type } from '../../../ir/types.ts';
 import { isWgsl, Wgsl } from '../../../ir/wgsl.ts';
+import type { Expression, Name } from '../../structured/expression.ts';
+import type { Statement } from '../../structured/statement.ts';
+import { Walker } from '../../structured/walker.ts';
 
 export class HostNames {
   /** Of entry points, overrides and resources. Each hides any built-in of the same name. */
@@ -57,16 +61,28 @@ export function isResource(variable: Instruction): boolean {
 }
 
 /**
- * The placeholders that wgsl_reflect sees when it lists an entry point's resources. It does not look into a selector, a
+ * The names that wgsl_reflect sees when it lists an entry point's resources. It does not look into a selector, a
  * `break if`, or a subscript of anything but a name, and nesting may have put a resource's only mention there.
  */
-export function inPlainSight(text: string): string[] {
-  const seen: string[] = [];
-  const subscriptsSeen: boolean[] = [];
-  for (const [token, name, subscript] of text.matchAll(/^ *(?:switch|break if) .*|(\$\d+)(\[)?|[[\]]/gm)) {
-    if (name !== undefined && !subscriptsSeen.includes(false)) seen.push(name);
-    if (token === ']') subscriptsSeen.pop();
-    else if (token === '[' || subscript !== undefined) subscriptsSeen.push(token !== '[');
+export function inPlainSight(body: readonly Statement[]): Set<Name> {
+  const reflection = new Reflection();
+  reflection.block(body);
+  return reflection.seen;
+}
+
+class Reflection extends Walker {
+  readonly seen = new Set<Name>();
+
+  override statement(node: Statement): void {
+    if (node.kind === 'switch') for (const { body } of node.cases) this.block(body);
+    else if (node.kind !== 'break if') super.statement(node);
   }
-  return seen;
+
+  override expression(node: Expression): void {
+    if (node.kind === 'name') {
+      if (node.role !== 'local') this.seen.add(node);
+    } else if (node.kind === 'index' && node.base.kind !== 'name' && node.base.kind !== 'phrase')
+      this.expression(node.base);
+    else super.expression(node);
+  }
 }

@@ -1,7 +1,8 @@
 /** The shortest spelling of a scalar that gives back its bits. */
+
 import { floatFormat } from '../../../ir/bits.ts';
 import type { Constant } from '../../../ir/constants.ts';
-import { type Expression, PRIMARY, primary, UNARY } from './syntax.ts';
+import { call, type Expression, literal, unary } from '../../structured/expression.ts';
 
 /**
  * What a literal must say of its type. `given`: nothing, since what is around it decides. `default`: enough to become
@@ -12,28 +13,33 @@ export type Typing = 'given' | 'default' | 'exact';
 const LARGEST: Readonly<Record<number, number>> = { 16: 65504, 32: 2 ** 128 - 2 ** 104 };
 
 /** A float must be finite. */
-export function literal(constant: Constant, signed: boolean, typing: Typing, minify: boolean): Expression {
+export function scalarLiteral(constant: Constant, signed: boolean, typing: Typing, minify: boolean): Expression {
   const { type, number } = constant;
-  if (type.kind === 'bool') return primary(String(number !== 0), true);
-  const text =
-    type.kind === 'int' ? integer(number, signed, typing, minify) : float(number, type.width, typing, minify);
-  return { text, level: text[0] === '-' ? UNARY : PRIMARY, isStatic: true };
+  if (type.kind === 'bool') return literal(String(number !== 0));
+  if (type.kind === 'int')
+    return signed ? signedInteger(number | 0, typing) : literal(unsigned(number, typing, minify));
+  const magnitude = literal(float(number, type.width, typing, minify));
+  return number < 0 || Object.is(number, -0) ? unary('-', magnitude) : magnitude;
 }
 
-function integer(bits: number, signed: boolean, typing: Typing, minify: boolean): string {
-  if (signed && typing !== 'exact') return String(bits | 0);
-  if (signed) return bits === 2 ** 31 ? `i32(${bits | 0})` : `${bits | 0}i`;
+function signedInteger(value: number, typing: Typing): Expression {
+  if (typing === 'exact' && value === -(2 ** 31)) return call('i32', [signedInteger(value, 'given')]);
+  const magnitude = literal(Math.abs(value) + (typing === 'exact' ? 'i' : ''));
+  return value < 0 ? unary('-', magnitude) : magnitude;
+}
+
+function unsigned(bits: number, typing: Typing, minify: boolean): string {
   const hex = `0x${bits.toString(16)}`;
   const isMask = !minify && bits >= 0xffff && /^0x[0137f8ce]+$/.test(hex);
   return (isMask ? hex : bits) + (typing === 'given' ? '' : 'u');
 }
 
+/** Without its sign. */
 function float(value: number, width: number, typing: Typing, minify: boolean): string {
-  const sign = value < 0 || Object.is(value, -0) ? '-' : '';
   const decimal = shortestDecimal(Math.abs(value), width);
   const needsSuffix = typing === 'exact' || (typing === 'default' && width === 16);
   const suffix = needsSuffix ? (width === 16 ? 'h' : 'f') : '';
-  if (!minify) return sign + String(decimal).replace(/^\d+$/, '$&.0').replace('e+', 'e') + suffix;
+  if (!minify) return String(decimal).replace(/^\d+$/, '$&.0').replace('e+', 'e') + suffix;
   const [mantissa, exponent] = decimal.toExponential().split('e');
   const digits = mantissa.replace('.', '');
   const scientific = `${digits}e${Number(exponent) - digits.length + 1}`;
@@ -41,10 +47,11 @@ function float(value: number, width: number, typing: Typing, minify: boolean): s
   // An integer has no negative zero, and an abstract one only 64 bits.
   const mayBeInteger = needsSuffix || (typing === 'given' && !Object.is(value, -0) && decimal < 2 ** 24);
   const fixed = mayBeInteger ? plain : plain.replace(/^\d+$/, '$&.');
-  return sign + (scientific.length < fixed.length ? scientific : fixed) + suffix;
+  return (scientific.length < fixed.length ? scientific : fixed) + suffix;
 }
 
 function shortestDecimal(magnitude: number, width: number): number {
+  if (Number.isInteger(magnitude) && magnitude < 2048) return magnitude;
   const { round } = floatFormat(width);
   for (let digits = 1; digits < 17; digits++) {
     const decimal = Number(magnitude.toPrecision(digits));

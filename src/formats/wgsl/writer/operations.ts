@@ -1,4 +1,5 @@
-/** The text of one instruction, given that of its operands. */
+/** The expression for one instruction, given those for its operands. */
+
 import { type Constant, constantIndex, isConstant } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -6,11 +7,13 @@ import type { OpInfo } from '../../../ir/ops/op.ts';
 import { isRawBuffer } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { Scope, unsupported } from '../../../ir/wgsl.ts';
+import { commutes } from '../../structured/body.ts';
+import { binary, call, type Expression, member, type Name, not, unary, word } from '../../structured/expression.ts';
 import { QUAD_SWAPS } from '../functions.ts';
 import { earlyFault, mayFail } from './early-faults.ts';
 import type { Expressions } from './expressions.ts';
+import { commuted } from './precedence.ts';
 import { SPELLINGS, type Spelling } from './spellings.ts';
-import { binary, call, type Expression, not, postfix, unary } from './syntax.ts';
 import { textureCall } from './texture-calls.ts';
 
 const CONVERSIONS = new Set<OpInfo>([Op.F2F, Op.F2U, Op.F2S, Op.F2USat, Op.F2SSat, Op.U2F, Op.S2F, Op.U2U, Op.S2S]);
@@ -34,7 +37,7 @@ const OPPOSITE: Readonly<Record<string, string>> = {
 
 export function operation(inst: Instruction, from: Expressions): Expression {
   const { op, type, operands, literals } = inst;
-  const { types, symbols } = from.cx;
+  const { types, functions } = from.cx;
   const [first] = operands;
   switch (op) {
     case Op.Load:
@@ -42,14 +45,14 @@ export function operation(inst: Instruction, from: Expressions): Expression {
     case Op.Access:
       return from.part(from.of(first), first.type.element, operands.slice(1));
     case Op.Extract: {
-      const member = RESULT_MEMBERS.get(first.op)?.[literals[0]];
-      if (member === undefined) return from.part(from.operand(inst, 0, 'exact'), first.type, literals);
-      return from.part(postfix(from.of(first), `.${member}`), first.type.part(literals[0]), literals.slice(1));
+      const name = RESULT_MEMBERS.get(first.op)?.[literals[0]];
+      if (name === undefined) return from.part(from.operand(inst, 0, 'exact'), first.type, literals);
+      return from.part(member(from.of(first), name), first.type.part(literals[0]), literals.slice(1));
     }
     case Op.ExtractDynamic:
       return from.part(from.operand(inst, 0, 'exact'), first.type, [operands[1]]);
     case Op.Shuffle:
-      return postfix(from.operand(inst, 0, 'exact'), `.${literals.map((lane) => 'xyzw'[lane]).join('')}`);
+      return member(from.operand(inst, 0, 'exact'), literals.map((lane) => 'xyzw'[lane]).join(''));
     case Op.Construct: {
       const args = operands.map((_, index) => from.operand(inst, index));
       const signed = from.isSigned(inst);
@@ -60,14 +63,16 @@ export function operation(inst: Instruction, from: Expressions): Expression {
     case Op.Not:
       return not(from.of(first));
     case Op.Bitcast:
-      return call(`bitcast<${types.of(type, from.isSigned(inst))}>`, [from.atRunTime(from.operand(inst, 0, 'exact'))]);
+      return call(word('bitcast', [types.of(type, from.isSigned(inst))]), [
+        from.atRunTime(from.operand(inst, 0, 'exact')),
+      ]);
     case Op.Call: {
       const args = inst.callee.params.map((param) =>
         param.type.kind === 'pointer' && param.type.mode !== 'handle'
           ? address(from.of(operands[param.index]))
           : from.of(operands[param.index], from.isSigned(param)),
       );
-      return call(symbols.get(inst.callee) as string, args, false);
+      return call(functions.get(inst.callee) as Name, args, false);
     }
     case Op.ArrayLength:
     case Op.ElementCount: {
@@ -101,16 +106,16 @@ export function operation(inst: Instruction, from: Expressions): Expression {
 }
 
 function address(place: Expression): Expression {
-  return /^\*(\$\d+$|buffer)/.test(place.text) ? { ...place, text: place.text.slice(1) } : unary('&', place);
+  return place.kind === 'unary' && place.operator === '*' ? place.operand : unary('&', place);
 }
 
 /** An offset or size that has become a constant must not be checked, or raise the least size of the binding. */
 function bufferView({ type, operands, literals: [fixed] }: Instruction, from: Expressions): Expression {
   const numbers = operands.slice(1).map((value, index) => {
-    const text = from.of(value, undefined, 'default');
-    return fixed & (2 << index) ? text : from.atRunTime(text);
+    const number = from.of(value, undefined, 'default');
+    return fixed & (2 << index) ? number : from.atRunTime(number);
   });
-  const name = `${numbers.length > 1 ? 'bufferArrayView' : 'bufferView'}<${from.cx.types.of(type.element)}>`;
+  const name = word(numbers.length > 1 ? 'bufferArrayView' : 'bufferView', [from.cx.types.of(type.element)]);
   return unary('*', call(name, [address(from.of(operands[0])), ...numbers], false));
 }
 
@@ -178,7 +183,7 @@ function operator(inst: Instruction, name: string, [a, b]: readonly Expression[]
     const [left, sign, right] = isConstant(first) ? [b, MIRRORED[name], a] : [a, name, b];
     // With a NaN, `a < b` and `a >= b` are both false.
     const hasOpposite = first.type.scalar.kind !== 'float' || name === '==' || name === '!=';
-    return { ...binary(left, sign, right), ...(hasOpposite && { opposite: binary(left, OPPOSITE[sign], right) }) };
+    return binary(left, sign, right, hasOpposite ? OPPOSITE[sign] : undefined);
   }
   if (type.kind === 'bool' && !from.bindings?.mustRun(second)) return binary(a, name + name, b);
   if (name === '+' && second.op === Op.Constant && second.type.isScalar && !isConstant(first)) {
@@ -187,9 +192,5 @@ function operator(inst: Instruction, name: string, [a, b]: readonly Expression[]
     if (negated > 0 && negated < 2 ** 31 && !a.isStatic)
       return binary(a, '-', from.of(from.cx.constants.of(second.type, negated)));
   }
-  return binary(a, name, b, commutes(op));
-}
-
-export function commutes(op: OpInfo): boolean {
-  return op.commutative || op === Op.FScale || op === Op.MatScale;
+  return commutes(op) ? commuted(a, name, b) : binary(a, name, b);
 }

@@ -1,29 +1,34 @@
 /** The params of an entry point. Each input is one of its own, unless a struct is needed or is shorter. */
-import { builtInOf, type Decorated, decorationNumber } from '../../../ir/decorations.ts';
+
+import { builtInOf, type Decorated, decorationNumber, NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { EntryPoint } from '../../../ir/module.ts';
 import { member, structOf, type Type } from '../../../ir/types.ts';
+import { member as memberOf } from '../../structured/expression.ts';
+import type { Parameter } from '../../structured/statement.ts';
 import { BUILTIN_FUNCTIONS } from '../functions.ts';
-import type { Context } from './expressions.ts';
+import type { Context } from './context.ts';
+import { Printer } from './print.ts';
 import { isWrapper } from './types.ts';
 
 /** Gives each input its symbol. `entries` are all those of the module. */
-export function declareInputs(cx: Context, entry: EntryPoint, entries: readonly EntryPoint[]): string[] {
+export function declareInputs(cx: Context, entry: EntryPoint, entries: readonly EntryPoint[]): Parameter[] {
   const { names, types, symbols, host } = cx;
   const declared = entry.interface.filter(({ type }) => type.mode === 'in');
   const inputs = declared.filter(({ isRemoved }) => !isRemoved);
   const [struct, members] = attributeStruct(cx, inputs) ?? vertexOutput(cx, entry, declared, entries) ?? [];
-  const params: string[] = [];
+  const params: Parameter[] = [];
   if (struct !== undefined && members !== undefined) {
     const param = names.declare('local', 'input');
     types.stageStructs.add(struct);
     for (const [index, input] of members.entries())
-      if (input) symbols.set(input, `${param}.${types.member(struct, index)}`);
-    params.push(`${param}: ${types.of(struct)}`);
+      if (input) symbols.set(input, memberOf(param, types.member(struct, index)));
+    params.push({ attributes: NONE, name: param, type: types.of(struct) });
   }
   for (const input of inputs.filter((candidate) => !members?.includes(candidate))) {
-    symbols.set(input, names.declare(host.has(input) ? 'input' : 'local', input.name || 'param'));
-    params.push(`${types.attributes(input)}${symbols.get(input)}: ${types.of(input.type.element)}`);
+    const name = names.declare(host.has(input) ? 'input' : 'local', input.name || 'param');
+    symbols.set(input, name);
+    params.push({ attributes: types.attributes(input), name, type: types.of(input.type.element) });
   }
   return params;
 }
@@ -49,15 +54,19 @@ function vertexOutput(
   entries: readonly EntryPoint[],
 ): Grouping | undefined {
   if (!cx.names.minify || entry.stage !== 'Fragment') return undefined;
-  const { types } = cx;
+  const attributes = (holder: Decorated): string => {
+    const printer = new Printer(false);
+    printer.attributes(cx.types.attributes(holder));
+    return printer.out.text;
+  };
   const isTwin = (input: Instruction, field: Decorated & { type: Type }): boolean =>
     builtInOf(field) === 'Position'
       ? builtInOf(input) === 'FragCoord'
       : decorationNumber(input, 'Location') === (decorationNumber(field, 'Location') ?? -1) &&
         input.type.element === field.type &&
-        types.attributes(input) === types.attributes(field);
+        attributes(input) === attributes(field);
   const saving = (input: Instruction | undefined): number =>
-    input === undefined || input.isRemoved ? 0 : `${types.attributes(input)}a:b`.length - 2 * mentionsOf(input);
+    input === undefined || input.isRemoved ? 0 : `${attributes(input)}a:b`.length - 2 * mentionsOf(input);
   let best: Grouping | undefined;
   let most = 'a:b,'.length;
   for (const { stage, func } of entries) {

@@ -1,4 +1,5 @@
 /** The built-in functions on textures. */
+
 import type { Builder } from '../../../ir/builder.ts';
 import { Cloner } from '../../../ir/clone.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
@@ -9,9 +10,9 @@ import type { OpInfo } from '../../../ir/ops/op.ts';
 import { I32, type ImageShape, vectorOf } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { call, type Expression, literal } from '../../structured/expression.ts';
 import { coordinateLanes, sizeLanes } from '../textures.ts';
 import type { Expressions } from './expressions.ts';
-import { call, type Expression, primary } from './syntax.ts';
 
 const { Bias, Lod, Grad, ConstOffset, Sample, Offset, ConstOffsets, Offsets, MinLod } = Op.ImageOperand;
 
@@ -92,7 +93,7 @@ export function textureCall(inst: Instruction, from: Expressions): Expression {
   if (mask & (Offset | ConstOffsets | Offsets)) unsupported('texel offsets that vary, or several at once');
   if (mask & MinLod) unsupported('a least level of detail');
   if (sampler !== undefined) args.push(from.of(sampler));
-  args.push(sampler === undefined ? from.of(operands[1]) : from.of(operands[1]));
+  args.push(from.of(operands[1]));
   if (shape.arrayed) args.push(asInteger(operands[operands.length - 1], from));
   if (op === Op.Gather) {
     if (shape.depth !== 1) args.unshift(from.of(operands[2]));
@@ -103,7 +104,7 @@ export function textureCall(inst: Instruction, from: Expressions): Expression {
     if (!(mask & Lod && isZero(optional(Lod)))) unsupported('a depth comparison at a level other than the first');
   } else if (op === Op.Fetch) {
     const level = mask & Sample ? optional(Sample) : mask & Lod ? optional(Lod) : undefined;
-    if (!hasDecoration(from.declarationOf(image), Wgsl.External)) args.push(level ? from.of(level) : primary('0'));
+    if (!hasDecoration(from.declarationOf(image), Wgsl.External)) args.push(level ? from.of(level) : literal(0));
   } else if (mask & (Bias | Lod | Grad)) {
     suffix = mask & Bias ? 'Bias' : mask & Lod ? 'Level' : 'Grad';
     if (name !== 'textureSample' || ((shape.depth === 1 || shape.dim === '1D') && suffix !== 'Level'))
@@ -119,7 +120,7 @@ function asInteger(value: Value, from: Expressions): Expression {
   if (value.type.kind === 'int') return from.of(value);
   if (isConversion(value) && from.isNested(value)) return from.operand(value as Instruction, 0, 'exact');
   const known = isConstant(value) ? value.number : Number.NaN;
-  if (Number.isInteger(known) && known >= 0 && known < 2 ** 31) return primary(String(known), true);
+  if (Number.isInteger(known) && known >= 0 && known < 2 ** 31) return literal(known);
   return call('i32', [call('round', [from.atRunTime(from.of(value, false, 'exact'))])]);
 }
 

@@ -1,110 +1,123 @@
 /** Spells types, and declares the structs among them. */
+
 import { builtInOf, type Decorated, decorationNumber, hasDecoration } from '../../../ir/decorations.ts';
 import { type ImageShape, isRawBuffer, type Member, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { type Expression, literal, type Phrase, shorthand, type Word, word } from '../../structured/expression.ts';
+import type { Names } from '../../structured/names.ts';
+import type { Attribute, Struct } from '../../structured/statement.ts';
 import { BUILTIN_VALUES, INTERPOLATION } from '../interface.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES } from '../textures.ts';
 import type { HostNames } from './host-names.ts';
-import type { Names } from './names.ts';
 
 const UNDECORATED: Decorated = { decorations: [] };
 
 export class Types {
   /** What the text needs enabled. */
   readonly extensions = new Set<string>();
-  readonly declarations: string[] = [];
+  readonly declarations: Struct[] = [];
   /** What entry points take and return. In any other struct, a location or a built-in means nothing. */
   readonly stageStructs = new Set<Type>();
   private readonly names: Names;
   private readonly host: HostNames;
-  private readonly lengthOf: (value: Value) => string;
-  private readonly structs = new Map<Type, { readonly name: string; readonly members: readonly string[] }>();
+  private readonly lengthOf: (value: Value) => Expression;
+  private readonly structs = new Map<Type, Struct>();
+  /** Of the types that no holder qualifies, unsigned and signed. */
+  private readonly plain = [new Map<Type, Phrase>(), new Map<Type, Phrase>()];
 
-  constructor(names: Names, host: HostNames, lengthOf: (value: Value) => string) {
+  constructor(names: Names, host: HostNames, lengthOf: (value: Value) => Expression) {
     this.host = host;
     this.names = names;
     this.lengthOf = lengthOf;
   }
 
   /** `holder` is the variable or member that has the type, and says what the IR's types do not. */
-  of(type: Type, signed = false, holder = UNDECORATED): string {
+  of(type: Type, signed = false, holder = UNDECORATED): Expression {
     if (type.kind === 'struct')
       return isWrapper(type) ? this.of(type.part(0), false, type.members[0]) : this.struct(type).name;
-    return this.names.phrase('alias', this.spell(type, signed || type.signed, holder, false));
+    const isPlain = holder.decorations.length === 0 || (type.isScalarOrVector && !hasDecoration(holder, Wgsl.Atomic));
+    const known = isPlain ? this.plain[Number(signed)] : undefined;
+    let phrase = known?.get(type);
+    if (phrase === undefined) {
+      phrase = this.names.phrase('alias', this.spell(type, signed || type.signed, holder, false));
+      known?.set(type, phrase);
+    }
+    return phrase;
   }
 
   /** What a variable holds or a pointer points to. */
-  pointee({ mode, element }: Type, holder: Decorated): string {
+  pointee({ mode, element }: Type, holder: Decorated): Expression {
     const isSized = mode === 'shared' && element.specLength !== undefined;
     return isSized ? this.spell(element, false, holder, true) : this.of(element, false, holder);
   }
 
   /** As a constructor whose arguments show the rest of the type. */
-  inferred(type: Type, signed: boolean): string {
-    const name = this.of(type, signed);
-    const isWorthIt = type.kind === 'array' || (this.names.minify && type.kind !== 'struct');
-    return isWorthIt ? name.replace('$', '#') : name;
+  inferred(type: Type, signed: boolean): Expression {
+    const full = this.of(type, signed);
+    if (full.kind !== 'phrase' || type.kind === 'struct') return full;
+    return type.kind === 'array' ? shorthand(full, 'array') : this.names.minify ? shorthand(full, shapeOf(type)) : full;
   }
 
   member(struct: Type, index: number): string {
-    return this.struct(struct).members[index];
+    return this.struct(struct).members[index].name;
   }
 
-  /** Those of an input or an output, each followed by a space. */
-  attributes(holder: Decorated): string {
+  /** Those of an input or an output. */
+  attributes(holder: Decorated): Attribute[] {
     if (hasDecoration(holder, 'Index')) this.extensions.add('dual_source_blending');
-    const words = [...INTERPOLATION].filter(([, kind]) => hasDecoration(holder, kind)).map(([word]) => word);
+    const words = [...INTERPOLATION].filter(([, kind]) => hasDecoration(holder, kind)).map(([name]) => name);
     if (words[0] === 'centroid' || words[0] === 'sample') words.unshift('perspective');
     return [
-      this.builtin(holder),
-      numbered(holder, 'Location', 'location'),
-      numbered(holder, 'Index', 'blend_src'),
-      words.length > 0 ? `@interpolate(${words.join(', ')}) ` : '',
-      hasDecoration(holder, 'Invariant') ? '@invariant ' : '',
-    ].join('');
+      ...this.builtin(holder),
+      ...numbered(holder, 'Location', 'location'),
+      ...numbered(holder, 'Index', 'blend_src'),
+      ...(words.length > 0 ? [attribute('interpolate', words)] : []),
+      ...(hasDecoration(holder, 'Invariant') ? [attribute('invariant')] : []),
+    ];
   }
 
-  private builtin(holder: Decorated): string {
+  private builtin(holder: Decorated): Attribute[] {
     const builtIn = builtInOf(holder);
-    if (builtIn === undefined) return '';
+    if (builtIn === undefined) return [];
     const { name, extension } =
       BUILTIN_VALUES.find((known) => known.builtIn === builtIn) ?? unsupported(`the built-in ${builtIn}`);
     if (extension !== undefined) this.extensions.add(extension);
     const depth = hasDecoration(holder, 'DepthLess')
-      ? ', less'
+      ? ['less']
       : hasDecoration(holder, 'DepthGreater')
-        ? ', greater'
-        : '';
-    return `@builtin(${name}${depth}) `;
+        ? ['greater']
+        : [];
+    return [attribute('builtin', [name, ...depth])];
   }
 
-  private spell(type: Type, signed: boolean, holder: Decorated, mayBeSized: boolean): string {
+  private spell(type: Type, signed: boolean, holder: Decorated, mayBeSized: boolean): Word {
     const { kind, element, count, specLength } = type;
     if (kind === 'vector' && hasDecoration(holder, Wgsl.Atomic)) {
       this.extensions.add('atomic_vec2u_min_max');
-      return 'atomic<vec2u>';
+      return word('atomic', [word('vec2u')]);
     }
     if (type.isScalar) {
-      const name = this.scalar(type, signed);
-      return hasDecoration(holder, Wgsl.Atomic) ? `atomic<${name}>` : name;
+      const name = word(this.scalar(type, signed));
+      return hasDecoration(holder, Wgsl.Atomic) ? word('atomic', [name]) : name;
     }
     switch (kind) {
       case 'vector':
       case 'matrix': {
-        const shape = kind === 'vector' ? `vec${count}` : `mat${count}x${element.lanes}`;
         const lane = this.scalar(type.scalar, signed);
-        return shape + (lane === 'bool' ? '<bool>' : lane === 'f16' ? 'h' : lane[0]);
+        return lane === 'bool'
+          ? word(shapeOf(type), [word(lane)])
+          : word(shapeOf(type) + (lane === 'f16' ? 'h' : lane[0]));
       }
       case 'array': {
         if (specLength !== undefined && !mayBeSized)
           unsupported('an array outside workgroup memory whose length can be specialized');
-        const length = specLength === undefined ? count : this.lengthOf(specLength);
-        if (isRawBuffer(type)) return length === 0 ? 'buffer' : `buffer<${length}>`;
-        return `${element.isHandle ? 'binding_array' : 'array'}<${this.of(element, false, holder)}${length === 0 ? '' : `, ${length}`}>`;
+        const length = specLength !== undefined ? [this.lengthOf(specLength)] : count > 0 ? [literal(count)] : [];
+        if (isRawBuffer(type)) return word('buffer', length);
+        return word(element.isHandle ? 'binding_array' : 'array', [this.of(element, false, holder), ...length]);
       }
       case 'sampler':
-        return hasDecoration(holder, Wgsl.Comparison) ? 'sampler_comparison' : 'sampler';
+        return word(hasDecoration(holder, Wgsl.Comparison) ? 'sampler_comparison' : 'sampler');
       case 'image':
         return this.texture(type, holder);
       default:
@@ -119,22 +132,22 @@ export class Types {
     return (kind === 'float' ? 'f' : signed ? 'i' : 'u') + width;
   }
 
-  private texture({ image, element }: Type, holder: Decorated): string {
-    if (hasDecoration(holder, Wgsl.External)) return 'texture_external';
+  private texture({ image, element }: Type, holder: Decorated): Word {
+    if (hasDecoration(holder, Wgsl.External)) return word('texture_external');
     const shape = image as ImageShape;
     const keys = ['dim', 'depth', 'arrayed', 'multisampled', 'sampled'] as const;
     const [name] =
       [...TEXTURE_TYPES].find(([, known]) => keys.every((key) => known[key] === shape[key])) ??
       unsupported(describeImage(shape));
-    if (shape.sampled === 1) return shape.depth === 1 ? name : `${name}<${this.scalar(element, element.signed)}>`;
+    if (shape.sampled === 1) return word(name, shape.depth === 1 ? [] : [word(this.scalar(element, element.signed))]);
     const [format] =
       [...TEXEL_FORMATS].find(([, known]) => known.format === shape.format) ??
       unsupported(`the image format ${shape.format}`);
-    return `${name}<${format}, ${accessOf(holder)}>`;
+    return word(name, [word(format), word(accessOf(holder))]);
   }
 
   /** wgsl_reflect gives every use of an alias the `@size` and `@align` of its first. */
-  private ofMember(field: Member): string {
+  private ofMember(field: Member): Expression {
     const isPlaced = hasDecoration(field, Wgsl.Size) || hasDecoration(field, Wgsl.Align);
     const { type } = field;
     return isPlaced && type.kind !== 'struct'
@@ -142,32 +155,35 @@ export class Types {
       : this.of(type, false, field);
   }
 
-  private struct(type: Type): { readonly name: string; readonly members: readonly string[] } {
+  private struct(type: Type): Struct {
     let struct = this.structs.get(type);
     if (struct !== undefined) return struct;
     if (type.count === 0) unsupported('a struct with no members');
-    const members = this.names.members(
+    const names = this.names.members(
       type.members.map(({ name }) => name),
       this.host.has(type),
     );
-    const attributes = (field: Decorated): string =>
-      this.stageStructs.has(type)
+    const isStage = this.stageStructs.has(type);
+    const members = type.members.map((field, index) => ({
+      attributes: isStage
         ? this.attributes(field)
-        : numbered(field, Wgsl.Align, 'align') + numbered(field, Wgsl.Size, 'size');
-    const lines = type.members.map(
-      (field, index) => `  ${attributes(field)}${members[index]}: ${this.ofMember(field)}`,
+        : numbered(field, Wgsl.Align, 'align').concat(numbered(field, Wgsl.Size, 'size')),
+      name: names[index],
+      type: this.ofMember(field),
+    }));
+    const name = this.names.declare(
+      isStage ? 'global' : this.host.kindOf(type),
+      type.name?.replace(/^__/, '') || 'Struct',
     );
-    struct = {
-      name: this.names.declare(
-        this.stageStructs.has(type) ? 'global' : this.host.kindOf(type),
-        type.name?.replace(/^__/, '') || 'Struct',
-      ),
-      members,
-    };
+    struct = { kind: 'struct', name, members };
     this.structs.set(type, struct);
-    this.declarations.push(`struct ${struct.name} {\n${lines.join(',\n')}${this.names.minify ? '' : ','}\n}\n`);
+    this.declarations.push(struct);
     return struct;
   }
+}
+
+function shapeOf({ kind, count, element }: Type): string {
+  return kind === 'vector' ? `vec${count}` : `mat${count}x${element.lanes}`;
 }
 
 export function isWrapper(type: Type): boolean {
@@ -182,8 +198,13 @@ export function accessOf(variable: Decorated): string {
       : 'read_write';
 }
 
-function numbered(holder: Decorated, kind: string, attribute: string): string {
-  return hasDecoration(holder, kind) ? `@${attribute}(${decorationNumber(holder, kind)}) ` : '';
+export function attribute(name: string, args: readonly (string | number)[] = []): Attribute {
+  return { name, args: args.map(literal) };
+}
+
+function numbered(holder: Decorated, kind: string, name: string): Attribute[] {
+  const number = decorationNumber(holder, kind);
+  return number === undefined ? [] : [attribute(name, [number])];
 }
 
 function describeImage({ dim, arrayed, multisampled, sampled, depth }: ImageShape): string {

@@ -1,5 +1,6 @@
 import { afterAll, expect, test } from 'vitest';
-import { literal } from '../../../../src/formats/wgsl/writer/literals.ts';
+import { scalarLiteral } from '../../../../src/formats/wgsl/writer/literals.ts';
+import { Printer } from '../../../../src/formats/wgsl/writer/print.ts';
 import { optimize } from '../../../../src/index.ts';
 import { ConstantPool } from '../../../../src/ir/constants.ts';
 import { F16, F32, I32 } from '../../../../src/ir/types.ts';
@@ -35,7 +36,9 @@ test.each([
   [I32, -(2 ** 31), 'exact', 'i32(-2147483648)'],
   [I32, 7, 'default', '7'],
 ])('the shortest literal, case %#', (type, number, typing, text) => {
-  expect(literal(new ConstantPool().of(type, number), true, typing, true).text).toBe(text);
+  const printer = new Printer(true);
+  printer.expression(scalarLiteral(new ConstantPool().of(type, number), true, typing, true));
+  expect(printer.out.text).toBe(text);
 });
 
 test('a type gets an alias only where that pays', async () => {

@@ -1,25 +1,27 @@
 /**
- * Regroups the lanes of vectors as WGSL spells them.
+ * Regroups the lanes of vectors as source text spells them.
  *
  *     insert<3> %v, %w     becomes construct (shuffle<0, 1, 2> %v), %w, which is `vec4f(v.xyz, w)`
  *
  * What it leaves is for the writer alone: a shuffle has one source, a construct of one scalar is a splat, and
  * arithmetic may mix a vector with a scalar.
  */
-import type { Builder } from '../../../ir/builder.ts';
-import { isConstant } from '../../../ir/constants.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import type { Region } from '../../../ir/region.ts';
-import { vectorOf } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
-import { walk } from '../../../ir/walk.ts';
-import { SPELLINGS } from './spellings.ts';
+
+import type { Builder } from '../../ir/builder.ts';
+import { isConstant } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
+import type { Region } from '../../ir/region.ts';
+import { vectorOf } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
+import { walk } from '../../ir/walk.ts';
 
 type Lane = readonly [source: Value, index: number];
 
-export function formSwizzles(region: Region, builder: Builder): void {
-  const gathers = new Gathers(builder);
+/** `isArithmetic` tells the ops whose operator takes a scalar for either vector. */
+export function formSwizzles(region: Region, builder: Builder, isArithmetic: (op: OpInfo) => boolean): void {
+  const gathers = new Gathers(builder, isArithmetic);
   const order: Instruction[] = [];
   walk(region, (inst) => {
     gathers.note(inst);
@@ -31,9 +33,11 @@ export function formSwizzles(region: Region, builder: Builder): void {
 
 class Gathers {
   private readonly builder: Builder;
+  private readonly isArithmetic: (op: OpInfo) => boolean;
   private readonly lanes = new Map<Value, readonly Lane[]>();
 
-  constructor(builder: Builder) {
+  constructor(builder: Builder, isArithmetic: (op: OpInfo) => boolean) {
+    this.isArithmetic = isArithmetic;
     this.builder = builder;
   }
 
@@ -67,10 +71,8 @@ class Gathers {
   }
 
   private unsplat(inst: Instruction): void {
-    const spelling = SPELLINGS.get(inst.op);
-    const isArithmetic = spelling?.form === 'binary' && '+-*/%'.includes(spelling.names[0]);
     if (inst.type.kind !== 'vector' || !inst.op.lanewise || inst.op === Op.FScale) return;
-    for (const index of isArithmetic ? [1, 0] : inst.op === Op.FMix ? [2] : []) {
+    for (const index of this.isArithmetic(inst.op) ? [1, 0] : inst.op === Op.FMix ? [2] : []) {
       const operand = inst.operands[index];
       const lanes = this.lanes.get(operand) ?? this.lanesOf(operand);
       if (!isSplat(lanes)) continue;

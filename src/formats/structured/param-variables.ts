@@ -3,13 +3,13 @@
  * over from. Any sharing is right as long as no jump assigns one variable twice: `Bindings` copies a param that
  * outlives its turn.
  */
-import { type Instruction, regionOf } from '../../../ir/instruction.ts';
-import { isParam, type Join, type Param } from '../../../ir/join.ts';
-import type { Func } from '../../../ir/module.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import type { Region } from '../../../ir/region.ts';
-import type { Value } from '../../../ir/value.ts';
-import { joinsOf } from '../../../ir/walk.ts';
+import { type Instruction, regionOf } from '../../ir/instruction.ts';
+import { isParam, type Join, type Param } from '../../ir/join.ts';
+import type { Func } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
+import type { Value } from '../../ir/value.ts';
+import { joinsOf } from '../../ir/walk.ts';
 
 export interface ParamVariable {
   readonly params: Param[];

@@ -5,17 +5,17 @@
  * clock, and binds any value whose inputs have changed by then. A param is such a value too, read from its variable,
  * and that is all that a swap or a lost copy needs.
  */
-import type { Instruction } from '../../../ir/instruction.ts';
-import type { Join, Param } from '../../../ir/join.ts';
-import type { Func } from '../../../ir/module.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import { Effect } from '../../../ir/ops/op.ts';
-import type { Region } from '../../../ir/region.ts';
-import type { Value } from '../../../ir/value.ts';
-import { joinsOf, walk } from '../../../ir/walk.ts';
+import { NONE } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import type { Join, Param } from '../../ir/join.ts';
+import type { Func } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect } from '../../ir/ops/op.ts';
+import type { Region } from '../../ir/region.ts';
+import type { Value } from '../../ir/value.ts';
+import { joinsOf, walk } from '../../ir/walk.ts';
 import type { Effects, State } from './effects.ts';
-import type { HostNames } from './host-names.ts';
-import { chooseNesting, type Nesting } from './nesting.ts';
+import { chooseNesting, type Lengths, type Nesting } from './nesting.ts';
 import { type ParamVariable, ParamVariables } from './param-variables.ts';
 
 export interface Assignment {
@@ -38,11 +38,11 @@ export class Bindings {
   private escaped = new Set<State>();
   private clock = 0;
 
-  /** `kept` is given for minified text, and has the names that stay long. */
-  constructor(func: Func, effects: Effects, kept: HostNames | undefined) {
+  /** `minified` is given for minified text. */
+  constructor(func: Func, effects: Effects, minified: Lengths | undefined) {
     this.effects = effects;
     this.variables = new ParamVariables(func);
-    this.nesting = chooseNesting(this.variables, effects, kept);
+    this.nesting = chooseNesting(this.variables, effects, minified);
     this.region(func.body);
   }
 
@@ -65,7 +65,7 @@ export class Bindings {
 
   /** Those to make before a jump or a construct, in order. */
   assignmentsBefore(inst: Instruction): readonly Assignment[] {
-    return this.assignments.get(inst) ?? [];
+    return this.assignments.get(inst) ?? NONE;
   }
 
   /** Whether its text must run whenever its statement does, so that it cannot follow `&&`. */

@@ -1,15 +1,12 @@
 /** Chooses, by their uses and lengths alone, the values whose text stands wherever they are used. */
-import { type Constant, constantIndex, isConstant } from '../../../ir/constants.ts';
-import type { Instruction } from '../../../ir/instruction.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import { Effect } from '../../../ir/ops/op.ts';
-import { type Type, VOID } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
+import { type Constant, constantIndex, isConstant } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import { type Type, VOID } from '../../ir/types.ts';
+import type { Value } from '../../ir/value.ts';
 import type { Effects } from './effects.ts';
-import type { HostNames } from './host-names.ts';
 import type { ParamVariables } from './param-variables.ts';
-import { SPELLINGS } from './spellings.ts';
-import { isWrapper } from './types.ts';
 
 export interface Nesting {
   readonly nested: Set<Value>;
@@ -17,16 +14,24 @@ export interface Nesting {
   readonly mentions: ReadonlyMap<Value, number>;
 }
 
+/** What a language knows of the length of its minified text. */
+export interface Lengths {
+  ofVariable(variable: Instruction): number;
+  /** With its dot. */
+  ofMember(struct: Type, index: number): number;
+  isOperator(op: OpInfo): boolean;
+}
+
 const LET_LENGTH = 'let a=;'.length;
 /** The most operations in one expression. Browsers limit the depth, and people's patience the length. */
 const MAX_OPERATIONS = { readable: 8, minified: 48 };
 
-export function chooseNesting(variables: ParamVariables, effects: Effects, kept: HostNames | undefined): Nesting {
-  const minify = kept !== undefined;
+export function chooseNesting(variables: ParamVariables, effects: Effects, minified: Lengths | undefined): Nesting {
+  const minify = minified !== undefined;
   const { order } = variables;
   const lengths = new Map<Value, number>();
   for (const inst of order) {
-    const length = repeatedLength(inst, lengths, effects, kept);
+    const length = repeatedLength(inst, lengths, effects, minified);
     if (length !== undefined) lengths.set(inst, length);
   }
 
@@ -64,12 +69,12 @@ function repeatedLength(
   inst: Instruction,
   lengths: ReadonlyMap<Value, number>,
   effects: Effects,
-  kept: HostNames | undefined,
+  minified: Lengths | undefined,
 ): number | undefined {
   const { op, operands, literals } = inst;
   const lengthOf = (value: Value): number => {
     if (isConstant(value)) return value.type.isScalar ? digitsOf(value) : LET_LENGTH;
-    if (value.op === Op.Variable) return kept?.lengthOf(value as Instruction) ?? 1;
+    if (value.op === Op.Variable) return minified?.ofVariable(value as Instruction) ?? 1;
     if (value.op === Op.Param || value.op === Op.SpecConstant) return 1;
     const length = lengths.get(value);
     if (value.hasOneUse() || isPlace(value)) return length ?? LET_LENGTH;
@@ -77,28 +82,27 @@ function repeatedLength(
   };
   if (op === Op.Access) {
     const [base, ...steps] = operands;
-    const fixed = lengthOf(base) + pathLength(base.type.element, steps.map(constantIndex), kept);
+    const fixed = lengthOf(base) + pathLength(base.type.element, steps.map(constantIndex), minified);
     return steps.reduce((sum, index) => sum + (isConstant(index) ? 0 : lengthOf(index)), fixed);
   }
   if (op === Op.Load) {
     const { mode } = operands[0].type;
-    const isOwn = effects.of(inst) === 0 || (effects.of(inst) === Effect.Reads && /^(function|private)$/.test(mode));
+    const isOwn =
+      effects.of(inst) === 0 || (effects.of(inst) === Effect.Reads && (mode === 'function' || mode === 'private'));
     return isOwn ? lengthOf(operands[0]) : undefined;
   }
-  if (op === Op.Extract) return lengthOf(operands[0]) + pathLength(operands[0].type, literals, kept);
+  if (op === Op.Extract) return lengthOf(operands[0]) + pathLength(operands[0].type, literals, minified);
   if (op === Op.Shuffle) return lengthOf(operands[0]) + 1 + literals.length;
-  const form = SPELLINGS.get(op)?.form;
-  if (kept === undefined || !op.lanewise || op.expensive || (form !== 'unary' && form !== 'binary')) return undefined;
+  if (!op.lanewise || op.expensive || !minified?.isOperator(op)) return undefined;
   return operands.reduce((sum, operand) => sum + lengthOf(operand), 2);
 }
 
 /** Without the text of the indices that are not constant. */
-function pathLength(type: Type, path: readonly (number | undefined)[], kept: HostNames | undefined): number {
+function pathLength(type: Type, path: readonly (number | undefined)[], minified: Lengths | undefined): number {
   let length = 0;
   let within = type;
   for (const index of path) {
-    if (kept === undefined || within.kind !== 'struct') length += 2;
-    else if (!isWrapper(within)) length += 1 + kept.lengthOf(within, index);
+    length += minified !== undefined && within.kind === 'struct' ? minified.ofMember(within, index as number) : 2;
     within = within.part(index ?? 0);
   }
   return length;

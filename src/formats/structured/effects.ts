@@ -1,15 +1,14 @@
 /** What each instruction reads and changes, as far as the order of the text is concerned. */
 
-import { hasDecoration, NONE } from '../../../ir/decorations.ts';
-import { type Instruction, producedBy } from '../../../ir/instruction.ts';
-import type { Func, Module } from '../../../ir/module.ts';
-import * as Op from '../../../ir/ops/index.ts';
-import { Effect } from '../../../ir/ops/op.ts';
-import { isReadOnly, originOf, rootOf } from '../../../ir/pointers.ts';
-import { hasSideEffects } from '../../../ir/side-effects.ts';
-import type { Value } from '../../../ir/value.ts';
-import { walk } from '../../../ir/walk.ts';
-import { isWgsl } from '../../../ir/wgsl.ts';
+import { hasDecoration, NONE } from '../../ir/decorations.ts';
+import { type Instruction, producedBy } from '../../ir/instruction.ts';
+import type { Func, Module } from '../../ir/module.ts';
+import * as Op from '../../ir/ops/index.ts';
+import { Effect } from '../../ir/ops/op.ts';
+import { isReadOnly, originOf, rootOf } from '../../ir/pointers.ts';
+import { hasSideEffects } from '../../ir/side-effects.ts';
+import type { Value } from '../../ir/value.ts';
+import { walk } from '../../ir/walk.ts';
 
 const { Reads, Writes, Convergent } = Effect;
 
@@ -25,8 +24,8 @@ export class Effects {
   private readonly tables = new Map<Value, boolean>();
 
   /** The module has each function after its callees. */
-  constructor(module: Module) {
-    this.buffersMayOverlap = !isWgsl(module);
+  constructor(module: Module, buffersMayOverlap: boolean) {
+    this.buffersMayOverlap = buffersMayOverlap;
     for (const func of module.functions) {
       let effects = 0;
       walk(func.body, (inst) => {
@@ -75,7 +74,7 @@ export class Effects {
     return [...roots, 'order', 'any memory', ...(inst.op === Op.Store ? [] : (['all memory', 'control'] as const))];
   }
 
-  /** Whether WGSL takes the memory to hold one value while the shader runs. */
+  /** Whether the memory holds one value while the shader runs. */
   isFixed(pointer: Value): boolean {
     const variable = producedBy(originOf(pointer), Op.Variable);
     if (pointer.type.mode === 'in' || isReadOnly(originOf(pointer))) return true;
