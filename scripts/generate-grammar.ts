@@ -33,6 +33,14 @@ const SHORT_KINDS: Record<string, string> = {
   LiteralSpecConstantOpInteger: 'word',
 };
 
+/** The IR's types of names, and the enums that give them. */
+const IR_NAMES = {
+  SpirvDecorationKind: ['Decoration', 'ExecutionMode', 'MemoryAccess', 'LoopControl'],
+  ShaderStage: ['ExecutionModel'],
+  SpirvBuiltIn: ['BuiltIn'],
+  StorageClass: ['StorageClass'],
+};
+
 const grammar: Grammar = JSON.parse(readFileSync(process.argv[2], 'utf8'));
 const row = (value: number | string, names: string, operands: Operand[] = []): string =>
   [Number(value), names, ...operands.map(({ kind, quantifier = '' }) => (SHORT_KINDS[kind] ?? kind) + quantifier)].join(
@@ -53,6 +61,26 @@ const enums = grammar.operand_kinds.flatMap(({ kind, category, enumerants }) => 
   );
   return rows === undefined ? [] : [`  ${kind}: [${category === 'BitEnum'}, \`${rows.join('\n')}\`],\n`];
 });
+
+const enumerantsOf = (...kinds: string[]) =>
+  grammar.operand_kinds.flatMap(({ kind, enumerants = [] }) => (kinds.includes(kind) ? enumerants : []));
+const unions = Object.entries(IR_NAMES).map(([type, kinds]) => {
+  const names = new Set(enumerantsOf(...kinds).map(({ enumerant }) => `\n  | '${enumerant}'`));
+  return `\nexport type ${type} =${[...names].join('')};\n`;
+});
+const aliases = enumerantsOf(...Object.values(IR_NAMES).flat()).flatMap(({ enumerant, aliases = [] }) =>
+  aliases.map((alias) => `  ['${alias}', '${enumerant}'],\n`),
+);
+
+writeFileSync(new URL('../src/ir/names.generated.ts', import.meta.url), header + unions.join(''));
+writeFileSync(
+  new URL('../src/formats/text/aliases.generated.ts', import.meta.url),
+  `${header}
+/** Another name of a decoration, stage, built-in or storage class, and the one that the IR uses. */
+export const ALIASES: ReadonlyMap<string, string> = new Map([
+${[...new Set(aliases)].join('')}]);
+`,
+);
 
 const folder = new URL('../src/formats/spirv/', import.meta.url);
 writeFileSync(new URL('opcodes.generated.ts', folder), `${header}\n${opcodes.join('')}`);

@@ -2,7 +2,13 @@
  * What a driver must set up for a lowered shader. It is all kept in decorations, so that it
  * survives the text form and cloning.
  */
-import { type Decorated, type DecorationArgument, decorationNumber, hasDecoration } from '../ir/decorations.ts';
+import {
+  type Decorated,
+  type DecorationArgument,
+  type DecorationKind,
+  decorationNumber,
+  hasDecoration,
+} from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -50,7 +56,7 @@ export function isLowered(variable: Instruction): boolean {
   return hasDecoration(variable, LOWERED);
 }
 
-function argumentsOf(holder: Decorated, kind: string): (readonly DecorationArgument[])[] {
+function argumentsOf(holder: Decorated, kind: DecorationKind): (readonly DecorationArgument[])[] {
   return holder.decorations.filter((it) => it.kind === kind).map(({ args }) => args);
 }
 

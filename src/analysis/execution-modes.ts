@@ -3,20 +3,22 @@ import { constantIndex } from '../ir/constants.ts';
 import {
   builtInOf,
   type DecorationArgument,
+  type DecorationKind,
   decorationNumber,
   findDecoration,
   hasDecoration,
 } from '../ir/decorations.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
+import { hasWorkgroups } from '../ir/stages.ts';
 
 /** Three numbers, of which one that can be specialized is undefined. */
 export type Extent = readonly (number | undefined)[];
 
 export interface GeometryInfo {
-  readonly inputPrimitive: string | undefined;
+  readonly inputPrimitive: DecorationKind | undefined;
   readonly verticesIn: number;
-  readonly outputPrimitive: string | undefined;
+  readonly outputPrimitive: DecorationKind | undefined;
   /** The most that one invocation emits. */
   readonly verticesOut: number;
   readonly invocations: number;
@@ -31,28 +33,28 @@ export interface NodeModes {
   readonly isCoalescing: boolean;
 }
 
-const VERTICES_IN: Readonly<Record<string, number>> = {
-  InputPoints: 1,
-  InputLines: 2,
-  Triangles: 3,
-  InputLinesAdjacency: 4,
-  InputTrianglesAdjacency: 6,
-};
+const VERTICES_IN: readonly (readonly [primitive: DecorationKind, vertices: number])[] = [
+  ['InputPoints', 1],
+  ['InputLines', 2],
+  ['Triangles', 3],
+  ['InputLinesAdjacency', 4],
+  ['InputTrianglesAdjacency', 6],
+];
 
-const OUTPUT_PRIMITIVES = ['OutputPoints', 'OutputLineStrip', 'OutputTriangleStrip'];
+const OUTPUT_PRIMITIVES: readonly DecorationKind[] = ['OutputPoints', 'OutputLineStrip', 'OutputTriangleStrip'];
 
 function known(arg: DecorationArgument): number | undefined {
   return typeof arg === 'object' ? constantIndex(arg) : Number(arg);
 }
 
-function numbersOf(entry: EntryPoint, kind: string): Extent | undefined {
+function numbersOf(entry: EntryPoint, kind: DecorationKind): Extent | undefined {
   return findDecoration(entry, kind)?.args.map(known);
 }
 
 /** The `WorkgroupSize` built-in overrides the execution mode. Undefined for a stage with no workgroups. */
 export function workgroupSizeOf(module: Module, entry: EntryPoint): Extent | undefined {
   const declared = numbersOf(entry, 'LocalSize') ?? numbersOf(entry, 'LocalSizeId');
-  if (!/^(GLCompute|Mesh|Task)/.test(entry.stage)) return undefined;
+  if (!hasWorkgroups(entry.stage)) return undefined;
   const override = module.globals
     .instructions()
     .find((inst) => inst.op !== Op.Variable && builtInOf(inst) === 'WorkgroupSize');
@@ -63,10 +65,10 @@ export function workgroupSizeOf(module: Module, entry: EntryPoint): Extent | und
 
 export function geometryOf(entry: EntryPoint): GeometryInfo | undefined {
   if (entry.stage !== 'Geometry') return undefined;
-  const inputPrimitive = Object.keys(VERTICES_IN).find((kind) => hasDecoration(entry, kind));
+  const [inputPrimitive, verticesIn = 0] = VERTICES_IN.find(([kind]) => hasDecoration(entry, kind)) ?? [];
   return {
     inputPrimitive,
-    verticesIn: VERTICES_IN[inputPrimitive ?? ''] ?? 0,
+    verticesIn,
     outputPrimitive: OUTPUT_PRIMITIVES.find((kind) => hasDecoration(entry, kind)),
     verticesOut: decorationNumber(entry, 'OutputVertices') ?? 0,
     invocations: decorationNumber(entry, 'Invocations') ?? 1,

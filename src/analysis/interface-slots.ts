@@ -5,6 +5,7 @@ import { builtInOf, type Decorated, decorationNumber, hasDecoration } from '../i
 import { partsOf } from '../ir/extent.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import * as Op from '../ir/ops/index.ts';
+import { isMeshStage, type ShaderStage } from '../ir/stages.ts';
 import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
 
@@ -20,7 +21,7 @@ export function noSlots(): Slots {
 }
 
 /** Adds what a pointer into `variable` may reach. A run-time index reaches its whole array. */
-export function addSlots(slots: Slots, variable: Instruction, pointer: Value, stage: string): void {
+export function addSlots(slots: Slots, variable: Instruction, pointer: Value, stage: ShaderStage): void {
   const path: (number | undefined)[] = [];
   for (let step = pointer; step.op === Op.Access; step = (step as Instruction).operands[0]) {
     path.unshift(...(step as Instruction).operands.slice(1).map(constantIndex));
@@ -62,12 +63,12 @@ export function addLoweredSlots(slots: Slots, access: Instruction): void {
 }
 
 /** Whether the outermost array counts vertices or primitives, and so takes no locations. */
-function isArrayed(variable: Instruction, stage: string): boolean {
+function isArrayed(variable: Instruction, stage: ShaderStage): boolean {
   const { mode, element } = variable.type;
   if (element.kind !== 'array' || [variable, ...element.element.members].some((it) => hasDecoration(it, 'Patch')))
     return false;
   if (stage === 'TessellationControl' || hasDecoration(variable, 'PerVertexKHR')) return true;
-  return mode === 'in' ? stage === 'TessellationEvaluation' || stage === 'Geometry' : stage.startsWith('Mesh');
+  return mode === 'in' ? stage === 'TessellationEvaluation' || stage === 'Geometry' : isMeshStage(stage);
 }
 
 export function locationsOf(type: Type): number {

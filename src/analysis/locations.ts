@@ -2,21 +2,22 @@
 import { type Decorated, decorationNumber, hasDecoration } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { isDeclared } from '../ir/pointers.ts';
+import { isMeshStage, type ShaderStage } from '../ir/stages.ts';
 import type { Type } from '../ir/types.ts';
 
 /** For each location, a mask of its four 32-bit components. */
 export type ComponentMasks = Map<number, number>;
 
 /** Whether the variable's outermost array runs over vertices or primitives, and so takes no locations. */
-export function isPerVertexArray(variable: Instruction, stage: string): boolean {
+export function isPerVertexArray(variable: Instruction, stage: ShaderStage | undefined): boolean {
   if (variable.type.element.kind !== 'array' || isDeclared(variable, 'Patch')) return false;
   if (stage === 'TessellationControl') return true;
-  if (variable.type.mode === 'out') return stage.startsWith('Mesh');
+  if (variable.type.mode === 'out') return isMeshStage(stage);
   return stage === 'TessellationEvaluation' || stage === 'Geometry' || hasDecoration(variable, 'PerVertexKHR');
 }
 
 /** Undefined for a built-in, which has no location, and where an array's length is not known yet. */
-export function componentsOf(variable: Instruction, stage: string): ComponentMasks | undefined {
+export function componentsOf(variable: Instruction, stage: ShaderStage): ComponentMasks | undefined {
   const { element } = variable.type;
   const masks: ComponentMasks = new Map();
   const end = occupyAs(variable, isPerVertexArray(variable, stage) ? element.element : element, Number.NaN, masks);

@@ -7,6 +7,7 @@ import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { allOps, Effect, type OpInfo } from '../ir/ops/op.ts';
 import { variableOf } from '../ir/pointers.ts';
+import type { ShaderStage } from '../ir/stages.ts';
 import type { Type } from '../ir/types.ts';
 import { calleesFirst, walk } from '../ir/walk.ts';
 import { isSharedBlock, spaceOf } from './alias.ts';
@@ -23,7 +24,7 @@ import {
 import { addLoweredSlots, addSlots, noSlots, type Slots } from './interface-slots.ts';
 
 export interface ShaderInfo {
-  readonly stage: string;
+  readonly stage: ShaderStage;
   /** The widths in use, or-ed together: `16 | 32`. */
   floatWidths: number;
   intWidths: number;

@@ -5,7 +5,7 @@
  * through control: where invocations part, the params of each join at which they meet again may
  * differ, even if every source is uniform.
  */
-import { builtInOf } from '../ir/decorations.ts';
+import { type BuiltIn, builtInOf } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Join } from '../ir/join.ts';
 import type { Func } from '../ir/module.ts';
@@ -16,7 +16,13 @@ import type { Region } from '../ir/region.ts';
 import type { Value } from '../ir/value.ts';
 import { joinsOf, someInstruction } from '../ir/walk.ts';
 
-const UNIFORM_INPUTS = new Set(['WorkgroupId', 'NumWorkgroups', 'SubgroupId', 'NumSubgroups', 'SubgroupSize']);
+const UNIFORM_INPUTS = new Set<BuiltIn | undefined>([
+  'WorkgroupId',
+  'NumWorkgroups',
+  'SubgroupId',
+  'NumSubgroups',
+  'SubgroupSize',
+]);
 
 /** Uniform whatever their operands are. */
 const AGREEMENTS = new Set<OpInfo>([
@@ -109,7 +115,7 @@ function isReduction(op: OpInfo): boolean {
 function startsDivergence(inst: Instruction): boolean {
   const { op, operands, literals } = inst;
   if (op === Op.Load) return !readsSameForAll(operands[0]);
-  if (op === Op.LoadSystemValue || op === Op.LoadCurrentSystemValue) return !UNIFORM_INPUTS.has(builtInOf(inst) ?? '');
+  if (op === Op.LoadSystemValue || op === Op.LoadCurrentSystemValue) return !UNIFORM_INPUTS.has(builtInOf(inst));
   if (op === Op.Barycentric || op === Op.LoadFramebuffer || Op.slotAccess(op) !== undefined) return true;
   if (op === Op.SubgroupBallotCount) return literals[0] !== Op.GroupOperation.Reduce;
   if (op.has(Effect.SeesLanes)) return !isAgreed(inst) && !BALLOT_QUERIES.has(op);
@@ -118,7 +124,7 @@ function startsDivergence(inst: Instruction): boolean {
 }
 
 function readsSameForAll(pointer: Value): boolean {
-  if (pointer.type.mode !== 'in') return isReadOnly(pointer) && !pointer.type.mode.startsWith('ShaderRecordBuffer');
+  if (pointer.type.mode !== 'in') return isReadOnly(pointer) && pointer.type.mode !== 'ShaderRecordBufferKHR';
   const variable = variableOf(pointer);
-  return variable !== undefined && UNIFORM_INPUTS.has(builtInOf(variable) ?? '');
+  return variable !== undefined && UNIFORM_INPUTS.has(builtInOf(variable));
 }

@@ -1,5 +1,11 @@
 /** The inputs and outputs that have locations, as trees whose leaves are scalars and vectors. */
-import { type Decorated, type Decoration, decorationNumber, hasDecoration } from '../ir/decorations.ts';
+import {
+  type Decorated,
+  type Decoration,
+  type DecorationKind,
+  decorationNumber,
+  hasDecoration,
+} from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
 import { isDeclared } from '../ir/pointers.ts';
@@ -10,8 +16,17 @@ import { isPerVertexArray } from './locations.ts';
 export type Cell = number;
 
 const PATCH_CELLS = 2 ** 24;
-const PLACEMENT = /^(Location|Component)$/;
-const INTERPOLATION = /^(Flat|NoPerspective|Centroid|Sample|Patch|PerPrimitive.*|PerVertex.*|ExplicitInterp.*)$/;
+const PLACEMENT = new Set<DecorationKind>(['Location', 'Component']);
+const INTERPOLATION = new Set<DecorationKind>([
+  'Flat',
+  'NoPerspective',
+  'Centroid',
+  'Sample',
+  'Patch',
+  'PerPrimitiveEXT',
+  'PerVertexKHR',
+  'ExplicitInterpAMD',
+]);
 
 /** A varying, or a member, element or column of one. Its decorations are its own and those it inherits, bar its place. */
 export interface Part extends Decorated {
@@ -51,7 +66,7 @@ function place(
   next: { location: number },
   outerComponent: number,
 ): Part {
-  const own = holder?.decorations.filter(({ kind }) => !PLACEMENT.test(kind)) ?? [];
+  const own = holder?.decorations.filter(({ kind }) => !PLACEMENT.has(kind)) ?? [];
   const decorations = [...inherited.filter(({ kind }) => !own.some((other) => other.kind === kind)), ...own];
   const component = (holder && decorationNumber(holder, 'Component')) ?? outerComponent;
   next.location = (holder && decorationNumber(holder, 'Location')) ?? next.location;
@@ -89,9 +104,9 @@ export function componentOf(cell: Cell): number {
 }
 
 /** Equal for inputs that get equal values from equal outputs. */
-export function interpolationOf({ decorations }: Part): string {
-  const kinds = decorations.map(({ kind }) => kind).filter((kind) => INTERPOLATION.test(kind));
-  return kinds.sort().join();
+export function interpolationOf({ decorations }: Part): DecorationKind[] {
+  const kinds = decorations.map(({ kind }) => kind).filter((kind) => INTERPOLATION.has(kind));
+  return kinds.sort();
 }
 
 /** Whether transform feedback records this part of an output. */

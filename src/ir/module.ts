@@ -6,6 +6,7 @@ import type { Instruction } from './instruction.ts';
 import { Join, type Param } from './join.ts';
 import * as Op from './ops/index.ts';
 import { Region } from './region.ts';
+import type { ShaderStage } from './stages.ts';
 import type { Type } from './types.ts';
 
 export class Func {
@@ -32,8 +33,7 @@ export class Func {
 }
 
 export interface EntryPoint {
-  /** SPIR-V's execution model: `Vertex`, `Fragment`, `GLCompute`, `MeshEXT`, `RayGenerationKHR`, … */
-  readonly stage: string;
+  readonly stage: ShaderStage;
   readonly name: string;
   func: Func;
   /** Execution modes: `LocalSize`, `OriginUpperLeft`, … */

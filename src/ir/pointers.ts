@@ -1,6 +1,14 @@
 /** What can be told of one pointer, or of one access through it, without looking at the code around. */
 import { constantIndex } from './constants.ts';
-import { builtInOf, type Decoration, decoration, hasDecoration, NONE } from './decorations.ts';
+import {
+  type BuiltIn,
+  builtInOf,
+  type Decoration,
+  type DecorationKind,
+  decoration,
+  hasDecoration,
+  NONE,
+} from './decorations.ts';
 import { type Instruction, producedBy } from './instruction.ts';
 import * as Op from './ops/index.ts';
 import type { Member, Type } from './types.ts';
@@ -27,10 +35,12 @@ export function variableOf(pointer: Value): Instruction | undefined {
 export function isDescriptorArray({ type: { mode, element } }: Value): boolean {
   if (element.kind !== 'array' || (mode !== 'handle' && mode !== 'ubo' && mode !== 'ssbo')) return false;
   // Some compilers give every array a stride.
-  return element.stride === 0 || mode === 'handle' || element.element.decorations.some(({ kind }) => BLOCK.test(kind));
+  return (
+    element.stride === 0 ||
+    mode === 'handle' ||
+    element.element.decorations.some(({ kind }) => kind === 'Block' || kind === 'BufferBlock')
+  );
 }
-
-const BLOCK = /^(Buffer)?Block$/;
 
 /** Whether `steps` that were taken into a copy of this memory may be taken into it. Push constants need uniform indices. */
 export function acceptsSteps(pointer: Value, steps: readonly Value[]): boolean {
@@ -170,26 +180,39 @@ function isPlainMemory(pointer: Value): boolean {
 }
 
 /** Built-in inputs that a demote, a reported intersection or a ray call can change. */
-const CHANGING_INPUTS = /^(HelperInvocation|RayTmax|Subgroup(Size|LocalInvocationId|..Mask)|SMID|WarpID)/;
+const CHANGING_INPUTS = new Set<BuiltIn | undefined>([
+  'HelperInvocation',
+  'RayTmaxKHR',
+  'SubgroupSize',
+  'SubgroupLocalInvocationId',
+  'SubgroupEqMask',
+  'SubgroupGeMask',
+  'SubgroupGtMask',
+  'SubgroupLeMask',
+  'SubgroupLtMask',
+  'SMIDNV',
+  'WarpIDNV',
+  'WarpIDARM',
+]);
 
-export function isChangingInput(builtIn: string): boolean {
-  return CHANGING_INPUTS.test(builtIn);
+export function isChangingInput(builtIn: BuiltIn | undefined): boolean {
+  return CHANGING_INPUTS.has(builtIn);
 }
 
 /** Whether the memory holds one value for as long as an invocation runs. */
 export function isReadOnly(pointer: Value): boolean {
   const { mode } = pointer.type;
-  if (mode === 'handle' || mode === 'push' || mode.startsWith('ShaderRecordBuffer')) return true;
+  if (mode === 'handle' || mode === 'push' || mode === 'ShaderRecordBufferKHR') return true;
   if (mode !== 'in' && mode !== 'ubo') return false;
   const variable = variableOf(pointer);
   if (variable === undefined || isDeclared(variable, 'Volatile')) return false;
-  return mode === 'ubo' || !isChangingInput(builtInOf(variable) ?? '');
+  return mode === 'ubo' || !isChangingInput(builtInOf(variable));
 }
 
 const memberQualifiers = new WeakMap<Type, ReadonlySet<string>>();
 
 /** Whether the pointer's root, or any member within it, has a qualifier such as `Volatile` or `Coherent`. */
-export function isDeclared(pointer: Value, qualifier: string): boolean {
+export function isDeclared(pointer: Value, qualifier: DecorationKind): boolean {
   let root = rootOf(pointer);
   while (root.op === Op.PtrAccess) root = rootOf((root as Instruction).operands[0]);
   if (root.op === Op.Variable) {

@@ -1,4 +1,5 @@
 import { type Decoration, NONE } from './decorations.ts';
+import type { StorageClass } from './names.generated.ts';
 import type { Value } from './value.ts';
 
 export type TypeKind =
@@ -19,7 +20,8 @@ export type TypeKind =
 /**
  * The class of memory that a pointer reaches. `global` is a device address, `handle` holds images
  * and samplers, and `texel` is one texel of a storage image. Any other class keeps its SPIR-V
- * name, such as `RayPayloadKHR`.
+ * name, such as `RayPayloadKHR`. Only lowered ops reach `uniform`, a driver's constant file, and `stack`.
+ * A type that is no pointer has the empty mode.
  */
 export type Mode =
   | 'function'
@@ -33,7 +35,27 @@ export type Mode =
   | 'global'
   | 'handle'
   | 'texel'
-  | (string & {});
+  | 'uniform'
+  | 'stack'
+  | ''
+  | Exclude<StorageClass, RenamedClass>;
+
+type RenamedClass =
+  | 'Function'
+  | 'Private'
+  | 'Workgroup'
+  | 'Input'
+  | 'Output'
+  | 'Uniform'
+  | 'StorageBuffer'
+  | 'PushConstant'
+  | 'PhysicalStorageBuffer'
+  | 'UniformConstant'
+  | 'Image';
+
+export function isStageIo(mode: Mode): boolean {
+  return mode === 'in' || mode === 'out';
+}
 
 export interface Member {
   readonly type: Type;

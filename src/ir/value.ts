@@ -1,3 +1,4 @@
+import type { DecorationKind } from './decorations.ts';
 import type { Instruction } from './instruction.ts';
 import type { OpInfo } from './ops/op.ts';
 import type { Type } from './types.ts';
@@ -30,7 +31,7 @@ export const Flag = {
 } as const;
 
 /** A function's param has no decorations, so these flags say how the memory that it points to is declared. */
-export const PARAM_QUALIFIERS: ReadonlyMap<string, number> = new Map([
+export const PARAM_QUALIFIERS: ReadonlyMap<DecorationKind, number> = new Map([
   ['Volatile', Flag.Volatile],
   ['Coherent', Flag.Coherent],
   ['NonWritable', Flag.NonWritable],

@@ -1,4 +1,5 @@
 /** What a module that was read from WGSL says beyond SPIR-V's terms. See docs/wgsl.md. */
+import type { DecorationKind, WgslDecorationKind } from './decorations.ts';
 import { Inexpressible } from './error.ts';
 import type { Module } from './module.ts';
 
@@ -40,10 +41,12 @@ export const Wgsl = {
   SubgroupSize: 'WgslSubgroupSize',
   /** On every entry point, with a severity and a rule. */
   Diagnostic: 'WgslDiagnostic',
-} as const;
+} as const satisfies Record<string, WgslDecorationKind>;
 
-export function isWgslDecoration(kind: string): boolean {
-  return kind.startsWith('Wgsl');
+const KINDS = new Set<DecorationKind>(Object.values(Wgsl));
+
+export function isWgslDecoration(kind: DecorationKind): boolean {
+  return KINDS.has(kind);
 }
 
 export const MAX_OVERRIDE_ID = 65535;

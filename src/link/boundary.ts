@@ -13,6 +13,7 @@ import {
 import { Builder } from '../ir/builder.ts';
 import { hasDecoration } from '../ir/decorations.ts';
 import { isDeclared } from '../ir/pointers.ts';
+import { sharesOutputs } from '../ir/stages.ts';
 import { DEFAULT_SETTINGS } from '../passes/pass.ts';
 import { removeUnusedIoVars } from '../passes/variables/remove-unused-io-vars.ts';
 import { accessesTo } from './accesses.ts';
@@ -43,7 +44,7 @@ export function shrinkBoundary(producer: Stage, consumer: Stage): Stage[] {
   const needed = [
     // Merely declaring such an input makes the shader run once for each sample.
     ...inputs.flatMap(({ root }) => outermost(root, (part) => hasDecoration(part, 'Sample'))).flatMap(cellsIn),
-    ...(sharesOutputs(producer) ? cellsRead(producer.module, outputs) : []),
+    ...(sharesOutputs(kindOf(producer)) ? cellsRead(producer.module, outputs) : []),
   ];
 
   const fixed = new Set([...needed, ...indivisible.flatMap(cellsIn)]);
@@ -69,10 +70,6 @@ export function shrinkBoundary(producer: Stage, consumer: Stage): Stage[] {
   if (splitAll(producer, outputs, kept)) changed.add(producer);
   if (removeOutputsOutside(producer, kept)) changed.add(producer);
   return [...changed];
-}
-
-function sharesOutputs(stage: Stage): boolean {
-  return /^(TessellationControl|Mesh)/.test(kindOf(stage));
 }
 
 function cellsIn({ cells }: Part): readonly Cell[] {

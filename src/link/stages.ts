@@ -1,6 +1,7 @@
 /** The stages of a graphics pipeline, and the orders in which they can stand. */
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
+import type { ShaderStage } from '../ir/stages.ts';
 
 export interface Stage {
   /** For messages. */
@@ -9,7 +10,7 @@ export interface Stage {
 }
 
 /** The stages in pipeline order, each with those that may come directly after it. */
-const SUCCESSORS: ReadonlyMap<string, readonly string[]> = new Map([
+const SUCCESSORS: ReadonlyMap<ShaderStage, readonly ShaderStage[]> = new Map([
   ['Vertex', ['TessellationControl', 'Geometry', 'Fragment']],
   ['TessellationControl', ['TessellationEvaluation']],
   ['TessellationEvaluation', ['Geometry', 'Fragment']],
@@ -22,7 +23,7 @@ const SUCCESSORS: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 const ORDER = [...SUCCESSORS.keys()];
 
-export function kindOf({ module }: Stage): string {
+export function kindOf({ module }: Stage): ShaderStage {
   return module.entryPoints[0].stage;
 }
 

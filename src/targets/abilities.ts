@@ -1,17 +1,25 @@
 /** The stages and features that some GPUs lack. Vertex, fragment and compute shaders run on nearly all. */
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
+import type { ShaderStage } from '../ir/stages.ts';
 import { someInstruction } from '../ir/walk.ts';
 
 const STAGES = {
-  'vertex shaders': /^Vertex$/,
-  'fragment shaders': /^Fragment$/,
-  'compute shaders': /^GLCompute$/,
-  'geometry shaders': /^Geometry$/,
-  'tessellation shaders': /^Tessellation/,
-  'task and mesh shaders': /^(Task|Mesh)/,
-  'ray tracing shaders': /^(RayGeneration|Intersection|AnyHit|ClosestHit|Miss|Callable)/,
-};
+  'vertex shaders': ['Vertex'],
+  'fragment shaders': ['Fragment'],
+  'compute shaders': ['GLCompute'],
+  'geometry shaders': ['Geometry'],
+  'tessellation shaders': ['TessellationControl', 'TessellationEvaluation'],
+  'task and mesh shaders': ['TaskEXT', 'MeshEXT', 'TaskNV', 'MeshNV'],
+  'ray tracing shaders': [
+    'RayGenerationKHR',
+    'IntersectionKHR',
+    'AnyHitKHR',
+    'ClosestHitKHR',
+    'MissKHR',
+    'CallableKHR',
+  ],
+} satisfies Record<string, ShaderStage[]>;
 
 type Stage = keyof typeof STAGES;
 export type Ability = Stage | 'ray queries';
@@ -23,7 +31,7 @@ export const EVERYTHING: readonly Ability[] = [...(Object.keys(STAGES) as Stage[
 /** Throws if the module needs something that is not among `abilities`. */
 export function checkAbilities(module: Module, gpu: string, abilities: readonly Ability[]): void {
   for (const { stage, name } of module.entryPoints) {
-    const needed = (Object.keys(STAGES) as Stage[]).find((kind) => STAGES[kind].test(stage));
+    const needed = (Object.keys(STAGES) as Stage[]).find((kind) => STAGES[kind].some((member) => member === stage));
     if (needed !== undefined && abilities.includes(needed)) continue;
     throw new BurnishError(`${gpu} has no ${needed ?? `${stage} shaders`}: entry point '${name}' is ${stage}`);
   }

@@ -1,12 +1,13 @@
 /** The `[condition] pass` of a driver's pipeline. */
 
+import type { ShaderStage } from '../ir/stages.ts';
 import type { Condition, Item, Pipeline } from '../pipelines/pipeline.ts';
 import { sequence } from '../pipelines/pipeline.ts';
 
 export const FIRST_ROUND: Condition = { label: 'in the first round', holds: (_, round) => round === 0 };
 
 /** Of a module with several entry points, any one counts. */
-export function stageIs(...stages: string[]): Condition {
+export function stageIs(...stages: ShaderStage[]): Condition {
   return {
     label: `the stage is ${stages.join(' or ')}`,
     holds: ({ module }) => module.entryPoints.some(({ stage }) => stages.includes(stage)),

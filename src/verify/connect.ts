@@ -9,6 +9,7 @@ import {
   varyingsOf,
 } from '../analysis/varyings.ts';
 import { type Bits, floatFormat } from '../ir/bits.ts';
+import type { BuiltIn, DecorationKind } from '../ir/decorations.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
@@ -22,8 +23,12 @@ import { describeSlot, locationAddress, slotAt, VERTEX_STRIDE } from './interpre
 /** One vertex's outputs, by their address within it. */
 type Vertex = (address: number, type: Type) => Bits | undefined;
 
-const PER_VERTEX_BUILT_INS = /^(Position|PointSize|ClipDistance|CullDistance)$/;
-const FROM_ONE_VERTEX = /Flat|PerPrimitive/;
+const PER_VERTEX_BUILT_INS: ReadonlySet<string> = new Set<BuiltIn>([
+  'Position',
+  'PointSize',
+  'ClipDistance',
+  'CullDistance',
+]);
 const TRIANGLE = hashText('triangle');
 /** How far the weights of one fragment of a quad are from the next one's. */
 const WEIGHT_STEP = 1 / 128;
@@ -31,7 +36,7 @@ const WEIGHT_STEP = 1 / 128;
 /** Makes `consumer` run on what `producer` makes of the same input. */
 export function fedBy(producer: Subject, consumer: Subject): Subject {
   const isFragment = consumer.entry?.stage === 'Fragment';
-  const interpolations = new Map<number, string>();
+  const interpolations = new Map<number, readonly DecorationKind[]>();
   for (const [address, leaf] of leavesByAddress(consumer.program.module, 'in')) {
     interpolations.set(address, interpolationOf(leaf));
   }
@@ -47,13 +52,14 @@ export function fedBy(producer: Subject, consumer: Subject): Subject {
     if (vertices.length === 0) throw new Abandoned('gets no vertex');
     return (invocation, address, type, generated) => {
       const { vertex, name } = slotAt(address);
-      if (name !== undefined && (isFragment || !PER_VERTEX_BUILT_INS.test(name))) return generated();
+      if (name !== undefined && (isFragment || !PER_VERTEX_BUILT_INS.has(name))) return generated();
       const within = address % VERTEX_STRIDE;
-      const interpolation = interpolations.get(within) ?? '';
+      const interpolation = interpolations.get(within) ?? [];
       const first = isFragment && !earlier.launch.sharesOutputs ? run.inputs.hash(TRIANGLE) : 0;
       const at = (corner: number): Bits | undefined => vertices[(first + corner) % vertices.length](within, type);
-      if (!isFragment || interpolation.includes('PerVertex')) return at(vertex);
-      if (type.kind !== 'float' || FROM_ONE_VERTEX.test(interpolation)) return at(0);
+      if (!isFragment || interpolation.includes('PerVertexKHR')) return at(vertex);
+      if (type.kind !== 'float' || interpolation.includes('Flat') || interpolation.includes('PerPrimitiveEXT'))
+        return at(0);
       return interpolate([at(0), at(1), at(2)], type, weightsOf(invocation, interpolation));
     };
   };
@@ -102,8 +108,8 @@ function verticesOf({ launch, observed, invocations, storage }: Run): Vertex[] {
 }
 
 /** Of the second and third vertex. Each kind of interpolation has its own. */
-function weightsOf({ index, run }: Invocation, interpolation: string): number[] {
-  const key = hashText(interpolation);
+function weightsOf({ index, run }: Invocation, interpolation: readonly DecorationKind[]): number[] {
+  const key = hashText(interpolation.join());
   return [0, 1].map(
     (axis) => fraction(run.inputs.hash(mix(key, axis))) / 3 + WEIGHT_STEP * (1 + ((index >> axis) & 1)),
   );

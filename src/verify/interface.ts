@@ -1,14 +1,44 @@
 /** Compares what two modules promise the application, where running them would not show it. */
 import { isConstant } from '../ir/constants.ts';
-import { builtInOf, type Decorated, type DecorationArgument, decorationNumber } from '../ir/decorations.ts';
+import {
+  builtInOf,
+  type Decorated,
+  type DecorationArgument,
+  type DecorationKind,
+  DRIVER_FACTS,
+  decorationNumber,
+} from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
+import { isStageIo, type Mode } from '../ir/types.ts';
 import { describeSlot, slotAddress } from './interpreter/slots.ts';
 import { type Difference, formatScalar } from './verdict.ts';
 
 /** The decorations of an input or output that change what the next stage, or the application, gets. */
-const QUALIFIERS = /^(Flat|NoPerspective|Centroid|Sample|Patch|Invariant|Stream|Xfb.*|Offset|Per(Primitive|Vertex).*)$/;
+const QUALIFIERS = new Set<DecorationKind>([
+  'Flat',
+  'NoPerspective',
+  'Centroid',
+  'Sample',
+  'Patch',
+  'Invariant',
+  'Stream',
+  'XfbBuffer',
+  'XfbStride',
+  'Offset',
+  'PerPrimitiveEXT',
+  'PerVertexKHR',
+]);
+/** The execution modes that a run may rewrite, add or drop. */
+const UNPROMISED_MODES = new Set<DecorationKind>([
+  'LocalSize',
+  'LocalSizeId',
+  'LocalSizeHint',
+  'LocalSizeHintId',
+  'WgslDiagnostic',
+  ...DRIVER_FACTS,
+]);
 
 export function entryName({ stage, name }: EntryPoint): string {
   return `${stage} "${name}"`;
@@ -18,7 +48,7 @@ export function entryName({ stage, name }: EntryPoint): string {
 export function interfaceDifference(
   before: Module,
   after: Module,
-  inner: readonly string[] = [],
+  inner: readonly Mode[] = [],
 ): Difference | undefined {
   const [names, newNames] = [before, after].map(({ entryPoints }) => list(entryPoints.map(entryName)));
   if (names !== newNames) return { output: 'entry points', before: names, after: newNames };
@@ -31,15 +61,17 @@ export function interfaceDifference(
   return undefined;
 }
 
-function promisesOf(module: Module, inner: readonly string[]): Map<string, string> {
+function promisesOf(module: Module, inner: readonly Mode[]): Map<string, string> {
   const promises = new Map<string, string>();
   for (const entry of module.entryPoints) {
-    promises.set(`execution modes of ${entryName(entry)}`, describe(entry, /^(?!LocalSize|Driver|WgslDiagnostic)/));
+    const modes = describe(entry, (kind) => !UNPROMISED_MODES.has(kind));
+    promises.set(`execution modes of ${entryName(entry)}`, modes);
     for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
-      const address = variable.isRemoved || !/^(in|out)$/.test(variable.type.mode) ? undefined : slotAddress(variable);
+      const address = variable.isRemoved || !isStageIo(variable.type.mode) ? undefined : slotAddress(variable);
       if (address === undefined || builtInOf(variable) !== undefined || inner.includes(variable.type.mode)) continue;
       const name = `qualifiers of ${variable.type.mode}${describeSlot(address)} of ${entryName(entry)}`;
-      promises.set(name, describe(variable, QUALIFIERS));
+      const qualifiers = describe(variable, (kind) => QUALIFIERS.has(kind));
+      promises.set(name, qualifiers);
     }
   }
   for (const inst of module.globals.instructions()) {
@@ -49,8 +81,8 @@ function promisesOf(module: Module, inner: readonly string[]): Map<string, strin
   return promises;
 }
 
-function describe({ decorations }: Decorated, kinds: RegExp): string {
-  const chosen = decorations.filter(({ kind }) => kinds.test(kind));
+function describe({ decorations }: Decorated, isChosen: (kind: DecorationKind) => boolean): string {
+  const chosen = decorations.filter(({ kind }) => isChosen(kind));
   return list(chosen.map(({ kind, args }) => [kind, ...args.map(describeArgument)].join(' ')));
 }
 

@@ -1,5 +1,6 @@
 /** Compares two graphics pipelines as wholes, so that the varyings between their stages are free to differ. */
 import type { Module } from '../ir/module.ts';
+import { isTaskStage } from '../ir/stages.ts';
 import { comparePairs, pairsOf } from './compare.ts';
 import { fedBy, withPrivateVaryings } from './connect.ts';
 import { interfaceDifference } from './interface.ts';
@@ -23,13 +24,13 @@ export function comparePipelines(
   let previous: Pair | undefined;
   for (const [index, module] of before.entries()) {
     const isLast = index === before.length - 1;
-    const inner = [...(index > 0 ? ['in'] : []), ...(isLast ? [] : ['out'])];
+    const inner = (['in', 'out'] as const).filter((mode) => (mode === 'in' ? index > 0 : !isLast));
     const difference = interfaceDifference(module, after[index], inner);
     if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
 
     const [alone] = pairsOf(module, after[index], options);
     const connected = (side: 'before' | 'after'): Subject => {
-      const isFed = previous !== undefined && !previous[side].entry?.stage.startsWith('Task');
+      const isFed = previous !== undefined && !isTaskStage(previous[side].entry?.stage);
       const subject = previous !== undefined && isFed ? fedBy(previous[side], alone[side]) : alone[side];
       return isLast ? subject : withPrivateVaryings(subject);
     };

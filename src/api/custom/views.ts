@@ -2,7 +2,7 @@
 import { TermPrinter } from '../../formats/text/print-terms.ts';
 import { simpleType } from '../../formats/text/vocabulary.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
-import { findDecoration } from '../../ir/decorations.ts';
+import { type DecorationKind, findDecoration } from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -107,7 +107,7 @@ class ValueView implements View {
   }
 
   decoration(name: string): (number | string | View)[] | undefined {
-    const found = this.#instruction && findDecoration(this.#instruction, name);
+    const found = this.#instruction && findDecoration(this.#instruction, name as DecorationKind);
     return found?.args.map((arg) => (typeof arg === 'object' ? this.#views.of(arg) : arg));
   }
 

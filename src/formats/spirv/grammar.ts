@@ -95,7 +95,7 @@ const STORAGE_CLASSES = new Map(MODES);
 const MODES_BY_CLASS = new Map(MODES.map(([mode, storageClass]) => [storageClass, mode]));
 
 export function modeOf(storageClass: string): Mode {
-  return MODES_BY_CLASS.get(storageClass) ?? storageClass;
+  return MODES_BY_CLASS.get(storageClass) ?? (storageClass as Mode);
 }
 
 export function storageClassOf(mode: Mode): string {

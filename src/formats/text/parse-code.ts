@@ -153,7 +153,7 @@ export class CodeParser {
     const { tokens, terms } = this;
     if (op.isOpaque) return this.opaque(op, stated);
     if (op === Op.Variable) {
-      const type = pointerTo(terms.word('a mode'), terms.dataType(), stated?.stride);
+      const type = pointerTo(terms.mode(), terms.dataType(), stated?.stride);
       if (type !== (stated ?? type)) fail('the stated type is not that of the variable', place);
       return new Instruction(op, type, tokens.accept('=') ? [terms.value()] : NONE);
     }

@@ -247,7 +247,7 @@ class ModuleParser implements Resolver {
       return isInstruction(value) ? value : fail('an interface lists globals', tokens.peek(-1));
     };
     this.module.entryPoints.push({
-      stage: terms.word('a stage'),
+      stage: terms.stage(),
       name: terms.name('the name of the entry point'),
       func: terms.func(),
       interface: tokens.accept('interface') ? tokens.optionalList(global) : [],

@@ -1,8 +1,9 @@
 import type { Bits } from '../../ir/bits.ts';
 import { type Constant, type ConstantPool, isConstant } from '../../ir/constants.ts';
-import { type Decoration, type DecorationArgument, NONE } from '../../ir/decorations.ts';
+import { type Decoration, type DecorationArgument, type DecorationKind, NONE } from '../../ir/decorations.ts';
 import { MAX_TYPE_NESTING } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import {
   arrayOf,
   BOOL,
@@ -10,6 +11,7 @@ import {
   I32,
   type ImageShape,
   imageOf,
+  type Mode,
   matrixOf,
   pointerTo,
   sampledImageOf,
@@ -17,6 +19,7 @@ import {
   VOID,
 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
+import { ALIASES } from './aliases.generated.ts';
 import { nameIn } from './labels.ts';
 import { isInteger, readScalar } from './numbers.ts';
 import { fail, type Token, type Tokens } from './tokens.ts';
@@ -31,6 +34,11 @@ export interface Resolver {
 
 /** Says what is wrong with a decoration's arguments. The text form itself takes any. */
 export type DecorationCheck = (decoration: Decoration) => string | undefined;
+
+/** The text form takes any name. One that the IR does not know equals none that a pass looks for. */
+function usualName<Name extends string>(written: string): Name {
+  return (ALIASES.get(written) ?? written) as Name;
+}
 
 /** Parses what stands within a line: types, values, decorations. */
 export class TermParser {
@@ -49,6 +57,14 @@ export class TermParser {
 
   word(what: string): string {
     return this.tokens.take(what, 'word', 'number').text;
+  }
+
+  mode(): Mode {
+    return usualName(this.word('a mode'));
+  }
+
+  stage(): ShaderStage {
+    return usualName(this.word('a stage'));
   }
 
   /** Bare or quoted. */
@@ -125,7 +141,10 @@ export class TermParser {
     const decorations: Decoration[] = [];
     while (tokens.peek().kind === 'decoration') {
       const token = tokens.take('a decoration', 'decoration');
-      const decoration = { kind: token.text.slice(1), args: tokens.optionalList(() => this.decorationArgument()) };
+      const kind = usualName<DecorationKind>(token.text.slice(1));
+      const args = tokens.optionalList(() => this.decorationArgument());
+      if (kind === 'BuiltIn' && typeof args[0] === 'string') args[0] = usualName(args[0]);
+      const decoration = { kind, args };
       const fault = this.faultInDecoration?.(decoration);
       if (fault !== undefined) fail(fault, token);
       decorations.push(decoration);
@@ -173,7 +192,7 @@ export class TermParser {
         return arrayOf(element, this.arrayLength(), this.stride());
       }
       case 'ptr': {
-        const mode = this.word('a mode');
+        const mode = this.mode();
         tokens.expect(',');
         return pointerTo(mode, this.type(), this.stride());
       }

@@ -1,9 +1,11 @@
 /** Stages, address spaces, built-in values and interpolation, in SPIR-V's terms. */
+import type { BuiltIn, DecorationKind } from '../../ir/decorations.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import type { Mode } from '../../ir/types.ts';
 import { Wgsl } from '../../ir/wgsl.ts';
 
 /** Each attribute, with its execution model. */
-export const STAGES: ReadonlyMap<string, string> = new Map([
+export const STAGES: ReadonlyMap<string, ShaderStage> = new Map([
   ['vertex', 'Vertex'],
   ['fragment', 'Fragment'],
   ['compute', 'GLCompute'],
@@ -21,7 +23,7 @@ export const ADDRESS_SPACES: ReadonlyMap<string, Mode> = new Map([
 export interface BuiltinValue {
   readonly name: string;
   /** The argument of `BuiltIn`. */
-  readonly builtIn: string;
+  readonly builtIn: BuiltIn;
   /** As WGSL spells it. The variable of `sample_mask` is an array of one. */
   readonly type: string;
   /** Where it may stand, as `vertex in` or `fragment out`. */
@@ -29,7 +31,7 @@ export interface BuiltinValue {
   readonly extension: string | undefined;
 }
 
-function value(name: string, builtIn: string, type: string, places: string, extension?: string): BuiltinValue {
+function value(name: string, builtIn: BuiltIn, type: string, places: string, extension?: string): BuiltinValue {
   return { name, builtIn, type, places: places.split(', '), extension };
 }
 
@@ -56,7 +58,7 @@ export const BUILTIN_VALUES: readonly BuiltinValue[] = [
 ];
 
 /** The arguments of `@interpolate` that are not the default, with their decorations. */
-export const INTERPOLATION: ReadonlyMap<string, string> = new Map([
+export const INTERPOLATION: ReadonlyMap<string, DecorationKind> = new Map([
   ['flat', 'Flat'],
   ['linear', 'NoPerspective'],
   ['centroid', 'Centroid'],
@@ -65,7 +67,7 @@ export const INTERPOLATION: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** The second argument of `@builtin(frag_depth)`, with its execution mode. */
-export const DEPTH_MODES: ReadonlyMap<string, string> = new Map([
+export const DEPTH_MODES: ReadonlyMap<string, DecorationKind> = new Map([
   ['less', 'DepthLess'],
   ['greater', 'DepthGreater'],
 ]);

@@ -3,7 +3,7 @@ import { roundUp } from '../../analysis/byte-sizes.ts';
 import { type Block, blocksOf, descriptorCount, UNBOUNDED_DESCRIPTORS } from '../../analysis/driver-state.ts';
 import { gatherInfo } from '../../analysis/shader-info.ts';
 import { constantIndex } from '../../ir/constants.ts';
-import { builtInOf } from '../../ir/decorations.ts';
+import { type BuiltIn, builtInOf } from '../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -52,7 +52,7 @@ const STREAM_OUT_BUFFERS = 4;
 const STREAM_OUT_PARAMS = 2;
 
 /** For each system value that the driver supplies, the dwords up to its last. */
-const DRIVER_PARAMS: Readonly<Record<string, number>> = {
+const DRIVER_PARAMS: Readonly<Partial<Record<BuiltIn, number>>> = {
   BaseVertex: 1,
   UserClipPlane: 36,
   NumWorkgroups: 3,
@@ -64,7 +64,7 @@ export function scanDriverConstants(
   module: Module,
   entry: EntryPoint,
   gpuId: number,
-  alsoRead: readonly string[] = [],
+  alsoRead: readonly BuiltIn[] = [],
 ): DriverConstants {
   const streamsOut = gpuId < A5XX && gatherInfo(module, entry).streamOutputs > 0;
   const ssbos = blocksOf(module, 'ssbo');
@@ -77,8 +77,8 @@ export function scanDriverConstants(
     driverParams: streamsOut ? STREAM_OUT_PARAMS : 0,
     streamsOut: streamsOut && entry.stage === 'Vertex',
   };
-  const noteParameter = (name: string | undefined): void => {
-    found.driverParams = Math.max(found.driverParams, DRIVER_PARAMS[name ?? ''] ?? 0);
+  const noteParameter = (name: BuiltIn | undefined): void => {
+    if (name !== undefined) found.driverParams = Math.max(found.driverParams, DRIVER_PARAMS[name] ?? 0);
   };
   alsoRead.forEach(noteParameter);
   walkModule(module, (inst) => {

@@ -106,7 +106,7 @@ export function groupsIn(region: Region, modes: readonly string[]): Group[] {
 function isOrdinary(access: Instruction): boolean {
   return (
     !access.has(Flag.Volatile) &&
-    access.decorations.every(({ kind }) => /^(Aligned|MayBeUnbound|Nontemporal)$/.test(kind))
+    access.decorations.every(({ kind }) => kind === 'Aligned' || kind === 'MayBeUnbound' || kind === 'Nontemporal')
   );
 }
 

@@ -5,7 +5,7 @@
  *     entry Fragment "main" main          entry Fragment "main" main @DriverUsesDiscard
  */
 import { gatherInfo } from '../../analysis/shader-info.ts';
-import { decoration } from '../../ir/decorations.ts';
+import { type DecorationKind, decoration } from '../../ir/decorations.ts';
 import { modulePass } from '../../passes/pass.ts';
 
 const FACTS = [
@@ -17,7 +17,7 @@ const FACTS = [
   ['usesBindless', 'DriverUsesBindless'],
 ] as const;
 
-const KINDS = new Set<string>(FACTS.map(([, kind]) => kind));
+const KINDS = new Set<DecorationKind>(FACTS.map(([, kind]) => kind));
 
 export const recordInfo = modulePass(
   {

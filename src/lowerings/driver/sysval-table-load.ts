@@ -7,7 +7,7 @@
  * The parameters of the draw are in table 0, and each stage's buffers in a table of its own. The
  * entry points list what the tables hold. Run this after `io` and `explicit-io`.
  */
-import { builtInOf } from '../../ir/decorations.ts';
+import { type BuiltIn, builtInOf } from '../../ir/decorations.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { I32 } from '../../ir/types.ts';
 import { modulePass } from '../../passes/pass.ts';
@@ -15,7 +15,7 @@ import { Offset } from '../access/offset.ts';
 import { ROOT_TABLE, Tables } from './tables.ts';
 
 /** The built-ins that no hardware counter gives, with their numbers of words. */
-const DRAW_PARAMETERS = new Map([
+const DRAW_PARAMETERS = new Map<BuiltIn, number>([
   ['NumWorkgroups', 3],
   ['BaseVertex', 1],
   ['BaseInstance', 1],

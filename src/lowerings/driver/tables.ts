@@ -7,7 +7,8 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
-import { I32, I64, type Type } from '../../ir/types.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
+import { I32, I64, type Mode, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { calleesFirst, walk } from '../../ir/walk.ts';
 import { Offset } from '../access/offset.ts';
@@ -16,7 +17,14 @@ import { Offset } from '../access/offset.ts';
 export const ROOT_TABLE = 0;
 
 /** These have the tables from 1 on, so that stages merged into one shader keep theirs. Any other counts as compute. */
-const STAGES = ['GLCompute', 'Vertex', 'TessellationControl', 'TessellationEvaluation', 'Geometry', 'Fragment'];
+const STAGES: readonly ShaderStage[] = [
+  'GLCompute',
+  'Vertex',
+  'TessellationControl',
+  'TessellationEvaluation',
+  'Geometry',
+  'Fragment',
+];
 
 export class Tables {
   readonly builder: Builder;
@@ -29,8 +37,8 @@ export class Tables {
     this.module = module;
     this.builder = new Builder(module);
     this.entries = tableEntriesOf(module);
-    const countOf = (mode: string): number => blocksOf(module, mode).reduce((sum, { count }) => sum + count, 0);
-    this.blockCounts = new Map(['ubo', 'ssbo'].map((mode) => [mode, countOf(mode)]));
+    const countOf = (mode: Mode): number => blocksOf(module, mode).reduce((sum, { count }) => sum + count, 0);
+    this.blockCounts = new Map((['ubo', 'ssbo'] as const).map((mode) => [mode, countOf(mode)]));
   }
 
   /** Puts what `lower` builds in the place of each instruction for which it builds something. */

@@ -6,7 +6,7 @@
  * with `driver` the system value `UserClipPlane`. `clipVertex` is the location of an output to use
  * in place of the position. As in OpenGL, a shader that writes clip distances itself is left alone.
  */
-import { decoration, decorationNumber } from '../../ir/decorations.ts';
+import { builtInDecoration, decoration, decorationNumber } from '../../ir/decorations.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { arrayOf, F32, member, structOf, vectorOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
@@ -59,7 +59,7 @@ function clipVertexOf(stage: Stage, location: number): Port | undefined {
 function fromDriver(stage: Stage): PlaneReader {
   return (plane) => {
     const load = stage.emitAs(VEC4, Op.LoadSystemValue, [stage.constants.i32(0)], [0, 4 * plane]);
-    load.decorations = [decoration('BuiltIn', USER_CLIP_PLANE)];
+    load.decorations = [builtInDecoration(USER_CLIP_PLANE)];
     return load;
   };
 }

@@ -2,7 +2,7 @@
  * Replaces a vertex shader with the geometry shader that hands its outputs on unchanged, for a
  * pipeline that needs the stage and was given none. Adjacent vertices are dropped.
  */
-import { decoration, hasDecoration } from '../../ir/decorations.ts';
+import { type BuiltIn, type DecorationKind, decoration, hasDecoration } from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { type EntryPoint, Func } from '../../ir/module.ts';
@@ -12,13 +12,13 @@ import { modulePass } from '../../passes/pass.ts';
 import { builtInsOf, type Port, Stage } from './stage.ts';
 
 interface Primitive {
-  readonly input: string;
-  readonly output: string;
+  readonly input: DecorationKind;
+  readonly output: DecorationKind;
   readonly verticesIn: number;
   readonly emitted: readonly number[];
 }
 
-const WITH_NEIGHBOURS = {
+const WITH_NEIGHBOURS: Primitive = {
   input: 'InputTrianglesAdjacency',
   output: 'OutputTriangleStrip',
   verticesIn: 6,
@@ -63,8 +63,8 @@ export const passthroughGs = modulePass(
   },
 );
 
-const PER_VERTEX = ['Position', 'PointSize', 'ClipDistance', 'CullDistance'];
-const OF_A_PLACE = ['Location', 'Component', 'BuiltIn'];
+const PER_VERTEX: readonly BuiltIn[] = ['Position', 'PointSize', 'ClipDistance', 'CullDistance'];
+const OF_A_PLACE: readonly DecorationKind[] = ['Location', 'Component', 'BuiltIn'];
 
 function writtenPorts(source: Stage): Port[] {
   return source.variables('out').flatMap((variable): Port[] => {

@@ -1,7 +1,14 @@
 import { isLowered } from '../../analysis/driver-state.ts';
 import { locationsOf } from '../../analysis/interface-slots.ts';
 import { constantIndex } from '../../ir/constants.ts';
-import { builtInOf, type Decorated, type Decoration, decoration, decorationNumber } from '../../ir/decorations.ts';
+import {
+  type BuiltIn,
+  builtInDecoration,
+  builtInOf,
+  type Decorated,
+  type Decoration,
+  decorationNumber,
+} from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { partsOf } from '../../ir/extent.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -9,6 +16,7 @@ import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { bodyOf } from '../../ir/region.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import { arrayOf, F16, F32, type Mode, pointerTo, structOf, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { calleesFirst, walk } from '../../ir/walk.ts';
@@ -27,7 +35,7 @@ export interface LocatedPort extends Port {
 }
 
 /** The stages that can feed the rasterizer one vertex at a time. */
-export const VERTEX_STAGES = ['Vertex', 'TessellationEvaluation', 'Geometry'];
+export const VERTEX_STAGES: readonly ShaderStage[] = ['Vertex', 'TessellationEvaluation', 'Geometry'];
 
 /** Says whether `lower` changed any entry point of those stages. */
 export function eachStage(module: Module, names: readonly string[], lower: (stage: Stage) => boolean): boolean {
@@ -73,7 +81,7 @@ export class Stage extends Calculator {
     return own;
   }
 
-  builtIn(mode: Mode, name: string): Port | undefined {
+  builtIn(mode: Mode, name: BuiltIn): Port | undefined {
     return this.variables(mode)
       .flatMap(builtInsOf)
       .find((port) => port.name === name);
@@ -125,8 +133,8 @@ export class Stage extends Calculator {
   }
 
   /** Declares it if the shader has not. */
-  requireBuiltIn(mode: Mode, name: string, type: Type): Port {
-    return this.builtIn(mode, name) ?? this.declare(mode, type, `gl_${name}`, [decoration('BuiltIn', name)]);
+  requireBuiltIn(mode: Mode, name: BuiltIn, type: Type): Port {
+    return this.builtIn(mode, name) ?? this.declare(mode, type, `gl_${name}`, [builtInDecoration(name)]);
   }
 
   /** `ClipDistance`, with room for every plane in the mask. A built-in is declared once, so a short one has to grow. */
@@ -171,7 +179,7 @@ export class Stage extends Calculator {
 }
 
 /** The variable itself, or the members of its block. */
-export function builtInsOf(variable: Instruction): (Port & { readonly name: string })[] {
+export function builtInsOf(variable: Instruction): (Port & { readonly name: BuiltIn })[] {
   const type = variable.type.element;
   const own = builtInOf(variable);
   if (own !== undefined) return [{ variable, path: [], type, name: own }];

@@ -36,7 +36,9 @@ export const fbRead = modulePass(
       const pixel = builder.emitAs(vectorOf(I32, 2), Op.F2S, [loadSystemValue(builder, 'FragCoord', vectorOf(F32, 2))]);
       const where = [pixel, loadSystemValue(builder, 'SampleId', I32)];
       for (const output of outputs) {
-        const [location, component] = ['Location', 'Component'].map((kind) => decorationNumber(output, kind) ?? 0);
+        const [location, component] = (['Location', 'Component'] as const).map(
+          (kind) => decorationNumber(output, kind) ?? 0,
+        );
         builder.store(output, fetch(builder, output.type.element, location, component, where));
       }
       progress = true;

@@ -50,7 +50,7 @@ class ElementLowering extends AccessLowering<ElementPlace> {
 
   trySplit(module: Module, variable: Instruction): boolean {
     const whole = variable.type.element;
-    const isArrayed = isPerVertexArray(variable, stagesOf(module, variable)[0] ?? '');
+    const isArrayed = isPerVertexArray(variable, stagesOf(module, variable).at(0));
     const type = isArrayed ? whole.element : whole;
     const depth = depthOf(type);
     let location = decorationNumber(variable, 'Location') ?? Number.NaN;

@@ -56,7 +56,7 @@ class IoLowering extends AccessLowering<SlotPlace> {
       this.ports.set(variable, {
         builder: this.builder,
         variable,
-        isArrayed: isPerVertexArray(variable, stages[0] ?? ''),
+        isArrayed: isPerVertexArray(variable, stages.at(0)),
         interpolates: barycentrics && stages.every((stage) => stage === 'Fragment'),
       });
     }

@@ -3,9 +3,11 @@ import { locationsOf } from '../../analysis/interface-slots.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import {
+  type BuiltIn,
   builtInOf,
   type Decorated,
   type Decoration,
+  type DecorationKind,
   decorationNumber,
   hasDecoration,
   NONE,
@@ -20,8 +22,8 @@ import { Offset } from '../access/offset.ts';
 import { BARYCENTRICS, type Origin, type Place } from '../access/places.ts';
 
 const COMPONENTS = 4;
-const NAMING = /^(BuiltIn|Patch|Index)$/;
-const INTERPOLATION = /^(Flat|NoPerspective|Centroid|Sample|PerPrimitive.*)$/;
+const NAMING = new Set<DecorationKind>(['BuiltIn', 'Patch', 'Index']);
+const INTERPOLATION = new Set<DecorationKind>(['Flat', 'NoPerspective', 'Centroid', 'Sample', 'PerPrimitiveEXT']);
 
 /** What all the places within one variable have in common. */
 export interface Port {
@@ -84,7 +86,7 @@ export class SlotPlace implements Place {
     this.emit(op, VOID, origin, this.vertex, value);
   }
 
-  private get builtIn(): string | undefined {
+  private get builtIn(): BuiltIn | undefined {
     return builtInOf({ decorations: this.naming });
   }
 
@@ -116,7 +118,8 @@ export class SlotPlace implements Place {
   }
 
   private declaredBy(holder: Decorated): this {
-    const having = (kinds: RegExp): Decoration[] => holder.decorations.filter(({ kind }) => kinds.test(kind));
+    const having = (kinds: ReadonlySet<DecorationKind>): Decoration[] =>
+      holder.decorations.filter(({ kind }) => kinds.has(kind));
     this.naming = [...this.naming, ...having(NAMING)];
     this.interpolation = [...this.interpolation, ...having(INTERPOLATION)];
     const location = hasDecoration(holder, 'BuiltIn') ? 0 : decorationNumber(holder, 'Location');
@@ -131,7 +134,7 @@ export class SlotPlace implements Place {
     const isSmooth = (): boolean =>
       this.loadOp === Op.LoadInput &&
       this.type.scalar.kind === 'float' &&
-      !this.interpolation.some(({ kind }) => kind === 'Flat' || kind.startsWith('PerPrimitive'));
+      !this.interpolation.some(({ kind }) => kind === 'Flat' || kind === 'PerPrimitiveEXT');
     if (chosen === undefined && !(interpolates && isSmooth())) return undefined;
     const weights = builder.emit(chosen ?? Op.Barycentric, chosen === undefined ? NONE : origin.operands.slice(1));
     weights.flags = 0;

@@ -1,7 +1,7 @@
 /** Reading built-in inputs, whether or not `io` has run. */
 
 import type { Builder } from '../../ir/builder.ts';
-import { builtInOf, decoration } from '../../ir/decorations.ts';
+import { type BuiltIn, builtInDecoration, builtInOf } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -11,10 +11,10 @@ import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 
 /** Declares no variable, so it does not turn on sample shading. */
-export function loadSystemValue(builder: Builder, name: string, type: Type): Instruction {
+export function loadSystemValue(builder: Builder, name: BuiltIn, type: Type): Instruction {
   const op = isChangingInput(name) ? Op.LoadCurrentSystemValue : Op.LoadSystemValue;
   const load = builder.emitAs(type, op, [builder.constants.i32(0)], [0, 0]);
-  load.decorations = [decoration('BuiltIn', name)];
+  load.decorations = [builtInDecoration(name)];
   return load;
 }
 
@@ -22,7 +22,7 @@ export function loadSystemValue(builder: Builder, name: string, type: Type): Ins
 export function replaceBuiltIn(
   builder: Builder,
   functions: readonly Func[],
-  name: string,
+  name: BuiltIn,
   compute: () => Value,
 ): boolean {
   let progress = false;

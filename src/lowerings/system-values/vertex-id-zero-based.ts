@@ -16,7 +16,7 @@ export const vertexIdZeroBased = modulePass(
     return replaceBuiltIn(builder, module.functions, 'VertexIndex', () =>
       builder.emit(
         Op.IAdd,
-        ['VertexIndexZeroBased', 'BaseVertex'].map((name) => loadSystemValue(builder, name, I32)),
+        (['VertexIndexZeroBased', 'BaseVertex'] as const).map((name) => loadSystemValue(builder, name, I32)),
       ),
     );
   },

@@ -11,12 +11,14 @@ import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import { isDeclared, isDescriptorArray, lastMemberOf, rootOf, stepsOf } from '../../ir/pointers.ts';
-import { BOOL, member, structOf, type Type } from '../../ir/types.ts';
+import { BOOL, type Mode, member, structOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { Scope, unsupported } from '../../ir/wgsl.ts';
 import { forEachPart, loadByParts, usersWithin } from '../wgsl/parts.ts';
 import { BufferTypes, leadingBytes } from './buffer-types.ts';
+
+const LAID_OUT = new Set<Mode>(['ubo', 'ssbo', 'push', 'shared']);
 
 export function layOutBuffers(module: Module): void {
   const builder = new Builder(module);
@@ -36,7 +38,7 @@ export function layOutBuffers(module: Module): void {
   });
   const [atomicTypes, plainTypes] = [atomics, new Set<Decorated>()].map((holders) => new BufferTypes(holders));
   for (const variable of module.variables()) {
-    if (!/^(ubo|ssbo|push|shared)$/.test(variable.type.mode)) continue;
+    if (!LAID_OUT.has(variable.type.mode)) continue;
     if (isDescriptorArray(variable)) unsupported('arrays of buffers');
     if (variable.type.mode === 'shared' && hasDecoration(variable.type.element, 'Block'))
       unsupported('workgroup blocks');
@@ -84,7 +86,9 @@ class Retyping {
       unsupported('writes to a buffer from a vertex shader');
     const binding = decorationNumber(original, 'Binding');
     variable.decorations = [
-      ...original.decorations.filter(({ kind }) => binding !== undefined && /^(DescriptorSet|Binding)$/.test(kind)),
+      ...original.decorations.filter(
+        ({ kind }) => binding !== undefined && (kind === 'DescriptorSet' || kind === 'Binding'),
+      ),
       ...(isRead && (isVertex || isDeclared(original, 'NonWritable')) ? [decoration('NonWritable')] : []),
       ...this.types.atomicDecorations(original),
     ];

@@ -25,7 +25,9 @@ export function checkLimits(module: Module): void {
 function checkBindings(module: Module, { body }: Func): void {
   const places = new Set<string>();
   for (const variable of module.variables()) {
-    const [group = 0, binding] = ['DescriptorSet', 'Binding'].map((kind) => decorationNumber(variable, kind));
+    const [group = 0, binding] = (['DescriptorSet', 'Binding'] as const).map((kind) =>
+      decorationNumber(variable, kind),
+    );
     if (binding === undefined || !variable.users().some(({ region }) => body.contains(region))) continue;
     const place = `@group(${group}) @binding(${binding})`;
     if (places.has(place)) unsupported(`two resources at ${place}`);

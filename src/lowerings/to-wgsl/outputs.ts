@@ -8,7 +8,7 @@ import { builtInOf, decoration, NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { type Member, member, pointerTo, structOf, type Type } from '../../ir/types.ts';
+import { type Member, type Mode, member, pointerTo, structOf, type Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { Wgsl } from '../../ir/wgsl.ts';
@@ -42,7 +42,7 @@ export function returnOutputs(module: Module): void {
   for (const variable of module.variables()) if (variable.type.mode === 'out') variable.remove();
 }
 
-function variablesOf(entry: EntryPoint, mode: string): Instruction[] {
+function variablesOf(entry: EntryPoint, mode: Mode): Instruction[] {
   return entry.interface.filter((global) => global.type.mode === mode && !global.isRemoved);
 }
 
@@ -63,7 +63,7 @@ function unwrapInput(input: Instruction, entry: EntryPoint, builder: Builder): v
 function memberFor(output: Instruction, entry: EntryPoint): Member {
   const { element } = output.type;
   const isDepth = builtInOf(output) === 'FragDepth';
-  const modes = entry.decorations.filter(({ kind }) => isDepth && /^Depth(Less|Greater)$/.test(kind));
+  const modes = entry.decorations.filter(({ kind }) => isDepth && (kind === 'DepthLess' || kind === 'DepthGreater'));
   return member(isMask(output) ? element.element : element, output.name, [...output.decorations, ...modes]);
 }
 

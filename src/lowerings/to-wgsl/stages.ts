@@ -2,19 +2,40 @@
 
 import { Builder } from '../../ir/builder.ts';
 import { type Constant, constantIndex } from '../../ir/constants.ts';
-import { builtInOf, type Decorated, decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
+import {
+  type BuiltIn,
+  builtInDecoration,
+  builtInOf,
+  type Decorated,
+  type DecorationKind,
+  decoration,
+  decorationNumber,
+  hasDecoration,
+} from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { isDeclared } from '../../ir/pointers.ts';
-import { arrayOf, pointerTo, type Type } from '../../ir/types.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
+import { arrayOf, isStageIo, pointerTo, type Type } from '../../ir/types.ts';
 import { walk } from '../../ir/walk.ts';
 import { unsupported } from '../../ir/wgsl.ts';
 import { makeLocal } from './outputs.ts';
 
-const HARMLESS_MODES = /^(OriginUpperLeft|LocalSize(Id|Hint|HintId)?|Depth(Replacing|Less|Greater|Unchanged))$/;
-const DEPTH_HINTS = /^Depth(Less|Greater|Unchanged)$/;
-const INTERPOLATION = ['Flat', 'NoPerspective', 'Centroid', 'Sample'];
+const STAGES = new Set<ShaderStage>(['Vertex', 'Fragment', 'GLCompute']);
+const HARMLESS_MODES = new Set<DecorationKind>([
+  'OriginUpperLeft',
+  'LocalSize',
+  'LocalSizeId',
+  'LocalSizeHint',
+  'LocalSizeHintId',
+  'DepthReplacing',
+  'DepthLess',
+  'DepthGreater',
+  'DepthUnchanged',
+]);
+const DEPTH_HINTS = new Set<DecorationKind>(['DepthLess', 'DepthGreater', 'DepthUnchanged']);
+const INTERPOLATION: readonly DecorationKind[] = ['Flat', 'NoPerspective', 'Centroid', 'Sample'];
 
 export function adaptEntryPoints(module: Module): void {
   const builder = new Builder(module);
@@ -24,18 +45,18 @@ export function adaptEntryPoints(module: Module): void {
   if (new Set(module.entryPoints.map(({ func }) => func)).size < module.entryPoints.length)
     unsupported('two entry points with one function');
   for (const entry of module.entryPoints) {
-    if (!/^(Vertex|Fragment|GLCompute)$/.test(entry.stage)) unsupported(`${entry.stage} shaders`);
-    for (const { kind } of entry.decorations) if (!HARMLESS_MODES.test(kind)) unsupported(`the execution mode ${kind}`);
-    entry.decorations = entry.decorations.filter(({ kind }) => !DEPTH_HINTS.test(kind));
+    if (!STAGES.has(entry.stage)) unsupported(`${entry.stage} shaders`);
+    for (const { kind } of entry.decorations) if (!HARMLESS_MODES.has(kind)) unsupported(`the execution mode ${kind}`);
+    entry.decorations = entry.decorations.filter(({ kind }) => !DEPTH_HINTS.has(kind));
     if (size !== undefined) entry.decorations = [decoration('LocalSizeId', ...size.operands)];
-    const declared = entry.interface.filter(({ type, isRemoved }) => !isRemoved && /^(in|out)$/.test(type.mode));
+    const declared = entry.interface.filter(({ type, isRemoved }) => !isRemoved && isStageIo(type.mode));
     const splitter = new Splitter(entry, builder);
     entry.interface = [];
     for (const variable of declared) splitter.split(variable);
     if (entry.stage === 'Vertex' && !entry.interface.some((variable) => builtInOf(variable) === 'Position'))
       unsupported('a vertex shader that gives no position');
   }
-  for (const global of globals) if (/^(in|out)$/.test(global.type.mode)) global.remove();
+  for (const global of globals) if (isStageIo(global.type.mode)) global.remove();
 }
 
 class Splitter {
@@ -79,9 +100,9 @@ class Splitter {
     descend(variable.type.element, [], [variable], variable.name);
   }
 
-  private builtIn(type: Type, builtIn: string, holders: readonly Decorated[]): [Type, Decorated] {
+  private builtIn(type: Type, builtIn: BuiltIn, holders: readonly Decorated[]): [Type, Decorated] {
     const isInvariant = builtIn === 'Position' && holders.some((holder) => hasDecoration(holder, 'Invariant'));
-    const decorations = [decoration('BuiltIn', builtIn), ...(isInvariant ? [decoration('Invariant')] : [])];
+    const decorations = [builtInDecoration(builtIn), ...(isInvariant ? [decoration('Invariant')] : [])];
     return [builtIn === 'SampleMask' ? arrayOf(type.element.signless, 1) : type.signless, { decorations }];
   }
 
@@ -90,7 +111,7 @@ class Splitter {
       unsupported('several variables at one location');
     const isVarying = (this.entry.stage === 'Vertex') === (variable.type.mode === 'out');
     const given = INTERPOLATION.filter((kind) => holders.some((holder) => hasDecoration(holder, kind)));
-    const kinds = !isVarying ? [] : type.scalar.kind === 'int' || given[0] === 'Flat' ? ['Flat'] : given;
+    const kinds = !isVarying ? [] : type.scalar.kind === 'int' || given[0] === 'Flat' ? (['Flat'] as const) : given;
     const decorations = [decoration('Location', this.location++), ...kinds.map((kind) => decoration(kind))];
     const isBlended = this.builder.module.variables().some((other) => decorationNumber(other, 'Index') === 1);
     if (isBlended && !isVarying && variable.type.mode === 'out')
@@ -128,7 +149,7 @@ class Splitter {
 }
 
 /** A block declares built-ins whether or not they are used, and WebGPU's points have the size 1. */
-function isNeeded(builtIn: string, uses: readonly Instruction[]): boolean {
+function isNeeded(builtIn: BuiltIn, uses: readonly Instruction[]): boolean {
   if (builtIn !== 'PointSize') return uses.length > 0 || builtIn === 'Position' || builtIn === 'SampleId';
   const accesses = uses.flatMap((use) => (use.op === Op.Access ? use.users() : [use]));
   return accesses.some(({ op, operands }) => op !== Op.Store || (operands[1] as Constant).number !== 1);

@@ -27,7 +27,8 @@ function isForbiddenCall({ op, operands }: Instruction): boolean {
   return (
     op === Op.Call &&
     operands.some(
-      (arg) => arg.type.kind === 'pointer' && (arg.op === Op.Access || !/^(function|private)$/.test(arg.type.mode)),
+      ({ op, type }) =>
+        type.kind === 'pointer' && (op === Op.Access || (type.mode !== 'function' && type.mode !== 'private')),
     )
   );
 }

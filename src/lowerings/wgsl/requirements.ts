@@ -6,7 +6,7 @@ import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { typesNamedBy } from '../../ir/type-references.ts';
-import { F16, type ImageShape, isRawBuffer, type Type } from '../../ir/types.ts';
+import { F16, type ImageShape, isRawBuffer, type Mode, type Type } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
 import { walkModule } from '../../ir/walk.ts';
 import { Wgsl } from '../../ir/wgsl.ts';
@@ -34,7 +34,7 @@ const PICKING_TEXTURES = [
   'SampledImageArrayNonUniformIndexing',
 ];
 
-const HALVES_IN: Readonly<Record<string, string>> = {
+const HALVES_IN: Readonly<Partial<Record<Mode, string>>> = {
   ssbo: 'StorageBuffer16BitAccess',
   ubo: 'UniformAndStorageBuffer16BitAccess',
   push: 'StoragePushConstant16',

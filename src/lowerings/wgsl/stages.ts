@@ -1,7 +1,15 @@
 /** What Vulkan asks of entry points and their variables, and WGSL takes for granted. */
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
-import { builtInOf, type Decoration, decoration, findDecoration, hasDecoration } from '../../ir/decorations.ts';
+import {
+  builtInDecoration,
+  builtInOf,
+  type Decoration,
+  type DecorationKind,
+  decoration,
+  findDecoration,
+  hasDecoration,
+} from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { type EntryPoint, Func, type Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -50,7 +58,7 @@ function declareWorkgroupSize(builder: Builder, entry: EntryPoint): void {
   const size = builder
     .atEnd(builder.module.globals)
     .emitAs(vectorOf(I32, 3), Op.Construct, [...(mode.args as Value[])]);
-  size.decorations = [decoration('BuiltIn', 'WorkgroupSize')];
+  size.decorations = [builtInDecoration('WorkgroupSize')];
   const literal: Decoration = decoration('LocalSize', ...mode.args.map((arg) => constantIndex(arg as Value) ?? 1));
   entry.decorations = entry.decorations.map((other) => (other === mode ? literal : other));
 }
@@ -68,6 +76,6 @@ function makeCoherent(module: Module): void {
   }
 }
 
-function add(variable: Instruction, kind: string): void {
+function add(variable: Instruction, kind: DecorationKind): void {
   variable.decorations = [...variable.decorations, decoration(kind)];
 }

@@ -1,7 +1,7 @@
 /** Workgroup memory starts as zeros in WGSL and undefined in Vulkan, where its types may have no layout. */
 
 import { Builder } from '../../ir/builder.ts';
-import { builtInOf, decoration, findDecoration, NONE } from '../../ir/decorations.ts';
+import { builtInDecoration, builtInOf, findDecoration, NONE } from '../../ir/decorations.ts';
 import { BurnishError } from '../../ir/error.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
@@ -105,7 +105,7 @@ function invocationIndex(builder: Builder, entry: EntryPoint): Instruction {
   let variable = entry.interface.find((global) => builtInOf(global) === 'LocalInvocationIndex');
   if (variable === undefined) {
     variable = builder.atEnd(builder.module.globals).variable('in', I32);
-    variable.decorations = [decoration('BuiltIn', 'LocalInvocationIndex')];
+    variable.decorations = [builtInDecoration('LocalInvocationIndex')];
     entry.interface.push(variable);
   }
   return variable;

@@ -14,12 +14,19 @@ import type { Value } from '../../ir/value.ts';
 export const SEARCH_WINDOW = 48;
 
 /** Writable memory that behaves as memory does. What may have rules of its own, as a tile's has, is left alone. */
-const NAMED_MEMORY = /^((Incoming)?(RayPayload|CallableData)|HitAttribute|TaskPayloadWorkgroup)/;
+const NAMED_MEMORY = new Set<Mode>([
+  'RayPayloadKHR',
+  'IncomingRayPayloadKHR',
+  'CallableDataKHR',
+  'IncomingCallableDataKHR',
+  'HitAttributeKHR',
+  'TaskPayloadWorkgroupEXT',
+]);
 
 export function isOrdinaryMemory(mode: Mode): boolean {
   if (mode === 'in' || mode === 'ubo' || mode === 'handle' || mode === 'push') return false;
   if (mode === 'function' || mode === 'out' || mode === 'ssbo' || mode === 'global') return true;
-  return mode === 'private' || mode === 'shared' || NAMED_MEMORY.test(mode);
+  return mode === 'private' || mode === 'shared' || NAMED_MEMORY.has(mode);
 }
 
 interface Visit {

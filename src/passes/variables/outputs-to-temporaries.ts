@@ -17,12 +17,13 @@ import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { accessesOf, allLanes, isPlainAccess, laneOf, lanesWritten, stepsOf, typeAt } from '../../ir/pointers.ts';
 import { bodyOf } from '../../ir/region.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { modulePass } from '../pass.ts';
 import { bodiesRunOnce, declareLike, variablesOf } from './variables.ts';
 
-const STAGES = ['Vertex', 'TessellationEvaluation', 'Fragment'];
+const STAGES: readonly ShaderStage[] = ['Vertex', 'TessellationEvaluation', 'Fragment'];
 
 export const outputsToTemporaries = modulePass(
   {

@@ -12,6 +12,7 @@ import { componentsOf } from '../../analysis/locations.ts';
 import { Builder } from '../../ir/builder.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { accessesOf, isDeclared } from '../../ir/pointers.ts';
+import { type ShaderStage, sharesOutputs } from '../../ir/stages.ts';
 import { Flag } from '../../ir/value.ts';
 import { modulePass } from '../pass.ts';
 import { declareLike, moveTo, reads, variablesOf } from './variables.ts';
@@ -39,14 +40,14 @@ export const removeUnusedIoVars = modulePass(
   },
 );
 
-function isUnused(variable: Instruction, stage: string, used: readonly number[]): boolean {
+function isUnused(variable: Instruction, stage: ShaderStage, used: readonly number[]): boolean {
   const isOutput = variable.type.mode === 'out';
   // A vertex shader's inputs and a fragment shader's outputs face the application.
   if (stage === (isOutput ? 'Fragment' : 'Vertex')) return false;
   const accesses = accessesOf(variable);
   if (accesses === undefined || isLowered(variable) || variable.has(Flag.Pinned) || isDeclared(variable, 'Offset'))
     return false;
-  const isShared = isOutput && (stage === 'TessellationControl' || stage.startsWith('Mesh'));
+  const isShared = isOutput && sharesOutputs(stage);
   if (isShared && accesses.some((access) => reads(access, variable))) return false;
   const components = componentsOf(variable, stage);
   return components !== undefined && [...components].every(([location, mask]) => ((used[location] ?? 0) & mask) === 0);

@@ -27,8 +27,8 @@ export function hasMode(modes: readonly string[], mode: Mode): boolean {
 }
 
 /** Those of `modes` that no other invocation, and not the application, can see. */
-export function ownModes(modes: readonly string[]): string[] {
-  return ['function', 'private'].filter((mode) => hasMode(modes, mode));
+export function ownModes(modes: readonly string[]): Mode[] {
+  return (['function', 'private'] as const).filter((mode) => hasMode(modes, mode));
 }
 
 /** Declares, at the cursor, a variable that takes over from `original` or from a part of it. */

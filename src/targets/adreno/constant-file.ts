@@ -40,7 +40,7 @@ function rangesOf(module: Module): ConstantFile['ranges'] {
   const blocks = blocksOf(module, 'ubo');
   return constantRangesOf(module).map(({ block, start, end, fileOffset }) => {
     const { variable, first } = blockAt(blocks, block) as Block;
-    const [set, binding] = ['DescriptorSet', 'Binding'].map((kind) => decorationNumber(variable, kind) ?? 0);
+    const [set, binding] = (['DescriptorSet', 'Binding'] as const).map((kind) => decorationNumber(variable, kind) ?? 0);
     return { set, binding, element: block - first, start, end, vec4: fileOffset / 16 };
   });
 }

@@ -3,6 +3,8 @@
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
+import type { Mode } from '../../ir/types.ts';
 
 const NARROWER_KINDS = {
   alu: ['float', 'integer', 'compare', 'logic', 'conversion', 'lanes'],
@@ -53,7 +55,7 @@ function rows(kind: Kind, ...ops: OpInfo[]): [OpInfo, Kind][] {
   return ops.map((op) => [op, kind]);
 }
 
-export function kindOf(inst: Instruction, stage: string): Kind {
+export function kindOf(inst: Instruction, stage: ShaderStage): Kind {
   const { op, operands } = inst;
   const own = OWN_KINDS.get(op);
   if (own !== undefined) return own;
@@ -70,7 +72,7 @@ export function kindOf(inst: Instruction, stage: string): Kind {
   return arithmeticKind(inst);
 }
 
-function accessKind({ op, operands }: Instruction, mode: string): Kind {
+function accessKind({ op, operands }: Instruction, mode: Mode): Kind {
   if (op.has(Effect.Writes)) return mode === 'shared' ? 'shared_write' : 'write';
   if (mode === 'handle') return 'descriptor';
   if (mode === 'shared') return 'shared_read';

@@ -8,6 +8,7 @@ import { isConstant } from '../../ir/constants.ts';
 import { type Instruction, isInstruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import type { Emitter } from './emitter.ts';
 import { isArithmetic, type Kind, kindOf } from './kinds.ts';
@@ -17,7 +18,7 @@ import type { Recipe } from './recipes.ts';
 
 export interface Selection {
   readonly machine: Machine;
-  readonly stage: string;
+  readonly stage: ShaderStage;
   readonly emitter: Emitter;
   readonly lanes: Lanes;
   readonly uniformity: Uniformity;

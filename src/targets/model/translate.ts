@@ -8,6 +8,7 @@ import type { EntryPoint, Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import type { Value } from '../../ir/value.ts';
 import { Emitter } from './emitter.ts';
 import type { Kind } from './kinds.ts';
@@ -22,7 +23,7 @@ export function translate(module: Module, entry: EntryPoint, machine: Machine): 
   return { blocks: parts.flatMap(({ blocks }) => blocks), loops: parts.reduce((sum, { loops }) => sum + loops, 0) };
 }
 
-function translateFunction(module: Module, func: Func, stage: string, machine: Machine): Program {
+function translateFunction(module: Module, func: Func, stage: ShaderStage, machine: Machine): Program {
   const emitter = new Emitter(machine);
   const lanes = new Lanes(machine, module.constants);
   const layout = new Layout({

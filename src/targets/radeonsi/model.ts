@@ -5,6 +5,7 @@ import { gatherInfo, type ShaderInfo } from '../../analysis/shader-info.ts';
 import type { Constant } from '../../ir/constants.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { ShaderStage } from '../../ir/stages.ts';
 import { compile, waitsOf } from '../model/compile.ts';
 import type { Form, Machine, MachineInstruction, Program } from '../model/machine.ts';
 import { countOf, isVector } from '../model/machine.ts';
@@ -87,7 +88,7 @@ function machineWith(stage: RecipeTable): Machine {
   };
 }
 
-const MACHINES: Readonly<Record<string, Machine>> = {
+const MACHINES: Readonly<Partial<Record<ShaderStage, Machine>>> = {
   // A vertex shader is also the primitive shader: it asks for room, and exports the triangles.
   // The length of that is set by what ACO makes of the shortest vertex shaders.
   Vertex: machineWith({

@@ -27,7 +27,7 @@ export class DriverSetup {
   readonly zeroesShared: boolean;
 
   constructor(module: Module) {
-    this.blocks = new Map(['ubo', 'ssbo', 'handle'].map((mode) => [mode, blocksOf(module, mode)]));
+    this.blocks = new Map((['ubo', 'ssbo', 'handle'] as const).map((mode) => [mode, blocksOf(module, mode)]));
     this.ranges = constantRangesOf(module);
     this.tables = tableEntriesOf(module);
     this.zeroesShared = module

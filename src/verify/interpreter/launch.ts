@@ -1,10 +1,17 @@
 /** Which invocations a run has, and where they stand in their dispatch or draw. */
 import { SUBGROUP_WIDTH } from '../../analysis/driver-state.ts';
 import type { Bits, Data } from '../../ir/bits.ts';
-import { builtInOf, type DecorationArgument, decorationNumber, findDecoration } from '../../ir/decorations.ts';
+import {
+  builtInOf,
+  type DecorationArgument,
+  type DecorationKind,
+  decorationNumber,
+  findDecoration,
+} from '../../ir/decorations.ts';
 import type { EntryPoint, Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
+import { hasWorkgroups, type ShaderStage, sharesOutputs } from '../../ir/stages.ts';
 import type { Type } from '../../ir/types.ts';
 import { hashText } from '../inputs/hash.ts';
 import type { Inputs } from '../inputs/inputs.ts';
@@ -18,7 +25,6 @@ const MAX_WORKGROUP_SIZE = 1024;
 /** How many invocations of a subgroup run, in a stage that has no workgroup. */
 const PARTIAL_SUBGROUP = 8;
 const CHOSEN_INVOCATION = hashText('chosen invocation');
-const WORKGROUP_STAGES = /^(GLCompute|Task|Mesh)/;
 
 /** How a shader's invocations work together. Modules that are compared must be launched alike. */
 export interface Cooperation {
@@ -61,8 +67,8 @@ export function cooperationOf(programs: readonly Program[]): Cooperation {
 }
 
 export class Launch {
-  /** Empty for a function. */
-  readonly stage: string;
+  /** Undefined for a function. */
+  readonly stage: ShaderStage | undefined;
   /** Of the workgroup. */
   size: readonly number[] = [1, 1, 1];
   isAlone = true;
@@ -70,14 +76,14 @@ export class Launch {
   private readonly inputs: Inputs;
 
   constructor(subject: Subject, inputs: Inputs) {
-    this.stage = subject.entry?.stage ?? '';
+    this.stage = subject.entry?.stage;
     this.subject = subject;
     this.inputs = inputs;
   }
 
   /** Whether all invocations write one set of outputs. */
   get sharesOutputs(): boolean {
-    return this.stage === 'TessellationControl' || this.stage.startsWith('Mesh');
+    return sharesOutputs(this.stage);
   }
 
   get subgroupSize(): number {
@@ -94,7 +100,7 @@ export class Launch {
     let count = subgroups ? PARTIAL_SUBGROUP : quads ? QUAD_SIZE : 1;
     if (this.stage === 'TessellationControl') count = this.mode('OutputVertices') ?? 1;
     if (!(count >= 1 && count <= MAX_WORKGROUP_SIZE)) throw new Abandoned('has a patch size out of range');
-    if (WORKGROUP_STAGES.test(this.stage)) {
+    if (hasWorkgroups(this.stage)) {
       this.size = this.workgroupSize(globals);
       count = this.invocationsPerWorkgroup;
       if (!(count >= 1 && count <= MAX_WORKGROUP_SIZE)) throw new Abandoned('has a workgroup size out of range');
@@ -106,12 +112,12 @@ export class Launch {
     return Array.from({ length: count }, (_, index) => index);
   }
 
-  declares(mode: string): boolean {
+  declares(mode: DecorationKind): boolean {
     return this.modeArguments(mode) !== undefined;
   }
 
   /** The number that an execution mode takes. */
-  mode(kind: string): number | undefined {
+  mode(kind: DecorationKind): number | undefined {
     return this.modeArguments(kind)?.[0] as number | undefined;
   }
 
@@ -124,7 +130,7 @@ export class Launch {
     return this.stage === 'Fragment' && atomics && !subgroups && index > 0;
   }
 
-  private modeArguments(kind: string): readonly DecorationArgument[] | undefined {
+  private modeArguments(kind: DecorationKind): readonly DecorationArgument[] | undefined {
     return this.subject.entry && findDecoration(this.subject.entry, kind)?.args;
   }
 

@@ -1,12 +1,12 @@
-/** The values of a stage's input variables. Built-ins agree with each other and stay in their ranges. */
 import { type Bits, floatFormat, wrap } from '../../ir/bits.ts';
+import type { BuiltIn } from '../../ir/decorations.ts';
 import { I32, type Type } from '../../ir/types.ts';
 import { fraction, hashText, mix } from '../inputs/hash.ts';
 import type { Invocation } from './invocation.ts';
 import { QUAD_SIZE } from './launch.ts';
 import { describeSlot, namedAddress, slotAt } from './slots.ts';
 
-type BuiltIn = (invocation: Invocation, component: number) => number;
+type BuiltInValue = (invocation: Invocation, component: number) => number;
 
 const FRAG_COORD = hashText('FragCoord');
 const WORKGROUP = hashText('WorkgroupId');
@@ -21,14 +21,14 @@ function coordinate({ run: { inputs } }: Invocation, key: number): number {
   return inputs.index(key, MAX_COORDINATE);
 }
 
-const workgroupId: BuiltIn = (invocation, axis) => coordinate(invocation, mix(WORKGROUP, axis));
+const workgroupId: BuiltInValue = (invocation, axis) => coordinate(invocation, mix(WORKGROUP, axis));
 
-const localId: BuiltIn = ({ index, run }, axis) => {
+const localId: BuiltInValue = ({ index, run }, axis) => {
   const [x, y] = run.launch.size;
   return axis === 0 ? index % x : axis === 1 ? Math.floor(index / x) % y : Math.floor(index / (x * y));
 };
 
-function laneMask(holds: (lane: number, own: number) => boolean): BuiltIn {
+function laneMask(holds: (lane: number, own: number) => boolean): BuiltInValue {
   return ({ index, run }, word) => {
     const { subgroupSize } = run.launch;
     let mask = 0;
@@ -37,13 +37,13 @@ function laneMask(holds: (lane: number, own: number) => boolean): BuiltIn {
   };
 }
 
-const sampleId: BuiltIn = ({ run }) => run.inputs.hash(SAMPLE) % 8;
+const sampleId: BuiltInValue = ({ run }) => run.inputs.hash(SAMPLE) % 8;
 
-function indexInput(invocation: Invocation, name: string): number {
+function indexInput(invocation: Invocation, name: BuiltIn): number {
   return Number(stageInput(invocation, namedAddress(name), I32, true));
 }
 
-const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
+const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
   WorkgroupId: workgroupId,
   NumWorkgroups: (invocation, axis) =>
     workgroupId(invocation, axis) + 1 + coordinate(invocation, mix(WORKGROUP, axis + 3)),
@@ -77,7 +77,7 @@ const BUILT_INS: Readonly<Record<string, BuiltIn | undefined>> = {
     if (axis < 2) return 2 * coordinate(invocation, key) + ((invocation.index >> axis) & 1) + 0.5;
     return (1 - 2 * SLOPE) * fraction(invocation.run.inputs.hash(key)) + Math.abs(slope(invocation, key));
   },
-};
+} satisfies Partial<Record<BuiltIn, BuiltInValue>>;
 
 /** `isFlat` says that all the fragments of a quad have the same value. */
 export function stageInput(invocation: Invocation, address: number, type: Type, isFlat: boolean): Bits {

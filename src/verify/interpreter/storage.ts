@@ -1,10 +1,12 @@
 /** Gives each variable its memory. A resource is known by its place in the interface, never by its variable. */
 import { isPerVertexArray } from '../../analysis/locations.ts';
 import type { Bits, Data } from '../../ir/bits.ts';
-import { type Decorated, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
+import { type Decorated, type DecorationKind, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
 import { isDeclared } from '../../ir/pointers.ts';
+import { isTaskStage } from '../../ir/stages.ts';
+import type { Mode } from '../../ir/types.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Describe } from '../inputs/inputs.ts';
 import { BufferMemory, describeByte } from './buffer.ts';
@@ -15,8 +17,11 @@ import type { Run } from './run.ts';
 import { describeSlot, namedAddress, slotAddress, VERTEX_STRIDE } from './slots.ts';
 import { stageInput } from './stage-inputs.ts';
 
-/** Ray data that only a call made by this shader can see. */
+/** The names of memories that hold ray data which only a call made by this shader can see. */
 export const OUTGOING_DATA = /^(RayPayload|CallableData)/;
+const GIVEN_DATA: readonly Mode[] = ['IncomingRayPayloadKHR', 'IncomingCallableDataKHR', 'HitAttributeKHR'];
+const RAY_DATA = new Set<Mode>(['RayPayloadKHR', 'CallableDataKHR', ...GIVEN_DATA]);
+const ONE_PER_SHADER = new Set<Mode>([...GIVEN_DATA, 'ShaderRecordBufferKHR', 'TaskPayloadWorkgroupEXT']);
 
 export const PUSH_CONSTANTS = 'push constants';
 
@@ -25,20 +30,21 @@ function resourceName(variable: Instruction): string {
   if (binding !== undefined) return bindingName(decorationNumber(variable, 'DescriptorSet') ?? 0, binding);
   const { mode } = variable.type;
   if (mode === 'push') return PUSH_CONSTANTS;
-  const isOnePerShader = /^(Incoming|HitAttribute|ShaderRecord|TaskPayload)/.test(mode);
-  return isOnePerShader ? mode : `${mode} ${decorationNumber(variable, 'Location') ?? variable.name ?? ''}`.trim();
+  return ONE_PER_SHADER.has(mode)
+    ? mode
+    : `${mode} ${decorationNumber(variable, 'Location') ?? variable.name ?? ''}`.trim();
 }
 
 export function bindingName(set: number, binding: number): string {
   return `set ${set} binding ${binding}`;
 }
 
-const FLAT = ['Flat', 'PerPrimitiveEXT'];
+const FLAT: readonly DecorationKind[] = ['Flat', 'PerPrimitiveEXT'];
 
 /** Adds the addresses of the scalars that have one of the qualifiers, or lie in something that has. */
 function collect(
   addresses: Set<number>,
-  qualifiers: readonly string[],
+  qualifiers: readonly DecorationKind[],
   holder: Decorated,
   address: number,
   layout: Layout,
@@ -72,9 +78,9 @@ export class Storage {
     const { layouts } = this.run.program;
     if (mode === 'private') return new Pointer(new LocalMemory(), 0, layouts.packed(element));
     if (mode === 'in' || mode === 'out') return this.stageVariable(invocation, variable);
-    if (/Payload(KHR|NV)|CallableData|HitAttribute/.test(mode)) {
+    if (RAY_DATA.has(mode)) {
       const name = resourceName(variable);
-      const isGiven = !OUTGOING_DATA.test(mode) && !this.run.launch.stage.startsWith('Intersection');
+      const isGiven = GIVEN_DATA.includes(mode) && this.run.launch.stage !== 'IntersectionKHR';
       const initial = isGiven ? this.generated(invocation.label(name)) : undefined;
       return new Pointer(this.owned(invocation, name, describeCell, initial), 0, layouts.packed(element));
     }
@@ -164,7 +170,7 @@ export class Storage {
     }
     const layout = layouts.packed(element);
     if (mode === 'handle') return new Pointer(this.handles(name), 0, layout);
-    const initial = launch.stage.startsWith('Task') ? undefined : this.generated(name);
+    const initial = isTaskStage(launch.stage) ? undefined : this.generated(name);
     return new Pointer(this.observe(name, describeCell, initial), 0, layout);
   }
 

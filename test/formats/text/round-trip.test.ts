@@ -100,3 +100,14 @@ test('prints with or without names and locations', () => {
     /fn f\((%\d): i32\) -> i32 \{\n {2}(%\d) = iadd \1, %\w+\n {2}return \2\n\}\n/,
   );
 });
+
+test("takes each of SPIR-V's names for a stage, mode, decoration or built-in as the same", () => {
+  const spelt = (vendor, primitive) => `burnish-ir 1
+    %hit = var IncomingRayPayload${vendor} f32 @PerPrimitive${primitive}
+    %far = var in f32 @BuiltIn(RayTmax${vendor})
+    entry AnyHit${vendor} "main" main
+    fn main() { return }`;
+  const usual = printModule(parseModule(spelt('KHR', 'EXT')));
+  expect(usual).not.toContain('NV');
+  expect(printModule(parseModule(spelt('NV', 'NV')))).toBe(usual);
+});

@@ -1,6 +1,7 @@
 import {
   type Decoration,
   type DecorationArgument,
+  type DecorationKind,
   findDecoration,
   hasDecoration,
   NONE,
@@ -29,18 +30,14 @@ export class Annotation {
 
 const BLANK = new Annotation();
 /** The kinds that one id may have more than once. */
-const REPEATABLE = new Set(['UserSemantic', 'FuncParamAttr']);
-const OPPOSITES = new Map(
-  [
-    ['Block', 'BufferBlock'],
-    ['Restrict', 'Aliased'],
-    ['RestrictPointer', 'AliasedPointer'],
-    ['RowMajor', 'ColMajor'],
-  ].flatMap(([one, other]): [string, string][] => [
-    [one, other],
-    [other, one],
-  ]),
-);
+const REPEATABLE = new Set<DecorationKind>(['UserSemantic', 'FuncParamAttr']);
+const OPPOSITE_PAIRS: readonly (readonly [DecorationKind, DecorationKind])[] = [
+  ['Block', 'BufferBlock'],
+  ['Restrict', 'Aliased'],
+  ['RestrictPointer', 'AliasedPointer'],
+  ['RowMajor', 'ColMajor'],
+];
+const OPPOSITES = new Map([...OPPOSITE_PAIRS, ...OPPOSITE_PAIRS.map(([one, other]) => [other, one] as const)]);
 
 /** Names and decorations, which SPIR-V lists before the things that they describe. Groups are expanded. */
 export class Annotations {
@@ -108,7 +105,7 @@ export class Annotations {
       } while (operand.endsWith('*') && cursor.hasMore);
     }
     cursor.expectEnd();
-    return { kind: row.name, args };
+    return { kind: row.name as DecorationKind, args };
   }
 
   /** Call once the globals are read. */

@@ -1,5 +1,6 @@
 import type { Bits } from '../../../ir/bits.ts';
 import { addCase, type Builder, fallthroughJoin, joinAt, jumpTo } from '../../../ir/builder.ts';
+import type { DecorationKind } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Join } from '../../../ir/join.ts';
 import { MAX_NESTING } from '../../../ir/limits.ts';
@@ -317,7 +318,7 @@ export class ControlFlowReader {
     for (const { name, operands } of cursor.maskBits('LoopControl', cursor.word())) {
       const args = operands.map(() => cursor.word());
       if (name === 'Unroll' || name === 'DontUnroll') loop.flags |= Flag[name];
-      else loop.decorations = [...loop.decorations, { kind: name, args }];
+      else loop.decorations = [...loop.decorations, { kind: name as DecorationKind, args }];
     }
   }
 

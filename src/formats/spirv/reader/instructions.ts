@@ -1,5 +1,5 @@
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
-import { type Decoration, decoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
+import { type Decoration, type DecorationKind, decoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction, producedBy } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
@@ -154,7 +154,7 @@ export class InstructionReader {
   private memoryOperands(): Decoration[] {
     const { cursor } = this.source;
     return cursor.maskBits('MemoryAccess', cursor.word()).map(({ name, operands }) => ({
-      kind: name,
+      kind: name as DecorationKind,
       args: operands.map((kind) => (kind === 'id' ? this.scope() : cursor.word())),
     }));
   }

@@ -1,8 +1,9 @@
-import type { Decoration } from '../../../ir/decorations.ts';
+import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { type Func, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import type { ShaderStage } from '../../../ir/stages.ts';
 import { pointerTo, Type, VOID } from '../../../ir/types.ts';
 import { calleesFirst, calleesOf } from '../../../ir/walk.ts';
 import { isBufferBlock } from '../binary.ts';
@@ -21,8 +22,18 @@ import { excused } from './stretching.ts';
 import { TypeReader } from './types.ts';
 
 const NEWEST_VERSION = 0x10600;
-const FLOAT_CONTROLS = /^(Denorm|SignedZeroInfNanPreserve|RoundingMode|FPFastMathDefault|ContractionOff)/;
-const REFLECTION_ONLY = new Set(['UserSemantic', 'UserTypeGOOGLE', 'CounterBuffer']);
+const FLOAT_CONTROLS = new Set<DecorationKind>([
+  'DenormPreserve',
+  'DenormFlushToZero',
+  'SignedZeroInfNanPreserve',
+  'RoundingModeRTE',
+  'RoundingModeRTZ',
+  'RoundingModeRTPINTEL',
+  'RoundingModeRTNINTEL',
+  'FPFastMathDefault',
+  'ContractionOff',
+]);
+const REFLECTION_ONLY = new Set<DecorationKind>(['UserSemantic', 'UserTypeGOOGLE', 'CounterBuffer']);
 /** The globals with a result type that the grammar does not call constants. */
 const OTHER_GLOBALS = new Set([Spv.OpUndef, Spv.OpUntypedVariableKHR, Spv.OpPoisonKHR]);
 
@@ -143,7 +154,7 @@ class ModuleReader {
     const { source } = this;
     const id = source.cursor.word();
     const mode = source.annotations.decoration(source.cursor.enumerant('ExecutionMode'));
-    if (FLOAT_CONTROLS.test(mode.kind)) source.hasFloatControls = true;
+    if (FLOAT_CONTROLS.has(mode.kind)) source.hasFloatControls = true;
     this.executionModes.set(id, [...(this.executionModes.get(id) ?? []), mode]);
   }
 
@@ -166,7 +177,7 @@ class ModuleReader {
     const { source } = this;
     const { cursor } = source;
     cursor.seek(at);
-    const stage = cursor.enumerant('ExecutionModel').name;
+    const stage = cursor.enumerant('ExecutionModel').name as ShaderStage;
     const id = cursor.word();
     const func = source.func(id);
     if (func.returnType !== VOID || func.params.length > 0)

@@ -1,12 +1,12 @@
 /** Gives a new instruction its id, its name, and the flags that the input's decorations and types imply. */
-import { NONE } from '../../../ir/decorations.ts';
+import { type DecorationKind, NONE } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Type } from '../../../ir/types.ts';
 import { Flag, PARAM_QUALIFIERS, type Value } from '../../../ir/value.ts';
 import type { Source } from './source.ts';
 
-const FLAGS = new Map<string, number>([
+const FLAGS = new Map<DecorationKind, number>([
   ['RelaxedPrecision', Flag.Relaxed],
   ['NoContraction', Flag.NoContraction | Flag.Exact],
   ['NonUniform', Flag.NonUniform],
@@ -18,7 +18,7 @@ const FLAGS = new Map<string, number>([
 ]);
 
 /** Decorations that leave an instruction's result as it is. */
-const HARMLESS = new Set(['Restrict', 'Aliased', 'RestrictPointer', 'AliasedPointer', 'Alignment']);
+const HARMLESS = new Set<DecorationKind>(['Restrict', 'Aliased', 'RestrictPointer', 'AliasedPointer', 'Alignment']);
 
 export function defineResult(source: Source, id: number, value: Value, declared: Type): void {
   source.defineValue(id, value, declared);

@@ -1,4 +1,4 @@
-import type { Decoration } from '../../../ir/decorations.ts';
+import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Func } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -51,7 +51,7 @@ export class Output {
   }
 
   /** `args` are the decoration's parameters, as `encodeArguments` gives them. */
-  decorate(id: number, kind: string, args: readonly number[], member?: number): void {
+  decorate(id: number, kind: DecorationKind, args: readonly number[], member?: number): void {
     const { value, operands } = enumerant('Decoration', kind);
     const isString = operands.length === 1 && operands[0] === 'string';
     const opcodes = operands[0] === 'id' ? BY_ID : isString ? BY_STRING : PLAIN;

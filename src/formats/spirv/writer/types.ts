@@ -1,6 +1,6 @@
 import { SIGNED, type Sign } from '../../../analysis/signs.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
-import { type Decoration, hasDecoration } from '../../../ir/decorations.ts';
+import { type Decoration, type DecorationKind, hasDecoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import { type ImageShape, intType, type OpaqueShape, Type, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -171,7 +171,7 @@ export class TypeWriter {
     });
   }
 
-  private encoded(decorations: readonly Decoration[]): [kind: string, args: number[]][] {
+  private encoded(decorations: readonly Decoration[]): [kind: DecorationKind, args: number[]][] {
     return decorations.map((decoration) => [
       decoration.kind,
       encodeArguments('Decoration', decoration, this.idOfGlobal),

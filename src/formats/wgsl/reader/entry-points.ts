@@ -1,7 +1,14 @@
 /** Turns the params and the result of an entry point into input and output variables. */
 import { Builder } from '../../../ir/builder.ts';
 import { constantIndex } from '../../../ir/constants.ts';
-import { builtInOf, type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
+import {
+  type BuiltIn,
+  builtInDecoration,
+  builtInOf,
+  type Decoration,
+  decoration,
+  NONE,
+} from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import * as Ir from '../../../ir/types.ts';
@@ -130,9 +137,9 @@ export class StageInterface {
     return variable;
   }
 
-  private builtinVariable(direction: Direction, type: Ir.Type, name: string, builtIn: string): Instruction {
+  private builtinVariable(direction: Direction, type: Ir.Type, name: string, builtIn: BuiltIn): Instruction {
     const known = this.variables.find((other) => other.type.mode === direction && builtInOf(other) === builtIn);
-    return known ?? this.declare(direction, type, name, [decoration('BuiltIn', builtIn)]);
+    return known ?? this.declare(direction, type, name, [builtInDecoration(builtIn)]);
   }
 
   private declare(direction: Direction, type: Ir.Type, name: string, decorations: Decoration[]): Instruction {
@@ -148,9 +155,9 @@ export class StageInterface {
   }
 
   /** The place of an invocation or a workgroup in the whole dispatch, with x running fastest. */
-  private linearIndex(builtIn: string): Value {
+  private linearIndex(builtIn: BuiltIn): Value {
     const { builder } = this;
-    const read = (name: string): Value => builder.load(this.builtinVariable('in', TRIPLE, name, name));
+    const read = (name: BuiltIn): Value => builder.load(this.builtinVariable('in', TRIPLE, name, name));
     let extent = read('NumWorkgroups');
     if (builtIn === 'GlobalInvocationId')
       extent = builder.emit(Op.IMul, [extent, builder.construct(TRIPLE, [...this.workgroupSize])]);

@@ -5,6 +5,7 @@ import { BurnishError, Incomplete } from '../../../ir/error.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';
 import { type EntryPoint, Module } from '../../../ir/module.ts';
+import type { ShaderStage } from '../../../ir/stages.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
 import { WGSL_MEMORY_MODEL, Wgsl } from '../../../ir/wgsl.ts';
 import { STAGES } from '../interface.ts';
@@ -81,7 +82,7 @@ function readProgram(text: string, options: WgslReadOptions): Module {
     const { name } = global.node as Fn;
     const used = staticallyUsed(cx, dependencies.reachedFrom([global]), io.stage, name);
     module.entryPoints.push({
-      stage: STAGES.get(io.stage) as string,
+      stage: STAGES.get(io.stage) as ShaderStage,
       name,
       func: (cx.globals.get(name) as Callable).func,
       decorations: [...io.modes, ...filters],

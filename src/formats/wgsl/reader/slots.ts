@@ -1,4 +1,5 @@
 /** What the attributes of a param, a result or a member say of it as an input or output. */
+import type { BuiltIn, DecorationKind } from '../../../ir/decorations.ts';
 import { BUILTIN_VALUES, DEPTH_MODES } from '../interface.ts';
 import type { Context } from './context.ts';
 import { evaluateInteger } from './expressions.ts';
@@ -10,7 +11,7 @@ import { F32, type Type, U32 } from './types.ts';
 export const IO_ATTRIBUTES = ['builtin', 'location', 'interpolate', 'invariant', 'blend_src'];
 
 /** Built-in values that SPIR-V lacks, each with the one of three lanes that it counts through. */
-export const LINEAR_INDICES: ReadonlyMap<string, string> = new Map([
+export const LINEAR_INDICES: ReadonlyMap<string, BuiltIn> = new Map([
   ['global_invocation_index', 'GlobalInvocationId'],
   ['workgroup_index', 'WorkgroupId'],
 ]);
@@ -23,7 +24,7 @@ export interface Slot {
   readonly name: string;
   readonly type: Type;
   readonly builtin: string | undefined;
-  readonly depthMode: string | undefined;
+  readonly depthMode: DecorationKind | undefined;
   readonly location: number | undefined;
   readonly blendSource: number | undefined;
   readonly interpolation: readonly string[];

@@ -12,7 +12,7 @@ import { checkStorable, memoryOf } from './type-names.ts';
 import { type Access, COMPARISON_SAMPLER, type Type, viewOf } from './types.ts';
 import { typeAndValue } from './values.ts';
 
-const BINDING = { group: 'DescriptorSet', binding: 'Binding' };
+const BINDING = { group: 'DescriptorSet', binding: 'Binding' } as const;
 
 export function declareVariable(cx: Context, node: Declaration): Operand {
   const { at, name, template, attributes } = node;

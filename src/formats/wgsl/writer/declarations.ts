@@ -1,4 +1,5 @@
 /** The module-scope declarations: overrides, variables and functions. */
+
 import { SIGNED, Signs } from '../../../analysis/signs.ts';
 import { constantIndex, isConstant } from '../../../ir/constants.ts';
 import { type Decorated, decorationNumber, findDecoration, hasDecoration, NONE } from '../../../ir/decorations.ts';
@@ -7,7 +8,7 @@ import type { Param } from '../../../ir/join.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { lastMemberOf, rootOf } from '../../../ir/pointers.ts';
-import { isRawBuffer, VOID } from '../../../ir/types.ts';
+import { isRawBuffer, type Mode, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { walkModule } from '../../../ir/walk.ts';
 import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
@@ -191,10 +192,10 @@ function mentionOf({ type: { mode, element } }: Instruction, name: Name): Expres
   return mode === 'ssbo' || isRawBuffer(element.part(0)) ? unary('&', name) : name;
 }
 
-function spaceOf(mode: string): Word {
+function spaceOf(mode: Mode): Word {
   return word([...ADDRESS_SPACES].find(([, known]) => known === mode)?.[0] ?? unsupported(`${mode} variables`));
 }
 
-function writable(mode: string, variable: Decorated): Word[] {
+function writable(mode: Mode, variable: Decorated): Word[] {
   return mode === 'ssbo' && accessOf(variable) !== 'read' ? [word('read_write')] : [];
 }

@@ -1,6 +1,12 @@
 /** Spells types, and declares the structs among them. */
 
-import { builtInOf, type Decorated, decorationNumber, hasDecoration } from '../../../ir/decorations.ts';
+import {
+  builtInOf,
+  type Decorated,
+  type DecorationKind,
+  decorationNumber,
+  hasDecoration,
+} from '../../../ir/decorations.ts';
 import { type ImageShape, isRawBuffer, type Member, type Type } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
@@ -202,7 +208,7 @@ export function attribute(name: string, args: readonly (string | number)[] = [])
   return { name, args: args.map(literal) };
 }
 
-function numbered(holder: Decorated, kind: string, name: string): Attribute[] {
+function numbered(holder: Decorated, kind: DecorationKind, name: string): Attribute[] {
   const number = decorationNumber(holder, kind);
   return number === undefined ? [] : [attribute(name, [number])];
 }

@@ -29,7 +29,9 @@ function titleOf(inst: Instruction): string {
   const words = args.flatMap((arg) =>
     arg.kind === 'literal' ? [`${arg.word}`] : arg.kind === 'string' ? [arg.text] : [],
   );
-  const places = inst.decorations.filter(({ kind }) => /^(DescriptorSet|Binding|BuiltIn)$/.test(kind));
+  const places = inst.decorations.filter(
+    ({ kind }) => kind === 'DescriptorSet' || kind === 'Binding' || kind === 'BuiltIn',
+  );
   return [name, ...words, ...places.map((place) => place.args[0])].join(' ');
 }
 
