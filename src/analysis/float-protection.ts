@@ -29,6 +29,9 @@ export function protectFloats(module: Module): boolean {
   return new FloatProtection(module).update();
 }
 
+const INSPECTORS = [Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32];
+const COMPARISONS = [Op.FEq, Op.FNe, Op.FLt, Op.FLe, Op.FEqU, Op.FNeU, Op.FLtU, Op.FLeU];
+const OBSERVERS: Interest = { ops: opFlags([...INSPECTORS, ...COMPARISONS]), reach: 0 };
 const ARITHMETIC: Interest = { ops: opsWhere((op) => op.evaluator !== undefined), reach: 0 };
 
 /** The runner updates it after every change, so a pass always finds the flags complete. Uses `Value.mark`. */
@@ -38,6 +41,12 @@ export class FloatProtection {
   private readonly observers = new Set<Instruction>();
   private readonly precise = new Set<Instruction>();
 
+  private isFirst = true;
+  private readonly note = (inst: Instruction): void => {
+    if (inst.flags & Flag.NoContraction) this.precise.add(inst);
+    if (OBSERVERS.ops[inst.op.code] && observesSpecials(inst)) this.observers.add(inst);
+  };
+
   constructor(module: Module) {
     this.module = module;
     this.worklist = new Worklist(module);
@@ -45,10 +54,10 @@ export class FloatProtection {
 
   update(): boolean {
     const { module, observers, precise } = this;
-    for (const inst of this.worklist.advance().instructions(ARITHMETIC)) {
-      if (inst.flags & Flag.NoContraction) precise.add(inst);
-      if ((IS_OBSERVER[inst.op.code] || inst.type.width === 1) && observesSpecials(inst)) observers.add(inst);
-    }
+    // Precise instructions come only of others.
+    const interest = this.isFirst || precise.size > 0 ? ARITHMETIC : OBSERVERS;
+    this.isFirst = false;
+    this.worklist.advance().forEach(interest, this.note);
     const writers = invariantOutputs(module).flatMap(invariantWriters);
     if (observers.size + precise.size + writers.length === 0) return false;
     for (const found of [observers, precise]) for (const inst of found) if (inst.isRemoved) found.delete(inst);
@@ -112,12 +121,9 @@ function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction
   else list.push(inst);
 }
 
-const IS_OBSERVER = opFlags([Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast, Op.UnpackDouble2x32]);
-
-function observesSpecials({ op, type, operands }: Instruction): boolean {
-  if (operands[0]?.type.scalar.kind !== 'float') return false;
-  if (type.scalar.kind === 'bool' && operands.length === 2) return looksSame(operands[0], operands[1], 4);
-  return IS_OBSERVER[op.code];
+function observesSpecials({ op, operands }: Instruction): boolean {
+  if (operands[0].type.scalar.kind !== 'float') return false;
+  return !COMPARISONS.includes(op) || looksSame(operands[0], operands[1], 4);
 }
 
 /** Whether two values are written alike, as `x != x` is until its two loads are merged. */

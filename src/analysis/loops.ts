@@ -143,23 +143,23 @@ class Tracer {
   /** Whether it reaches an element of a local by indices that only now are constant, so that it can become a value. */
   private isLocalElement(inst: Instruction): boolean {
     const access = (inst.op === Op.Load || inst.op === Op.Store ? inst.operands[0] : inst) as Instruction;
-    if (access.op !== Op.Access) return false;
-    const [root, ...steps] = access.operands;
-    if (root.op !== Op.Variable || root.type.mode !== 'function' || steps.every(({ op }) => op.isConstant))
-      return false;
+    return access.op === Op.Access && access.type.mode === 'function' && this.noteIndices(access);
+  }
+
+  private noteIndices({ operands: [root, ...steps] }: Instruction): boolean {
+    if (root.op !== Op.Variable || steps.every(({ op }) => op.isConstant)) return false;
     const isKnown = steps.every((step) => this.constantFor(step) !== undefined);
     this.indexed.set(root, isKnown && (this.indexed.get(root) ?? true));
     return isKnown;
   }
 
   private evaluate(inst: Instruction): Constant | undefined {
-    if (inst.op.evaluator === undefined) return undefined;
-    for (const operand of inst.operands) if (!operand.op.isConstant && !this.known.has(operand)) return undefined;
-    return this.evaluator.fold(
-      inst,
-      inst.operands.map((operand) => this.known.get(operand) ?? operand),
-    );
+    if (inst.op.evaluator === undefined || !inst.operands.every(this.isKnown)) return undefined;
+    return this.evaluator.fold(inst, inst.operands.map(this.valueFor));
   }
+
+  private readonly isKnown = (value: Value): boolean => value.op.isConstant || this.known.has(value);
+  private readonly valueFor = (value: Value): Value => this.known.get(value) ?? value;
 
   private constantFor(value: Value): Constant | undefined {
     return value.op === Op.Constant ? (value as Constant) : this.known.get(value);
@@ -178,8 +178,9 @@ class Tracer {
   private bind(join: Join): boolean {
     const values = this.arrivals.get(join);
     this.arrivals.delete(join);
-    for (const [index, value] of values?.entries() ?? [])
-      if (value !== undefined) this.known.set(join.params[index], value);
-    return values !== undefined;
+    if (values === undefined) return false;
+    for (let i = 0; i < values.length; i++)
+      if (values[i] !== undefined) this.known.set(join.params[i], values[i] as Constant);
+    return true;
   }
 }

@@ -2,7 +2,9 @@
  * Every edit of a module's code comes by here: instructions and regions report to their editor as
  * they are linked and unlinked. It logs what changed, for each pass's `Worklist`, and erases what died.
  */
+
 import type { Instruction } from './instruction.ts';
+import { Log, Queue } from './instruction-lists.ts';
 import type { Module } from './module.ts';
 import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
@@ -28,9 +30,11 @@ export const CONSTRUCTS = Wake.Ifs | Wake.Switches | Wake.Loops;
 
 export class Editor {
   /** The instructions that were placed or given other operands, in that order. Some have been removed since. */
-  readonly edits: Instruction[] = [];
+  readonly edits = new Log();
   /** Those that lost a use, or whose construct's params did. */
-  readonly releases: Instruction[] = [];
+  readonly releases = new Log();
+  /** For the pass whose turn it is. */
+  readonly queue = new Queue();
   /** The variables of all functions. */
   readonly locals = new Set<Instruction>();
   /** How many instructions have been placed. */
@@ -41,6 +45,7 @@ export class Editor {
   /** Even. An instruction's `loggedAt` is this once it is among the releases, and one more among the edits. */
   private time = 2;
   private raised = 0;
+  private readonly unused: Instruction[] = [];
 
   constructor(module: Module) {
     this.module = module;
@@ -51,7 +56,8 @@ export class Editor {
     const { globals, functions } = this.module;
     const isNews = globals.editor === this;
     if (!isNews) this.adopt(globals, false);
-    for (const { body } of functions) if (body.editor !== this) this.adopt(body, isNews);
+    for (let i = 0; i < functions.length; i++)
+      if (functions[i].body.editor !== this) this.adopt(functions[i].body, isNews);
   }
 
   /** The variables of each function that has any, by its body. */
@@ -88,15 +94,13 @@ export class Editor {
 
   /** Deletes an instruction, and in turn whatever that leaves unused. */
   erase(root: Instruction): void {
-    let unused: Instruction[] | undefined;
-    for (let inst: Instruction | undefined = root; inst !== undefined; inst = unused?.pop()) {
+    const { unused } = this;
+    for (let inst: Instruction | undefined = root; inst !== undefined; inst = unused.pop()) {
       const { operands } = inst;
       inst.remove();
       for (let i = 0; i < operands.length; i++) {
         const operand = operands[i];
-        if (operand.firstUse !== undefined || !this.isDisposable(operand)) continue;
-        unused ??= [];
-        unused.push(operand);
+        if (operand.firstUse === undefined && this.isDisposable(operand)) unused.push(operand);
       }
     }
   }
@@ -128,7 +132,7 @@ export class Editor {
   edited(inst: Instruction): void {
     if (inst.loggedAt > this.time) return;
     inst.loggedAt = this.time + 1;
-    this.edits.push(inst);
+    this.edits.append(inst);
     this.raise(inst, inst.region);
   }
 
@@ -139,7 +143,7 @@ export class Editor {
     if (use !== undefined && use.next === undefined) use.user.noteEdit();
     if (holder.loggedAt >= this.time) return;
     holder.loggedAt = this.time;
-    this.releases.push(holder);
+    this.releases.append(holder);
     this.raise(holder, holder.region);
   }
 

@@ -2,16 +2,19 @@
  * What one pass has yet to look at: all of a module at first, and then what the editor has logged
  * since that pass's last turn. To miss a change must cost no more than a chance to optimize.
  */
+
 import type { Editor } from './edit.ts';
 import type { Instruction } from './instruction.ts';
+import type { Log, Queue } from './instruction-lists.ts';
 import type { Module } from './module.ts';
 import type { Region } from './region.ts';
-import type { Value } from './value.ts';
 
-/** The instructions that a pass looks at. */
+/** By op code. */
+type Ops = readonly boolean[];
+
+/** The instructions that a pass looks at, or through. */
 export interface Interest {
-  /** By op code. */
-  readonly ops: readonly boolean[];
+  readonly ops: Ops;
   /** How far past an instruction's own operands it looks, and so how many users deep an edit matters. */
   readonly reach: number;
 }
@@ -82,52 +85,43 @@ export class Worklist {
     return found;
   }
 
-  /** The functions' instructions of interest, each once. They are in program order only in the first turn. */
-  instructions(interest: Interest): Instruction[] {
-    const found: Instruction[] = [];
-    this.enqueue(interest, found);
-    for (let i = 0; i < found.length; i++) found[i].isQueued = false;
-    return found;
+  /** Visits the functions' instructions of interest, each once: in program order only in the first turn. */
+  forEach(interest: Interest, visit: (inst: Instruction) => unknown): void {
+    const { queue } = this.editor;
+    this.enqueue(interest);
+    for (let inst = queue.take(); inst !== undefined; inst = queue.take()) {
+      inst.isQueued = false;
+      if (inst.region !== undefined) visit(inst);
+    }
   }
 
-  /** Appends those that are not `isQueued` yet, and makes them so. */
-  enqueue({ ops, reach }: Interest, queue: Instruction[]): void {
-    const { start, end, editor } = this;
+  /** Adds them to the editor's queue. */
+  enqueue({ ops, reach }: Interest): void {
+    const { start, end, editor, module } = this;
     if (start.time === 0) {
-      for (const { body } of this.module.functions) enqueueAll(body, ops, queue);
-      return;
+      for (let i = 0; i < module.functions.length; i++) enqueueAll(module.functions[i].body, ops, editor.queue);
+    } else {
+      this.addLogged(editor.edits, start.edits, end.edits, ops, reach);
+      this.addLogged(editor.releases, start.releases, end.releases, ops, 0);
     }
-    for (let i = start.edits; i < end.edits; i++) {
-      const inst = editor.edits[i];
-      if (this.add(inst, ops, queue) || (!inst.isQueued && inst.region !== undefined))
-        this.addUsers(inst, reach, ops, queue);
-    }
-    for (let i = start.releases; i < end.releases; i++) this.add(editor.releases[i], ops, queue);
   }
 
-  private add(inst: Instruction, ops: readonly boolean[], queue: Instruction[]): boolean {
+  private addLogged({ entries, codes }: Log, from: number, until: number, ops: Ops, reach: number): void {
+    for (let i = from; i < until; i++) if (ops[codes[i]]) this.add(entries[i], ops, reach);
+  }
+
+  private add(inst: Instruction, ops: Ops, reach: number): void {
     const { region } = inst;
-    if (region === undefined || inst.isQueued || !ops[inst.op.code] || region === this.module.globals) return false;
-    inst.isQueued = true;
-    queue.push(inst);
-    return true;
-  }
-
-  private addUsers(value: Value, reach: number, ops: readonly boolean[], queue: Instruction[]): void {
-    if (reach === 0) return;
-    for (let use = value.firstUse; use !== undefined; use = use.next) {
-      if (this.add(use.user, ops, queue)) this.addUsers(use.user, reach - 1, ops, queue);
-    }
+    if (region === undefined || inst.isQueued || !ops[inst.op.code] || region === this.module.globals) return;
+    this.editor.queue.add(inst);
+    if (reach > 0) for (let use = inst.firstUse; use !== undefined; use = use.next) this.add(use.user, ops, reach - 1);
   }
 }
 
-function enqueueAll(region: Region, ops: readonly boolean[], queue: Instruction[]): void {
+function enqueueAll(region: Region, ops: Ops, queue: Queue): void {
   for (let inst = region.first; inst !== undefined; inst = inst.next) {
     const { op } = inst;
-    if (ops[op.code]) {
-      inst.isQueued = true;
-      queue.push(inst);
-    }
+    if (ops[op.code]) queue.add(inst);
     if (op.isConstruct) for (let i = 0; i < inst.regions.length; i++) enqueueAll(inst.regions[i], ops, queue);
   }
 }

@@ -58,23 +58,33 @@ export const PROMOTE_VARIABLES = sequence(
   using(narrowLoads, { lanes: false }),
 );
 
+/** The engine's turn. It costs next to nothing once it has settled. */
+const SIMPLIFY_VALUES = loop(widenLoads, eraseUnused, cse, copyProp, algebraic, removePhis);
+
+/** These look only at what has changed. */
+const SIMPLIFY_CODE = loop(
+  PROMOTE_VARIABLES,
+  SIMPLIFY_VALUES,
+  deadCf,
+  trivialContinues,
+  simplifySwitch,
+  dissolveBlocks,
+  using(simplifyIf, { invert: false }),
+  mergeArms,
+  using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
+  threadBranches,
+  collapseIfs,
+);
+
+/** The rest look at whole functions and seldom find anything, so they wait for those. */
 const simplify = (unroll: 'gain' | 'size'): Step =>
   loop(
-    PROMOTE_VARIABLES,
-    loop(widenLoads, eraseUnused, constantFolding, cse, copyProp, algebraic, removePhis),
+    SIMPLIFY_CODE,
+    constantFolding,
     copyPropVars,
     deadWriteVars,
     using(combineStores, { partial: false }),
-    deadCf,
     dce,
-    trivialContinues,
-    simplifySwitch,
-    dissolveBlocks,
-    using(simplifyIf, { invert: false }),
-    mergeArms,
-    using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
-    threadBranches,
-    collapseIfs,
     using(loopUnroll, { when: unroll }),
     shrinkSignatures,
     removeDeadVariables,

@@ -1,6 +1,6 @@
 /** Evaluates instructions whose operands are constants. */
 import { controlledFloatWidths, type FloatMode, floatWidthsOf, isExact } from '../analysis/float-freedom.ts';
-import type { Constant, ConstantPool } from '../ir/constants.ts';
+import { type Constant, type ConstantPool, isConstant } from '../ir/constants.ts';
 import { featuresOfConstant } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Module } from '../ir/module.ts';
@@ -37,7 +37,10 @@ export class Folder {
 
   /** `operands` may stand in for the instruction's own. */
   fold(inst: Instruction, operands = inst.operands): Constant | undefined {
-    for (const operand of operands) if (!operand.op.isConstant) return undefined;
+    return operands.every(isConstant) ? this.foldConstants(inst, operands) : undefined;
+  }
+
+  private foldConstants(inst: Instruction, operands: readonly Value[]): Constant | undefined {
     if (inst.op.evaluator === undefined || !this.isPlain(inst)) return undefined;
     // The GPU's own answer may differ in the last place.
     if (inst.op.approximate && isExact(inst.flags, this.floatMode)) return undefined;

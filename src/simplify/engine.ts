@@ -29,16 +29,15 @@ export interface Visitor extends Interest {
 const REWRITES_PER_INSTRUCTION = 64;
 
 export function simplify(visitor: Visitor, subject: Subject, worklist: Worklist): boolean {
-  const queue: Instruction[] = [];
-  worklist.enqueue(visitor, queue);
-  if (queue.length === 0) return false;
   const { editor } = subject.module;
+  const { queue } = editor;
+  worklist.enqueue(visitor);
+  if (queue.isEmpty) return false;
   const visit = visitor.start(subject);
   const mostRewrites = REWRITES_PER_INSTRUCTION * editor.placements;
   const waiting: Instruction[] = [];
   let rewrites = 0;
-  for (let next = 0; next < queue.length || waiting.length > 0; ) {
-    const inst = waiting.pop() ?? queue[next++];
+  for (let inst = queue.take(); inst !== undefined; inst = waiting.pop() ?? queue.take()) {
     if (!inst.isQueued) continue;
     const operand = queuedOperandOf(inst);
     if (operand !== undefined) {
@@ -50,7 +49,7 @@ export function simplify(visitor: Visitor, subject: Subject, worklist: Worklist)
     const replacement = visit(inst);
     if (replacement !== undefined) {
       if (replacement !== inst) editor.replace(inst, replacement);
-      worklist.advance().enqueue(visitor, queue);
+      worklist.advance().enqueue(visitor);
       rewrites++;
     }
     // A visit that built something and then thought better of it has changed nothing.

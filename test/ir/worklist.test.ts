@@ -10,6 +10,12 @@ import { parse } from '../support/rewrite.ts';
 
 const chain = Array.from({ length: 9 }, (_, i) => `%v${i + 1} = iadd %v${i}, 1`).join('\n');
 
+function namesIn(worklist, interest) {
+  const names = [];
+  worklist.forEach(interest, ({ name }) => names.push(name));
+  return names;
+}
+
 function subject() {
   const module = parse(`
     %given = var in i32 @Location(0)
@@ -32,11 +38,7 @@ function subject() {
     named[inst.name ?? inst.op.name] = inst;
   });
   const worklist = Worklist.whole(module);
-  const news = (reach = 0, ops = opsWhere((op) => op.evaluator !== undefined)) =>
-    worklist
-      .advance()
-      .instructions({ ops, reach })
-      .map(({ name }) => name);
+  const news = (reach = 0) => namesIn(worklist.advance(), { ops: opsWhere((op) => op.evaluator !== undefined), reach });
   module.editor.takeWakes();
   return { module, editor: module.editor, worklist, named, news, two: module.constants.i32(2) };
 }
@@ -44,7 +46,7 @@ function subject() {
 test('the first turn has everything of interest, in program order, and the next nothing', () => {
   const { worklist, news } = subject();
   const products = { ops: opsWhere((op) => op === Op.IMul || op === Op.INeg), reach: 0 };
-  expect(worklist.instructions(products).map(({ name }) => name)).toEqual(['shared', 'deep']);
+  expect(namesIn(worklist, products)).toEqual(['shared', 'deep']);
   expect(news(3)).toEqual([]);
 });
 

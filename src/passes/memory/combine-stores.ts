@@ -71,7 +71,7 @@ class Combiner {
   run(region: Region): boolean {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.op === Op.Store) this.visitStore(inst);
-      else if (this.open.length > 0) this.closeBefore(inst, undefined);
+      else if (this.open.length > 0 && !isInert(inst)) this.closeBefore(inst, undefined);
       for (let i = 0; i < inst.regions.length; i++) this.run(inst.regions[i]);
     }
     return this.progress;
@@ -128,10 +128,17 @@ function isSameVector(a: Group, b: Group): boolean {
   return a.root === b.root && a.steps.length === b.steps.length && a.steps.every((step, i) => step === b.steps[i]);
 }
 
+function isInert({ op }: Instruction): boolean {
+  return !op.isConstruct && !op.isTerminator && !op.has(Effect.Reads | Effect.Writes);
+}
+
 function isStoppedBy({ stores }: Group, inst: Instruction): boolean {
   if (inst.op.isConstruct || inst.op.isTerminator) return true;
-  if (!inst.op.has(Effect.Reads | Effect.Writes)) return false;
-  return stores.some(({ operands: [pointer] }) => mayRead(inst, pointer) || mayWrite(inst, pointer));
+  for (let i = 0; i < stores.length; i++) {
+    const pointer = stores[i].operands[0];
+    if (mayRead(inst, pointer) || mayWrite(inst, pointer)) return true;
+  }
+  return false;
 }
 
 function gatherLanes(builder: Builder, { vector, stores }: Group): Value {

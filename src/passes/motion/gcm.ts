@@ -45,7 +45,8 @@ export const gcm = functionPass(
 function leaveLoops(inst: Instruction, blocks: Blocks, globals: Region): boolean {
   const home = blocks.of(inst);
   if (home.preheader === undefined) return false;
-  const ready = inst.operands.reduce((latest, operand) => Math.max(latest, readyAt(operand, blocks, globals)), 0);
+  let ready = 0;
+  for (let i = 0; i < inst.operands.length; i++) ready = Math.max(ready, readyAt(inst.operands[i], blocks, globals));
   let block = home;
   while (block.preheader !== undefined && block.preheader.index >= ready) block = block.preheader;
   if (block === home) return false;
@@ -67,7 +68,7 @@ function mergeWithTwin(inst: Instruction, twin: Instruction, blocks: Blocks): bo
   if (common !== home) {
     const construct = constructBetween(common, home);
     // A loop's body and its continuing region share params that do not exist before it.
-    if (twin.operands.some((operand) => construct.encloses(operand))) return false;
+    if (twin.operands.some(construct.encloses, construct)) return false;
     blocks.placeBefore(twin, construct);
   }
   inst.replaceWith(mergeInto(twin, inst));

@@ -5,6 +5,7 @@
  *
  * It looks only at what has changed. Values that only feed each other, and idle constructs, take `dce`.
  */
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Param } from '../../ir/join.ts';
 import { opsWhere } from '../../ir/ops/op.ts';
 import type { Interest } from '../../ir/worklist.ts';
@@ -16,19 +17,19 @@ export const eraseUnused = modulePass(
   { name: 'erase-unused', summary: 'Erases the instructions and params that nothing uses.' },
   ({ module: { editor }, worklist }) => {
     let progress = false;
-    for (let found = worklist.instructions(VALUES); found.length > 0; found = worklist.advance().instructions(VALUES)) {
-      for (let i = found.length - 1; i >= 0; i--) {
-        const inst = found[i];
-        if (!inst.op.isConstruct) {
-          if (editor.eraseIfUnused(inst)) progress = true;
-          continue;
-        }
-        if (inst.target.removeParams(isUnused)) progress = true;
-        for (const { join } of inst.regions) if (join?.removeParams(isUnused)) progress = true;
-      }
-    }
+    const visit = (inst: Instruction): void => {
+      if (inst.op.isConstruct ? eraseParams(inst) : editor.eraseIfUnused(inst)) progress = true;
+    };
+    do worklist.forEach(VALUES, visit);
+    while (worklist.isBehind && worklist.advance());
     return progress;
   },
 );
 
 const isUnused = (param: Param): boolean => !param.hasUses();
+
+function eraseParams({ target, regions }: Instruction): boolean {
+  let progress = target.removeParams(isUnused);
+  for (let i = 0; i < regions.length; i++) if (regions[i].join?.removeParams(isUnused)) progress = true;
+  return progress;
+}

@@ -33,7 +33,7 @@ import { modulePass } from '../pass.ts';
 import { isOfOneVector } from './composites/matrices.ts';
 import { coneOf, Packer } from './composites/packer.ts';
 
-const SUMS: Interest = { ops: opFlags([Op.FAdd, Op.Fma]), reach: 3 };
+const TERMS: Interest = { ops: opFlags([Op.FAdd, Op.Fma, Op.FMul, Op.FScale, Op.Extract, Op.Shuffle]), reach: 3 };
 
 export const matrixProducts = modulePass(
   {
@@ -43,9 +43,7 @@ export const matrixProducts = modulePass(
   ({ module, floatMode, worklist }) => {
     if (!isRelaxed(floatMode)) return false;
     const rewriter = new Rewriter(module);
-    for (const sum of worklist.instructions(SUMS)) {
-      if (!sum.isRemoved && isLoose(sum) && !isPartialSum(sum)) contract(sum, rewriter);
-    }
+    worklist.forEach(TERMS, (inst) => isSum(inst) && isLoose(inst) && !isPartialSum(inst) && contract(inst, rewriter));
     return rewriter.progress;
   },
 );

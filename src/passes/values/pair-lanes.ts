@@ -10,7 +10,7 @@
 import type { Instruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { Effect, opsWhere } from '../../ir/ops/op.ts';
+import { Effect, opFlags } from '../../ir/ops/op.ts';
 import { isBefore } from '../../ir/order.ts';
 import { freshMark, type Value } from '../../ir/value.ts';
 import type { Interest } from '../../ir/worklist.ts';
@@ -19,18 +19,13 @@ import { Draft, hasOneUser, markPlan, type Plan, Rewriter } from '../../simplify
 import { modulePass } from '../pass.ts';
 import { areAlike, Packer } from './composites/packer.ts';
 
-const EXTRACTS: Interest = { ops: opsWhere((op) => op === Op.Extract || op.lanewise), reach: 0 };
+const EXTRACTS: Interest = { ops: opFlags([Op.Extract]), reach: 0 };
 
 export const pairLanes = modulePass(
   { name: 'pair-lanes', summary: 'Does like scalar ops on the lanes of one vector as one vector op.' },
   ({ module, worklist }) => {
     const vectors = new Set<Value>();
-    for (const inst of worklist.instructions(EXTRACTS)) {
-      if (feedsOneOp(inst)) vectors.add(inst.operands[0]);
-      else if (inst.op.lanewise && inst.type.lanes === 1) {
-        for (const operand of inst.operands) if (feedsOneOp(operand)) vectors.add((operand as Instruction).operands[0]);
-      }
-    }
+    worklist.forEach(EXTRACTS, (inst) => feedsOneOp(inst) && vectors.add(inst.operands[0]));
     const rewriter = new Rewriter(module);
     for (const vector of vectors) {
       for (const group of groupsOn(vector)) {
@@ -43,8 +38,7 @@ export const pairLanes = modulePass(
 );
 
 /** Whether it is a lane of a vector that one scalar op reads, and nothing else. */
-function feedsOneOp(value: Value): boolean {
-  const inst = value as Instruction;
+function feedsOneOp(inst: Instruction): boolean {
   if (inst.op !== Op.Extract || inst.operands[0].type.kind !== 'vector' || !isTransparent(inst)) return false;
   const user = inst.firstUse?.user;
   if (user === undefined || user.type.lanes > 1 || !isLanewise(user) || !hasOneUser(inst)) return false;

@@ -24,7 +24,7 @@ import { Draft, markPlan, type Plan, Rewriter } from '../../simplify/draft.ts';
 import { modulePass } from '../pass.ts';
 import { columnOf, isOfOneVector, isSameMatrix, planColumn, transposed } from './composites/matrices.ts';
 
-const CONSTRUCTS: Interest = { ops: opFlags([Op.Construct]), reach: 2 };
+const COLUMNS: Interest = { ops: opFlags([Op.Construct, Op.Shuffle]), reach: 1 };
 
 export const submatrices = modulePass(
   {
@@ -33,9 +33,10 @@ export const submatrices = modulePass(
   },
   ({ module, floatMode, worklist }) => {
     const rewriter = new Rewriter(module);
-    const matrices = worklist
-      .instructions(CONSTRUCTS)
-      .filter((inst) => inst.type.kind === 'matrix' && isTransparent(inst));
+    const matrices: Instruction[] = [];
+    worklist.forEach(COLUMNS, (inst) => {
+      if (inst.op === Op.Construct && inst.type.kind === 'matrix' && isTransparent(inst)) matrices.push(inst);
+    });
     for (const matrix of matrices) if (matrix.hasUses()) widen(matrix, rewriter, isRelaxed(floatMode));
     return rewriter.progress;
   },

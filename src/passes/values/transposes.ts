@@ -45,8 +45,8 @@ export const transposes = modulePass(
     const rewriter = new Rewriter(module);
     const { constants } = module;
     const rows: Instruction[] = [];
-    for (const inst of worklist.instructions(MATRIX_READS)) {
-      if (inst.isRemoved || !isTransparent(inst)) continue;
+    worklist.forEach(MATRIX_READS, (inst) => {
+      if (!isTransparent(inst)) return;
       if (inst.op === Op.Construct && inst.type.kind === 'matrix') rebuildByRows(inst, rewriter);
       else if (isGather(inst)) {
         if (columnOf(traceLane(laneBehind(inst, 0, constants), constants)) && isRow(tracedLanes(inst, constants)))
@@ -55,7 +55,7 @@ export const transposes = modulePass(
         const plan = withoutTranspose(inst, mayReassociate(inst.flags, floatMode));
         if (plan !== undefined) rewriter.replace(inst, plan);
       }
-    }
+    });
     for (const inst of rows) if (!inst.isRemoved) rewriter.improve(inst, [asRow(tracedLanes(inst, constants)[0])]);
     return rewriter.progress;
   },

@@ -19,7 +19,7 @@ import * as Op from '../../ir/ops/index.ts';
 import { Effect, opsWhere } from '../../ir/ops/op.ts';
 import { allLanes, isDeclared } from '../../ir/pointers.ts';
 import { Flag, freshMark, type Value } from '../../ir/value.ts';
-import type { Interest } from '../../ir/worklist.ts';
+import type { Interest, Worklist } from '../../ir/worklist.ts';
 import {
   isGather,
   isTransparent,
@@ -45,7 +45,7 @@ export const undef = modulePass(
   ({ module, floatMode, worklist }, { fill, partialVectors }) => {
     const useNan =
       fill === 'nan' || (fill === 'auto' && floatMode === 'fast' && module.mayUse(Feature.NonFiniteConstants));
-    return new UndefResolver(module, useNan, partialVectors).run(worklist.instructions(USERS));
+    return new UndefResolver(module, useNan, partialVectors).run(worklist);
   },
 );
 
@@ -62,18 +62,18 @@ class UndefResolver {
     this.partialVectors = partialVectors;
   }
 
-  run(users: readonly Instruction[]): boolean {
+  run(worklist: Worklist): boolean {
     const gathers: Instruction[] = [];
-    for (const inst of users) {
-      if (inst.isRemoved || !isTransparent(inst) || inst.has(Flag.Volatile)) continue;
+    worklist.forEach(USERS, (inst) => {
+      if (!isTransparent(inst) || inst.has(Flag.Volatile)) return;
       if (inst.op === Op.Store) this.trimStore(inst);
-      else if (inst.op === Op.Select && this.dropSelect(inst)) continue;
+      else if (inst.op === Op.Select && this.dropSelect(inst)) return;
       else if (isArithmetic(inst)) this.fillOperands(inst);
       else if (isGather(inst)) {
         if (this.isWhollyUndefined(inst)) this.rewriter.replace(inst, this.constants.undef(inst.type));
         else if (this.partialVectors) gathers.push(inst);
       }
-    }
+    });
     // Last first, so that each gather's users have been judged.
     const onlyComputed = freshMark();
     for (const inst of gathers.reverse()) {

@@ -45,9 +45,9 @@ export const vectorize = modulePass(
     const rewriter = new Rewriter(module);
     const pending: Instruction[] = [];
     const consider = (inst: Instruction): void => {
-      if (inst.type.kind === 'vector' || inst.op === Op.Extract) pending.push(inst);
+      if (inst.type.kind === 'vector' || (inst.op === Op.Extract && isLanewise(inst.operands[0]))) pending.push(inst);
     };
-    worklist.instructions(LANES).forEach(consider);
+    worklist.forEach(LANES, consider);
     // Last first, so that a plan covers the largest tree. What it builds may be the root of another.
     rewriter.onBuild = consider;
     for (let inst = pending.pop(); inst !== undefined; inst = pending.pop()) {
@@ -64,9 +64,16 @@ const MAX_TREE_DEPTH = 3;
 
 function packLanes(root: Instruction, rewriter: Rewriter, mayRegroupSums: boolean): void {
   if (root.op === Op.Extract && !hasOneUser(root.operands[0])) return;
+  if (!root.operands.some(mayHoldWork)) return;
   const lanes = immediateLanes(root, rewriter.module.constants);
   if (lanes[0].source === root || !mayShareWork(lanes)) return;
   rewriter.improve(root, [new Packer(coneOf(root, rewriter), rewriter.module, mayRegroupSums).pack(lanes)]);
+}
+
+/** Whether an operand of a gather is, or is a lane of, an op that would die with it. */
+function mayHoldWork(operand: Value): boolean {
+  const source = operand.op === Op.Extract && operand.type.isScalar ? (operand as Instruction).operands[0] : operand;
+  return (isLanewise(source) || source.op === Op.Dot) && hasOneUser(source);
 }
 
 /** A quick test that spares most gathers the planning: two ops might merge, or another gather might cancel. */
@@ -105,7 +112,7 @@ function scaleInstead(splat: Instruction, rewriter: Rewriter): boolean {
 /** An op on splats is the splat of a scalar op. That is less work, so it is done even where it is no shorter. */
 function computeOneLane(inst: Instruction, rewriter: Rewriter): boolean {
   const { op, type, operands } = inst;
-  if (!operands.every((operand) => operand.type.lanes === 1 || isConstant(operand) || isGather(operand))) return false;
+  if (!operands.every(mayBeSplat)) return false;
   const { constants } = rewriter.module;
   const columns = operands.map((operand) => immediateLanes(operand, constants));
   if (!columns.every((lanes) => lanes.every((lane) => isSameLane(lane, lanes[0])))) return false;
@@ -116,6 +123,13 @@ function computeOneLane(inst: Instruction, rewriter: Rewriter): boolean {
   if (rewriter.savings(inst, plan) < (losesSplat ? -1 : 0)) return false;
   rewriter.replace(inst, plan);
   return true;
+}
+
+function mayBeSplat(value: Value): boolean {
+  if (!isGather(value)) return value.type.lanes === 1 || isConstant(value);
+  const { op, operands } = value;
+  if (op === Op.Construct) return operands[0].op === Op.Extract || operands[0] === operands[1];
+  return op === Op.Shuffle;
 }
 
 /** A tree of ops on vectors that were shuffled alike is that shuffle of the tree. */

@@ -19,11 +19,11 @@ import type { Visitor } from '../engine.ts';
 import { pathAlong } from '../memory-rewrites.ts';
 
 export const loadWidening: Visitor = {
-  ops: opFlags([Op.Load]),
+  ops: opFlags([Op.Load, Op.Access]),
   reach: 1,
   start({ module }) {
     const builder = new Builder(module);
-    return (load) => (load.type.isScalarOrVector ? widen(builder, load) : undefined);
+    return (inst) => (inst.op === Op.Load && inst.type.isScalarOrVector ? widen(builder, inst) : undefined);
   },
 };
 
