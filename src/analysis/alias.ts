@@ -54,11 +54,12 @@ export function isSharedBlock(variable: Value): boolean {
   return variable.type.mode === 'shared' && hasDecoration(held, 'Block');
 }
 
+const saysRestrict = (holder: Decorated): boolean => hasDecoration(holder, 'Restrict');
+
 function isRestrict(root: Value): boolean {
   if (root.op !== Op.Variable) return false;
-  const says = (holder: Decorated): boolean => hasDecoration(holder, 'Restrict');
   const { members } = root.type.element;
-  return says(root as Instruction) || (members.length > 0 && members.every(says));
+  return saysRestrict(root as Instruction) || (members.length > 0 && members.every(saysRestrict));
 }
 
 /** Whether two indices certainly differ: as `1` and `2` do, or `i` and `i + 1`. */

@@ -75,15 +75,14 @@ export function stepsOf(pointer: Value): readonly Value[] {
 
 /** The numbers that `steps` into `type` stand for, up to the first that is not a constant within range. */
 export function constantPrefix(type: Type, steps: readonly Value[]): number[] {
-  const indices: number[] = [];
-  let part = type;
-  for (const step of steps) {
-    const index = constantIndex(step);
+  const indices = new Array<number>(steps.length);
+  let count = 0;
+  for (let part = type; count < steps.length; part = part.part(indices[count++])) {
+    const index = constantIndex(steps[count]);
     if (index === undefined || index >= part.count) break;
-    indices.push(index);
-    part = part.part(index);
+    indices[count] = index;
   }
-  return indices;
+  return count === steps.length ? indices : indices.slice(0, count);
 }
 
 /** The declared type that `steps` into `type` lead to. */
@@ -216,7 +215,7 @@ export function isDeclared(pointer: Value, qualifier: DecorationKind): boolean {
   let root = rootOf(pointer);
   while (root.op === Op.PtrAccess) root = rootOf((root as Instruction).operands[0]);
   if (root.op === Op.Variable) {
-    for (const { kind } of (root as Instruction).decorations) if (kind === qualifier) return true;
+    if (hasDecoration(root as Instruction, qualifier)) return true;
   } else if (root.op === Op.Param && root.has(PARAM_QUALIFIERS.get(qualifier) ?? 0)) return true;
   return root.type.element.isAggregate && qualifiersWithin(root.type.element).has(qualifier);
 }

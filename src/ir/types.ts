@@ -253,7 +253,8 @@ export function withScalar(shape: Type, scalar: Type): Type {
 /** The declared type found by following literal indices, or undefined if one is out of range. */
 export function partAt(type: Type, indices: readonly number[]): Type | undefined {
   let part = type;
-  for (const index of indices) {
+  for (let i = 0; i < indices.length; i++) {
+    const index = indices[i];
     if (!part.isComposite || (index >= part.count && part.specLength === undefined)) return undefined;
     part = part.part(index);
   }

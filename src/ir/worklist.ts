@@ -64,9 +64,9 @@ export class Worklist {
     return region.changedAt > this.start.time;
   }
 
-  /** Whether the instruction itself has been placed, been given other operands or lost a use. */
-  hasEdited(inst: Instruction): boolean {
-    return inst.loggedAt > this.start.time;
+  /** Whether a construct, or anything in it, is new to the pass. */
+  hasChangedWithin(construct: Instruction): boolean {
+    return construct.loggedAt > this.start.time || construct.regions.some(this.hasChanged, this);
   }
 
   /** Whether the region has changed, and may have a construct. */

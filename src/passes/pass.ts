@@ -79,7 +79,9 @@ export function functionPass<Options extends PassOptions>(
 ): Pass<Options> {
   return modulePass(description, (turn, options) => {
     let progress = false;
-    for (const func of turn.module.functions) {
+    const { functions } = turn.module;
+    for (let i = 0; i < functions.length; i++) {
+      const func = functions[i];
       if (description.wakesOn !== undefined && !turn.worklist.hasChanged(func.body)) continue;
       if (run(func, turn, options)) progress = true;
     }

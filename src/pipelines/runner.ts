@@ -41,7 +41,7 @@ class Runner {
 
   sequence(pipeline: Pipeline, round: number): boolean {
     let progress = false;
-    for (const step of pipeline) if (this.step(step, round)) progress = true;
+    for (let i = 0; i < pipeline.length; i++) if (this.step(pipeline[i], round)) progress = true;
     return progress;
   }
 
@@ -73,8 +73,11 @@ class Runner {
     if (this.protection === undefined) this.settle();
     const worker = this.workerFor(step);
     if ((worker.woken & (step.pass.wakesOn ?? Wake.Anything)) === 0) return false;
-    if (this.observer.around === undefined) return this.run(step, worker);
-    return this.observer.around(step, () => this.run(step, worker));
+    return this.observer.around === undefined ? this.run(step, worker) : this.runObserved(step, worker);
+  }
+
+  private runObserved(step: PassStep, worker: Worker): boolean {
+    return this.observer.around?.(step, () => this.run(step, worker)) === true;
   }
 
   private run({ pass, options }: PassStep, worker: Worker): boolean {

@@ -46,7 +46,7 @@ export function markPlan(plan: Plan, mark: number): number {
   plan.mark = mark;
   if (!(plan instanceof Draft)) return 0;
   let drafts = 1;
-  for (const operand of plan.operands) drafts += markPlan(operand, mark);
+  for (let i = 0; i < plan.operands.length; i++) drafts += markPlan(plan.operands[i], mark);
   return drafts;
 }
 
@@ -87,10 +87,12 @@ export class Rewriter {
   /** `roots` and, up to about `limit`, the instructions that serve nothing else. Those marked `kept` stay. */
   dyingWith(roots: readonly Instruction[], kept: number, limit: number): Instruction[] {
     const dead = freshMark();
-    const dying = [...roots];
-    for (const root of roots) root.mark = dead;
+    const dying = roots.slice();
+    for (let i = 0; i < roots.length; i++) roots[i].mark = dead;
     for (let i = 0; i < dying.length && dying.length < limit; i++) {
-      for (const operand of dying[i].operands) {
+      const { operands } = dying[i];
+      for (let at = 0; at < operands.length; at++) {
+        const operand = operands[at];
         if (operand.mark === kept || operand.mark === dead || !this.module.editor.isDisposable(operand)) continue;
         if (!isUsedOnlyBy(operand, dead)) continue;
         operand.mark = dead;
@@ -132,8 +134,10 @@ export class Rewriter {
   }
 
   buildBefore(next: Instruction, plan: Plan, flags: number = next.flags & ARITHMETIC_FLAGS): Value {
-    if (!(plan instanceof Draft)) return plan;
-    if (plan.built !== undefined) return plan.built;
+    return plan instanceof Draft ? (plan.built ?? this.build(next, plan, flags)) : plan;
+  }
+
+  private build(next: Instruction, plan: Draft, flags: number): Instruction {
     const operands = plan.operands.map((operand) =>
       this.buildBefore(next, operand, stricterFlags(plan.flags ?? flags, flags)),
     );

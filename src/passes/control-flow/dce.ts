@@ -73,7 +73,7 @@ class Liveness {
 
   private traceParam({ join, index }: Param): void {
     this.need(join.owner);
-    for (const jump of join.jumps) this.need(jump.operands[index]);
+    for (let i = 0; i < join.jumps.length; i++) this.need(join.jumps[i].operands[index]);
   }
 
   private traceInstruction(inst: Instruction): void {

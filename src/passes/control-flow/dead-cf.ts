@@ -80,7 +80,7 @@ class Pruner {
 
   /** The region that can stand in the construct's place, if there is one. */
   private replacementFor(construct: Instruction): Region | undefined {
-    const [selector] = construct.operands;
+    const selector = construct.operands[0];
     if (construct.op === Op.Loop) return undefined;
     if (construct.op === Op.If) return isConstant(selector) ? takenRegion(construct, selector) : undefined;
     if (isConstant(selector) && !isBlock(construct)) this.keepSelectedCases(construct, selector);
@@ -91,13 +91,13 @@ class Pruner {
   private pruneConstruct(construct: Instruction, inContinuing: boolean): Instruction | undefined {
     const region = construct.region as Region;
     const isLoop = construct.op === Op.Loop;
-    const [body, continuing] = construct.regions;
-    for (const nested of construct.regions) this.prune(nested, inContinuing || (isLoop && nested === continuing));
+    const { regions } = construct;
+    for (let i = 0; i < regions.length; i++) this.prune(regions[i], inContinuing || (isLoop && i === 1));
     if (isLoop) this.resolveBackEdge(construct);
     const next = construct.next as Instruction;
-    const runsOnce = isLoop ? (continuing.join as Join).jumps.length === 0 : isBlock(construct);
+    const runsOnce = isLoop ? (regions[1].join as Join).jumps.length === 0 : isBlock(construct);
     if (runsOnce && hasNoEarlyExit(construct)) {
-      replaceWithRegion(construct, body);
+      replaceWithRegion(construct, regions[0]);
       this.progress = true;
       return next.isRemoved ? undefined : next;
     }

@@ -90,8 +90,7 @@ class Unroller {
   }
 
   private tryUnrolling(loop: Instruction): void {
-    const { worklist } = this;
-    if (!loop.regions.some((region) => worklist.hasChanged(region)) && !worklist.hasEdited(loop)) return;
+    if (!this.worklist.hasChangedWithin(loop)) return;
     const plan = planFor(loop, this.folder, this.options);
     if (plan === undefined) return;
     this.functionSize ??= countInstructions(this.func.body);

@@ -33,11 +33,14 @@ export const mergeArms = functionPass(
     const table = new ValueTable();
     let progress = false;
     for (const construct of worklist.constructsIn(func.body)) {
+      if (!worklist.hasChangedWithin(construct)) continue;
       if (construct.op === Op.If && hoistShared(construct, table)) progress = true;
       if (construct.op === Op.Loop || construct.exits.length < 2) continue;
       if (sinkStores(construct)) progress = true;
       // The iteration takes in the results that it adds.
-      for (const result of construct.results) if (sinkSources(construct, result, module.constants)) progress = true;
+      const { results } = construct;
+      for (let i = 0; i < results.length; i++)
+        if (sinkSources(construct, results[i], module.constants)) progress = true;
     }
     return progress;
   },
@@ -48,32 +51,30 @@ function hoistShared(branch: Instruction, table: ValueTable): boolean {
   const [whenTrue, whenFalse] = branch.regions;
   if (whenTrue.isEmpty || whenFalse.isEmpty) return false;
   let progress = false;
-  for (const inst of hoistable(whenTrue)) table.intern(inst);
-  for (const inst of hoistable(whenFalse)) {
+  forEachHoistable(whenTrue, (inst) => table.intern(inst));
+  if (table.size === 0) return false;
+  forEachHoistable(whenFalse, (inst) => {
     const twin = table.intern(inst);
-    if (twin.region === whenFalse) continue;
+    if (twin.region === whenFalse) return;
     twin.flags = stricterFlags(twin.flags, inst.flags);
     if (twin.region === whenTrue) twin.moveBefore(branch);
     inst.replaceWith(twin);
     progress = true;
-  }
+  });
   table.truncate(0);
   return progress;
 }
 
-/** The instructions that would do the same at the start of their arm. */
-function hoistable(arm: Region): Instruction[] {
-  const found: Instruction[] = [];
+/** Visits the instructions that would do the same at the start of their arm. */
+function forEachHoistable(arm: Region, visit: (inst: Instruction) => unknown): void {
   let mayHaveLeft = false;
   let mayHaveWritten = false;
   for (let inst = arm.first; inst !== undefined; inst = inst.next) {
-    if (mayHaveLeft ? isSpeculatable(inst) : isMovable(inst) || (!mayHaveWritten && isPlain(inst, Op.Load))) {
-      if (!needsUniformIndex(inst)) found.push(inst);
-    }
+    const mayMove = mayHaveLeft ? isSpeculatable(inst) : isMovable(inst) || (!mayHaveWritten && isPlain(inst, Op.Load));
     mayHaveLeft ||= inst.op.isConstruct || inst.op.has(Effect.Kills);
     mayHaveWritten ||= hasSideEffects(inst);
+    if (mayMove && !needsUniformIndex(inst)) visit(inst);
   }
-  return found;
 }
 
 function isPlain(inst: Instruction, op: OpInfo): boolean {
@@ -81,16 +82,25 @@ function isPlain(inst: Instruction, op: OpInfo): boolean {
   return !isDeclared(inst.operands[0], 'Volatile');
 }
 
+/** The last instruction with an effect, if that is a store that may move. */
+function storeBefore(cursor: Instruction): Instruction | undefined {
+  let inst = cursor.previous;
+  while (inst !== undefined && isRepeatable(inst)) inst = inst.previous;
+  return inst !== undefined && isPlain(inst, Op.Store) && !needsUniformIndex(inst) ? inst : undefined;
+}
+
+const followsStore = (exit: Instruction): boolean => storeBefore(exit) !== undefined;
+
 /** From the last store before each exit backwards, for as long as they match. */
 function sinkStores(construct: Instruction): boolean {
   const { exits } = construct;
+  if (!exits.every(followsStore)) return false;
   const cursors = [...exits];
   for (let progress = false; ; progress = true) {
     const stores: Instruction[] = [];
     for (const [index, cursor] of cursors.entries()) {
-      let inst = cursor.previous;
-      while (inst !== undefined && isRepeatable(inst)) inst = inst.previous;
-      if (inst === undefined || !isPlain(inst, Op.Store) || needsUniformIndex(inst)) return progress;
+      const inst = storeBefore(cursor);
+      if (inst === undefined) return progress;
       stores.push(inst);
       cursors[index] = inst.next as Instruction;
     }
@@ -99,14 +109,15 @@ function sinkStores(construct: Instruction): boolean {
 }
 
 function sinkSources(construct: Instruction, result: Param, constants: ConstantPool): boolean {
+  const { exits } = construct;
   if (!result.hasUses()) return false;
-  const sources: Instruction[] = [];
-  for (const exit of construct.exits) {
-    const source = exit.operands[result.index];
-    if (!isInstruction(source) || source.region !== exit.region || !source.hasOneUse()) return false;
-    if (source.op.evaluator === undefined || !isMovable(source)) return false;
-    sources.push(source);
+  for (let i = 0; i < exits.length; i++) {
+    const source = exits[i].operands[result.index];
+    if (source.op !== exits[0].operands[result.index].op || source.op.evaluator === undefined) return false;
+    if (!isInstruction(source) || source.region !== exits[i].region || !source.hasOneUse() || !isMovable(source))
+      return false;
   }
+  const sources = exits.map(({ operands }) => operands[result.index] as Instruction);
   if (!sink(construct, sources)) return false;
   for (const source of sources) source.replaceUsesWith(constants.undef(result.type));
   result.replaceUsesWith(sources[0]);

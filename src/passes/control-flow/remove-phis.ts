@@ -18,6 +18,9 @@ import * as Op from '../../ir/ops/index.ts';
 import { freshMark, stricterFlags, type Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 
+/** So few are compared each with each. */
+const FEW_PARAMS = 24;
+
 export const removePhis = functionPass(
   {
     name: 'remove-phis',
@@ -27,7 +30,8 @@ export const removePhis = functionPass(
   (func, { module, worklist }) => {
     // A set visits what is added during the iteration, a join that was deleted from it included.
     const pending = new Set<Join>();
-    for (const construct of worklist.constructsIn(func.body)) collectJoins(construct, pending);
+    for (const construct of worklist.constructsIn(func.body))
+      if (worklist.hasChangedWithin(construct)) collectJoins(construct, pending);
     let progress = false;
     for (const join of pending) {
       pending.delete(join);
@@ -38,16 +42,21 @@ export const removePhis = functionPass(
 );
 
 function collectJoins({ regions, target }: Instruction, joins: Set<Join>): void {
-  for (const { join } of regions) if (join !== undefined && join.params.length > 0) joins.add(join);
+  for (let i = 0; i < regions.length; i++) {
+    const { join } = regions[i];
+    if (join !== undefined && join.params.length > 0) joins.add(join);
+  }
   if (target.params.length > 0) joins.add(target);
 }
 
 function simplifyJoin(join: Join, pending: Set<Join>, constants: ConstantPool): boolean {
   const replaced = freshMark();
-  const byHash = join.params.length > 1 ? new Map<number, Param>() : undefined;
+  const { params } = join;
+  const byHash = params.length > FEW_PARAMS ? new Map<number, Param>() : undefined;
   let progress = false;
-  for (const param of join.params) {
-    const value = onlySource(param, constants) ?? (byHash && earlierTwin(param, byHash));
+  for (let i = 0; i < params.length; i++) {
+    const param = params[i];
+    const value = onlySource(param, constants) ?? earlierTwin(param, byHash, replaced);
     if (value === undefined) continue;
     for (let use = param.firstUse; use !== undefined; use = use.next) {
       if (use.user.op.isJump) pending.add(use.user.target);
@@ -56,13 +65,16 @@ function simplifyJoin(join: Join, pending: Set<Join>, constants: ConstantPool): 
     param.mark = replaced;
     progress = true;
   }
-  return progress && join.removeParams((param) => param.mark === replaced);
+  return progress && removeMarked(join, replaced);
 }
+
+const removeMarked = (join: Join, mark: number): boolean => join.removeParams((param) => param.mark === mark);
 
 function onlySource(param: Param, constants: ConstantPool): Value | undefined {
   let source: Value | undefined;
-  for (const jump of param.join.jumps) {
-    const value = jump.operands[param.index];
+  const { jumps } = param.join;
+  for (let i = 0; i < jumps.length; i++) {
+    const value = jumps[i].operands[param.index];
     if (value === source || value === param || value.op === Op.Undef) continue;
     if (source !== undefined) return undefined;
     source = value;
@@ -78,17 +90,32 @@ function isVisibleAt(join: Join, value: Value): boolean {
   return !construct.encloses(value);
 }
 
-function earlierTwin(param: Param, byHash: Map<number, Param>): Param | undefined {
+function earlierTwin(param: Param, byHash: Map<number, Param> | undefined, replaced: number): Param | undefined {
+  const twin = byHash === undefined ? findTwin(param, replaced) : lookUpTwin(param, byHash);
+  if (twin !== undefined) twin.flags = stricterFlags(twin.flags, param.flags);
+  return twin;
+}
+
+function findTwin(param: Param, replaced: number): Param | undefined {
+  const { params } = param.join;
+  for (let i = 0; i < param.index; i++)
+    if (params[i].mark !== replaced && haveSameSources(params[i], param)) return params[i];
+  return undefined;
+}
+
+function lookUpTwin(param: Param, byHash: Map<number, Param>): Param | undefined {
   const { jumps } = param.join;
   let hash = 0;
-  for (const jump of jumps) hash = mix(hash, jump.operands[param.index].id);
+  for (let i = 0; i < jumps.length; i++) hash = mix(hash, jumps[i].operands[param.index].id);
   // Colliding params take the next free key, so the result does not depend on the ids.
-  for (let twin = byHash.get(hash); twin !== undefined; twin = byHash.get(++hash)) {
-    const { index } = twin;
-    if (!jumps.every((jump) => jump.operands[index] === jump.operands[param.index])) continue;
-    twin.flags = stricterFlags(twin.flags, param.flags);
-    return twin;
-  }
+  for (let twin = byHash.get(hash); twin !== undefined; twin = byHash.get(++hash))
+    if (haveSameSources(twin, param)) return twin;
   byHash.set(hash, param);
   return undefined;
+}
+
+function haveSameSources(a: Param, b: Param): boolean {
+  const { jumps } = a.join;
+  for (let i = 0; i < jumps.length; i++) if (jumps[i].operands[a.index] !== jumps[i].operands[b.index]) return false;
+  return true;
 }

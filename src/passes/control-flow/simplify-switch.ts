@@ -32,7 +32,9 @@ export const simplifySwitch = functionPass(
   },
   (func, { module, worklist }) => {
     const builder = new Builder(module);
-    const switches = worklist.constructsIn(func.body).filter((inst) => inst.op === Op.Switch && !isBlock(inst));
+    const switches = worklist
+      .constructsIn(func.body)
+      .filter((inst) => inst.op === Op.Switch && !isBlock(inst) && worklist.hasChangedWithin(inst));
     return switches.filter((construct) => simplify(construct, builder)).length > 0;
   },
 );
@@ -98,8 +100,9 @@ function hashOf(region: Region): number {
   let hash = 0;
   for (let inst = region.first; inst !== undefined; inst = inst.next) {
     hash = mix(hash, inst.op.code);
-    for (const operand of inst.operands) if (regionOf(operand) !== region) hash = mix(hash, operand.id);
-    for (const literal of inst.literals) hash = mix(hash, literal);
+    const { operands, literals } = inst;
+    for (let i = 0; i < operands.length; i++) if (regionOf(operands[i]) !== region) hash = mix(hash, operands[i].id);
+    hash = literals.reduce(mix, hash);
   }
   return hash;
 }

@@ -18,40 +18,41 @@ export interface Block {
   readonly preheader: Block | undefined;
 }
 
-/** It stays true as long as no construct changes, and instructions are placed through it. */
+/** It stays true as long as no construct changes, and instructions are placed through it. Uses `Value.mark`. */
 export class Blocks {
   /** In the order in which they first stood. */
   readonly instructions: Instruction[] = [];
-  private readonly homes = new Map<Instruction, Block>();
-  private count = 0;
+  private readonly blocks: Block[] = [];
 
   constructor(func: Func) {
     this.scan(func.body, undefined, undefined);
   }
 
   of(inst: Instruction): Block {
-    return this.homes.get(inst.host) as Block;
+    return this.blocks[~inst.host.mark];
   }
 
   placeAtStart(inst: Instruction, block: Block): void {
     block.region.insert(inst, block.after === undefined ? block.region.first : block.after.next);
-    this.homes.set(inst, block);
+    inst.mark = ~block.index;
   }
 
   placeBefore(inst: Instruction, next: Instruction): void {
     inst.moveBefore(next);
-    this.homes.set(inst, this.of(next));
+    inst.mark = next.host.mark;
   }
 
   private scan(region: Region, parent: Block | undefined, preheader: Block | undefined): void {
     const depth = parent === undefined ? 0 : parent.depth + 1;
-    let block: Block = { region, after: undefined, parent, index: this.count++, depth, preheader };
+    let block: Block = { region, after: undefined, parent, index: this.blocks.length, depth, preheader };
+    this.blocks.push(block);
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       this.instructions.push(inst);
-      this.homes.set(inst, block);
+      inst.mark = ~block.index;
       if (!inst.op.isConstruct) continue;
       for (const nested of inst.regions) this.scan(nested, block, inst.op === Op.Loop ? block : preheader);
-      block = { region, after: inst, parent, index: this.count++, depth, preheader };
+      block = { region, after: inst, parent, index: this.blocks.length, depth, preheader };
+      this.blocks.push(block);
     }
   }
 }

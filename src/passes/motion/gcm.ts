@@ -32,7 +32,8 @@ export const gcm = functionPass(
     const blocks = new Blocks(func);
     const table = valueNumber ? new ValueTable() : undefined;
     let progress = false;
-    for (const inst of blocks.instructions) {
+    for (let i = 0; i < blocks.instructions.length; i++) {
+      const inst = blocks.instructions[i];
       if (!isSpeculatable(inst)) continue;
       if (leaveLoops(inst, blocks, module.globals)) progress = true;
       if (table === undefined || inst.op.expensive) continue;

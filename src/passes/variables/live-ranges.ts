@@ -8,6 +8,7 @@
  * top of the function; without ranges, each would get a param at every construct around it.
  */
 
+import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -16,11 +17,14 @@ import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
 
 /** The joins that each variable needs a param at. The variables are only loaded and stored. */
-export function joinsNeeded(body: Region, variables: readonly Instruction[]): Map<Instruction, Join[]> {
+export function joinsNeeded(body: Region, variables: readonly Instruction[]): Map<Instruction, readonly Join[]> {
   const finder = new RangeFinder(variables);
   finder.visitRegion(body, undefined);
   return new Map(variables.map((variable) => [variable, joinsIn(finder.ranges.get(variable) as Range)]));
 }
+
+/** After every position. */
+const NEVER = 2 ** 30;
 
 interface Scope {
   readonly construct: Instruction;
@@ -46,10 +50,11 @@ interface Range {
   start: number;
   lastLoad: number;
   lastLoadScope: Scope | undefined;
-  readonly storeScopes: Scope[];
+  storeScopes: Scope[];
 }
 
-function joinsIn(range: Range): Join[] {
+function joinsIn(range: Range): readonly Join[] {
+  if (range.storeScopes.length === 0) return NONE;
   let end = range.lastLoad;
   for (let scope = range.lastLoadScope; scope !== undefined && scope.start >= range.start; scope = scope.parent) {
     if (scope.construct.op === Op.Loop) end = scope.end;
@@ -75,9 +80,9 @@ class RangeFinder {
 
   constructor(variables: readonly Instruction[]) {
     for (const variable of variables) {
-      const lanes: Lane[] = [];
-      for (let i = variable.type.element.lanes; i > 0; i--) lanes.push({ storedAt: 0 });
-      this.ranges.set(variable, { lanes, start: Infinity, lastLoad: 0, lastLoadScope: undefined, storeScopes: [] });
+      const lanes = new Array<Lane>(variable.type.element.lanes);
+      for (let i = 0; i < lanes.length; i++) lanes[i] = { storedAt: 0 };
+      this.ranges.set(variable, { lanes, start: NEVER, lastLoad: 0, lastLoadScope: undefined, storeScopes: [] });
     }
   }
 
@@ -95,7 +100,8 @@ class RangeFinder {
   }
 
   private visitDeclaration(variable: Instruction): void {
-    for (const lane of this.ranges.get(variable)?.lanes ?? []) lane.storedAt = this.position;
+    const lanes = this.ranges.get(variable)?.lanes ?? NONE;
+    for (let i = 0; i < lanes.length; i++) lanes[i].storedAt = this.position;
   }
 
   private visitAccess(access: Instruction, scope: Scope | undefined): void {
@@ -114,7 +120,9 @@ class RangeFinder {
     } else {
       const mask = pointer === root ? writeMask(access) : lane === undefined ? 0 : 1 << lane;
       for (let i = 0; i < lanes.length; i++) if (mask & (1 << i)) this.assign(lanes[i], this.position);
-      if (scope !== undefined) range.storeScopes.push(scope);
+      if (scope === undefined || range.storeScopes.at(-1) === scope) return;
+      if (range.storeScopes.length === 0) range.storeScopes = [scope];
+      else range.storeScopes.push(scope);
     }
   }
 
@@ -137,7 +145,8 @@ class RangeFinder {
     scope.end = this.position++;
     scope.joins.push({ join: construct.target, position: this.position });
     // A construct that stores on every way out acts as one store, at its start.
-    for (const lane of scope.assigned ?? []) this.assign(lane, scope.start);
+    const assigned = scope.assigned ?? NONE;
+    for (let i = 0; i < assigned.length; i++) this.assign(assigned[i], scope.start);
   }
 
   private visitJump(jump: Instruction): void {

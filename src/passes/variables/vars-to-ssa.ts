@@ -46,8 +46,8 @@ function promote(body: Region, locals: readonly Instruction[], builder: Builder)
     const accesses = accessesOf(variable);
     if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
     candidates.push(variable);
-    for (const access of accesses) {
-      if (access.op !== Op.Copy || access.isRemoved) continue;
+    for (const access of accesses.some(isCopy) ? accesses.filter(isCopy) : NONE) {
+      if (access.isRemoved) continue;
       expandCopy(builder, access);
       progress = true;
     }
@@ -60,6 +60,8 @@ function promote(body: Region, locals: readonly Instruction[], builder: Builder)
   }
   return renamer.promote(body) || progress;
 }
+
+const isCopy = ({ op }: Instruction): boolean => op === Op.Copy;
 
 /** Whether an access can be done on a value. */
 function isStatic(access: Instruction): boolean {
@@ -127,11 +129,13 @@ class Renamer {
   }
 
   private feed(jump: Instruction): void {
-    for (const { slot } of this.merges.get(jump.target) ?? NONE) jump.appendOperand(slot.value);
+    const merges = this.merges.get(jump.target);
+    if (merges !== undefined) for (let i = 0; i < merges.length; i++) jump.appendOperand(merges[i].slot.value);
   }
 
   private arriveAt(join: Join | undefined): void {
-    if (join !== undefined) for (const { slot, param } of this.merges.get(join) ?? NONE) this.assign(slot, param);
+    const merges = join && this.merges.get(join);
+    if (merges !== undefined) for (let i = 0; i < merges.length; i++) this.assign(merges[i].slot, merges[i].param);
   }
 
   private visitAccess(access: Instruction): void {

@@ -4,10 +4,21 @@ import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { vectorOf } from '../../ir/types.ts';
 import { Draft, type Plan } from '../draft.ts';
-import { isSameLane, isSameSource, isUndefined, type PlannedLane, scalarLane, sourceType, WHOLE } from './lanes.ts';
+import {
+  isOneLane,
+  isSameLane,
+  isSameSource,
+  isUndefined,
+  type PlannedLane,
+  scalarLane,
+  sourceType,
+  WHOLE,
+} from './lanes.ts';
 
+/** The cost of one instruction. */
+const UNIT = 5;
 /** Using an `extract` that is already there is not quite free: it might have died otherwise. */
-const REUSE = 0.6;
+const REUSE = 3;
 
 interface Offer {
   readonly plan: Plan;
@@ -28,15 +39,16 @@ function cheapest(lanes: readonly PlannedLane[], constants: ConstantPool): Offer
   const misplaced = sourceType(first).lanes === lanes.length ? countMisplaced(lanes, first) : lanes.length;
   if (misplaced === 0) return asSource(first);
   if (isConcatenation(lanes)) return asConstruct(lanes, constants);
-  const scalarAt = lanes.findLastIndex(isComputedScalar);
   if (misplaced === 1) {
-    const at = lanes.findIndex((lane, index) => isMisplaced(lane, index, first));
+    let at = 0;
+    while (!isMisplaced(lanes[at], at, first)) at++;
     if (!isInVector(lanes[at])) return asInsert(lanes, at, constants);
   }
   const shuffle = asShuffle(lanes, first, constants);
-  if (shuffle !== undefined && shuffle.cost <= 1) return shuffle;
+  if (shuffle !== undefined && shuffle.cost <= UNIT) return shuffle;
   let best = asConstruct(lanes, constants);
-  if (scalarAt >= 0 && best.cost > 2) best = cheaper(best, asInsert(lanes, scalarAt, constants));
+  const scalarAt = lanes.findLastIndex(isComputedScalar);
+  if (scalarAt >= 0 && best.cost > 2 * UNIT) best = cheaper(best, asInsert(lanes, scalarAt, constants));
   return shuffle === undefined ? best : cheaper(best, shuffle);
 }
 
@@ -81,36 +93,42 @@ function isInPlace(lanes: readonly PlannedLane[], start: number, member: Planned
 
 function asSource(lane: PlannedLane): Offer {
   if (lane.path.length === 0) return { plan: lane.source, cost: 0 };
-  return { plan: new Draft(Op.Extract, sourceType(lane), [lane.source], lane.path), cost: 1 };
+  return { plan: new Draft(Op.Extract, sourceType(lane), [lane.source], lane.path), cost: UNIT };
 }
 
 function asScalar(lane: PlannedLane): Offer {
   if (!isInVector(lane)) return asSource(lane);
   if (lane.extract !== undefined && !lane.extract.isRemoved) return { plan: lane.extract, cost: REUSE };
-  return { plan: new Draft(Op.Extract, sourceType(lane).scalar, [lane.source], [...lane.path, lane.index]), cost: 1 };
+  const path = lane.path.length === 0 ? [lane.index] : [...lane.path, lane.index];
+  return { plan: new Draft(Op.Extract, sourceType(lane).scalar, [lane.source], path), cost: UNIT };
 }
 
+const planOf = ({ plan }: Offer): Plan => plan;
+
 function combine(op: OpInfo, lanes: readonly PlannedLane[], offers: readonly Offer[], literals?: number[]): Offer {
-  const operands: Plan[] = [];
-  let cost = 1;
-  for (const offer of offers) {
-    if (!operands.includes(offer.plan)) cost += offer.cost;
-    operands.push(offer.plan);
-  }
+  const operands = offers.map(planOf);
+  let cost = UNIT;
+  for (let i = 0; i < offers.length; i++) if (operands.indexOf(operands[i]) === i) cost += offers[i].cost;
   return { plan: new Draft(op, vectorOf(operands[0].type.scalar, lanes.length), operands, literals), cost };
 }
 
 function asConstruct(lanes: readonly PlannedLane[], constants: ConstantPool): Offer {
-  const parts: Offer[] = [];
-  const scalars: Offer[] = [];
-  for (let at = 0; at < lanes.length; at += parts[parts.length - 1].plan.type.lanes) {
-    const lane = lanes[at];
-    const part = isInVector(lane) ? asRun(lanes, at, constants) : undefined;
-    if (part === undefined)
-      scalars[at] = scalars[lanes.findIndex((other) => isSameLane(other, lane))] ?? asScalar(lane);
-    parts.push(part ?? scalars[at]);
+  const parts = new Array<Offer>(lanes.length);
+  let count = 0;
+  for (let at = 0; at < lanes.length; at += parts[count++].plan.type.lanes) {
+    const run = isInVector(lanes[at]) ? asRun(lanes, at, constants) : undefined;
+    parts[count] = run ?? earlierScalar(lanes, at, parts) ?? asScalar(lanes[at]);
   }
+  parts.length = count;
   return combine(Op.Construct, lanes, parts);
+}
+
+/** Among the parts that make up the lanes before `at`, one that is the lane at `at`. */
+function earlierScalar(lanes: readonly PlannedLane[], at: number, parts: readonly Offer[]): Offer | undefined {
+  for (let start = 0, i = 0; start < at; start += parts[i++].plan.type.lanes) {
+    if (parts[i].plan.type.isScalar && isSameLane(lanes[start], lanes[at])) return parts[i];
+  }
+  return undefined;
 }
 
 /** The lanes from `start` on as one operand of a construct, where that beats listing them. */
@@ -118,9 +136,9 @@ function asRun(lanes: readonly PlannedLane[], start: number, constants: Constant
   if (isInPlace(lanes, start, lanes[start])) return asSource(lanes[start]);
   let end = start + 1;
   while (end < lanes.length && isInVector(lanes[end]) && !isInPlace(lanes, end, lanes[end])) end++;
+  if (end - start === 1 || end - start === lanes.length) return undefined;
   const run = lanes.slice(start, end);
-  if (run.length === 1 || run.length === lanes.length || run.every((lane) => isSameLane(lane, run[0])))
-    return undefined;
+  if (isOneLane(run)) return undefined;
   const offer = cheapest(run, constants);
   return offer.cost < run.length * REUSE ? offer : undefined;
 }
@@ -134,18 +152,36 @@ function asInsert(lanes: readonly PlannedLane[], at: number, constants: Constant
 
 /** The vector that `first` is a lane of, shuffled with one that holds all the rest. */
 function asShuffle(lanes: readonly PlannedLane[], first: PlannedLane, constants: ConstantPool): Offer | undefined {
+  const others = lanesOutside(lanes, first);
+  const isOneSource = others.every(isInVector) && countOutside(others, others[0]) === 0;
+  if (!isOneSource && others.length === 1 && !isKnown(others[0])) return undefined;
   const left = asSource(first);
-  const rest = lanes.filter((lane) => !isUndefined(lane) && !isSameSource(lane, first));
-  const isOneSource = rest.every((lane) => isInVector(lane) && isSameSource(lane, rest[0]));
-  if (!isOneSource && rest.length === 1) {
-    if (!isKnown(rest[0])) return undefined;
-    rest.push(rest[0]);
+  let right = left;
+  if (!isOneSource) right = cheapest(others.length === 1 ? [others[0], others[0]] : others, constants);
+  else if (others.length > 0) right = asSource(others[0]);
+  const indices = new Array<number>(lanes.length);
+  for (let i = 0; i < lanes.length; i++) {
+    const lane = lanes[i];
+    if (isUndefined(lane)) indices[i] = Op.UNDEFINED_LANE;
+    else if (isSameSource(lane, first)) indices[i] = lane.index;
+    else indices[i] = left.plan.type.lanes + (isOneSource ? lane.index : others.indexOf(lane));
   }
-  const right = rest.length === 0 ? left : isOneSource ? asSource(rest[0]) : cheapest(rest, constants);
-  const indices = lanes.map((lane) => {
-    if (isUndefined(lane)) return Op.UNDEFINED_LANE;
-    if (isSameSource(lane, first)) return lane.index;
-    return left.plan.type.lanes + (isOneSource ? lane.index : rest.indexOf(lane));
-  });
   return combine(Op.Shuffle, lanes, [left, right], indices);
+}
+
+function isOutside(lane: PlannedLane, member: PlannedLane): boolean {
+  return !isUndefined(lane) && !isSameSource(lane, member);
+}
+
+function countOutside(lanes: readonly PlannedLane[], member: PlannedLane): number {
+  let count = 0;
+  for (let i = 0; i < lanes.length; i++) if (isOutside(lanes[i], member)) count++;
+  return count;
+}
+
+/** The defined lanes that are not of the vector that `member` is a lane of. */
+function lanesOutside(lanes: readonly PlannedLane[], member: PlannedLane): PlannedLane[] {
+  const others = new Array<PlannedLane>(countOutside(lanes, member));
+  for (let i = 0, count = 0; count < others.length; i++) if (isOutside(lanes[i], member)) others[count++] = lanes[i];
+  return others;
 }

@@ -51,6 +51,11 @@ export function areSameLanes(a: readonly Lane[], b: readonly Lane[]): boolean {
   return sameItems(a, b, isSameLane);
 }
 
+export function isOneLane(lanes: readonly PlannedLane[]): boolean {
+  for (let i = 1; i < lanes.length; i++) if (!isSameLane(lanes[i], lanes[0])) return false;
+  return true;
+}
+
 export function sourceType({ source, path }: PlannedLane): Type {
   return path.length === 0 ? source.type : (partAt(source.type, path) as Type).signless;
 }
@@ -82,9 +87,9 @@ export function isLanewise(value: Value): boolean {
 
 /** The lanes that a value names itself: for a gather those of its operands, and for an extract the one that it takes. */
 export function immediateLanes(value: Value, constants: ConstantPool): Lane[] {
-  const lanes: Lane[] = [];
-  if (isGather(value)) for (let i = 0; i < value.type.lanes; i++) lanes.push(laneBehind(value, i, constants));
-  else for (let i = 0; i < value.type.lanes; i++) lanes.push(laneOf(value, i, constants));
+  const lanes = new Array<Lane>(value.type.lanes);
+  for (let i = 0; i < lanes.length; i++)
+    lanes[i] = isGather(value) ? laneBehind(value, i, constants) : laneOf(value, i, constants);
   return lanes;
 }
 

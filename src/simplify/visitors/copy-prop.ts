@@ -146,10 +146,14 @@ function isPlain({ op, operands, literals }: Instruction): boolean {
   if (operands.some(isConstant)) return op === Op.Insert && !isConstant(operands[0]) && operands[1].op !== Op.Undef;
   if (op === Op.Insert) return true;
   const { lanes } = operands[0].type;
-  const fromFirst = literals.filter((lane) => lane < lanes).length;
-  if (literals.includes(Op.UNDEFINED_LANE)) return false;
-  if (operands[0] !== operands[1]) return fromFirst > 0 && fromFirst < literals.length;
-  return literals.length !== lanes || literals.some((lane, index) => lane % lanes !== index);
+  let fromFirst = 0;
+  let isInPlace = literals.length === lanes;
+  for (let i = 0; i < literals.length; i++) {
+    if (literals[i] === Op.UNDEFINED_LANE) return false;
+    if (literals[i] < lanes) fromFirst++;
+    if (literals[i] % lanes !== i) isInPlace = false;
+  }
+  return operands[0] === operands[1] ? !isInPlace : fromFirst > 0 && fromFirst < literals.length;
 }
 
 /** Whether a plan is no longer than the gather, and does without one of its operands. */

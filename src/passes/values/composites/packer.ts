@@ -1,5 +1,7 @@
 /** Plans a vector whose lanes are computed one by one, as vector ops on vectors of their operands. */
+
 import type { ConstantPool } from '../../../ir/constants.ts';
+import { NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { type Module, SPIRV_1_4 } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -52,13 +54,13 @@ export class Packer {
   }
 
   pack(wanted: readonly Lane[]): Plan {
-    const lanes = wanted.map((lane) => this.trace(lane));
-    const known = this.packed.find((other) => areSameLanes(other.lanes, lanes));
-    if (known !== undefined) return known.plan;
+    const lanes = wanted.map(this.trace, this);
+    const { packed } = this;
+    for (let i = 0; i < packed.length; i++) if (areSameLanes(packed[i].lanes, lanes)) return packed[i].plan;
     const gathered = gather(lanes, this.constants);
     const computed = this.groups++ < MAX_GROUPS ? this.computeSome(lanes) : undefined;
     const plan = computed !== undefined && this.costsLess(computed, gathered) ? computed : gathered;
-    this.packed.push({ lanes, plan });
+    packed.push({ lanes, plan });
     return plan;
   }
 
@@ -78,16 +80,21 @@ export class Packer {
     if (plan.mark === counted || !(plan instanceof Draft || this.cone.has(plan))) return 0;
     plan.mark = counted;
     let cost = 1;
-    for (const operand of (plan as Draft | Instruction).operands) cost += this.costOf(operand, counted);
+    const { operands } = plan as Draft | Instruction;
+    for (let i = 0; i < operands.length; i++) cost += this.costOf(operands[i], counted);
     return cost;
   }
 
   /** Computes the largest group of like lanes at once, and gathers it with the others. */
   private computeSome(lanes: readonly Lane[]): Plan | undefined {
     const group = this.largestGroup(lanes);
-    const defined = lanes.filter((lane) => !isUndefined(lane)).length;
     if (group.length === 0 || (group.length === 1 && producerOf(group[0]).type.lanes === 1)) return undefined;
+    return group === lanes && group[0].source.op !== Op.Dot ? this.computeAll(group) : this.computeAmong(lanes, group);
+  }
+
+  private computeAmong(lanes: readonly Lane[], group: readonly Lane[]): Plan | undefined {
     const { op } = producerOf(group[0]);
+    const defined = lanes.length - lanes.filter(isUndefined).length;
     if (op === Op.Dot && sharedOperand(group.map(producerOf)) === undefined) return undefined;
     const mayPad = op !== Op.Dot && !op.expensive && !op.has(Effect.MayFault);
     if (group.length === lanes.length || (group.length === defined && mayPad)) return this.compute(lanes, group);
@@ -99,16 +106,16 @@ export class Packer {
     return gather(sources, this.constants);
   }
 
-  private largestGroup(lanes: readonly Lane[]): Lane[] {
-    const candidates = lanes.filter(
-      (lane, index) => this.isComputable(lane) && lanes.findIndex((other) => isSameLane(other, lane)) === index,
-    );
-    let largest: Lane[] = [];
-    for (const leader of candidates) {
-      const group = candidates.filter((lane) => areAlike(producerOf(leader), producerOf(lane)));
-      if (group.length > largest.length) largest = group;
+  private largestGroup(lanes: readonly Lane[]): readonly Lane[] {
+    let candidates = 0;
+    for (let i = 0; i < lanes.length; i++)
+      if (this.isComputable(lanes[i]) && isFirstMention(lanes, i)) candidates |= 1 << i;
+    let largest = 0;
+    for (let leader = 0; candidates >> leader !== 0; leader++) {
+      const group = candidates & (1 << leader) ? alikeAmong(lanes, candidates, lanes[leader]) : 0;
+      if (sizeOf(group) > sizeOf(largest)) largest = group;
     }
-    return largest;
+    return sizeOf(largest) === lanes.length ? lanes : largest === 0 ? NONE : chosen(lanes, largest);
   }
 
   private isComputable({ source, path }: Lane): boolean {
@@ -126,7 +133,9 @@ export class Packer {
     if (op === Op.Dot) return new Draft(Op.VecMat, type, vectorAndMatrix(group.map(producerOf))).withFlags(flags);
 
     const model = this.operandLanes(group[0]);
-    const rows = lanes.map((lane) => (isUndefined(lane) ? undefined : aligned(op, this.operandLanes(lane), model)));
+    const rows = lanes.map((lane) =>
+      isUndefined(lane) ? undefined : lane === group[0] ? model : aligned(op, this.operandLanes(lane), model),
+    );
     const columns = model.map((_, index) =>
       rows.map((row) => row?.[index] ?? scalarLane(this.constants.undef(leader.operands[index].type.scalar))),
     );
@@ -137,7 +146,10 @@ export class Packer {
   }
 
   private operandLanes(lane: Lane): Lane[] {
-    return producerOf(lane).operands.map((operand) => this.trace(laneOf(operand, lane.index, this.constants)));
+    const { operands } = producerOf(lane);
+    const lanes = new Array<Lane>(operands.length);
+    for (let i = 0; i < lanes.length; i++) lanes[i] = this.trace(laneOf(operands[i], lane.index, this.constants));
+    return lanes;
   }
 
   /** The operand that is the same in all lanes and may be given as a scalar, or -1. */
@@ -149,14 +161,30 @@ export class Packer {
   }
 }
 
+function isFirstMention(lanes: readonly Lane[], index: number): boolean {
+  for (let i = 0; i < index; i++) if (isSameLane(lanes[i], lanes[index])) return false;
+  return true;
+}
+
+/** A group of lanes is a mask of their places. */
+function alikeAmong(lanes: readonly Lane[], candidates: number, leader: Lane): number {
+  let group = 0;
+  for (let i = 0; i < lanes.length; i++)
+    if (candidates & (1 << i) && areAlike(producerOf(leader), producerOf(lanes[i]))) group |= 1 << i;
+  return group;
+}
+
+const sizeOf = (group: number): number => (group === 0 ? 0 : (group & 1) + sizeOf(group >> 1));
+const chosen = (lanes: readonly Lane[], group: number): Lane[] => lanes.filter((_, index) => group & (1 << index));
 const producerOf = (lane: Lane): Instruction => lane.source as Instruction;
 const laneOp = ({ op }: Value): OpInfo => (op === Op.FScale ? Op.FMul : op);
 
 export function areAlike(a: Instruction, b: Instruction): boolean {
   if (laneOp(a) !== laneOp(b) || a.type.scalar !== b.type.scalar) return false;
   if ((a.flags ^ b.flags) & ARITHMETIC_FLAGS & ~Flag.KeepSpecials) return false;
-  if (a.op === Op.Dot) return a.operands.some((operand) => b.operands.includes(operand));
-  return a.operands.every((operand, index) => operand.type.scalar === b.operands[index].type.scalar);
+  if (a.op === Op.Dot) return b.operands.includes(a.operands[0]) || b.operands.includes(a.operands[1]);
+  for (let i = 0; i < a.operands.length; i++) if (a.operands[i].type.scalar !== b.operands[i].type.scalar) return false;
+  return true;
 }
 
 /** Swaps the operands of a commutative op if they then look more like those of the first lane. */
@@ -164,7 +192,7 @@ function aligned(op: OpInfo, row: readonly Lane[], model: readonly Lane[]): read
   if (!op.commutative) return row;
   const straight = likeness(row[0], model[0]) + likeness(row[1], model[1]);
   const swapped = likeness(row[1], model[0]) + likeness(row[0], model[1]);
-  return swapped > straight ? [row[1], row[0], ...row.slice(2)] : row;
+  return swapped > straight ? row.with(0, row[1]).with(1, row[0]) : row;
 }
 
 function likeness({ source: a }: Lane, { source: b }: Lane): number {
