@@ -1,5 +1,5 @@
 /**
- * Finds out how often a loop runs, and what is constant in each iteration, by running it on what
+ * Finds out how often a loop runs, by running it on what
  * is known: constants, and all that the ops' own evaluators make of them.
  *
  * So a counter may wrap, step in any way, be a float or a vector, and be tested anywhere. A branch
@@ -12,12 +12,9 @@ import * as Op from '../ir/ops/index.ts';
 import type { Region } from '../ir/region.ts';
 import type { Value } from '../ir/value.ts';
 
-/** The values that are constant in one iteration, the induction variables among them. */
-export type Iteration = ReadonlyMap<Value, Constant>;
-
 export interface LoopTrace {
-  /** One for each time that the body may start. The last never repeats. */
-  readonly iterations: readonly Iteration[];
+  /** How often the body may start. The last time never repeats. */
+  readonly iterations: number;
   /** About how many instructions the iterations leave when they are written out. */
   readonly size: number;
   /** The local variables that the loop indexes only with what is constant in each iteration. */
@@ -60,7 +57,8 @@ class Tracer {
   private readonly evaluator: Evaluator;
   private readonly limits: TraceLimits;
   private size = 0;
-  private known = new Map<Value, Constant>();
+  /** The values that are constant in the iteration at hand, the induction variables among them. */
+  private readonly known = new Map<Value, Constant>();
   /** For each join that has been reached, the values on which all jumps to it agree. */
   private readonly arrivals = new Map<Join, Arrival>();
   private hasDecided = false;
@@ -74,13 +72,12 @@ class Tracer {
 
   trace(loop: Instruction): LoopTrace | undefined {
     const [body, continuing] = loop.regions;
-    const iterations: Iteration[] = [];
+    let iterations = 0;
     this.arrive(loop.edges[0]);
     while (this.arrivals.has(body.join as Join)) {
-      if (iterations.length > this.limits.maxIterations) return undefined;
-      this.known = new Map();
+      if (iterations++ > this.limits.maxIterations) return undefined;
+      this.known.clear();
       this.hasDecided = false;
-      iterations.push(this.known);
       this.enter(body);
       this.enter(continuing);
       if (!this.hasDecided || this.size > this.limits.maxSize) return undefined;

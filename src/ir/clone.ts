@@ -30,8 +30,12 @@ export class Cloner {
    */
   range(from: Instruction | undefined, until: Instruction | undefined, destination: Region, next?: Instruction): void {
     for (let inst = from; inst !== undefined && inst !== until; inst = inst.next) {
-      destination.insert(this.instruction(inst), next);
+      this.place(inst, destination, next);
     }
+  }
+
+  place(original: Instruction, destination: Region, next?: Instruction): void {
+    destination.insert(this.instruction(original), next);
   }
 
   /** A copy, with all that it holds, that is in no region yet. */

@@ -96,7 +96,7 @@ class Unroller {
     this.functionSize ??= countInstructions(this.func.body);
     if (plan.growth > 0 && this.functionSize + plan.growth > this.maxFunctionSize) return;
     this.functionSize += plan.growth;
-    unroll(loop, plan.trace.iterations, this.builder);
+    unroll(loop, plan.trace.iterations, this.builder, this.folder);
     this.progress = true;
   }
 }

@@ -1,18 +1,19 @@
 /** Writes out the iterations of a loop that has been traced. */
-import { type Iteration, takenRegion } from '../../analysis/loops.ts';
+
+import { takenRegion } from '../../analysis/loops.ts';
 import type { Builder } from '../../ir/builder.ts';
-import { Cloner } from '../../ir/clone.ts';
 import { isConstant } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
-import type { Value } from '../../ir/value.ts';
+import type { Folder } from '../../rules/folder.ts';
+import { FoldingCloner } from '../../simplify/folding-cloner.ts';
 import { addParamsLike, hasNoEarlyExit, replaceWithRegion, retarget, undefsFor, wrapInBlock, yields } from './edit.ts';
 import { continuesOnlyAtEnd, mergeContinuing } from './loop-form.ts';
 
 /** Every `continue` of the loop must cross only ifs. */
-export function unroll(loop: Instruction, iterations: readonly Iteration[], builder: Builder): void {
+export function unroll(loop: Instruction, iterations: number, builder: Builder, folder: Folder): void {
   const [body] = loop.regions;
   const header = body.join as Join;
   if (!continuesOnlyAtEnd(loop)) leaveInsteadOfContinuing(loop, builder);
@@ -22,8 +23,8 @@ export function unroll(loop: Instruction, iterations: readonly Iteration[], buil
   const [copiedBody, neverReached] = copies.regions;
   const results = addParamsLike(copies.target, loop.target);
   let carried = loop.edges[0].operands;
-  for (const iteration of iterations) {
-    const cloner = new IterationCloner(iteration);
+  for (let done = 0; done < iterations; done++) {
+    const cloner = new IterationCloner(folder);
     cloner.joins.set(loop.target, copies.target);
     for (const param of header.params) cloner.values.set(param, carried[param.index]);
     cloner.range(body.first, body.last, copiedBody);
@@ -50,24 +51,13 @@ function isEnded(region: Region): boolean {
   return region.last?.op.isTerminator === true;
 }
 
-/** Leaves out what is constant in the iteration, and the arms that it does not take. */
-class IterationCloner extends Cloner {
-  private readonly known: Iteration;
-
-  constructor(known: Iteration) {
-    super();
-    this.known = known;
-  }
-
-  override valueFor(original: Value): Value {
-    return this.known.get(original) ?? super.valueFor(original);
-  }
-
+/** Also leaves out the arms that the iteration does not take. */
+class IterationCloner extends FoldingCloner {
   override range(from: Instruction | undefined, until: Instruction | undefined, destination: Region): void {
     for (let inst = from; inst !== undefined && inst !== until && !isEnded(destination); inst = inst.next) {
       const condition = inst.op === Op.If ? this.valueFor(inst.operands[0]) : undefined;
       if (condition !== undefined && isConstant(condition)) this.copyArm(takenRegion(inst, condition), destination);
-      else if (!this.known.has(inst)) destination.insert(this.instruction(inst));
+      else this.place(inst, destination);
     }
   }
 

@@ -4,18 +4,19 @@
  *     %y = call square(%x)     becomes %y = fmul %x, %x
  *
  * It works from the entry points down, so each instruction is put in its final place at once, and
- * the time is linear in the output. A callee's last call takes its body; the others take copies.
+ * the time is linear in the output. A callee's last call takes its body; the others take copies, folded as they are made.
  * Locals need no reset: a variable is undefined each time that control reaches it.
  */
 
 import { Builder } from '../../ir/builder.ts';
-import { Cloner } from '../../ir/clone.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { MAX_GROWN_NESTING } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
 import { Flag, type Value } from '../../ir/value.ts';
+import { Folder } from '../../rules/folder.ts';
+import { FoldingCloner } from '../../simplify/folding-cloner.ts';
 import { undefsFor } from '../control-flow/edit.ts';
 import { modulePass } from '../pass.ts';
 import { removeFunctions, removeUnreachableFunctions } from './call-graph.ts';
@@ -28,11 +29,11 @@ export const inline = modulePass<InlineOptions>(
     summary: 'Replaces calls with the body of the function called, within a budget.',
     defaults: { budget: 200_000, exhaustive: false },
   },
-  ({ module }, options) => {
+  ({ module, floatMode }, options) => {
     if (module.functions.length <= 1) return false;
     const swept = removeUnreachableFunctions(module);
     const plan = planInlining(module, options);
-    const inliner = new Inliner(plan, new Builder(module));
+    const inliner = new Inliner(plan, new Builder(module), new Folder(module, floatMode));
     for (const { func, callees } of [...plan.values()].reverse()) {
       if (callees.length > 0) inliner.expand(func.body, 0, false);
     }
@@ -45,8 +46,10 @@ class Inliner {
   progress = false;
   private readonly plan: ReadonlyMap<Func, Candidate>;
   private readonly builder: Builder;
+  private readonly folder: Folder;
 
-  constructor(plan: ReadonlyMap<Func, Candidate>, builder: Builder) {
+  constructor(plan: ReadonlyMap<Func, Candidate>, builder: Builder, folder: Folder) {
+    this.folder = folder;
     this.plan = plan;
     this.builder = builder;
   }
@@ -84,7 +87,7 @@ class Inliner {
   }
 
   private copyBody({ func, callees }: Candidate, call: Instruction): Value | undefined {
-    const cloner = new Cloner();
+    const cloner = new FoldingCloner(this.folder);
     for (const param of func.params) cloner.values.set(param, call.operands[param.index]);
     cloner.range(func.body.first, func.body.last, call.region as Region, call);
     for (const callee of callees) callee.references++;

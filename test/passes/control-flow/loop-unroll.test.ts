@@ -207,7 +207,6 @@ test('turns an early continue into a leave', () => {
        switch 0 {
          default { break }
        }
-       %j = iadd 1, 1
        break
      } continuing { repeat }
      return %x`,
