@@ -10,7 +10,7 @@ import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
 import { bodyOf, type Region } from './region.ts';
 import { hasSideEffects } from './side-effects.ts';
-import type { Value } from './value.ts';
+import { Flag, type Value } from './value.ts';
 
 /** The kinds of change that can give a pass something to do. */
 export const Wake = {
@@ -88,6 +88,7 @@ export class Editor {
 
   /** Moves the uses of `inst` to `value`, and erases it. */
   replace(inst: Instruction, value: Value): void {
+    if (inst.has(Flag.Pinned)) throw new Error(`a pinned ${inst.op.name} must keep its form`);
     inst.replaceUsesWith(value);
     this.erase(inst);
   }

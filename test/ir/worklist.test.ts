@@ -4,6 +4,7 @@ import { Wake } from '../../src/ir/edit.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { opsWhere } from '../../src/ir/ops/op.ts';
 import { dominates, isBefore } from '../../src/ir/order.ts';
+import { Flag } from '../../src/ir/value.ts';
 import { walkModule } from '../../src/ir/walk.ts';
 import { Worklist } from '../../src/ir/worklist.ts';
 import { parse } from '../support/rewrite.ts';
@@ -92,6 +93,12 @@ test('erasing takes along what only the instruction used, but no variable and no
   editor.erase(named.second.users()[0]);
   const removed = ['second', 'shared', 'read', 'local', 'given'].map((name) => named[name].isRemoved);
   expect(removed).toEqual([true, true, true, false, false]);
+});
+
+test('the editor refuses to replace what is pinned', () => {
+  const { editor, named, two } = subject();
+  named.v3.flags |= Flag.Pinned;
+  expect(() => editor.replace(named.v3, two)).toThrow('a pinned iadd must keep its form');
 });
 
 test('the editor knows the locals as they come and go', () => {
