@@ -89,17 +89,18 @@ export class Bindings {
   private instruction(inst: Instruction): void {
     if (inst.op === Op.RepeatIf) this.assign(inst, inst.edges);
     const states = this.effects.dependsOn(inst);
-    if (states.length > 0 || !this.isNested(inst)) for (const operand of inst.operands) this.place(operand);
-    for (const state of this.effects.changes(inst)) this.change(state);
+    if (states.length > 0 || !this.isNested(inst)) this.placeOperands(inst);
+    const changes = this.effects.changes(inst);
+    for (let i = 0; i < changes.length; i++) this.change(changes[i]);
     if (states.length > 0) this.reads.set(inst, { time: this.clock, states });
   }
 
   private construct(inst: Instruction): void {
-    const { op, regions, operands } = inst;
+    const { op, regions } = inst;
     // The values of an empty arm are assigned beforehand, which saves the `else`.
     const idle = op === Op.If && inst.exits.length === 2 ? regions.findLast((arm) => arm.isEmpty) : undefined;
     this.assign(inst, idle === undefined ? inst.edges : [idle.terminator]);
-    for (const operand of operands) this.place(operand);
+    this.placeOperands(inst);
     this.change('control');
     this.change('order');
     if (op === Op.Loop) {
@@ -198,7 +199,11 @@ export class Bindings {
     if (!this.isCurrent(value)) {
       if (value.op === Op.Param) this.copies.add(value);
       else this.nesting.nested.delete(value);
-    } else if (this.isNested(value)) for (const operand of (value as Instruction).operands) this.place(operand);
+    } else if (this.isNested(value)) this.placeOperands(value as Instruction);
+  }
+
+  private placeOperands({ operands }: Instruction): void {
+    for (let i = 0; i < operands.length; i++) if (!operands[i].op.isConstant) this.place(operands[i]);
   }
 
   private isCurrent(value: Value): boolean {

@@ -1,7 +1,7 @@
 /** What each instruction reads and changes, as far as the order of the text is concerned. */
 
 import { hasDecoration, NONE } from '../../ir/decorations.ts';
-import { type Instruction, producedBy } from '../../ir/instruction.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
@@ -21,12 +21,15 @@ export type State = object | 'buffers' | 'any memory' | 'all memory' | 'control'
 export class Effects {
   private readonly ofFunctions = new Map<Func, number>();
   private readonly buffersMayOverlap: boolean;
+  private readonly fixed = new Map<Value, boolean>();
   private readonly tables = new Map<Value, boolean>();
 
   /** The module has each function after its callees. */
   constructor(module: Module, buffersMayOverlap: boolean) {
     this.buffersMayOverlap = buffersMayOverlap;
+    const entries = new Set(module.entryPoints.map(({ func }) => func));
     for (const func of module.functions) {
+      if (entries.has(func)) continue;
       let effects = 0;
       walk(func.body, (inst) => {
         const isLocal = (inst.op === Op.Load || inst.op === Op.Store) && isLocalVariable(rootOf(inst.operands[0]));
@@ -38,9 +41,7 @@ export class Effects {
 
   of(inst: Instruction): number {
     if (inst.op === Op.Call) return this.ofFunctions.get(inst.callee) as number;
-    const [pointer] = inst.operands;
-    if (inst.op === Op.Load && this.isFixed(pointer) && !(this.buffersMayOverlap && pointer.type.mode === 'ssbo'))
-      return 0;
+    if (inst.op === Op.Load && this.isFixed(originOf(inst.operands[0]))) return 0;
     return (inst.op.effects & (Reads | Convergent)) | (hasSideEffects(inst) ? Writes : 0);
   }
 
@@ -75,10 +76,16 @@ export class Effects {
   }
 
   /** Whether the memory holds one value while the shader runs. */
-  isFixed(pointer: Value): boolean {
-    const variable = producedBy(originOf(pointer), Op.Variable);
-    if (pointer.type.mode === 'in' || isReadOnly(originOf(pointer))) return true;
-    return variable !== undefined && (hasDecoration(variable, 'NonWritable') || this.isTable(variable));
+  private isFixed(root: Value): boolean {
+    let isFixed = this.fixed.get(root);
+    if (isFixed === undefined) {
+      const { mode } = root.type;
+      const isConstant =
+        root.op === Op.Variable && (hasDecoration(root as Instruction, 'NonWritable') || this.isTable(root));
+      isFixed = !(this.buffersMayOverlap && mode === 'ssbo') && (mode === 'in' || isConstant || isReadOnly(root));
+      this.fixed.set(root, isFixed);
+    }
+    return isFixed;
   }
 }
 

@@ -37,23 +37,28 @@ export function chooseNesting(variables: ParamVariables, effects: Effects, minif
 
   const nested = new Set<Value>();
   const mentions = new Map<Value, number>();
-  for (const inst of order.toReversed()) {
+  const mention = ({ operands }: Instruction, loop: Instruction | undefined, times: number): void => {
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (isConstant(operand)) continue;
+      // Work that was done before a loop stays there.
+      const turns = variables.loopAround((operand as Instruction).region) === loop ? 1 : 2;
+      mentions.set(operand, (mentions.get(operand) ?? 0) + turns * times);
+    }
+  };
+  for (let position = order.length - 1; position >= 0; position--) {
+    const inst = order[position];
     const count = mentions.get(inst) ?? 0;
     if (count === 0 && inst.type !== VOID && (effects.of(inst) & Effect.Writes) === 0) continue;
     const length = lengths.get(inst);
     const isCheap =
       length !== undefined && (minify ? count * length <= length + LET_LENGTH + count : length <= (inst.name ? 3 : 7));
-    if (inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst))) nested.add(inst);
-    mentions.set(inst, count);
+    const isNested = inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst));
+    if (isNested) nested.add(inst);
+    if (count === 0) mentions.set(inst, 0);
     const loop = variables.loopAround(inst.region);
-    for (const { operands } of [inst, ...inst.edges]) {
-      for (const operand of operands) {
-        if (isConstant(operand)) continue;
-        // Work that was done before a loop stays there.
-        const turns = variables.loopAround((operand as Instruction).region) === loop ? 1 : 2;
-        mentions.set(operand, (mentions.get(operand) ?? 0) + turns * (nested.has(inst) ? count : 1));
-      }
-    }
+    mention(inst, loop, isNested ? count : 1);
+    for (let i = 0; i < inst.edges.length; i++) mention(inst.edges[i], loop, 1);
   }
   limitSizes(order, nested, minify ? MAX_OPERATIONS.minified : MAX_OPERATIONS.readable);
   return { nested, mentions };
@@ -81,7 +86,8 @@ function repeatedLength(
     return length !== undefined && length <= 3 ? length : 1;
   };
   if (op === Op.Access) {
-    const [base, ...steps] = operands;
+    const base = operands[0];
+    const steps = operands.slice(1);
     const fixed = lengthOf(base) + pathLength(base.type.element, steps.map(constantIndex), minified);
     return steps.reduce((sum, index) => sum + (isConstant(index) ? 0 : lengthOf(index)), fixed);
   }

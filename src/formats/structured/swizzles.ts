@@ -17,13 +17,17 @@ import { vectorOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 
-type Lane = readonly [source: Value, index: number];
+interface Lane {
+  readonly source: Value;
+  readonly index: number;
+}
 
 /** `isArithmetic` tells the ops whose operator takes a scalar for either vector. */
 export function formSwizzles(region: Region, builder: Builder, isArithmetic: (op: OpInfo) => boolean): void {
   const gathers = new Gathers(builder, isArithmetic);
   const order: Instruction[] = [];
   walk(region, (inst) => {
+    if (inst.type.kind !== 'vector' && inst.op !== Op.Extract) return;
     gathers.note(inst);
     order.push(inst);
   });
@@ -43,11 +47,11 @@ class Gathers {
 
   note(inst: Instruction): void {
     const { op, type, operands, literals } = inst;
-    if (op === Op.Construct && type.kind === 'vector') this.lanes.set(inst, operands.flatMap(this.lanesOf, this));
+    if (op === Op.Construct && type.kind === 'vector') this.lanes.set(inst, this.lanesOfAll(operands));
     else if (op === Op.Insert && type.kind === 'vector')
       this.lanes.set(inst, this.lanesOf(operands[0]).with(literals[0], this.lanesOf(operands[1])[0]));
     else if (op === Op.Shuffle || (op === Op.Extract && operands[0].type.kind === 'vector')) {
-      const all = operands.flatMap(this.lanesOf, this);
+      const all = this.lanesOfAll(operands);
       const defined = literals.find((lane) => lane < all.length) ?? 0;
       this.lanes.set(
         inst,
@@ -63,7 +67,7 @@ class Gathers {
     else if (!inst.hasUses()) {
       // A type or a decoration may name a global.
       if (inst.type.kind === 'vector' || inst.region !== this.builder.module.globals) inst.remove();
-    } else if (inst.type.kind === 'vector' || lanes[0][0] !== inst.operands[0]) {
+    } else if (inst.type.kind === 'vector' || lanes[0].source !== inst.operands[0]) {
       const value = this.gather(lanes);
       if (!isConstant(value)) value.name ??= inst.name;
       inst.replaceWith(value);
@@ -72,37 +76,49 @@ class Gathers {
 
   private unsplat(inst: Instruction): void {
     if (inst.type.kind !== 'vector' || !inst.op.lanewise || inst.op === Op.FScale) return;
-    for (const index of this.isArithmetic(inst.op) ? [1, 0] : inst.op === Op.FMix ? [2] : []) {
-      const operand = inst.operands[index];
-      const lanes = this.lanes.get(operand) ?? this.lanesOf(operand);
-      if (!isSplat(lanes)) continue;
-      inst.setOperand(index, this.gather(lanes.slice(0, 1)));
-      return;
-    }
+    if (inst.op === Op.FMix) this.narrow(inst, 2);
+    else if (this.isArithmetic(inst.op) && !this.narrow(inst, 1)) this.narrow(inst, 0);
+  }
+
+  /** Puts a scalar in the place of an operand that is its splat. Says whether it was. */
+  private narrow(inst: Instruction, index: number): boolean {
+    const operand = inst.operands[index];
+    const lanes = this.lanes.get(operand) ?? (isConstant(operand) ? this.lanesOf(operand) : undefined);
+    if (lanes === undefined || !isSplat(lanes)) return false;
+    inst.setOperand(index, this.gather(lanes.slice(0, 1)));
+    return true;
   }
 
   /** A vector that is put together for several users keeps its name, and is not looked through. */
   private lanesOf(value: Value): readonly Lane[] {
     const first = value.firstUse;
     const hasOneUser = first?.next === undefined || (first.next.user === first.user && first.next.next === undefined);
-    const isSwizzle = value.op === Op.Shuffle && new Set((value as Instruction).operands).size === 1;
+    const isSwizzle =
+      value.op === Op.Shuffle && (value as Instruction).operands[0] === (value as Instruction).operands.at(-1);
     const known = hasOneUser || isSwizzle || value.type.isScalar ? this.lanes.get(value) : undefined;
     if (known !== undefined) return known;
     const isWhole = value.type.isScalar || !isConstant(value);
-    return Array.from({ length: value.type.lanes }, (_, index) =>
-      isWhole ? [value, index] : [this.builder.extract(value, [index]), 0],
-    );
+    const lanes: Lane[] = [];
+    for (let index = 0; index < value.type.lanes; index++)
+      lanes.push(isWhole ? { source: value, index } : { source: this.builder.extract(value, [index]), index: 0 });
+    return lanes;
+  }
+
+  private lanesOfAll(values: readonly Value[]): readonly Lane[] {
+    let lanes = this.lanesOf(values[0]);
+    for (let i = 1; i < values.length; i++) lanes = lanes.concat(this.lanesOf(values[i]));
+    return lanes;
   }
 
   private gather(lanes: readonly Lane[]): Value {
     const { builder } = this;
-    const runs: [source: Value, indices: number[]][] = [];
-    for (const [source, index] of lanes) {
+    const runs: { readonly source: Value; readonly indices: number[] }[] = [];
+    for (const { source, index } of lanes) {
       const last = runs.at(-1);
-      if (last?.[0] === source && source.type.kind === 'vector') last[1].push(index);
-      else runs.push([source, [index]]);
+      if (last?.source === source && source.type.kind === 'vector') last.indices.push(index);
+      else runs.push({ source, indices: [index] });
     }
-    const parts = runs.map(([source, indices]) => {
+    const parts = runs.map(({ source, indices }) => {
       if (indices.length === source.type.lanes && indices.every((index, at) => index === at)) return source;
       const type = vectorOf(source.type.scalar, indices.length);
       return builder.emitAs(type, type.isScalar ? Op.Extract : Op.Shuffle, [source], indices);
@@ -114,5 +130,5 @@ class Gathers {
 }
 
 function isSplat(lanes: readonly Lane[]): boolean {
-  return lanes.every(([source, index]) => source === lanes[0][0] && index === lanes[0][1]);
+  return lanes.every(({ source, index }) => source === lanes[0].source && index === lanes[0].index);
 }

@@ -5,7 +5,7 @@ import { Output } from '../structured/output.ts';
 import { commonestFirst, Scope } from '../structured/scope.ts';
 import { STAGES } from './interface.ts';
 import { located } from './reader/fault.ts';
-import { END, tokenize } from './reader/lexer.ts';
+import { END, hasAttribute, tokenize } from './reader/lexer.ts';
 import { parse } from './reader/parse.ts';
 import type { Global } from './reader/syntax.ts';
 import { keepsApart, VOCABULARY } from './words.ts';
@@ -13,8 +13,7 @@ import { keepsApart, VOCABULARY } from './words.ts';
 /** Whether it has no entry point, and so is for other text to be joined to. */
 export function isPiece(source: string, file?: string): boolean {
   checkSize('the WGSL', source.length, MAX_SOURCE_BYTES, file);
-  const { texts } = located(source, file, tokenize);
-  return !texts.some((text, index) => text === '@' && STAGES.has(texts[index + 1]));
+  return !located(source, file, (text) => hasAttribute(text, STAGES));
 }
 
 /** Minifying takes out comments, spaces and idle punctuation, and shortens the names in the bodies of functions. */

@@ -2,6 +2,7 @@
 
 import { isParam } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
+import * as Op from '../../../ir/ops/index.ts';
 import { originOf } from '../../../ir/pointers.ts';
 import type { Value } from '../../../ir/value.ts';
 import { fail } from './fault.ts';
@@ -16,6 +17,8 @@ export class MemoryUses {
 
   add(pointer: Value, use: Use): void {
     const root = originOf(pointer);
+    // Nothing outside the function can reach its own variables.
+    if (root.op === Op.Variable && root.type.mode === 'function') return;
     if (this.uses.get(root) !== 'write') this.uses.set(root, use);
   }
 

@@ -108,13 +108,12 @@ function isPlain(name: string, args: readonly Operand[]): boolean {
 /** The result of a function that is not its op on its arguments. */
 function expansion(emitter: Emitter, name: string, values: readonly Value[], type: Type): Value | undefined {
   const { constants } = emitter;
-  const [a, b, c] = values;
-  const signed = name.includes('I8');
+  const a = values[0];
   switch (name) {
     case 'select':
-      return emitter.op(Op.Select, [c, b, a]);
+      return emitter.op(Op.Select, values.toReversed());
     case 'mix':
-      return emitter.op(Op.FMix, [a, b, emitter.splat(c, type.lanes)]);
+      return emitter.op(Op.FMix, [a, values[1], emitter.splat(values[2], type.lanes)]);
     case 'saturate':
       return emitter.op(Op.FClamp, [a, constants.zero(a.type), constants.of(a.type, 1)]);
     case 'abs':
@@ -124,7 +123,9 @@ function expansion(emitter: Emitter, name: string, values: readonly Value[], typ
       return type.kind === 'scalar' ? a : undefined;
     case 'atan2':
       // The op leaves it undefined at the origin, which a const-expression cannot be.
-      return emitter.phase === Phase.Const ? constantAtan2(emitter, a as Constant, b as Constant, type) : undefined;
+      return emitter.phase === Phase.Const
+        ? constantAtan2(emitter, a as Constant, values[1] as Constant, type)
+        : undefined;
     case 'pack4xI8':
     case 'pack4xU8':
       return packBytes(emitter, a);
@@ -134,10 +135,12 @@ function expansion(emitter: Emitter, name: string, values: readonly Value[], typ
       return packBytes(emitter, emitter.op(Op.UMin, [a, constants.of(WORDS, 255)]));
     case 'unpack4xI8':
     case 'unpack4xU8':
-      return unpackBytes(emitter, a, signed);
+      return unpackBytes(emitter, a, name === 'unpack4xI8');
     case 'dot4I8Packed':
-    case 'dot4U8Packed':
-      return emitter.op(Op.IDot, [unpackBytes(emitter, a, signed), unpackBytes(emitter, b, signed)]);
+    case 'dot4U8Packed': {
+      const signed = name === 'dot4I8Packed';
+      return emitter.op(Op.IDot, [unpackBytes(emitter, a, signed), unpackBytes(emitter, values[1], signed)]);
+    }
     default: {
       const direction = QUAD_SWAPS.indexOf(name);
       if (direction < 0) return undefined;

@@ -24,9 +24,9 @@ export function call(cx: Context, node: Call, isUsed: boolean): Operand {
     mustUse = meaning.mustUse;
   } else {
     const args: Operand[] = [];
-    for (const arg of node.args) args.push(evaluate(cx, arg));
+    for (let i = 0; i < node.args.length; i++) args.push(evaluate(cx, node.args[i]));
     result = meaning === undefined ? callPredeclared(cx, node, args) : construct(cx.emitter, meaning, args, at);
-    mustUse = result.type !== VOID && (meaning !== undefined || !/^atomic./.test(callee.name));
+    mustUse = result.type !== VOID && (meaning !== undefined || !callee.name.startsWith('atomic'));
   }
   if (mustUse && !isUsed) fail(at, `the result of '${callee.name}' must be used`);
   return result;

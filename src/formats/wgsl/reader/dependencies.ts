@@ -18,19 +18,21 @@ export class Dependencies {
   reachedFrom(roots: readonly Global[]): Global[] {
     const finished = new Set<Global>();
     const open = new Set<Global>();
+    const stack: { readonly global: Global; next: number }[] = [];
     for (const root of roots) {
-      const stack = finished.has(root) ? [] : [{ global: root, next: 0 }];
+      if (!finished.has(root)) stack.push({ global: root, next: 0 });
       while (stack.length > 0) {
         const top = stack[stack.length - 1];
-        if (top.next === 0) open.add(top.global);
-        const mention = top.global.mentions.at(top.next++);
-        if (mention === undefined) {
-          finished.add(top.global);
+        const { global } = top;
+        if (top.next === global.mentions.length) {
+          finished.add(global);
           stack.pop();
           continue;
         }
+        const mention = global.mentions[top.next++];
         const named = this.byName.get(mention.name);
         if (named === undefined || finished.has(named)) continue;
+        open.add(global);
         if (open.has(named)) fail(mention.at, `'${mention.name}' is defined in terms of itself`);
         stack.push({ global: named, next: 0 });
       }

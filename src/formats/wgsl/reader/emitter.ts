@@ -84,9 +84,13 @@ export class Emitter {
   /** The conversion that happens by itself, of abstract numbers. */
   convert(operand: Operand, to: Type, at: number): Operand {
     if (operand.type === to) return operand;
-    if (!converts(operand.type, to)) fail(at, `expected ${to}, found ${operand.type}`);
     this.at = at;
-    return new Operand(to, this.converted(operand.value as Constant, operand.type, to), Phase.Const);
+    if (operand.converted?.type === to) return operand.converted;
+    if (!converts(operand.type, to)) fail(at, `expected ${to}, found ${operand.type}`);
+    const result = new Operand(to, this.converted(operand.value as Constant, operand.type, to), Phase.Const);
+    // Where nothing is evaluated, a number that does not fit has become zero.
+    if (this.isEvaluated) operand.converted = result;
+    return result;
   }
 
   convertLanes(operand: Operand, scalar: Type, at: number): Operand {

@@ -77,7 +77,7 @@ function named(cx: Context, node: Name): Operand {
   if (!(meaning instanceof Operand)) fail(at, `'${name}' is not a value`);
   const { type } = meaning;
   if (type.kind !== 'reference' || node.local !== undefined) return meaning;
-  cx.needFunction(at, `the variable '${name}'`);
+  if (cx.callable === undefined) fail(at, `the variable '${name}' cannot be used outside a function`);
   if (type.space === 'workgroup') cx.restrictTo(['compute'], at, `the workgroup variable '${name}'`);
   else if (type.space === 'storage' ? type.access !== 'read' : type.element.access?.includes('write'))
     cx.restrictTo(['fragment', 'compute'], at, `the writable resource '${name}'`);

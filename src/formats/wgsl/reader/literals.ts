@@ -5,9 +5,13 @@ import { Operand, Phase } from './operand.ts';
 import { ABSTRACT_FLOAT, ABSTRACT_INT, BOOL, F16, F32, I32, type Type, U32 } from './types.ts';
 
 const SUFFIXES: Readonly<Record<string, Type>> = { i: I32, u: U32, f: F32, h: F16 };
+/** The commonest kind, which always fits. */
+const PLAIN_FLOAT = /^\d{0,30}\.\d*$/;
 
 export function readLiteral(text: string, at: number, constants: ConstantPool): Operand {
   if (text === 'true' || text === 'false') return new Operand(BOOL, constants.bool(text === 'true'), Phase.Const);
+  if (PLAIN_FLOAT.test(text))
+    return new Operand(ABSTRACT_FLOAT, constants.of(ABSTRACT_FLOAT.ir, Number(text)), Phase.Const);
   const isHexadecimal = /^0x/i.test(text);
   const isFloat = (isHexadecimal ? /[.p]/i : /[.efh]/i).test(text);
   const suffix = (isHexadecimal && !/p/i.test(text) ? /[iu]$/ : /[iufh]$/).exec(text)?.[0] ?? '';

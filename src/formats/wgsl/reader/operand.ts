@@ -15,6 +15,8 @@ export class Operand {
   readonly phase: Phase;
   /** Of a reference into a vector. `value` points to the vector, or if this is empty, to a lane chosen at run time. */
   readonly swizzle: readonly number[] | undefined;
+  /** Of an abstract const-expression: what it was last converted to. A literal is met, and converted, many times. */
+  converted: Operand | undefined = undefined;
 
   constructor(type: Type, value: Value, phase: Phase = Phase.Runtime, swizzle?: readonly number[]) {
     this.type = type;
@@ -37,6 +39,6 @@ export function numbersOf(constant: Constant, type: Type): number[] {
 
 export function latestPhase(operands: readonly Operand[]): Phase {
   let phase: Phase = Phase.Const;
-  for (const operand of operands) if (operand.phase > phase) phase = operand.phase;
+  for (let i = 0; i < operands.length; i++) if (operands[i].phase > phase) phase = operands[i].phase;
   return phase;
 }

@@ -21,13 +21,17 @@ export function resolveOverload(
   phase: Phase,
 ): Overload | undefined {
   if (args.length !== builtin.params.length || args.some(({ type }) => type.class === undefined)) return undefined;
-  const shape = GENERIC.test(builtin.params[0] ?? '') ? args[0].type : T.BOOL;
-  for (const scalar of SCALARS) {
+  const isGeneric = GENERIC.test(builtin.params[0] ?? '');
+  const shape = isGeneric ? args[0].type : T.BOOL;
+  // A concrete number converts to nothing else.
+  const { scalar: given } = shape;
+  for (const scalar of isGeneric && !given.isAbstract ? [given] : SCALARS) {
     if (!takesScalar(builtin, scalar) || (scalar.isAbstract && phase !== Phase.Const)) continue;
     if (shape.kind === 'matrix' && scalar.class !== 'f') continue;
     const generic = T.withScalar(shape, scalar);
     const params: Type[] = [];
-    for (const { type } of args) {
+    while (params.length < args.length) {
+      const { type } = args[params.length];
       const param = typeOfParam(builtin.params[params.length], generic, type);
       if (param === undefined || !T.converts(type, param)) break;
       params.push(param);

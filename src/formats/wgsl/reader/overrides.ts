@@ -35,7 +35,7 @@ export class Overrides {
     const { cx } = this;
     const { at, name, attributes } = node;
     allowAttributes(attributes, ['id'], 'an override');
-    const [type, initial] = typeAndValue(cx, node, Phase.Override);
+    const { type, initial } = typeAndValue(cx, node, Phase.Override);
     if (type.kind !== 'scalar') fail(at, `an override is a scalar, not ${type}`);
     const id = attributes.length > 0 ? numberOf(cx, attributes[0], MAX_OVERRIDE_ID) : undefined;
     if (id !== undefined && this.ids.has(id)) fail(at, `two overrides have @id(${id})`);

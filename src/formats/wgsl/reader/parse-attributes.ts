@@ -19,10 +19,11 @@ const ARITY = new Map<string, readonly [number, number]>([
 export function parseAttributes(tokens: Tokens): readonly Attribute[] {
   if (!tokens.is('@')) return NONE;
   const attributes: Attribute[] = [];
-  const severities = new Map<string, string>();
+  let severities: Map<string, string> | undefined;
   while (tokens.take('@')) {
     const { at } = tokens;
     if (tokens.take('diagnostic')) {
+      severities ??= new Map();
       parseDiagnostic(tokens, severities);
       attributes.push({ at, name: 'diagnostic', args: NONE, words: NONE });
       continue;

@@ -72,7 +72,7 @@ export function checkExpressionDepth(at: number, depth: number): void {
 }
 
 function primary(tokens: Tokens): Expression {
-  if (tokens.kind === Kind.Name) {
+  if (tokens.isAtName) {
     const name = parseName(tokens);
     return tokens.is('(') ? parseCall(tokens, name) : name;
   }
@@ -111,11 +111,8 @@ export function parseTemplate(tokens: Tokens): readonly Expression[] {
 
 function parseCall(tokens: Tokens, callee: Name): Call {
   tokens.expect('(');
-  return {
-    kind: 'call',
-    at: callee.at,
-    callee,
-    args: tokens.separated(')', parseExpression),
-    severities: tokens.severities,
-  };
+  const args = tokens.separated(')', parseExpression);
+  const call: Call = { kind: 'call', at: callee.at, callee, args, severities: tokens.severities };
+  tokens.calls.push(call);
+  return call;
 }

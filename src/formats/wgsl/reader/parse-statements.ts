@@ -1,13 +1,11 @@
 import { NONE } from '../../../ir/decorations.ts';
 import { MAX_WGSL_STATEMENT_NESTING } from '../../../ir/limits.ts';
 import { fail } from './fault.ts';
-import { Kind } from './lexer.ts';
+import { ASSIGNMENTS } from './lexer.ts';
 import { allowAttributes, parseAttributes } from './parse-attributes.ts';
 import { parseExpression, parseName, parseTemplate, parseUnary } from './parse-expressions.ts';
 import type { Assertion, Attribute, Block, Declaration, Expression, If, Loop, Statement, Switch } from './syntax.ts';
 import type { Tokens } from './tokens.ts';
-
-const ASSIGNMENT = /^([-+*/%&|^]|<<|>>)?=$/;
 
 /** `params` are in the block's own scope. */
 export function parseBlock(tokens: Tokens, params: readonly Declaration[] = NONE): Block {
@@ -39,9 +37,9 @@ function deepen(tokens: Tokens): void {
 }
 
 function skipDiagnostics(tokens: Tokens): boolean {
-  const attributes = parseAttributes(tokens);
-  allowAttributes(attributes, ['diagnostic'], 'a statement');
-  return attributes.length > 0;
+  if (!tokens.is('@')) return false;
+  allowAttributes(parseAttributes(tokens), ['diagnostic'], 'a statement');
+  return true;
 }
 
 function statementList(tokens: Tokens): Statement[] {
@@ -116,8 +114,8 @@ export function parseDeclaration(tokens: Tokens, attributes: readonly Attribute[
 
 /** An assignment, an increment or a call. */
 function update(tokens: Tokens): Statement {
-  if (tokens.kind !== Kind.Name && !'_(*&'.includes(tokens.text)) tokens.expected('a statement');
-  const startsWithName = tokens.kind === Kind.Name;
+  if (!tokens.isAtName && !'_(*&'.includes(tokens.text)) tokens.expected('a statement');
+  const startsWithName = tokens.isAtName;
   const target = tokens.take('_') ? undefined : parseUnary(tokens);
   if (startsWithName && target?.kind === 'call') return target;
   const { at, text } = tokens;
@@ -125,7 +123,7 @@ function update(tokens: Tokens): Statement {
     tokens.next();
     return { kind: 'assignment', at, target, operator: tokens.next(), value: undefined };
   }
-  if (target === undefined || !ASSIGNMENT.test(text)) tokens.expect('=');
+  if (target === undefined || !ASSIGNMENTS.includes(text)) tokens.expect('=');
   else tokens.next();
   return { kind: 'assignment', at, target, operator: text.slice(0, -1), value: parseExpression(tokens) };
 }

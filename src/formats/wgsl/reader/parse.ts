@@ -48,8 +48,14 @@ export function parse(text: string): Program {
     if (tokens.take(';')) continue;
     tokens.mentions = [];
     tokens.ownNames = [];
+    tokens.calls = [];
     tokens.severities = severities;
-    globals.push({ node: declaration(tokens), mentions: tokens.mentions, locals: tokens.ownNames });
+    globals.push({
+      node: declaration(tokens),
+      mentions: tokens.mentions,
+      locals: tokens.ownNames,
+      calls: tokens.calls,
+    });
   }
   return { extensions, diagnostics: tokens.diagnostics, globals };
 }

@@ -13,6 +13,8 @@ import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { type Access, type Type, U32, vectorOf, viewOf } from './types.ts';
 
+const INDEXED = new Set(['vector', 'matrix', 'array', 'binding_array']);
+
 export function load({ emitter, callable }: Context, source: Operand, at: number): Operand {
   const { type, value, swizzle } = source;
   const stored = type.element;
@@ -77,9 +79,14 @@ export function member({ emitter }: Context, base: Operand, name: string, at: nu
 }
 
 function swizzleLanes(name: string, vector: Type, at: number): number[] {
-  const letters = ('xyzw'.includes(name[0]) ? 'xyzw' : 'rgba').slice(0, vector.lanes);
-  const lanes = [...name].map((letter) => letters.indexOf(letter));
-  return lanes.length > 4 || lanes.includes(-1) ? fail(at, `${vector} has no member '${name}'`) : lanes;
+  const letters = 'xyzw'.includes(name[0]) ? 'xyzw' : 'rgba';
+  const lanes: number[] = [];
+  for (let i = 0; i < name.length; i++) {
+    const lane = letters.indexOf(name[i]);
+    if (lane < 0 || lane >= vector.lanes || i >= 4) fail(at, `${vector} has no member '${name}'`);
+    lanes.push(lane);
+  }
+  return lanes;
 }
 
 function lanesOf({ type, value, swizzle }: Operand, lanes: readonly number[]): Operand {
@@ -90,11 +97,11 @@ function lanesOf({ type, value, swizzle }: Operand, lanes: readonly number[]): O
 export function element(cx: Context, base: Operand, given: Operand, at: number): Operand {
   const { emitter } = cx;
   const whole = isView(base.type) ? base.type.element : base.type;
-  if (!/^(vector|matrix|array|binding_array)$/.test(whole.kind)) fail(at, `${whole} cannot be indexed`);
+  if (!INDEXED.has(whole.kind)) fail(at, `${whole} cannot be indexed`);
   if (!given.type.isInteger) fail(at, `an index is an integer, not ${given.type}`);
   const index = emitter.concretize(given, at);
   emitter.begin(at, [base, index]);
-  const [known] = index.knownLanes;
+  const known = index.knownLanes[0];
   const { count } = whole.kind === 'binding_array' ? whole.ir.element : whole.ir;
   if (known < 0 || (count > 0 && known >= count)) emitter.refuse(`the index ${known} is out of range for ${whole}`);
   const fixed = constantIndex(index.value);

@@ -73,7 +73,10 @@ function readProgram(text: string, options: WgslReadOptions): Module {
   );
   if (!isPiece) ordered.forEach(declare);
   const { declared, lack } = isPiece ? declareWhatIsComplete(cx, ordered, declare) : { declared: ordered };
-  checkUniformity({ text, globals: declared, wholeSwizzles: cx.wholeSwizzles, isPiece }, options.warn);
+  checkUniformity(
+    { text, globals: declared, functions: module.functions, wholeSwizzles: cx.wholeSwizzles, isPiece },
+    options.warn,
+  );
   if (lack !== undefined) throw new Fault(lack.at, lack.message, Incomplete);
   overrides.finish(options.file);
 

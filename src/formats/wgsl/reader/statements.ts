@@ -52,8 +52,8 @@ export class BodyReader {
 
   private statements(list: readonly Statement[]): number {
     let ends = NEXT;
-    for (const statement of list) {
-      const own = this.statement(statement);
+    for (let i = 0; i < list.length; i++) {
+      const own = this.statement(list[i]);
       if (ends & NEXT) ends = (ends & ~NEXT) | own;
     }
     return ends;
@@ -109,7 +109,7 @@ export class BodyReader {
     const { cx, builder } = this;
     const { kind, name, at, template } = node;
     if (kind === 'const') return constantValue(cx, node);
-    const [type, initial] = typeAndValue(cx, node, Phase.Runtime);
+    const { type, initial } = typeAndValue(cx, node, Phase.Runtime);
     if (kind === 'let') return new Operand(type, (initial as Operand).value);
     if (template.length > 0 && memoryOf(cx, template[0], template[1])[0] !== 'function')
       fail(at, 'a variable in a function is in the function address space');

@@ -12,11 +12,13 @@ import type { Declaration, Name, Struct } from './syntax.ts';
 import { resolveType, withinLimits } from './type-names.ts';
 import { Type } from './types.ts';
 
+const MEMBER_ATTRIBUTES = ['align', 'size', ...IO_ATTRIBUTES];
+
 export function declareStruct(cx: Context, { at, name, members }: Struct): Type {
   if (members.length > MAX_WGSL_MEMBERS) fail(at, `'${name}' has more members than the limit of ${MAX_WGSL_MEMBERS}`);
   const names = new Set<string>();
   const fields = members.map((declaration, index) => {
-    allowAttributes(declaration.attributes, ['align', 'size', ...IO_ATTRIBUTES], 'a member');
+    allowAttributes(declaration.attributes, MEMBER_ATTRIBUTES, 'a member');
     if (names.has(declaration.name)) fail(declaration.at, `'${declaration.name}' is declared twice`);
     names.add(declaration.name);
     const type = resolveType(cx, declaration.type as Name);
@@ -25,7 +27,9 @@ export function declareStruct(cx: Context, { at, name, members }: Struct): Type 
       fail(declaration.at, `${type} cannot be a member${type.ir.isRuntimeArray ? ' but the last' : ''}`);
     return { name: declaration.name, type, declaration };
   });
-  checkMemberSlots(fields.flatMap(({ declaration, type }) => slotOf(cx, declaration, type) ?? []));
+  checkMemberSlots(
+    fields.map(({ declaration, type }) => slotOf(cx, declaration, type)).filter((slot) => slot !== undefined),
+  );
   const types = fields.map(({ type }) => type);
   const ir = laidOut(
     fields.map((field) => Ir.member(field.type.ir, field.name, memberDecorations(cx, field.declaration, field.type))),
@@ -57,14 +61,15 @@ function innermost<Nested extends Type | Ir.Type>(type: Nested): Nested {
 
 function memberDecorations(cx: Context, { attributes }: Declaration, type: Type): Decoration[] {
   const decorations = atomicDecorations(type);
-  const [align] = findAttribute(attributes, 'align')?.args ?? [];
+  if (attributes.length === 0) return decorations;
+  const align = findAttribute(attributes, 'align')?.args[0];
   if (align !== undefined) {
     const bytes = evaluateInteger(cx, align);
     if (!Number.isInteger(Math.log2(bytes)) || bytes < alignOf(type.ir))
       fail(align.at, `the alignment of ${type} is a power of two, at least ${alignOf(type.ir)}`);
     if (bytes !== alignOf(type.ir)) decorations.push(decoration(Wgsl.Align, bytes));
   }
-  const [size] = findAttribute(attributes, 'size')?.args ?? [];
+  const size = findAttribute(attributes, 'size')?.args[0];
   if (size !== undefined) {
     const bytes = evaluateInteger(cx, size);
     if (type.sizedBy !== undefined) fail(size.at, `@size does not apply to ${type}`);
@@ -78,8 +83,9 @@ function laidOut(members: readonly Ir.Member[], name: string | undefined, decora
   const { offsets } = layoutOf(members);
   const placed = members.map((field, index) => {
     const { kind, element } = innermost(field.type);
-    const matrix = kind === 'matrix' ? [decoration('ColMajor'), decoration('MatrixStride', strideOf(element))] : [];
-    return Ir.member(field.type, field.name, [decoration('Offset', offsets[index]), ...matrix, ...field.decorations]);
+    const own = [decoration('Offset', offsets[index])];
+    if (kind === 'matrix') own.push(decoration('ColMajor'), decoration('MatrixStride', strideOf(element)));
+    return Ir.member(field.type, field.name, own.concat(field.decorations));
   });
   return Ir.structOf(placed, name, decorations);
 }

@@ -141,6 +141,7 @@ export interface Global {
   readonly mentions: readonly Name[];
   /** Where its body declares or uses a name of its own. */
   readonly locals: readonly (Declaration | Name)[];
+  readonly calls: readonly Call[];
 }
 
 export interface Program {

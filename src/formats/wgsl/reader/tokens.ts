@@ -1,8 +1,14 @@
 /** A cursor over the tokens, and the scopes that are open at it. */
-import { RESERVED_WORDS } from '../words.ts';
 import { fail } from './fault.ts';
 import { END, Kind, type TokenList, tokenize } from './lexer.ts';
-import type { Declaration, Name } from './syntax.ts';
+import type { Call, Declaration, Name } from './syntax.ts';
+
+interface Binding {
+  readonly declaration: Declaration;
+  /** Of its scope. */
+  readonly depth: number;
+  readonly hidden: Binding | undefined;
+}
 
 export class Tokens {
   /** Of the current token. */
@@ -15,14 +21,16 @@ export class Tokens {
   mentions: Name[] = [];
   /** Those that its body declares, wherever they stand. */
   ownNames: (Declaration | Name)[] = [];
+  calls: Call[] = [];
   /** The diagnostic filters in force. Whoever parses a statement or a declaration puts them back after it. */
   severities: ReadonlyMap<string, string> = new Map();
   readonly diagnostics = new Map<string, string>();
   private readonly list: TokenList;
   private index = -1;
-  /** For each name, its declarations from the outermost in. */
-  private readonly locals = new Map<string, Declaration[]>();
-  private readonly scopes: Set<string>[] = [];
+  private readonly locals = new Map<string, Binding | undefined>();
+  /** Those of the open scopes, from the outermost in. */
+  private readonly bindings: Binding[] = [];
+  private scopeDepth = 0;
 
   constructor(text: string) {
     this.list = tokenize(text);
@@ -48,6 +56,11 @@ export class Tokens {
     return this.following === this.text && this.list.starts[this.index + 1] === this.at + 1;
   }
 
+  /** Reserved or not: `name` refuses one that is. */
+  get isAtName(): boolean {
+    return this.kind === Kind.Name || this.kind === Kind.Reserved;
+  }
+
   is(text: string): boolean {
     return this.text === text;
   }
@@ -67,8 +80,8 @@ export class Tokens {
   }
 
   name(): string {
+    if (this.kind === Kind.Reserved) fail(this.at, `'${this.text}' is a reserved word`);
     if (this.kind !== Kind.Name) this.expected('a name');
-    if (RESERVED_WORDS.has(this.text)) fail(this.at, `'${this.text}' is a reserved word`);
     return this.next();
   }
 
@@ -84,24 +97,28 @@ export class Tokens {
   }
 
   openScope(): void {
-    this.scopes.push(new Set());
+    this.scopeDepth++;
   }
 
   closeScope(): void {
-    for (const name of this.scopes.pop() as Set<string>) this.locals.get(name)?.pop();
+    while (this.bindings.at(-1)?.depth === this.scopeDepth) {
+      const { declaration, hidden } = this.bindings.pop() as Binding;
+      this.locals.set(declaration.name, hidden);
+    }
+    this.scopeDepth--;
   }
 
   declare(declaration: Declaration): void {
     const { name, at } = declaration;
-    const scope = this.scopes[this.scopes.length - 1];
-    if (scope.has(name)) fail(at, `'${name}' is declared twice in one scope`);
-    scope.add(name);
+    const binding = { declaration, depth: this.scopeDepth, hidden: this.locals.get(name) };
+    if (binding.hidden?.depth === binding.depth) fail(at, `'${name}' is declared twice in one scope`);
     if (declaration.kind !== 'param') this.ownNames.push(declaration);
-    if (this.locals.get(name)?.push(declaration) === undefined) this.locals.set(name, [declaration]);
+    this.locals.set(name, binding);
+    this.bindings.push(binding);
   }
 
   local(name: string): Declaration | undefined {
-    return this.locals.get(name)?.at(-1);
+    return this.locals.get(name)?.declaration;
   }
 }
 

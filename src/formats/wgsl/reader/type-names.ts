@@ -17,6 +17,7 @@ import * as T from './types.ts';
 import { type Access, Type } from './types.ts';
 
 const ACCESS_MODES = new Set(['read', 'write', 'read_write']);
+const WRITABLE_SPACES = new Set(['function', 'private', 'workgroup']);
 const SIZES = [2, 3, 4];
 
 /** The predeclared types that take no template list. */
@@ -51,7 +52,8 @@ export function predeclaredType(cx: Context, node: Name): Type | undefined {
     return plain;
   }
   const shape = SHAPES.get(name);
-  if (shape !== undefined) return T.withScalar(shape, scalarArgument(cx, node, shape.kind === 'matrix' ? /^f/ : /./));
+  if (shape !== undefined)
+    return T.withScalar(shape, scalarArgument(cx, node, shape.kind === 'matrix' ? /^f/ : undefined));
   if (name === 'atomic') return atomic(cx, node);
   if (name === 'buffer') return buffer(cx, node);
   if (name === 'binding_array') return bindingArray(cx, node);
@@ -65,10 +67,10 @@ export function templateOf({ at, name, template }: Name, least: number, most = l
   fail(at, `'${name}' takes ${count} template argument${most === 1 ? '' : 's'}`);
 }
 
-function scalarArgument(cx: Context, node: Name, allowed: RegExp): Type {
-  const [argument] = templateOf(node, 1);
+function scalarArgument(cx: Context, node: Name, allowed?: RegExp): Type {
+  const argument = templateOf(node, 1)[0];
   const type = resolveType(cx, argument);
-  return type.kind === 'scalar' && allowed.test(type.name)
+  return type.kind === 'scalar' && allowed?.test(type.name) !== false
     ? type
     : fail(argument.at, `${node.name} cannot hold ${type}`);
 }
@@ -140,7 +142,7 @@ function pointer(cx: Context, node: Name): Type {
 /** The address space and the access mode of a variable or a pointer. */
 export function memoryOf(cx: Context, spaceName: Expression, accessName?: Expression): [space: string, Access] {
   const space = enumerant(cx, spaceName, ADDRESS_SPACES, 'an address space');
-  if (accessName === undefined) return [space, /^(function|private|workgroup)$/.test(space) ? 'read_write' : 'read'];
+  if (accessName === undefined) return [space, WRITABLE_SPACES.has(space) ? 'read_write' : 'read'];
   const access = enumerant(cx, accessName, ACCESS_MODES, 'an access mode') as Access;
   if (space !== 'storage') fail(accessName.at, 'only the storage address space takes an access mode');
   if (access === 'write') fail(accessName.at, 'storage is read or read_write');

@@ -55,13 +55,15 @@ export class Type {
   /** What decides its size, if the text alone does not. */
   sizedBy: 'override' | 'buffer' | undefined = undefined;
   depth = 0;
-  private readonly derivatives = new Map<string | number, Type>();
+  /** The pointers and references to it. */
+  views: readonly Type[] = NONE;
+  private derivatives: Map<string | number, Type> | undefined = undefined;
 
   constructor(kind: Kind, name: string, ir: Ir.Type, fields?: Partial<Type>) {
     this.kind = kind;
     this.name = name;
     this.ir = ir;
-    Object.assign(this, fields);
+    if (fields !== undefined) Object.assign(this, fields);
   }
 
   get lanes(): number {
@@ -90,15 +92,27 @@ export class Type {
   }
 
   derived(key: string | number): Type | undefined {
-    return this.derivatives.get(key);
+    return this.derivatives?.get(key);
   }
 
   /** A type made of this one, with its traits unless `fields` says otherwise. */
   derive(key: string | number, kind: Kind, name: string, ir: Ir.Type, fields?: Partial<Type>): Type {
-    const { scalar, isAbstract, isConstructible, isHostShareable, hasAtomics } = this;
-    const inherited = { element: this, scalar, isAbstract, isConstructible, isHostShareable, hasAtomics };
-    const type = new Type(kind, name, ir, { ...inherited, depth: this.depth + 1, ...fields });
-    this.derivatives.set(key, type);
+    const type = this.within(kind, name, ir);
+    type.isAbstract = this.isAbstract;
+    type.isConstructible = this.isConstructible;
+    type.isHostShareable = this.isHostShareable;
+    type.hasAtomics = this.hasAtomics;
+    this.derivatives ??= new Map();
+    this.derivatives.set(key, Object.assign(type, fields));
+    return type;
+  }
+
+  /** A type whose element is this one, with no traits yet. */
+  within(kind: Kind, name: string, ir: Ir.Type): Type {
+    const type = new Type(kind, name, ir);
+    type.element = this;
+    type.scalar = this.scalar;
+    type.depth = this.depth + 1;
     return type;
   }
 
@@ -188,12 +202,15 @@ export function atomicOf(held: Type): Type {
 }
 
 export function viewOf(kind: 'pointer' | 'reference', space: string, stored: Type, access: Access): Type {
-  const key = kind + space + access;
-  const known = stored.derived(key);
-  if (known !== undefined) return known;
-  const name = `${kind === 'pointer' ? 'ptr' : 'ref'}<${space}, ${stored}, ${access}>`;
-  const ir = Ir.pointerTo(ADDRESS_SPACES.get(space) ?? 'handle', stored.ir);
-  return stored.derive(key, kind, name, ir, { ...NOT_A_VALUE, space, access });
+  const { views } = stored;
+  for (let i = 0; i < views.length; i++)
+    if (views[i].kind === kind && views[i].space === space && views[i].access === access) return views[i];
+  const name = `${kind === 'pointer' ? 'ptr' : 'ref'}<${space}, ${stored.name}, ${access}>`;
+  const view = stored.within(kind, name, Ir.pointerTo(ADDRESS_SPACES.get(space) ?? 'handle', stored.ir));
+  view.space = space;
+  view.access = access;
+  stored.views = [...views, view];
+  return view;
 }
 
 export function textureOf(name: string, channel: Type, shape: Ir.ImageShape, access?: Access): Type {

@@ -11,19 +11,23 @@ import type { Type } from './types.ts';
 const EXPRESSIONS = ['a const-expression', 'an override-expression'];
 
 /** The type of a declaration and its initializer, which must be known by `phase`. Only a `const` stays abstract. */
-export function typeAndValue(cx: Context, node: Declaration, phase: Phase): [Type, Operand | undefined] {
+export function typeAndValue(
+  cx: Context,
+  node: Declaration,
+  phase: Phase,
+): { type: Type; initial: Operand | undefined } {
   const { initializer, kind, name } = node;
   const declared = node.type && resolveType(cx, node.type);
-  if (initializer === undefined) return [declared as Type, undefined];
+  if (initializer === undefined) return { type: declared as Type, initial: undefined };
   let operand = declared === undefined ? evaluate(cx, initializer) : evaluateAs(cx, initializer, declared);
   if (kind !== 'const') operand = cx.emitter.concretize(operand, initializer.at);
   if (operand.type.kind === 'binding_array') fail(initializer.at, `'${name}' cannot hold ${operand.type}`);
   if (operand.phase > phase) fail(initializer.at, `the value of '${name}' must be ${EXPRESSIONS[phase]}`);
   if (kind === 'let' && isInstruction(operand.value) && operand.value.region !== cx.module.globals)
     operand.value.name ??= name;
-  return [operand.type, operand];
+  return { type: operand.type, initial: operand };
 }
 
 export function constantValue(cx: Context, node: Declaration): Operand {
-  return typeAndValue(cx, node, Phase.Const)[1] as Operand;
+  return typeAndValue(cx, node, Phase.Const).initial as Operand;
 }

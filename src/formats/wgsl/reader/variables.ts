@@ -1,5 +1,5 @@
 /** Module-scope variables. */
-import { type Decoration, decoration } from '../../../ir/decorations.ts';
+import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import { Wgsl } from '../../../ir/wgsl.ts';
 import type { Context } from './context.ts';
 import { fail } from './fault.ts';
@@ -12,12 +12,12 @@ import { checkStorable, memoryOf } from './type-names.ts';
 import { type Access, COMPARISON_SAMPLER, type Type, viewOf } from './types.ts';
 import { typeAndValue } from './values.ts';
 
-const BINDING = { group: 'DescriptorSet', binding: 'Binding' } as const;
+const BINDING = ['group', 'binding'];
 
 export function declareVariable(cx: Context, node: Declaration): Operand {
   const { at, name, template, attributes } = node;
   const { builder, constants } = cx.emitter;
-  const [type, initial] = typeAndValue(cx, node, Phase.Override);
+  const { type, initial } = typeAndValue(cx, node, Phase.Override);
   if (template.length > 2) fail(template[2].at, 'a variable takes an address space and an access mode, no more');
   const isBindingArray = type.kind === 'binding_array';
   if (template.length === 0 && !type.isHandle && !isBindingArray) fail(at, `'${name}' needs an address space`);
@@ -29,10 +29,12 @@ export function declareVariable(cx: Context, node: Declaration): Operand {
 
   const isOwn = space === 'private' || space === 'workgroup';
   const isResource = !isOwn && space !== 'immediate';
-  allowAttributes(attributes, isResource ? Object.keys(BINDING) : [], `a ${space} variable`);
-  const binding = Object.entries(isResource ? BINDING : {}).map(([attribute, kind]) =>
-    decoration(kind, numberOf(cx, findAttribute(attributes, attribute) ?? fail(at, `'${name}' needs @${attribute}`))),
-  );
+  allowAttributes(attributes, isResource ? BINDING : NONE, `a ${space} variable`);
+  const given = (attribute: string): number =>
+    numberOf(cx, findAttribute(attributes, attribute) ?? fail(at, `'${name}' needs @${attribute}`));
+  const binding = isResource
+    ? [decoration('DescriptorSet', given('group')), decoration('Binding', given('binding'))]
+    : NONE;
 
   if (isBindingArray)
     return new Operand(
@@ -43,7 +45,7 @@ export function declareVariable(cx: Context, node: Declaration): Operand {
   const isWrapped = !isOwn && !type.isHandle && type.kind !== 'struct';
   const variable = builder.variable(reference.ir.mode, isWrapped ? wrapperOf(type, name) : type.ir, name);
   if (isOwn) variable.appendOperand(initial?.value ?? constants.zero(type.ir));
-  variable.decorations = [...binding, ...(isOwn ? atomicDecorations(type) : qualifiers(type, space, access))];
+  variable.decorations = isOwn ? atomicDecorations(type) : [...binding, ...qualifiers(type, space, access)];
   return new Operand(reference, variable);
 }
 

@@ -23,8 +23,10 @@ export class Declarations {
 
   /** Whether a variable is in, or a param points to, memory outside the function that can be written. */
   isSharedAndWritable(root: Declaration): boolean {
-    const [space, ...rest] = (root.kind === 'param' ? (this.unaliased(root.type) as Name) : root).template.map(wordOf);
-    return space === 'private' || space === 'workgroup' || rest.at(-1) === 'read_write';
+    const { template } = root.kind === 'param' ? (this.unaliased(root.type) as Name) : root;
+    if (template.length === 0) return false;
+    const space = wordOf(template[0]);
+    return space === 'private' || space === 'workgroup' || wordOf(template.at(-1)) === 'read_write';
   }
 
   isReadWriteTexture(texture: Expression): boolean {

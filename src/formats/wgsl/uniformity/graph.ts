@@ -6,9 +6,18 @@ export class Node {
   readonly dependents: Node[] = [];
   /** Counts up through the text. */
   readonly time: number;
+  /** The last `spread` that reached it, and the nearest source of that. */
+  wave = 0;
+  origin: Node = this;
 
   constructor(time: number) {
     this.time = time;
+  }
+
+  reach(wave: number, origin: Node): this {
+    this.wave = wave;
+    this.origin = origin;
+    return this;
   }
 
   dependOn(source: Node): void {
@@ -28,15 +37,37 @@ interface OpenLoop {
 /** Follows the contents of variables along the text, at a cost in proportion to the assignments. */
 export class Graph {
   private clock = 0;
+  private waves = 0;
   private readonly contents = new Map<Declaration, Node | undefined>();
   /** Each assignment with what it replaced, so that a branch can be undone. */
-  private readonly trail: [Declaration, Node | undefined][] = [];
+  private readonly trail: { readonly variable: Declaration; readonly replaced: Node | undefined }[] = [];
   private readonly loops: OpenLoop[] = [];
 
-  node(...sources: Node[]): Node {
+  node(source?: Node): Node {
     const node = new Node(this.clock++);
-    for (const source of sources) node.dependOn(source);
+    if (source !== undefined) node.dependOn(source);
     return node;
+  }
+
+  /** What varies if either does. It may be one of them, so nothing else may be made a source of it. */
+  either(a: Node, b: Node): Node {
+    if (a === b) return a;
+    const node = this.node(a);
+    node.dependOn(b);
+    return node;
+  }
+
+  /** Marks all that depends on the sources with a new wave, and gives that. */
+  spread(sources: Iterable<Node>): number {
+    const wave = ++this.waves;
+    const reached = [...sources];
+    for (const source of reached) source.reach(wave, source);
+    for (let next = 0; next < reached.length; next++) {
+      const { dependents, origin } = reached[next];
+      for (let i = 0; i < dependents.length; i++)
+        if (dependents[i].wave !== wave) reached.push(dependents[i].reach(wave, origin));
+    }
+    return wave;
   }
 
   /** Undefined before its declaration. */
@@ -52,9 +83,9 @@ export class Graph {
     return node;
   }
 
-  assign(variable: Declaration, ...sources: Node[]): Node {
-    const node = this.node(...sources);
-    this.trail.push([variable, this.contents.get(variable)]);
+  assign(variable: Declaration, source?: Node): Node {
+    const node = this.node(source);
+    this.trail.push({ variable, replaced: this.contents.get(variable) });
     this.contents.set(variable, node);
     return node;
   }
@@ -65,16 +96,21 @@ export class Graph {
   }
 
   pathFrom(mark: number): Path {
-    return new Map(this.trail.slice(mark).map(([variable]) => [variable, this.contents.get(variable) as Node]));
+    const path = new Map<Declaration, Node>();
+    for (let i = mark; i < this.trail.length; i++)
+      path.set(this.trail[i].variable, this.contents.get(this.trail[i].variable) as Node);
+    return path;
   }
 
   rewindTo(mark: number): void {
-    for (const [variable, node] of this.trail.splice(mark).reverse()) this.contents.set(variable, node);
+    for (const { variable, replaced } of this.trail.splice(mark).reverse()) this.contents.set(variable, replaced);
   }
 
   /** Goes on from where paths meet, which all start at the present point. */
   merge(paths: readonly Path[]): void {
-    for (const variable of new Set(paths.flatMap((path) => [...path.keys()]))) {
+    const assigned = new Set<Declaration>();
+    for (const path of paths) for (const variable of path.keys()) assigned.add(variable);
+    for (const variable of assigned) {
       const before = this.read(variable);
       const sources = paths.map((path) => path.get(variable) ?? before);
       // One that was declared on only some of the paths is out of scope.

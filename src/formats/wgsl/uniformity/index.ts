@@ -4,17 +4,26 @@
  *
  * Each function becomes a graph of what depends on what, and is then summed up for its callers.
  */
+import type { Func } from '../../../ir/module.ts';
 import { type Assignment, type Fn, type Global, SEVERITIES } from '../reader/syntax.ts';
 import { Declarations } from './declarations.ts';
-import type { Node } from './graph.ts';
-import type { Rule } from './rules.ts';
+import { needsUniformLastArgument, RULES, type Rule, ruleOf } from './rules.ts';
 import { Statements } from './statements.ts';
-import { type Cause, type Demand, type Question, type Reach, type Summary, Values } from './values.ts';
+import { convergesInStraightLine } from './straight-line.ts';
+import { type Asked, type Cause, type Demand, type Question, type Reach, type Summary, Values } from './values.ts';
 
 export interface Violation {
   readonly rule: Rule;
   readonly demand: Demand;
   readonly cause: Cause;
+}
+
+/** Those that could be broken, given the built-ins that are called where no filter allows it, and the shader's IR. */
+export function rulesAtStake(builtins: readonly string[], functions: readonly Func[]): Rule[] {
+  const rules = RULES.filter((rule) => builtins.some((name) => ruleOf(name) === rule));
+  return rules.length === 0 || builtins.some(needsUniformLastArgument) || !convergesInStraightLine(functions)
+    ? rules
+    : [];
 }
 
 /**
@@ -39,40 +48,32 @@ export function uniformityViolations(
 
 function summarize(fn: Fn, question: Question, violations: Violation[]): Summary {
   const values = new Values(question);
-  const { control, causes, demands } = values;
+  const { graph, control, causes, demands } = values;
   const params = fn.params.map((param) => values.declareParam(fn, param));
   const { result, outputs } = new Statements(values, fn.params, fn.body);
 
-  const reachOf = (origins: ReadonlyMap<Node, Node>): Reach => ({
-    demand: worstAmong(demands, origins)?.[1],
-    result: origins.has(result),
-    contents: [...outputs.keys()].filter((index) => origins.has(outputs[index])),
+  const varying = graph.spread(causes.keys());
+  const worst = worstAmong(demands, varying);
+  if (worst !== undefined)
+    violations.push({ rule: question.rule, demand: worst.demand, cause: causes.get(worst.node.origin) as Cause });
+  const reachOf = (wave: number): Reach => ({
+    demand: worstAmong(demands, wave)?.demand,
+    result: result.wave === wave,
+    contents: outputs.map((_, index) => index).filter((index) => outputs[index].wave === wave),
   });
-  const varying = spread(causes.keys());
-  const [node, demand] = worstAmong(demands, varying) ?? [];
-  if (node !== undefined && demand !== undefined)
-    violations.push({ rule: question.rule, demand, cause: causes.get(varying.get(node) as Node) as Cause });
   return {
-    control: reachOf(spread([control])),
-    params: params.map(({ value, contents }) => ({
-      value: reachOf(spread([value])),
-      contents: reachOf(spread([contents])),
-    })),
     own: reachOf(varying),
+    control: reachOf(graph.spread([control])),
+    params: params.map(({ value, contents }) => ({
+      value: reachOf(graph.spread([value])),
+      contents: reachOf(graph.spread([contents])),
+    })),
   };
 }
 
-/** All that depends on the sources, each with the nearest of them. */
-function spread(sources: Iterable<Node>): Map<Node, Node> {
-  const origins = new Map([...sources].map((source) => [source, source]));
-  for (const [node, origin] of origins)
-    for (const next of node.dependents) if (!origins.has(next)) origins.set(next, origin);
-  return origins;
-}
-
-function worstAmong(demands: readonly [Node, Demand][], varying: ReadonlyMap<Node, Node>): [Node, Demand] | undefined {
-  const rank = (entry: [Node, Demand] | undefined): number => SEVERITIES.indexOf(entry?.[1].severity ?? 'off');
-  let worst: [Node, Demand] | undefined;
-  for (const entry of demands) if (varying.has(entry[0]) && rank(entry) > rank(worst)) worst = entry;
+function worstAmong(demands: readonly Asked[], wave: number): Asked | undefined {
+  const rank = (asked: Asked | undefined): number => SEVERITIES.indexOf(asked?.demand.severity ?? 'off');
+  let worst: Asked | undefined;
+  for (const asked of demands) if (asked.node.wave === wave && rank(asked) > rank(worst)) worst = asked;
   return worst;
 }

@@ -11,6 +11,12 @@ export interface Demand {
   readonly of: 'control' | 'argument';
 }
 
+/** A demand, and what must be uniform for it to be met. */
+export interface Asked {
+  readonly node: Node;
+  readonly demand: Demand;
+}
+
 /** Something that may vary between invocations, and where it is used. */
 export interface Cause {
   readonly at: number;
@@ -48,15 +54,19 @@ export interface Question {
 interface Operand {
   readonly node: Node;
   /** The variable or pointer param. */
-  readonly root?: Declaration;
+  readonly root: Declaration | undefined;
   /** How many members and indices lead from the root. */
-  readonly steps?: number;
-  readonly isReference?: boolean;
+  readonly steps: number;
+  readonly isReference: boolean;
+}
+
+function operandOf(node: Node, root?: Declaration, steps = 0, isReference = false): Operand {
+  return { node, root, steps, isReference };
 }
 
 export class Values {
   readonly graph = new Graph();
-  readonly demands: [Node, Demand][] = [];
+  readonly demands: Asked[] = [];
   readonly causes = new Map<Node, Cause>();
   /** Where the statement in hand runs. */
   control = this.graph.node();
@@ -72,24 +82,27 @@ export class Values {
     const { declarations, rule } = this.question;
     const varies = declarations.isVaryingInput(fn, param, rule);
     const value = varies ? this.varying(param.at, `the input '${param.name}'`) : this.graph.node();
-    this.bound.set(param, declarations.isPointer(param) ? { node: value, root: param } : { node: value });
+    this.bound.set(param, operandOf(value, declarations.isPointer(param) ? param : undefined));
     return { value, contents: this.graph.assign(param) };
   }
 
   declare(local: Declaration): void {
     const { kind, initializer } = local;
-    const initial = initializer === undefined ? { node: this.control } : this.loaded(initializer);
+    const initial = initializer === undefined ? operandOf(this.control) : this.loaded(initializer);
     if (kind === 'var') this.graph.assign(local, initial.node);
     else this.bound.set(local, initial);
   }
 
   assign(assignment: Assignment): void {
     const { target, operator, value } = assignment;
-    const { node = this.control, root, steps = 0 } = target === undefined ? {} : this.operand(target);
+    const { node, root, steps } = target === undefined ? operandOf(this.control) : this.operand(target);
     const isWhole = operator === '' && steps <= (this.question.wholeSwizzles.has(assignment) ? 1 : 0);
     const old = root && this.graph.read(root);
     const given = value === undefined ? node : this.of(value);
-    if (root !== undefined && old !== undefined) this.graph.assign(root, node, given, isWhole ? node : old);
+    if (root === undefined || old === undefined) return;
+    const assigned = this.graph.assign(root, node);
+    assigned.dependOn(given);
+    if (!isWhole) assigned.dependOn(old);
   }
 
   of(expression: Expression): Node {
@@ -98,20 +111,20 @@ export class Values {
 
   private loaded(expression: Expression): Operand {
     const operand = this.operand(expression);
-    return operand.isReference ? { node: this.contentsOf(operand, expression.at) } : operand;
+    return operand.isReference ? operandOf(this.contentsOf(operand, expression.at)) : operand;
   }
 
   private contentsOf({ node, root }: Operand, at: number): Node {
     if (root === undefined) return node;
     if (this.question.declarations.isSharedAndWritable(root)) return this.varying(at, `what '${root.name}' holds`);
-    return this.graph.node(node, this.graph.read(root) ?? node);
+    return this.graph.either(node, this.graph.read(root) ?? node);
   }
 
   private operand(expression: Expression): Operand {
     const { graph, control } = this;
     switch (expression.kind) {
       case 'literal':
-        return { node: control };
+        return operandOf(control);
       case 'name':
         return this.named(expression);
       case 'call':
@@ -119,20 +132,21 @@ export class Values {
       case 'unary': {
         const { operator, operand } = expression;
         if (operator !== '&' && operator !== '*') return this.loaded(operand);
-        return { ...this.operand(operand), isReference: operator === '*' };
+        const { node, root, steps } = this.operand(operand);
+        return operandOf(node, root, steps, operator === '*');
       }
       case 'member':
       case 'index': {
-        const { node, root, steps = 0 } = this.operand(expression.base);
-        const chosen = expression.kind === 'index' ? graph.node(node, this.of(expression.index)) : node;
-        return root === undefined ? { node: chosen } : { node: chosen, root, steps: steps + 1, isReference: true };
+        const { node, root, steps } = this.operand(expression.base);
+        const chosen = expression.kind === 'index' ? graph.either(node, this.of(expression.index)) : node;
+        return root === undefined ? operandOf(chosen) : operandOf(chosen, root, steps + 1, true);
       }
       case 'binary': {
         const left = this.of(expression.left);
         if (expression.operator === '&&' || expression.operator === '||') this.control = left;
         const right = this.of(expression.right);
         this.control = control;
-        return { node: graph.node(left, right) };
+        return operandOf(graph.either(left, right));
       }
     }
   }
@@ -140,23 +154,26 @@ export class Values {
   private named(name: Name): Operand {
     const { graph, control } = this;
     const declaration = this.question.declarations.of(name) as Declaration;
-    if (declaration.kind === 'var') return { node: control, root: declaration, isReference: true };
+    if (declaration.kind === 'var') return operandOf(control, declaration, 0, true);
     const bound = this.bound.get(declaration);
-    return bound === undefined ? { node: control } : { ...bound, node: graph.node(control, bound.node) };
+    return bound === undefined
+      ? operandOf(control)
+      : operandOf(graph.either(control, bound.node), bound.root, bound.steps);
   }
 
   private call(call: Call): Operand {
     const { declarations, summaries } = this.question;
     const callee = declarations.of(call.callee);
     const summary = summaries.get(callee);
-    if (summary !== undefined) return { node: this.callFunction(call, summary) };
+    if (summary !== undefined) return operandOf(this.callFunction(call, summary));
     const args = call.args.map((arg) => this.loaded(arg));
     const node = this.graph.node(this.control);
     for (const arg of args) node.dependOn(arg.node);
-    if (callee !== undefined) return { node };
+    if (callee !== undefined) return operandOf(node);
     // These give a pointer into their first argument.
-    if (/^buffer(Array)?View$/.test(call.callee.name)) return { ...args[0], node, steps: 1 };
-    return { node: this.callBuiltin(call, args.at(-1)?.node, node) };
+    if (call.callee.name === 'bufferView' || call.callee.name === 'bufferArrayView')
+      return operandOf(node, args[0].root, 1);
+    return operandOf(this.callBuiltin(call, args.at(-1)?.node, node));
   }
 
   private callBuiltin(call: Call, lastArgument: Node | undefined, result: Node): Node {
@@ -164,8 +181,9 @@ export class Values {
     const { name } = call.callee;
     if (ruleOf(name) === rule) {
       const severity = rule === 'barrier' ? 'error' : (call.severities.get(rule) ?? this.question.severity);
-      this.demands.push([this.control, { call, severity, of: 'control' }]);
-      if (needsUniformLastArgument(name)) this.demands.push([lastArgument as Node, { call, severity, of: 'argument' }]);
+      this.demands.push({ node: this.control, demand: { call, severity, of: 'control' } });
+      if (needsUniformLastArgument(name))
+        this.demands.push({ node: lastArgument as Node, demand: { call, severity, of: 'argument' } });
     }
     if (name === 'workgroupUniformLoad') return this.control;
     const varies = name === 'textureLoad' ? declarations.isReadWriteTexture(call.args[0]) : resultVaries(name, rule);
@@ -176,21 +194,21 @@ export class Values {
     const { graph, control } = this;
     const given = args.map((arg) => {
       const operand = this.loaded(arg);
-      return { ...operand, contents: this.contentsOf(operand, arg.at) };
+      return { operand, contents: this.contentsOf(operand, arg.at) };
     });
     const result = graph.node(control);
-    const written = given.map(({ root, steps, contents }) => {
+    const written = given.map(({ operand: { root, steps }, contents }) => {
       const isFollowed = root !== undefined && graph.read(root) !== undefined;
-      return isFollowed ? graph.assign(root, control, steps ? contents : control) : undefined;
+      return isFollowed ? graph.assign(root, steps > 0 ? graph.either(control, contents) : control) : undefined;
     });
     const follow = (source: Node, reach: Reach): void => {
-      if (reach.demand !== undefined) this.demands.push([source, reach.demand]);
+      if (reach.demand !== undefined) this.demands.push({ node: source, demand: reach.demand });
       if (reach.result) result.dependOn(source);
       for (const index of reach.contents) written[index]?.dependOn(source);
     };
     follow(control, summary.control);
     for (const [index, { value, contents }] of summary.params.entries()) {
-      follow(given[index].node, value);
+      follow(given[index].operand.node, value);
       follow(given[index].contents, contents);
     }
     follow(this.varying(at, `what '${callee.name}' gives`), { ...summary.own, demand: undefined });

@@ -38,7 +38,7 @@ const OPPOSITE: Readonly<Record<string, string>> = {
 export function operation(inst: Instruction, from: Expressions): Expression {
   const { op, type, operands, literals } = inst;
   const { types, functions } = from.cx;
-  const [first] = operands;
+  const first = operands[0];
   switch (op) {
     case Op.Load:
       return from.of(first);
@@ -150,9 +150,9 @@ function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Ex
     if (constantIndex(operands[0]) !== Scope.Subgroup) unsupported(`${op.name} beyond a subgroup`);
     from.cx.types.extensions.add('subgroups');
   }
-  const values = operands.slice(skipped);
+  const values = skipped === 0 ? operands : operands.slice(skipped);
   const guarded = earlyFault(inst);
-  const needsExample = values.slice(0, Math.max(generic, 1)).every(isConstant);
+  const needsExample = values[0]?.op.isConstant && values.slice(0, generic).every(isConstant);
   const args = values.map((_, index) => {
     const isGuarded = guarded.at(-1) === index + skipped;
     return from.operand(inst, index + skipped, isGuarded || (needsExample && index === 0) ? 'exact' : 'given');
@@ -163,11 +163,11 @@ function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Ex
   };
   if (guarded.length > 0 && guarded.every((index) => args[index - skipped].isStatic))
     delay(guarded[guarded.length - 1] - skipped);
-  if (isPure && mayFail(inst) && args.every((arg) => arg.isStatic))
+  if (isPure && args.every((arg) => arg.isStatic) && mayFail(inst))
     delay(needsExample ? 0 : values.findIndex((value) => !isConstant(value)));
 
   if (form === 'unary') return unary(name, args[0]);
-  if (form === 'binary') return operator(inst, name, args, from);
+  if (form === 'binary') return operator(inst, name, args[0], args[1], from);
   const maySaturate = name === 'clamp' && inst.type.scalar.kind === 'float' && !from.cx.host.globals.has('saturate');
   if (maySaturate && isSplatOf(values[1], 0) && isSplatOf(values[2], 1)) {
     name = 'saturate';
@@ -176,9 +176,10 @@ function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Ex
   return call(name, args, isPure);
 }
 
-function operator(inst: Instruction, name: string, [a, b]: readonly Expression[], from: Expressions): Expression {
+function operator(inst: Instruction, name: string, a: Expression, b: Expression, from: Expressions): Expression {
   const { op, type, operands } = inst;
-  const [first, second] = operands;
+  const first = operands[0];
+  const second = operands[1];
   if (name in MIRRORED) {
     const [left, sign, right] = isConstant(first) ? [b, MIRRORED[name], a] : [a, name, b];
     // With a NaN, `a < b` and `a >= b` are both false.

@@ -8,7 +8,8 @@ import { Names } from '../../structured/names.ts';
 import { chooseNames } from '../../structured/naming.ts';
 import { declarePhrases } from '../../structured/phrases.ts';
 import type { Declaration } from '../../structured/statement.ts';
-import { RULES, ruleOf } from '../uniformity/rules.ts';
+import { rulesAtStake } from '../uniformity/index.ts';
+import { ruleOf } from '../uniformity/rules.ts';
 import { VOCABULARY } from '../words.ts';
 import { Declarations } from './declarations.ts';
 import { HostNames } from './host-names.ts';
@@ -55,8 +56,8 @@ function filtersFor(
 ): Map<string, string> {
   const filters = module.entryPoints[0].decorations.filter(({ kind }) => kind === Wgsl.Diagnostic);
   const severities = new Map(filters.map(({ args: [severity, rule] }) => [rule as string, severity as string]));
-  const used = new Set([...words].map(ruleOf));
-  const rules = RULES.filter((rule) => used.has(rule) && (severities.get(rule) ?? 'error') === 'error');
+  const isUnfiltered = (name: string): boolean => (severities.get(ruleOf(name) ?? '') ?? 'error') === 'error';
+  const rules = rulesAtStake([...words].filter(isUnfiltered), module.functions);
   for (const { rule, demand } of rules.length > 0 ? violationsIn(declarations, rules) : []) {
     const what = rule === 'barrier' ? 'a barrier' : `'${demand.call.callee.name}'`;
     if (rule === 'barrier' || isWgsl(module)) unsupported(`${what} where control is not provably uniform`);
