@@ -4,9 +4,9 @@ import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { program } from 'commander';
 import { shadersIn } from '../src/cli/paths.ts';
-import { carryOut, type Watcher } from '../src/compile/compile.ts';
+import { compile } from '../src/compile/compile.ts';
 import { FULL_KIT } from '../src/compile/kits/full.ts';
-import { planFor } from '../src/compile/options.ts';
+import { planFor, type Watcher } from '../src/compile/plan.ts';
 import { Worklist } from '../src/ir/worklist.ts';
 import { isRulePass } from '../src/passes/rule-pass.ts';
 import { describeRule, type Rule } from '../src/rules/pattern.ts';
@@ -35,7 +35,7 @@ const counting: Watcher = ({ pass, options }, module, run) => {
 
 for (const name of shadersIn(root)) {
   try {
-    carryOut(readFileSync(join(root, name)), { ...plan, file: name }, counting);
+    compile(readFileSync(join(root, name)), { ...plan, file: name }, counting);
   } catch (error) {
     console.error((error as Error).message);
   }

@@ -10,12 +10,12 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { filesOf } from '../src/cli/paths.ts';
-import { carryOut } from '../src/compile/compile.ts';
+import { compile, readShader } from '../src/compile/compile.ts';
 import { messageOf } from '../src/compile/faults.ts';
 import { FULL_KIT } from '../src/compile/kits/full.ts';
-import { type OptimizeOptions, planFor } from '../src/compile/options.ts';
+import type { OptimizeOptions } from '../src/compile/options.ts';
+import { planFor } from '../src/compile/plan.ts';
 import { checkOutput } from '../src/compile/self-check.ts';
-import { readShader } from '../src/compile/shaders.ts';
 import { validate } from '../src/ir/validate.ts';
 import { passStepsOf } from '../src/pipelines/pipeline.ts';
 import { TARGET_NAMES } from '../src/targets/index.ts';
@@ -81,7 +81,7 @@ function check(options: OptimizeOptions & { file: string }, label: string): Outc
   const input = shaders.get(options.file) as Uint8Array;
   try {
     const plan = planFor(FULL_KIT, options, input);
-    const { output, warnings } = carryOut(input, plan);
+    const { output, warnings } = compile(input, plan);
     const fault = warnings.find((warning) => FAULTS.test(warning));
     if (fault !== undefined) throw new Error(`${options.file}: ${fault}`);
     validate(readShader(FULL_KIT, output, { file: options.file }));
@@ -106,7 +106,7 @@ function cpuSeconds(names: readonly string[], options: OptimizeOptions): number 
     const input = shaders.get(file) as Uint8Array;
     const start = process.cpuUsage();
     // WGSL and SPIR-V are both timed as far as SPIR-V.
-    carryOut(
+    compile(
       input,
       planFor(FULL_KIT, options.target === undefined ? { file, to: 'spirv' } : { file, ...options }, input),
     );

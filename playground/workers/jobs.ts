@@ -1,11 +1,9 @@
 /** What the page asks of the optimizer. */
 
-import { leftoverWarnings, readForPlan, resultOf, runPlan } from '../../src/compile/compile.ts';
+import { compile, readShader } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { type Plan, planFor } from '../../src/compile/options.ts';
+import { type Plan, planFor } from '../../src/compile/plan.ts';
 import { judgeOutput } from '../../src/compile/self-check.ts';
-import { readShader } from '../../src/compile/shaders.ts';
-import { bestWgsl } from '../../src/compile/wgsl-output.ts';
 import { bytesOf } from '../../src/formats/detect.ts';
 import { printModule } from '../../src/formats/text/index.ts';
 import { compileGlsl, type OptimizeResult, type Shader, type Verdict } from '../../src/index.ts';
@@ -13,7 +11,7 @@ import { isGlsl, OUTPUT_FORMATS, type OutputFormat } from '../session/languages.
 import type { Job, Settings } from '../session/session.ts';
 import { type Figures, figuresOf } from './figures.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
-import { type Step, trace } from './trace.ts';
+import { type Step, type Trace, trace } from './trace.ts';
 
 /** A run of the optimizer, with enough to verify it in another worker. */
 export interface Run {
@@ -49,7 +47,7 @@ export async function optimizeJob({ source, settings }: Job): Promise<Result> {
   const input = isGlsl(language) ? await spirvOf(content, language) : content;
   const file = `shader.${isGlsl(language) ? 'spv' : language}`;
   const plan = planOf(input, file, settings);
-  const { output, warnings, steps } = optimizeTraced(input, plan, language === 'wgsl');
+  const { output, warnings, steps } = optimizeTraced(input, plan);
   const run = { input, file, settings, output };
   const format = settings.target === '' ? settings.output : 'ir';
   return {
@@ -70,7 +68,7 @@ export function judgeRun({ input, file, settings, output }: Run): Judgement {
 }
 
 export function listingOf(spirv: Uint8Array): string {
-  return printModule(readShader(FULL_KIT, spirv, { from: 'spirv' }));
+  return printModule(readShader(FULL_KIT, spirv, {}, 'spirv'));
 }
 
 async function spirvOf(glsl: Shader, stage: 'vert' | 'frag' | 'comp'): Promise<Uint8Array> {
@@ -88,19 +86,12 @@ function planOf(input: Shader, file: string, { pipeline, passList, target, float
   );
 }
 
-/** From WGSL to WGSL several pipelines may be tried. The steps are those of the one whose output is taken. */
-function optimizeTraced(input: Shader, plan: Plan, isWgsl: boolean): OptimizeResult & { steps: Step[] } {
-  const stepsByOutput = new Map<Shader, Step[]>();
-  const attempt = (variant: Plan): OptimizeResult => {
-    const warnings: string[] = [];
-    const module = readForPlan(input, variant, warnings);
-    const { steps, watcher } = trace(module);
-    runPlan(module, variant, warnings, watcher);
-    warnings.push(...leftoverWarnings(module, variant));
-    const result = resultOf({ module, warnings }, variant.to ?? 'ir', variant);
-    if (!stepsByOutput.has(result.output)) stepsByOutput.set(result.output, steps);
-    return result;
-  };
-  const result = isWgsl && plan.to === 'wgsl' ? bestWgsl(plan, attempt) : attempt(plan);
-  return { ...result, steps: stepsByOutput.get(result.output) as Step[] };
+/** WGSL may be read again for a gentler pipeline. The steps are those of the last try. */
+function optimizeTraced(input: Shader, plan: Plan): OptimizeResult & { steps: Step[] } {
+  let last: Trace | undefined;
+  const result = compile(input, plan, (step, module, run) => {
+    if (last?.module !== module) last = trace(module);
+    return last.watcher(step, module, run);
+  });
+  return { ...result, steps: (last ?? trace(readShader(FULL_KIT, input, plan))).steps };
 }

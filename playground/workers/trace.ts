@@ -1,7 +1,7 @@
 /** Records a module before a pipeline, and after each pass that changes it. */
 
-import type { Watcher } from '../../src/compile/compile.ts';
 import { describePassStep } from '../../src/compile/describe.ts';
+import type { Watcher } from '../../src/compile/plan.ts';
 import { steadyPrinter } from '../../src/formats/text/index.ts';
 import type { Func, Module } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';
@@ -21,8 +21,14 @@ const MAX_TEXT = 40_000_000;
 
 const INPUT = { pass: 'input', title: 'input', summary: 'The shader as it was read, before any pass.' };
 
-/** `steps` grows as `watcher` sees passes run. */
-export function trace(module: Module): { steps: Step[]; watcher: Watcher } {
+export interface Trace {
+  readonly module: Module;
+  /** It grows as `watcher` sees passes run. */
+  readonly steps: Step[];
+  readonly watcher: Watcher;
+}
+
+export function trace(module: Module): Trace {
   const print = steadyPrinter();
   const steps: Step[] = [];
   let room = MAX_TEXT;
@@ -37,7 +43,7 @@ export function trace(module: Module): { steps: Step[]; watcher: Watcher } {
     if (progress) record({ pass: step.pass.name, title: describePassStep(step), summary: step.pass.summary });
     return progress;
   };
-  return { steps, watcher };
+  return { module, steps, watcher };
 }
 
 /** A function counts once for each call, as in the statistics: drivers inline them all. A bare `yield` is not printed. */

@@ -1,15 +1,14 @@
-import { readForPlan, runPlan } from '../compile/compile.ts';
+import { finish, type Job, prepare, run } from '../compile/compile.ts';
 import { guarded } from '../compile/faults.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
-import { checkTypes, type OptimizeOptions, type Plan, planFor } from '../compile/options.ts';
-import { readBack } from '../compile/self-check.ts';
-import { writeShader } from '../compile/shaders.ts';
-import { type Format, formatOf, type Outputs, type Shader } from '../formats/detect.ts';
+import { checkTypes, type OptimizeOptions } from '../compile/options.ts';
+import { planFor, taskFor } from '../compile/plan.ts';
+import { checkLinked } from '../compile/self-check.ts';
+import type { Format, Outputs, Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { linkStages } from '../link/link.ts';
 import { inPipelineOrder, type Stage } from '../link/stages.ts';
-import { describeVerdict } from '../verify/describe.ts';
-import { comparePipelines, type Inconclusive, type Same } from '../verify/index.ts';
+import type { Inconclusive, Same } from '../verify/index.ts';
 
 export interface LinkStage {
   readonly input: Shader;
@@ -33,12 +32,6 @@ export interface LinkResult<To extends Format = Format> {
   readonly verdict?: Same | Inconclusive;
 }
 
-interface Job extends Stage {
-  readonly input: Shader;
-  readonly plan: Plan;
-  readonly warnings: string[];
-}
-
 /**
  * Optimizes the stages of one graphics pipeline together. They may come in any order, and the
  * outputs work only with each other. Throws a `BurnishError` for stages that do not match.
@@ -58,43 +51,22 @@ export function link<To extends Format = Format>(
   const shared: string[] = [];
   guarded('the linker', undefined, () =>
     linkStages(pipeline, {
-      optimize: ({ module, plan, warnings }) => runPlan(module, plan, warnings),
+      optimize: (job) => run(job, job.plan.pipeline),
       warn: (message) => shared.push(message),
     }),
   );
-  const outputs = jobs.map((job) => writeShader(FULL_KIT, job.module, outputFormat(job), job.plan));
+  const outputs = jobs.map((job) => finish(job).output);
   const own = jobs.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`));
   const result = { outputs: outputs as Outputs[To][], warnings: [...new Set([...own, ...shared])] };
   if (!options.verify) return result;
   const written = pipeline.map((job) => outputs[jobs.indexOf(job)]);
-  return { ...result, verdict: checkPipeline(pipeline, written) };
+  return { ...result, verdict: checkLinked(pipeline, written) };
 }
 
-function jobFor(stage: LinkStage, index: number, options: OptimizeOptions): Job {
+function jobFor(stage: LinkStage, index: number, options: OptimizeOptions): Job & Stage {
   if (stage?.input === undefined) throw new BurnishError('a stage is an object such as { input, file }');
   const { input, ...names } = stage;
   checkTypes(names, { file: 'string', entry: 'string' });
   const { file = `stage ${index + 1}`, entry } = names;
-  const plan = planFor(FULL_KIT, { ...options, file, entry });
-  const warnings: string[] = [];
-  return { file, input, plan, warnings, module: readForPlan(input, plan, warnings) };
-}
-
-function outputFormat({ input, plan }: Job): Format {
-  return plan.to ?? formatOf(input, plan.file);
-}
-
-/** Compares what was written, so that the writer is checked too. */
-function checkPipeline(pipeline: readonly Job[], written: readonly Shader[]): Same | Inconclusive {
-  const originals = pipeline.map(({ input, plan }) => readForPlan(input, plan, []));
-  const { floatMode } = pipeline[0].plan.settings;
-  const verdict = guarded('the verifier', undefined, () =>
-    comparePipelines(
-      originals,
-      written.map((output, index) => readBack(output, outputFormat(pipeline[index]))),
-      { floatMode },
-    ),
-  );
-  if (verdict.kind !== 'differs') return verdict;
-  throw new BurnishError(`not written: linking changed what the pipeline does\n${describeVerdict(verdict)}`);
+  return { ...prepare(taskFor(input, planFor(FULL_KIT, { ...options, file, entry }))), file };
 }

@@ -1,7 +1,8 @@
-import { carryOut } from '../compile/compile.ts';
+import { compile } from '../compile/compile.ts';
 import { WGSL_KIT } from '../compile/kits/wgsl.ts';
 import { known } from '../compile/names.ts';
-import { type OptimizeOptions, planFor } from '../compile/options.ts';
+import type { OptimizeOptions } from '../compile/options.ts';
+import { planFor } from '../compile/plan.ts';
 
 const OPTION_NAMES = [
   'file',
@@ -28,5 +29,5 @@ export interface OptimizeWgslResult {
 /** Optimizes one WGSL shader. Throws a `BurnishError` for input or options that it cannot take. */
 export function optimize(input: string, options: OptimizeWgslOptions = {}): OptimizeWgslResult {
   for (const name of Object.keys(options)) known('option', name, OPTION_NAMES);
-  return carryOut(input, planFor(WGSL_KIT, options)) as OptimizeWgslResult;
+  return compile(input, planFor(WGSL_KIT, options)) as OptimizeWgslResult;
 }

@@ -1,6 +1,7 @@
-import { carryOut, type OptimizeResult } from '../compile/compile.ts';
+import { compile, type OptimizeResult } from '../compile/compile.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
-import { type OptimizeOptions, planFor } from '../compile/options.ts';
+import type { OptimizeOptions } from '../compile/options.ts';
+import { planFor } from '../compile/plan.ts';
 import { checkOutput } from '../compile/self-check.ts';
 import type { Format, Shader } from '../formats/detect.ts';
 
@@ -11,6 +12,6 @@ export function optimize(input: Shader, options: OptimizeOptions & { readonly ta
 export function optimize<To extends Format = Format>(input: Shader, options?: OptimizeOptions<To>): OptimizeResult<To>;
 export function optimize(input: Shader, options: OptimizeOptions = {}): OptimizeResult {
   const plan = planFor(FULL_KIT, options, input);
-  const result = carryOut(input, plan);
+  const result = compile(input, plan);
   return options.verify ? { ...result, verdict: checkOutput(input, result.output, plan) } : result;
 }

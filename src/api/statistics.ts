@@ -1,8 +1,8 @@
-import { carryOut, transform } from '../compile/compile.ts';
+import { compile, leftoverWarnings, prepare, readShader, run } from '../compile/compile.ts';
 import { guarded } from '../compile/faults.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
-import { checkTypes, type OptimizeOptions, type Plan, planFor } from '../compile/options.ts';
-import { readShader } from '../compile/shaders.ts';
+import { checkTypes, type OptimizeOptions } from '../compile/options.ts';
+import { type Plan, planFor, taskFor } from '../compile/plan.ts';
 import { bytesOf, formatOf, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
@@ -42,8 +42,8 @@ export interface StatisticsResult {
 export function statistics(input: Shader, options: StatisticsOptions = {}): StatisticsResult {
   const { file, target } = options;
   const { portable, lowering } = plansFor(options, input);
-  const { output, warnings } = portable === undefined ? { output: input, warnings: [] } : carryOut(input, portable);
-  const lowered = lowering && transform(output, lowering);
+  const { output, warnings } = portable === undefined ? { output: input, warnings: [] } : compile(input, portable);
+  const lowered = lowering && lower(output, lowering);
   const module = lowered?.module ?? readShader(FULL_KIT, output, { file });
   const metrics = guarded('the statistics', file, () => metricsOf(module, output, lowering));
   const shaders = stageLabels(module.entryPoints).map((stage, index) => ({
@@ -53,6 +53,13 @@ export function statistics(input: Shader, options: StatisticsOptions = {}): Stat
     metrics: metrics[index],
   }));
   return { shaders, warnings: [...warnings, ...(lowered?.warnings ?? [])] };
+}
+
+/** A target's model measures the module, so it is not written. */
+function lower(input: Shader, plan: Plan): { module: Module; warnings: string[] } {
+  const job = prepare(taskFor(input, plan));
+  run(job, plan.pipeline);
+  return { module: job.module, warnings: [...job.warnings, ...leftoverWarnings(job.module, plan)] };
 }
 
 function metricsOf(module: Module, shader: Shader, lowering: Plan | undefined): Metrics[] {

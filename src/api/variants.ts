@@ -1,6 +1,7 @@
-import { leftoverWarnings, readForPlan, resultOf, runPlan } from '../compile/compile.ts';
+import { finish, prepare, run } from '../compile/compile.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
-import { type OptimizeOptions, planFor } from '../compile/options.ts';
+import type { OptimizeOptions } from '../compile/options.ts';
+import { planFor, taskFor } from '../compile/plan.ts';
 import type { Fields } from '../compile/targets.ts';
 import type { Shader } from '../formats/detect.ts';
 import { cloneModule } from '../ir/clone.ts';
@@ -21,16 +22,14 @@ export function prepareVariants(
   if ((options as OptimizeOptions).verify) throw new BurnishError("to verify a variant, give its key to 'optimize'");
   const common = { ...options };
   const first = planFor(FULL_KIT, { ...common, key: {} }, input);
-  const sharedWarnings: string[] = [];
-  const shared = readForPlan(input, first, sharedWarnings);
-  runPlan(shared, { ...first, pipeline: first.shared }, sharedWarnings);
+  const shared = prepare(taskFor(input, first));
+  run(shared, first.shared);
   return {
     forKey(key) {
       const plan = planFor(FULL_KIT, { ...common, key });
-      const module = cloneModule(shared);
-      const warnings = [...sharedWarnings];
-      runPlan(module, { ...plan, pipeline: plan.variant }, warnings);
-      return resultOf({ module, warnings: [...warnings, ...leftoverWarnings(module, plan)] }, 'ir', plan);
+      const job = { ...shared, plan, module: cloneModule(shared.module), warnings: [...shared.warnings] };
+      run(job, plan.variant);
+      return finish(job) as OptimizeResult<'ir'>;
     },
   };
 }

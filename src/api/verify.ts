@@ -1,15 +1,12 @@
-import { guarded, isIncomplete, isUnmodelled } from '../compile/faults.ts';
-import { FULL_KIT } from '../compile/kits/full.ts';
-import type { ReadOptions } from '../compile/kits/kit.ts';
-import { matchFormat } from '../compile/lowering.ts';
+import { matchInterface, readToCompare } from '../compile/comparing.ts';
+import { guarded } from '../compile/faults.ts';
 import { known } from '../compile/names.ts';
 import { checkTypes, FLOAT_MODES } from '../compile/options.ts';
-import { readShader } from '../compile/shaders.ts';
 import type { Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
 import type { FloatMode } from '../passes/pass.ts';
-import { compareModules, type Inconclusive, type Verdict } from '../verify/index.ts';
+import { compareModules, type Verdict } from '../verify/index.ts';
 
 export interface VerifyOptions {
   /** The names of the two shaders, for errors. */
@@ -41,16 +38,6 @@ export function verify(before: Shader, after: Shader, options: VerifyOptions = {
   const changed = readToCompare(after, { file: afterFile });
   if (!(original instanceof Module)) return original;
   if (!(changed instanceof Module)) return changed;
-  matchFormat(original, changed, beforeFile);
+  matchInterface(original, changed, beforeFile);
   return guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
-}
-
-/** A shader that Burnish cannot model is not wrong, but cannot be run either. */
-export function readToCompare(input: Shader, options: ReadOptions): Module | Inconclusive {
-  try {
-    return readShader(FULL_KIT, input, options);
-  } catch (error) {
-    if (isUnmodelled(error) || isIncomplete(error)) return { kind: 'inconclusive', reason: error.reason };
-    throw error;
-  }
 }

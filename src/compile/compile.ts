@@ -1,18 +1,28 @@
-/** Takes one shader through a plan: reading, passes and writing. */
+/**
+ * The way of a shader, from a plan to a result:
+ *
+ *     read ─▶ legalize for the IR ─▶ pipeline ─▶ legalize for the format ─▶ write
+ *     └────────── prepare ───────┘     run       └──────────── finish ─────────┘
+ */
 import { provenFeatures } from '../analysis/features-in-use.ts';
-import { checkShader, FORMATS, type Format, formatOf, type Outputs, type Shader } from '../formats/detect.ts';
+import type { ReadOptions, Source } from '../formats/codec.ts';
+import { FORMATS, type Format, identify, type Outputs, type Shader, textOf } from '../formats/detect.ts';
+import { BurnishError } from '../ir/error.ts';
+import { checkExtents } from '../ir/extent.ts';
 import type { Module } from '../ir/module.ts';
-import type { PassStep } from '../pipelines/pipeline.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../passes/pass.ts';
+import { GENTLE } from '../pipelines/gentle.ts';
+import type { PassStep, Pipeline } from '../pipelines/pipeline.ts';
 import { MAX_ROUNDS, runPipeline } from '../pipelines/runner.ts';
 import { checkAbilities } from '../targets/abilities.ts';
 import type { ConstantFile } from '../targets/target.ts';
 import type { Inconclusive, Same } from '../verify/index.ts';
-import { faultIn, guarded, isUnmodelled } from './faults.ts';
-import type { Plan } from './options.ts';
-import { readShader, writeShader } from './shaders.ts';
+import { customPassesOf } from './custom-passes.ts';
+import { faultIn, guarded, isIncomplete, isInexpressible, isUnmodelled } from './faults.ts';
+import { codecFor, type Kit } from './kits/kit.ts';
+import { type Plan, type Task, taskFor, type Watcher } from './plan.ts';
 import { checkVersion } from './target-env.ts';
 import { unchanged } from './unchanged.ts';
-import { bestWgsl } from './wgsl-output.ts';
 
 export interface OptimizeResult<To extends Format = Format> {
   /** Bytes for SPIR-V, a string for a text format. */
@@ -24,70 +34,141 @@ export interface OptimizeResult<To extends Format = Format> {
   readonly verdict?: Same | Inconclusive;
 }
 
-/** Wraps each run of a pass. Calls `run` once and returns its result. */
-export type Watcher = (step: PassStep, module: Module, run: () => boolean) => boolean;
-
-export function carryOut(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
-  checkShader(input, plan.file);
-  const from = formatOf(input, plan.file);
-  const to = plan.to ?? from;
-  const attempt = (variant: Plan): OptimizeResult => resultOf(transform(input, variant, watcher), to, variant);
-  try {
-    return from === 'wgsl' && to === 'wgsl' ? bestWgsl(input, plan, attempt) : attempt(plan);
-  } catch (error) {
-    if (isUnmodelled(error)) return unchanged(input, from, plan, error);
-    throw error;
-  }
-}
-
-export interface Transformed {
+/** A task on its way. */
+export interface Job extends Task {
   readonly module: Module;
   readonly warnings: string[];
 }
 
-/** All but the writing. */
-export function transform(input: Shader, plan: Plan, watcher?: Watcher): Transformed {
+/** Legalizing takes none of the freedom that the user gave the optimizer. */
+export const LEGALIZING: Settings = { ...DEFAULT_SETTINGS, floatMode: 'exact' };
+
+export function compile(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
+  const task = taskFor(input, plan, watcher);
+  const { source } = codecFor(plan.kit, task.from, plan.file);
+  try {
+    return source !== undefined && task.to === task.from ? rewrite(task, source) : carryOut(task, plan.pipeline);
+  } catch (error) {
+    if (isUnmodelled(error)) return unchanged(task, error);
+    throw error;
+  }
+}
+
+/**
+ * Source that stays in its language has more ways to come out than one. An optimized shader may be beyond what a
+ * browser can prove uniform, or may nest too deeply: then it is optimized less, and at last not at all.
+ */
+function rewrite(asked: Task, source: Source): OptimizeResult {
+  const plan = keepingHostNames(asked.plan);
+  const task = { ...asked, plan };
+  const text = textOf(task.input);
+  if (source.isPiece(text, plan.file)) return { warnings: checkPiece(task), output: source.copy(text, plan) };
+  // No other pipeline does what a user's own pass does.
+  if (customPassesOf(plan.pipeline).length > 0) return carryOut(task, plan.pipeline);
+  const notes: string[] = [];
+  const noted = ({ output, warnings }: OptimizeResult) => ({ output, warnings: [...warnings, ...notes] });
+  for (const pipeline of [plan.pipeline, GENTLE]) {
+    try {
+      return noted(carryOut(task, pipeline));
+    } catch (error) {
+      if (!isInexpressible(error)) throw error;
+      notes[0] ??= `not fully optimized: ${error.reason}`;
+    }
+  }
+  return noted(plan.isSpecialized ? carryOut(task, []) : { output: source.copy(text, plan), warnings: [] });
+}
+
+/** A host that reflects on the text finds a resource or a vertex input whether the shader uses it or not. */
+function keepingHostNames(plan: Plan): Plan {
+  if (plan.minify && plan.mangleInterface) return plan;
+  return { ...plan, settings: { ...plan.settings, preserveBindings: true, preserveAttributes: true } };
+}
+
+/**
+ * Gives the warnings. No pass runs on a piece: other text may call any function, write any variable, and even declare
+ * its own `min`, and the IR has no place for abstract constants or aliases.
+ */
+function checkPiece({ input, from, plan }: Task): string[] {
+  if (plan.isSpecialized) {
+    const reason = 'there is no entry point: join the pieces before you choose one or set overrides';
+    throw new BurnishError(reason, undefined, plan.file);
+  }
+  const warnings = plan.namesPasses ? ['no pass was run: there is no entry point'] : [];
+  try {
+    readShader(plan.kit, input, { ...plan, warn: (message) => warnings.push(message) }, from);
+  } catch (error) {
+    if (!isIncomplete(error)) throw error;
+    warnings.push(`${error.reason}: with no entry point here, that is left to the text that this is joined to`);
+  }
+  return warnings;
+}
+
+function carryOut(task: Task, pipeline: Pipeline): OptimizeResult {
+  const job = prepare(task);
+  run(job, pipeline);
+  return finish(job);
+}
+
+/** Reads the shader, legalizes it for the IR, and settles what the passes may bring in. */
+export function prepare(task: Task): Job {
+  const { input, from, to, plan } = task;
+  const { kit, driver, file } = plan;
   const warnings: string[] = [];
-  const module = readForPlan(input, plan, warnings);
-  runPlan(module, plan, warnings, watcher);
-  return { module, warnings: [...warnings, ...leftoverWarnings(module, plan)] };
+  const module = readShader(kit, input, { ...plan, warn: (message) => warnings.push(message) }, from);
+  const job = { ...task, module, warnings };
+  const output = codecFor(kit, to, file);
+  if (driver !== undefined) guarded('the target', file, () => checkAbilities(module, driver.gpu, driver.abilities));
+  if (driver !== undefined || !output.takesAnyDialect) run(job, codecFor(kit, from).legalize.forIr, LEGALIZING);
+  // A target's output goes to no translator.
+  if (driver === undefined) module.features &= output.features | provenFeatures(module);
+  if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, file);
+  return job;
+}
+
+export function readShader(
+  kit: Kit,
+  input: Shader,
+  options: ReadOptions = {},
+  from = identify(input, options.file),
+): Module {
+  const codec = codecFor(kit, from, options.file);
+  return guarded(`the ${FORMATS[from].title} reader`, options.file, () => {
+    const module = codec.read(input, options);
+    checkExtents(module);
+    return module;
+  });
+}
+
+/** Every pass of a job runs here, so its watcher sees them all, and a fault names the one that was running. */
+export function run(job: Job, pipeline: Pipeline, settings = job.plan.settings): void {
+  const { module, plan, warnings, watcher } = job;
+  let running: string | undefined;
+  const around = (step: PassStep, runPass: () => boolean): boolean => {
+    running = step.pass.name;
+    return watcher === undefined ? runPass() : watcher(step, module, runPass);
+  };
+  const warn = (message: string): unknown => warnings.push(message);
+  const unsettled = (): unknown => warn(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`);
+  try {
+    runPipeline(pipeline, { ...settings, module, warn }, { around, unsettled });
+  } catch (cause) {
+    throw faultIn(running === undefined ? 'the pipeline' : `pass ${running}`, plan.file, cause);
+  }
+}
+
+/** Legalizes the module for its format, and writes it. */
+export function finish(job: Job): OptimizeResult {
+  const { module, to, plan } = job;
+  const codec = codecFor(plan.kit, to, plan.file);
+  const constantFile = guarded('the target', plan.file, () => plan.driver?.constantFile?.(module));
+  run(job, codec.legalize.forFormat, LEGALIZING);
+  const output = guarded(`the ${FORMATS[to].title} writer`, plan.file, () => codec.write(module, plan));
+  const warnings = [...job.warnings, ...leftoverWarnings(module, plan)];
+  return { output, warnings, ...(constantFile && { constantFile }) };
 }
 
 export function leftoverWarnings(module: Module, { kit, driver, pipeline, settings }: Plan): string[] {
   if (driver === undefined) return [];
   const left = kit.leftovers?.(pipeline, { ...settings, module }) ?? [];
   return left.length === 0 ? [] : [`not lowered for ${driver.gpu}: ${left.join(', ')}`];
-}
-
-export function resultOf<To extends Format>({ module, warnings }: Transformed, to: To, plan: Plan): OptimizeResult<To> {
-  const constantFile = guarded('the target', plan.file, () => plan.driver?.constantFile?.(module));
-  return { output: writeShader(plan.kit, module, to, plan), warnings, ...(constantFile && { constantFile }) };
-}
-
-/** The module, checked against the plan and ready for its passes. */
-export function readForPlan(input: Shader, plan: Plan, warnings: string[]): Module {
-  const { kit, driver } = plan;
-  const module = readShader(kit, input, { ...plan, warn: (message) => warnings.push(message) });
-  if (driver !== undefined)
-    guarded('the target', plan.file, () => checkAbilities(module, driver.gpu, driver.abilities));
-  const to = plan.to ?? formatOf(input, plan.file);
-  if (driver !== undefined || to === 'spirv') warnings.push(...(kit.lowerForSpirv?.(module, plan.file) ?? []));
-  // A target's output goes to no translator.
-  if (driver === undefined) module.features = FORMATS[to].features | provenFeatures(module);
-  if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, plan.file);
-  return module;
-}
-
-export function runPlan(module: Module, plan: Plan, warnings: string[], watcher?: Watcher): void {
-  let running: string | undefined;
-  const around = (step: PassStep, run: () => boolean): boolean => {
-    running = step.pass.name;
-    return watcher === undefined ? run() : watcher(step, module, run);
-  };
-  const unsettled = (): unknown => warnings.push(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`);
-  try {
-    runPipeline(plan.pipeline, { ...plan.settings, module }, { around, unsettled });
-  } catch (cause) {
-    throw faultIn(running === undefined ? 'the pipeline' : `pass ${running}`, plan.file, cause);
-  }
 }

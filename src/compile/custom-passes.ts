@@ -1,9 +1,13 @@
 /** Ties what a user holds to the pass behind it, with no import of the editor for those who write no pass. */
 
-import type { CustomPass } from '../api/custom/surface.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Pass } from '../passes/pass.ts';
 import { type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
+
+/** What `definePass` makes, for the option `customPasses`. */
+export interface CustomPass {
+  readonly name: string;
+}
 
 const passes = new WeakMap<CustomPass, Pass>();
 const registered = new WeakSet<Pass>();

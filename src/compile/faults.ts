@@ -1,4 +1,4 @@
-import { BurnishError, Incomplete, Unmodelled } from '../ir/error.ts';
+import { BurnishError, Incomplete, Inexpressible, Unmodelled } from '../ir/error.ts';
 
 /**
  * Runs one stage of the work on a shader, such as "the SPIR-V reader" or "pass cse". Whatever it
@@ -30,6 +30,10 @@ export function isUnmodelled(error: unknown): error is BurnishError {
 
 export function isIncomplete(error: unknown): error is BurnishError {
   return error instanceof Incomplete || (error instanceof BurnishError && isIncomplete(error.cause));
+}
+
+export function isInexpressible(error: unknown): error is BurnishError {
+  return error instanceof Inexpressible || (error instanceof BurnishError && isInexpressible(error.cause));
 }
 
 export function messageOf(error: unknown): string {

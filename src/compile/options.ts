@@ -1,11 +1,9 @@
-import type { CustomPass } from '../api/custom/surface.ts';
-import { FORMAT_NAMES, type Format, type Shader } from '../formats/detect.ts';
+import type { Format } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
-import type { FloatMode, Settings } from '../passes/pass.ts';
-import type { Kit, ReadOptions, WriteOptions } from './kits/kit.ts';
+import type { FloatMode } from '../passes/pass.ts';
+import type { CustomPass } from './custom-passes.ts';
 import { known } from './names.ts';
-import { type Steps, stepsFor } from './plan.ts';
-import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
+import type { TargetEnv } from './target-env.ts';
 import type { Fields } from './targets.ts';
 
 export interface OptimizeOptions<To extends Format = Format> {
@@ -52,17 +50,9 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly mangleInterface?: boolean;
 }
 
-/** Options that have been checked, and sorted by the stage that takes them. */
-export interface Plan extends ReadOptions, Steps, WriteOptions {
-  readonly kit: Kit;
-  readonly to: Format | undefined;
-  readonly targetEnv: TargetEnv | undefined;
-  readonly settings: Settings;
-}
-
 export const FLOAT_MODES: readonly FloatMode[] = ['exact', 'default', 'relaxed', 'fast'];
 
-const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
+export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   file: 'string',
   to: 'string',
   passes: 'string',
@@ -86,31 +76,6 @@ const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   mangleInterface: 'boolean',
 };
 
-/** Without `input` the plan is that for any shader, though a driver may treat some specially. */
-export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Plan {
-  checkTypes(options, OPTION_TYPES);
-  const { file, to, targetEnv, stripDebug, stripNonSemantic, freezeSpecConstants } = options;
-  const { floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
-  if (to !== undefined) known('format', to, FORMAT_NAMES);
-  if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
-  return {
-    kit,
-    file,
-    to: options.target === undefined ? to : 'ir',
-    targetEnv,
-    stripDebug,
-    stripNonSemantic,
-    freezeSpecConstants,
-    overrides: options.overrides,
-    entry: options.entry,
-    minify: options.minify,
-    mangleInterface: options.mangleInterface,
-    specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
-    ...stepsFor(kit, options, input),
-    settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
-  };
-}
-
 /** For callers without a type checker, whose misspelt option would otherwise be ignored. */
 export function checkTypes(options: object, types: Readonly<Record<string, string>>): void {
   if (typeof options !== 'object' || options === null) throw new BurnishError('the options must be an object');
@@ -119,9 +84,4 @@ export function checkTypes(options: object, types: Readonly<Record<string, strin
     if (value !== undefined && !type.split(' or ').includes(typeof value))
       throw new BurnishError(`option '${name}' must be of type ${type}`);
   }
-}
-
-function specDefault([id, value]: [string, unknown]): [number, string] {
-  if (!/^\d+$/.test(id)) throw new BurnishError(`a specialization constant's id is a whole number, not '${id}'`);
-  return [Number(id), Object.is(value, -0) ? '-0' : String(value)];
 }

@@ -1,17 +1,33 @@
-/** Chooses the passes of a run: a pass list, or a target's pipeline and the variant of a key. */
+/** From options to a plan, and from a plan and a shader to a task. */
 
-import { bytesOf, type Shader } from '../formats/detect.ts';
+import type { ReadOptions, WriteOptions } from '../formats/codec.ts';
+import { bytesOf, FORMAT_NAMES, type Format, identify, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
-import { omitting, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
+import type { Module } from '../ir/module.ts';
+import type { Settings } from '../passes/pass.ts';
+import { omitting, type PassStep, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
 import type { Compilation, Driver } from '../targets/target.ts';
 import { checkAllRun, passesBehind } from './custom-passes.ts';
 import type { Kit } from './kits/kit.ts';
 import { known } from './names.ts';
 import type { OptimizeOptions } from './options.ts';
+import { checkTypes, FLOAT_MODES, OPTION_TYPES } from './options.ts';
 import { namesPasses, parsePassList } from './pass-list.ts';
+import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
 import { driverFor, type Fields, targetNamed, valuesOf } from './targets.ts';
 
-export interface Steps {
+/** Options that have been checked, and sorted by the stage that takes them. */
+export interface Plan extends ReadOptions, Steps, WriteOptions {
+  readonly kit: Kit;
+  readonly to: Format | undefined;
+  readonly targetEnv: TargetEnv | undefined;
+  readonly settings: Settings;
+  /** An entry point is chosen, or overrides are set. */
+  readonly isSpecialized: boolean;
+}
+
+/** The passes of a run: a pass list, or a target's pipeline and the variant of a key. */
+interface Steps {
   readonly driver: Driver | undefined;
   /** `shared`, and then `variant`. */
   readonly pipeline: Pipeline;
@@ -24,7 +40,69 @@ export interface Steps {
   readonly namesPasses: boolean;
 }
 
-export function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined): Steps {
+/** A shader, and a plan that suits it. */
+export interface Task {
+  readonly input: Shader;
+  readonly from: Format;
+  readonly to: Format;
+  readonly plan: Plan;
+  readonly watcher: Watcher | undefined;
+}
+
+/** Wraps each run of a pass. Calls `run` once and returns its result. */
+export type Watcher = (step: PassStep, module: Module, run: () => boolean) => boolean;
+
+/** Without `input` the plan is that for any shader, though a driver may treat some specially. */
+export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Plan {
+  checkTypes(options, OPTION_TYPES);
+  const { file, to, targetEnv, stripDebug, stripNonSemantic, freezeSpecConstants, overrides, entry } = options;
+  const { floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
+  if (to !== undefined) known('format', to, FORMAT_NAMES);
+  if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
+  return {
+    kit,
+    file,
+    to: options.target === undefined ? to : 'ir',
+    targetEnv,
+    stripDebug,
+    stripNonSemantic,
+    freezeSpecConstants,
+    overrides,
+    entry,
+    isSpecialized: entry !== undefined || Object.keys(overrides ?? {}).length > 0,
+    minify: options.minify,
+    mangleInterface: options.mangleInterface,
+    specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
+    ...stepsFor(kit, options, input),
+    settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
+  };
+}
+
+export function taskFor(input: Shader, plan: Plan, watcher?: Watcher): Task {
+  const from = identify(input, plan.file);
+  const to = plan.to ?? from;
+  const misfit = misfitOf(plan, from, to);
+  if (misfit !== undefined) throw new BurnishError(misfit, undefined, plan.file);
+  return { input, from, to, plan, watcher };
+}
+
+/** What the plan asks for that has no meaning with these formats. */
+function misfitOf(plan: Plan, from: Format, to: Format): string | undefined {
+  if (from !== 'wgsl' && plan.isSpecialized) return 'choosing an entry point or setting overrides needs WGSL input';
+  if (from !== 'spirv' && plan.stripNonSemantic) return 'stripping non-semantic information needs SPIR-V input';
+  if (from !== 'spirv' && (plan.specDefaults?.size || plan.freezeSpecConstants))
+    return `changing specialization constants needs SPIR-V input${from === 'wgsl' ? ': WGSL has overrides' : ''}`;
+  if (to !== 'wgsl' && plan.minify) return 'minifying needs WGSL output';
+  if (to !== 'spirv' && plan.stripDebug) return 'stripping debug information needs SPIR-V output';
+  return undefined;
+}
+
+function specDefault([id, value]: [string, unknown]): [number, string] {
+  if (!/^\d+$/.test(id)) throw new BurnishError(`a specialization constant's id is a whole number, not '${id}'`);
+  return [Number(id), Object.is(value, -0) ? '-0' : String(value)];
+}
+
+function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined): Steps {
   const driver = chosenDriver(kit, options, input);
   const custom = passesBehind(options.customPasses);
   // The first of a name is taken, so a pass that Burnish gains never displaces a user's.

@@ -1,8 +1,7 @@
 /** `opt --verify`: compares what was written with what was read, so that the writer is checked along with the passes. */
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { readToCompare } from '../api/verify.ts';
-import { type Format, formatOf, type Shader } from '../formats/detect.ts';
+import { formatOf, type Shader } from '../formats/detect.ts';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
@@ -10,13 +9,21 @@ import { ALL_PASSES } from '../passes/index.ts';
 import { isRulePass } from '../passes/rule-pass.ts';
 import { omitting, type PassStep, passStepsOf } from '../pipelines/pipeline.ts';
 import { runPipeline } from '../pipelines/runner.ts';
+import { WGSL_CODE } from '../pipelines/to-wgsl.ts';
 import { describeVerdict } from '../verify/describe.ts';
-import { bisect, type Culprit, compareModules, type Inconclusive, type Same, type Verdict } from '../verify/index.ts';
-import { guarded, messageOf } from './faults.ts';
-import { FULL_KIT } from './kits/full.ts';
-import { matchFormat } from './lowering.ts';
-import type { Plan } from './options.ts';
-import { readShader } from './shaders.ts';
+import {
+  bisect,
+  type Culprit,
+  compareModules,
+  comparePipelines,
+  type Inconclusive,
+  type Same,
+  type Verdict,
+} from '../verify/index.ts';
+import { matchInterface, readBack, readToCompare } from './comparing.ts';
+import { prepare } from './compile.ts';
+import { guarded } from './faults.ts';
+import type { Plan, Task } from './plan.ts';
 
 /** A diff takes time quadratic in this. */
 const MAX_CHANGED_LINES = 4000;
@@ -38,8 +45,9 @@ export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdic
   const original = readToCompare(input, plan);
   if (!(original instanceof Module)) return { verdict: original };
   return guarded('the verifier', plan.file, () => {
-    const written = readBack(output, plan.to ?? formatOf(input, plan.file));
-    matchFormat(original, written, plan.file);
+    const to = plan.to ?? formatOf(input, plan.file);
+    const written = readBack(output, to);
+    matchInterface(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });
     const freedom = {
       floatMode: plan.settings.floatMode,
@@ -49,23 +57,26 @@ export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdic
     if (verdict.kind !== 'differs') return { verdict };
     const applied = passStepsOf(plan.deviations);
     const others = omitting(plan.pipeline, (step) => applied.includes(step));
-    return { verdict, culprit: bisect(original, others, plan.settings, freedom) };
+    // The original has the output's interface already, which leaves this much of the legalizing.
+    const suspects = to === 'wgsl' ? [...others, ...WGSL_CODE] : others;
+    return { verdict, culprit: bisect(original, suspects, plan.settings, freedom) };
   });
+}
+
+/** The same for linked stages, in pipeline order, and what was written for each. */
+export function checkLinked(stages: readonly Task[], outputs: readonly Shader[]): Same | Inconclusive {
+  const originals = stages.map((stage) => prepare(stage).module);
+  const written = stages.map(({ to }, index) => readBack(outputs[index], to));
+  const { floatMode } = stages[0].plan.settings;
+  const verdict = guarded('the verifier', undefined, () => comparePipelines(originals, written, { floatMode }));
+  if (verdict.kind !== 'differs') return verdict;
+  throw new BurnishError(`not written: linking changed what the pipeline does\n${describeVerdict(verdict)}`);
 }
 
 /** Lowerings, a driver's rules and a user's own passes were asked for by name, and are held only to relaxed floats. */
 function roundsItsOwnWay({ pass, options }: PassStep): boolean {
   if (!ALL_PASSES.includes(pass)) return true;
   return isRulePass(pass) && pass.tableFor(options).rules.some((rule) => rule.isDriversWay);
-}
-
-export function readBack(output: Shader, from: Format): Module {
-  try {
-    return readShader(FULL_KIT, output, { from });
-  } catch (cause) {
-    const error = new BurnishError(`not written: the writer's output cannot be read back: ${messageOf(cause)}`);
-    throw Object.assign(error, { cause });
-  }
 }
 
 function changeOf({ pass, before, after }: Culprit): string {

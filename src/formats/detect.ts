@@ -1,7 +1,6 @@
-/** The formats that shaders come and go in, and how to tell them apart. Their readers and writers are in `kits`. */
+/** The formats that shaders come and go in, and how to tell them apart. Each one's reader and writer are in its folder. */
 
 import { BurnishError } from '../ir/error.ts';
-import { ALL_FEATURES, Feature, type Features } from '../ir/features.ts';
 import { checkSize, MAX_SHADER_BYTES } from '../ir/limits.ts';
 import { isGlslName } from './glsl/stages.ts';
 import { isSpirv } from './spirv/binary.ts';
@@ -21,8 +20,6 @@ export type Format = keyof Outputs;
 interface Traits {
   readonly title: string;
   readonly extension: string;
-  /** What every tool that takes this format has. Output uses others only if the input did. */
-  readonly features: Features;
   /** Whether the content alone shows that it is in this format. */
   recognizes(input: Shader): boolean;
 }
@@ -31,15 +28,12 @@ export const FORMATS: Readonly<Record<Format, Traits>> = {
   spirv: {
     title: 'SPIR-V',
     extension: '.spv',
-    features: 0,
     recognizes: (input) => typeof input !== 'string' && isSpirv(input),
   },
-  // wgpu translates WGSL to GLSL ES 3.00 for WebGL.
-  wgsl: { title: 'WGSL', extension: '.wgsl', features: ALL_FEATURES & ~Feature.BitFields, recognizes: () => false },
+  wgsl: { title: 'WGSL', extension: '.wgsl', recognizes: () => false },
   ir: {
     title: 'IR text',
     extension: '.bir',
-    features: 0,
     recognizes: (input) => /^\uFEFF?[ \t]*burnish-ir\b/m.test(textOf(input)),
   },
 };
@@ -66,6 +60,13 @@ export function isGlsl(input: Shader, file = '', hasStage = false): boolean {
   if (formatOfName(file) !== undefined || FORMAT_NAMES.some((format) => FORMATS[format].recognizes(input)))
     return false;
   return hasStage || isGlslName(file) || /^\uFEFF?[ \t]*#[ \t]*version\b/m.test(textOf(input));
+}
+
+/** The format of a shader that is about to be read. Throws for what no reader takes. */
+export function identify(input: Shader, file: string | undefined): Format {
+  checkShader(input, file);
+  if (isGlsl(input, file)) throw new BurnishError('this is GLSL: give it to compileGlsl first', undefined, file);
+  return formatOf(input, file);
 }
 
 export function checkShader(input: Shader, file: string | undefined): void {

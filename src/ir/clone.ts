@@ -92,6 +92,7 @@ export function cloneModule(module: Module): Module {
   const copy = new Module(module.constants);
   copy.version = module.version;
   copy.features = module.features;
+  copy.dialect = module.dialect;
   copy.addressingModel = module.addressingModel;
   copy.memoryModel = module.memoryModel;
   copy.capabilities.clear();

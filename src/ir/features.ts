@@ -43,12 +43,30 @@ export const Feature = {
    * members unused, naga does not transpose the matrix, and SPIRV-Cross has no variable of the block's type to read.
    */
   BulkLoads: 1 << 14,
+
+  // Every tool takes these, in the versions of SPIR-V that have them.
+  /** One condition for a select of vectors. */
+  ScalarSelects: 1 << 15,
+  /** Reading the built-in `HelperInvocation` with a load that is not volatile. */
+  PlainHelperLoads: 1 << 16,
 } as const;
 
 /** A set of `Feature` bits. */
 export type Features = number;
 
 export const ALL_FEATURES: Features = Object.values(Feature).reduce((all, feature) => all | feature, 0);
+
+export const UNIVERSAL_FEATURES: Features = Feature.ScalarSelects | Feature.PlainHelperLoads;
+
+export const SPIRV_1_4 = 0x10400;
+const SPIRV_1_6 = 0x10600;
+
+/** Those that a version of SPIR-V has. */
+export function featuresOfVersion(version: number): Features {
+  if (version < SPIRV_1_4)
+    return ALL_FEATURES & ~(Feature.ScalarSelects | Feature.CompositeSelects | Feature.LogicalCopies);
+  return version < SPIRV_1_6 ? ALL_FEATURES : ALL_FEATURES & ~Feature.PlainHelperLoads;
+}
 
 /** An instruction, or the plan for one. */
 export interface Shape {

@@ -1,7 +1,8 @@
 import { ConstantPool } from './constants.ts';
 import { type Decoration, NONE } from './decorations.ts';
+import { type Dialect, PLAIN_DIALECT } from './dialect.ts';
 import { Editor } from './edit.ts';
-import { ALL_FEATURES, Feature, type Features } from './features.ts';
+import { type Features, featuresOfVersion } from './features.ts';
 import type { Instruction } from './instruction.ts';
 import { Join, type Param } from './join.ts';
 import * as Op from './ops/index.ts';
@@ -54,10 +55,11 @@ export interface SourceText {
 }
 
 export class Module {
-  /** The SPIR-V version that output may use, as `0x10300` for 1.3. */
+  /** The version that SPIR-V written from it declares, as `0x10300` for 1.3. Passes ask `mayUse` instead. */
   version = 0x10000;
-  /** What rewrites may bring in. It belongs to the run, not to the shader, and no format stores it. */
-  features: Features = ALL_FEATURES;
+  /** What rewrites may bring in. A reader sets all that its format has, and a run narrows that. No format stores it. */
+  features: Features = featuresOfVersion(this.version);
+  dialect: Dialect = PLAIN_DIALECT;
   addressingModel = 'Logical';
   memoryModel = 'GLSL450';
   readonly capabilities = new Set<string>(['Shader']);
@@ -82,8 +84,7 @@ export class Module {
   }
 
   mayUse(wanted: Features): boolean {
-    const available = this.version < SPIRV_1_4 ? this.features & ~SINCE_SPIRV_1_4 : this.features;
-    return (wanted & ~available) === 0;
+    return (wanted & ~this.features) === 0;
   }
 
   /** A snapshot of the global variables. */
@@ -91,9 +92,6 @@ export class Module {
     return this.globals.instructions().filter((inst) => inst.op === Op.Variable);
   }
 }
-
-export const SPIRV_1_4 = 0x10400;
-const SINCE_SPIRV_1_4 = Feature.CompositeSelects | Feature.LogicalCopies;
 
 export function versionName(version: number): string {
   return `${version >> 16}.${(version >> 8) & 0xff}`;

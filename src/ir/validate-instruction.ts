@@ -1,11 +1,12 @@
 /** The rules that one instruction can be held to without looking at its neighbours. */
+
+import { SPIRV_1_4 } from './features.ts';
 import type { Instruction } from './instruction.ts';
-import { type Func, type Module, SPIRV_1_4 } from './module.ts';
+import type { Func, Module } from './module.ts';
 import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
 import { isMergeable, type Type, VOID } from './types.ts';
 import type { Value } from './value.ts';
-import { isWgsl } from './wgsl.ts';
 
 /** What is wrong with an instruction of `func`, or with a global if `func` is undefined. */
 export function faultIn(inst: Instruction, func: Func | undefined, module: Module): string | undefined {
@@ -28,7 +29,7 @@ export function faultIn(inst: Instruction, func: Func | undefined, module: Modul
         ? 'only a global has an initializer, and only one'
         : undefined;
     case Op.SpecConstant:
-      return func === undefined && (operands[0].op.isConstant || isWgsl(module))
+      return func === undefined && (operands[0].op.isConstant || module.dialect.computesDefaults)
         ? undefined
         : 'spec_constant is a global with a constant default';
     case Op.Call:

@@ -1,19 +1,6 @@
 /** What a module that was read from WGSL says beyond SPIR-V's terms. See docs/wgsl.md. */
 import type { DecorationKind, WgslDecorationKind } from './decorations.ts';
 import { Inexpressible } from './error.ts';
-import type { Module } from './module.ts';
-
-/** The memory model of such a module: an index out of range stays within its variable, and layouts are WGSL's. */
-export const WGSL_MEMORY_MODEL = 'WGSL';
-
-export function isWgsl(module: Module): boolean {
-  return module.memoryModel === WGSL_MEMORY_MODEL;
-}
-
-/** WGSL with no entry point, whose functions other text calls. */
-export function isLibrary(module: Module): boolean {
-  return isWgsl(module) && module.entryPoints.length === 0;
-}
 
 /** Kinds of decoration. */
 export const Wgsl = {

@@ -1,4 +1,5 @@
 /** Shrinks the interface between two consecutive stages to the cells that must cross it. */
+
 import { isLowered } from '../analysis/driver-state.ts';
 import { componentsOf } from '../analysis/locations.ts';
 import {
@@ -16,6 +17,8 @@ import { isDeclared } from '../ir/pointers.ts';
 import { sharesOutputs } from '../ir/stages.ts';
 import { DEFAULT_SETTINGS } from '../passes/pass.ts';
 import { removeUnusedIoVars } from '../passes/variables/remove-unused-io-vars.ts';
+import { using } from '../pipelines/pipeline.ts';
+import { runPipeline } from '../pipelines/runner.ts';
 import { accessesTo } from './accesses.ts';
 import { forwardVaryings } from './forward.ts';
 import { cellsRead } from './reads.ts';
@@ -106,5 +109,5 @@ function splitAll({ module }: Stage, varyings: readonly Varying[], live: Readonl
 function removeOutputsOutside({ module }: Stage, cells: ReadonlySet<Cell>): boolean {
   const used: number[] = [];
   for (const cell of cells) used[locationOf(cell)] |= 1 << componentOf(cell);
-  return removeUnusedIoVars.run({ ...DEFAULT_SETTINGS, module }, { mode: 'out', used });
+  return runPipeline([using(removeUnusedIoVars, { mode: 'out', used })], { ...DEFAULT_SETTINGS, module });
 }

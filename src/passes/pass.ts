@@ -21,6 +21,8 @@ export interface PassContext extends Settings {
   readonly module: Module;
   /** What is new to this pass. Without one, everything is. */
   readonly worklist?: Worklist;
+  /** Tells the user of something that the output lacks. */
+  warn?(message: string): void;
 }
 
 /** As the body of a pass gets it. */
@@ -30,8 +32,8 @@ export interface Turn extends PassContext {
 
 /** Spelled out, so that all turns have one shape. */
 export function turnOf(context: PassContext, worklist: Worklist): Turn {
-  const { module, floatMode, preserveBindings, preserveInterface, preserveAttributes } = context;
-  return { module, floatMode, preserveBindings, preserveInterface, preserveAttributes, worklist };
+  const { module, floatMode, preserveBindings, preserveInterface, preserveAttributes, warn } = context;
+  return { module, floatMode, preserveBindings, preserveInterface, preserveAttributes, worklist, warn };
 }
 
 export type PassOption = boolean | number | string | readonly string[] | readonly number[];

@@ -1,8 +1,9 @@
 /** Side conditions that a comparison cannot state. */
+
 import { asSigned } from '../analysis/integer-range.ts';
 import { floatFormat } from '../ir/bits.ts';
 import type { Constant } from '../ir/constants.ts';
-import { SPIRV_1_4 } from '../ir/module.ts';
+import { Feature } from '../ir/features.ts';
 import type { TypeKind } from '../ir/types.ts';
 import { everyLane } from './folder.ts';
 import type { Pattern, Predicate, Variable } from './pattern.ts';
@@ -47,7 +48,7 @@ export function widensFirst(value: Variable): Predicate {
 export const narrowsLast: Predicate = ({ root }) => root.type.width < root.operands[0].type.width;
 
 /** A scalar condition can select between vectors with no instruction to spread it. */
-export const hasScalarSelect: Predicate = ({ module }) => module.version >= SPIRV_1_4;
+export const hasScalarSelect: Predicate = ({ module }) => module.mayUse(Feature.ScalarSelects);
 
 export function isWhole(value: Variable): Predicate {
   return (match) => match.facts.floats.of(match.bound(value)).isWhole;

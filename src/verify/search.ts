@@ -1,6 +1,5 @@
 /** Chooses inputs for one entry point or function, until two modules differ on one or it has seen enough. */
 
-import { isWgsl } from '../ir/wgsl.ts';
 import { mix, pick } from './inputs/hash.ts';
 import { Inputs, type Recipe } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
@@ -121,7 +120,7 @@ export class Search {
   /** Each profile meets each habit in turn. Lowerings and translations need not keep to any. */
   private nanHabitFor(index: number): NanHabit | undefined {
     const [before, after] = [this.pair.before.program, this.pair.after.program];
-    if (this.options.approximates || isWgsl(before.module) !== isWgsl(after.module)) return undefined;
+    if (this.options.approximates || before.module.dialect !== after.module.dialect) return undefined;
     const hasChoice = [...before.ops, ...after.ops].some((op) => op.variesOnNaN);
     return hasChoice ? pick([undefined, ...NAN_HABITS], Math.floor(index / PROFILES.length)) : undefined;
   }

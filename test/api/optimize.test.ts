@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { carryOut } from '../../src/compile/compile.ts';
+import { compile } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { planFor } from '../../src/compile/options.ts';
+import { planFor } from '../../src/compile/plan.ts';
 import * as api from '../../src/index.ts';
 import { modulePass } from '../../src/passes/pass.ts';
 import { loop, sequence } from '../../src/pipelines/pipeline.ts';
@@ -98,7 +98,7 @@ test('a fault in a pass names the file and the pass, and keeps its cause', () =>
   const faulty = modulePass({ name: 'faulty', summary: '' }, () => {
     throw cause;
   });
-  const run = () => carryOut(EXAMPLE, { ...planFor(FULL_KIT, { file: 'a.spv' }), pipeline: sequence(faulty) });
+  const run = () => compile(EXAMPLE, { ...planFor(FULL_KIT, { file: 'a.spv' }), pipeline: sequence(faulty) });
   expect(run).toThrow('a.spv: internal error in pass faulty: x is undefined (this is a bug in Burnish)');
   expect(run).toThrow(expect.objectContaining({ name: 'BurnishError', cause }));
 });
@@ -110,7 +110,7 @@ test('WGSL has no non-semantic information to strip', () => {
 
 test('passes that never settle give a warning and a valid shader', () => {
   const restless = modulePass({ name: 'restless', summary: '' }, () => true);
-  const { output, warnings } = carryOut(EXAMPLE, { ...planFor(FULL_KIT, {}), pipeline: [loop(restless)] });
+  const { output, warnings } = compile(EXAMPLE, { ...planFor(FULL_KIT, {}), pipeline: [loop(restless)] });
   expect(warnings).toEqual(['a loop of passes was stopped after 64 rounds']);
   expectValidSpirv(output);
 });

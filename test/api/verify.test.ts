@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { carryOut } from '../../src/compile/compile.ts';
+import { compile } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { planFor } from '../../src/compile/options.ts';
+import { planFor } from '../../src/compile/plan.ts';
 import { checkOutput } from '../../src/compile/self-check.ts';
 import { optimize, verify } from '../../src/index.ts';
 import * as Op from '../../src/ir/ops/index.ts';
@@ -51,7 +51,7 @@ test('the self-check names the first pass that made a difference, and shows its 
     replacing('later', Op.ISub, Op.IMul),
   );
   const plan = { ...planFor(FULL_KIT, { file: 'a.spv' }), pipeline };
-  const check = () => checkOutput(ADD, carryOut(ADD, plan).output, plan);
+  const check = () => checkOutput(ADD, compile(ADD, plan).output, plan);
   expect(check).toThrow(/^a\.spv: not written: pass guilty changed what the shader does\ndiffers in /);
   expect(check).toThrow(/\n--- before guilty\n\+\+\+ after guilty\n[\s\S]*\n-.* iadd .*\n\+.* isub /);
 });
@@ -70,5 +70,5 @@ test.each([
 ])('what %j asks for is no difference to the self-check', (options) => {
   const input = shader('debugPrintfEXT("%d", data.x); data.y = data.x + bias;');
   const plan = planFor(FULL_KIT, options);
-  expect(checkOutput(input, carryOut(input, plan).output, plan).kind).toBe('same');
+  expect(checkOutput(input, compile(input, plan).output, plan).kind).toBe('same');
 });

@@ -1,13 +1,10 @@
 /** One mutant, and what Burnish makes of it. */
 
-import { runPlan } from '../../src/compile/compile.ts';
+import { finish, type Job, prepare, run } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { planFor } from '../../src/compile/options.ts';
-import { readShader, writeShader } from '../../src/compile/shaders.ts';
-import type { Format } from '../../src/formats/detect.ts';
+import { planFor, taskFor } from '../../src/compile/plan.ts';
 import { BurnishError, optimize, type ReportFormat, report, type Shader } from '../../src/index.ts';
 import { Inexpressible } from '../../src/ir/error.ts';
-import type { Module } from '../../src/ir/module.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { Dice } from '../property/dice.ts';
 import type { Fixtures } from './fixtures.ts';
@@ -43,23 +40,22 @@ export function tryMutant(reader: Reader, seed: number, fixtures: Fixtures, isWi
     if (reader === 'run') report(original, mutant, { format: REPORT_FORMATS[seed % REPORT_FORMATS.length] });
     else {
       // As `optimize` does it, with a check that the reader lets no invalid IR through.
-      const plan = { ...PLAN, file };
-      const module = readShader(FULL_KIT, mutant, plan);
-      validate(module);
-      runPlan(module, plan, []);
-      write(module, mutant, reader, file);
+      const job = prepare(taskFor(mutant, { ...PLAN, file }));
+      validate(job.module);
+      run(job, PLAN.pipeline);
+      write(job);
       if (isWide) new Dice(~seed).pick(Object.values(USES))(mutant, file);
     }
   });
 }
 
-function write(module: Module, mutant: Shader, format: Format, file: string): void {
+function write(job: Job): void {
   try {
-    writeShader(FULL_KIT, module, format, { file });
+    finish(job);
   } catch (error) {
     if (!((error as Error).cause instanceof Inexpressible)) throw error;
     // It has gentler pipelines to fall back on.
-    optimize(mutant, { file });
+    optimize(job.input, { file: job.plan.file });
   }
 }
 

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { componentOf, locationOf, varyingsOf } from '../../src/analysis/varyings.ts';
+import { readShader } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { readShader } from '../../src/compile/shaders.ts';
 import { link } from '../../src/index.ts';
 import { validate } from '../../src/ir/validate.ts';
 import { compileGlsl, expectValidSpirv } from '../support/khronos.ts';

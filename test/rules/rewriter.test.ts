@@ -1,7 +1,9 @@
 /** What no single rule shows: that the tables settle when rules feed each other. */
+
 import { expect, test } from 'vitest';
 import { printModule } from '../../src/formats/text/index.ts';
 import { Builder } from '../../src/ir/builder.ts';
+import { ALL_FEATURES } from '../../src/ir/features.ts';
 import { Func, Module } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { validate } from '../../src/ir/validate.ts';
@@ -35,6 +37,7 @@ for (const { search } of ALGEBRAIC_RULES) {
 function nestedSearches() {
   const module = new Module();
   module.version = 0x10600;
+  module.features = ALL_FEATURES;
   const type = random.pick([...searches.keys()]);
   const func = new Func('f', type);
   module.functions.push(func);

@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
-import { carryOut } from '../../src/compile/compile.ts';
+import { compile } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { planFor } from '../../src/compile/options.ts';
+import { planFor } from '../../src/compile/plan.ts';
 import { checkOutput } from '../../src/compile/self-check.ts';
 import { parseModule } from '../../src/formats/text/index.ts';
 import { validate } from '../../src/ir/validate.ts';
@@ -14,7 +14,7 @@ export const shader = (stage, text, env = 'vulkan1.1') =>
 /** Checks that the pipeline settles, and leaves valid IR that does what the source does. */
 export function lower(input, options) {
   const plan = planFor(FULL_KIT, options, input);
-  const result = carryOut(input, plan);
+  const result = compile(input, plan);
   expect(result.warnings).toEqual([]);
   const module = parseModule(result.output as string);
   validate(module);

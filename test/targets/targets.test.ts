@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { leftoverWarnings } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { planFor } from '../../src/compile/options.ts';
+import { planFor } from '../../src/compile/plan.ts';
 import { checkOutput } from '../../src/compile/self-check.ts';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
 import { optimize } from '../../src/index.ts';

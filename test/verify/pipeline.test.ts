@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { readShader } from '../../src/compile/compile.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
-import { readShader } from '../../src/compile/shaders.ts';
 import { comparePipelines } from '../../src/verify/index.ts';
 import { compile, fragment, vertex } from '../link/support.ts';
 

@@ -1,10 +1,11 @@
+import type { CustomPass } from '../../compile/custom-passes.ts';
 import { register } from '../../compile/custom-passes.ts';
 import { messageOf } from '../../compile/faults.ts';
 import { BurnishError } from '../../ir/error.ts';
 import { validate } from '../../ir/validate.ts';
 import { modulePass, type PassContext } from '../../passes/pass.ts';
 import { ModuleEditor } from './editor.ts';
-import type { CustomPass, Editor } from './surface.ts';
+import type { Editor } from './surface.ts';
 
 /**
  * Makes a pass that a pass list can name. `run` may be called many times for one shader, and must

@@ -1,10 +1,5 @@
 /** All that a custom pass can see and do. Ops and types are strings, spelled as in IR text. */
 
-/** What `definePass` makes, for the option `customPasses`. */
-export interface CustomPass {
-  readonly name: string;
-}
-
 /** One lane of a constant. An integer reads as unsigned, and as a bigint at 64 bits. */
 export type Lane = boolean | number | bigint;
 

@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
 import type { Command } from 'commander';
-import { planFor } from '../../compile/options.ts';
+import { planFor } from '../../compile/plan.ts';
 import { describeVerdict } from '../../verify/describe.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { known } from '../../compile/names.ts';
-import { planFor } from '../../compile/options.ts';
+import { planFor } from '../../compile/plan.ts';
 import { formatOfName } from '../../formats/detect.ts';
+import { passStepsOf } from '../../pipelines/pipeline.ts';
 import { describeVerdict } from '../../verify/describe.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
@@ -120,7 +121,9 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
 }
 
 async function checkPassNames(names: readonly string[]): Promise<void> {
-  const valid = ['all', ...(await fullKit()).passes.map((pass) => pass.name)];
+  const { passes, codecs } = await fullKit();
+  const legalizing = Object.values(codecs).flatMap(({ legalize }) => passStepsOf(legalize.forFormat));
+  const valid = [...new Set(['all', ...[...passes, ...legalizing.map(({ pass }) => pass)].map(({ name }) => name)])];
   for (const name of names) checkUsage(() => known('pass', name, valid));
 }
 

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { describeOptions, describePipeline } from '../../compile/describe.ts';
 import type { Kit } from '../../compile/kits/kit.ts';
-import { type OptimizeOptions, planFor } from '../../compile/options.ts';
+import type { OptimizeOptions } from '../../compile/options.ts';
+import { planFor } from '../../compile/plan.ts';
 import type { Pass } from '../../passes/pass.ts';
 import { checkUsage } from '../errors.ts';
 import { addTargetFlags, passesFlag } from '../flags.ts';

@@ -1,6 +1,7 @@
-import { carryOut } from '../../compile/compile.ts';
+import { compile } from '../../compile/compile.ts';
 import { optionsSuiting } from '../../compile/format-options.ts';
-import { type OptimizeOptions, planFor } from '../../compile/options.ts';
+import type { OptimizeOptions } from '../../compile/options.ts';
+import { planFor } from '../../compile/plan.ts';
 import { bytesOf } from '../../formats/detect.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { markAsCompiled } from '../binaries.ts';
@@ -43,7 +44,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   const plan = planFor(await kitFor(named, input), named, input);
   const isWatched = probes.timePasses || probes.printAfter !== undefined || probes.validateAfterAll;
   const watcher = isWatched ? (await import('./watcher.ts')).watcherFor(job, times, log) : undefined;
-  const { output, warnings, constantFile } = carryOut(input, plan, watcher);
+  const { output, warnings, constantFile } = compile(input, plan, watcher);
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   if (probes.printConstantFile && constantFile)
     log(`${source.name}: constant file\n${describeConstantFile(constantFile)}`);

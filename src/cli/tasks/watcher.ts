@@ -1,7 +1,8 @@
 /** Times, prints or validates the IR after each pass. */
-import type { Watcher } from '../../compile/compile.ts';
+
 import { describePassStep } from '../../compile/describe.ts';
 import { messageOf } from '../../compile/faults.ts';
+import type { Watcher } from '../../compile/plan.ts';
 import { printModule } from '../../formats/text/index.ts';
 import { validate } from '../../ir/validate.ts';
 import { type PassTimes, timed } from '../pass-times.ts';

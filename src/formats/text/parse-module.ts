@@ -1,4 +1,6 @@
+import { PLAIN_DIALECT, WGSL_DIALECT } from '../../ir/dialect.ts';
 import { excessOf } from '../../ir/extent.ts';
+import { featuresOfVersion } from '../../ir/features.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { MAX_FORWARD_REFERENCES } from '../../ir/limits.ts';
 import { Func, Module } from '../../ir/module.ts';
@@ -9,7 +11,7 @@ import { nameIn } from './labels.ts';
 import { CodeParser, type Declaration } from './parse-code.ts';
 import { type DecorationCheck, type Resolver, TermParser } from './parse-terms.ts';
 import { fail, type Token, Tokens } from './tokens.ts';
-import { DEFAULT_VERSION, FORMAT_VERSION, HEADER, HINTS, isReserved } from './vocabulary.ts';
+import { DEFAULT_VERSION, FORMAT_VERSION, HEADER, HINTS, isReserved, WGSL_MODEL } from './vocabulary.ts';
 
 /** Gives a valid module, or throws a `BurnishError` with a line and column. */
 export function parseModule(text: string, faultInDecoration?: DecorationCheck): Module {
@@ -69,7 +71,7 @@ class ModuleParser implements Resolver {
 
   parse(): Module {
     const { tokens, module } = this;
-    module.version = DEFAULT_VERSION;
+    this.setVersion(DEFAULT_VERSION);
     this.findDefinitions();
     const definitions = [...this.definitions.values()];
     for (const definition of definitions) this.define(definition);
@@ -207,16 +209,27 @@ class ModuleParser implements Resolver {
     else if (tokens.accept('source_extension')) module.sourceExtensions.push(terms.name('an extension'));
     else if (tokens.accept('processed')) module.processes.push(terms.name('a description'));
     else if (tokens.accept('entry')) this.entryPoint();
-    else if (tokens.accept('memory_model')) {
-      module.addressingModel = terms.word('an addressing model');
-      module.memoryModel = terms.word('a memory model');
-    } else this.code.global();
+    else if (tokens.accept('memory_model')) this.memoryModel();
+    else this.code.global();
   }
 
   private version(): void {
     const token = this.tokens.take('a SPIR-V version', 'number');
     const [, minor] = /^1\.([0-6])$/.exec(token.text) ?? fail('the SPIR-V version must be 1.0 to 1.6', token);
-    this.module.version = 0x10000 | (Number(minor) << 8);
+    this.setVersion(0x10000 | (Number(minor) << 8));
+  }
+
+  private setVersion(version: number): void {
+    this.module.version = version;
+    this.module.features = featuresOfVersion(version);
+  }
+
+  private memoryModel(): void {
+    const { terms, module } = this;
+    module.addressingModel = terms.word('an addressing model');
+    const model = terms.word('a memory model');
+    module.dialect = model === WGSL_MODEL ? WGSL_DIALECT : PLAIN_DIALECT;
+    if (model !== WGSL_MODEL) module.memoryModel = model;
   }
 
   /** They add to `Shader`, unless they are said to be the only ones. */

@@ -66,3 +66,6 @@ export function isReserved(word: string): boolean {
 export function isWord(text: string): boolean {
   return /^[A-Za-z_][\w.]*$/.test(text);
 }
+
+/** In the place of a memory model, it says that the module is in WGSL's dialect. */
+export const WGSL_MODEL = 'WGSL';

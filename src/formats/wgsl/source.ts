@@ -21,6 +21,16 @@ export function copyWgsl(source: string, { file, minify }: { file?: string; mini
   return located(source, file, (text) => (minify ? minified(text) : text.replaceAll('\r\n', '\n')));
 }
 
+/** Takes out comments and spaces alone, and so needs to know only the tokens. */
+export function stripWgsl(source: string, file?: string): string {
+  const { texts, starts } = located(source, file, tokenize);
+  const spaced = texts.slice(0, texts.indexOf(END)).map((text, index) => {
+    const token = text.replace('template ', '');
+    return starts[index + 1] > starts[index] + token.length ? `${token} ` : token;
+  });
+  return squeeze(spaced.join(''));
+}
+
 function minified(text: string): string {
   const renamed = new Map(parse(text).globals.flatMap(shortNames));
   const { texts, starts } = tokenize(text);

@@ -8,7 +8,9 @@
  *
  * A function that another stage also calls cannot ask, and is left alone: inline it first.
  */
+
 import { builtInOf } from '../../ir/decorations.ts';
+import { Feature } from '../../ir/features.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
@@ -41,7 +43,6 @@ export const helperWrites = modulePass(
   },
 );
 
-const SPIRV_1_6 = 0x10600;
 const EXTERNAL = new Set(['ssbo', 'global', 'texel']);
 
 function writesExternally({ op, operands }: Instruction): boolean {
@@ -67,7 +68,7 @@ function helperQuery(stage: Stage, prefersBuiltIn: boolean): () => Value {
   const demotes = [...stage.bodies].some((body) =>
     someInstruction(body, ({ op }) => op === Op.Demote || op === Op.DemoteIf),
   );
-  if (!prefersBuiltIn || demotes || stage.module.version >= SPIRV_1_6 || !stage.hasVariables) {
+  if (!prefersBuiltIn || demotes || !stage.module.mayUse(Feature.PlainHelperLoads) || !stage.hasVariables) {
     stage.allowDemote();
     return () => stage.emit(Op.IsHelper, []);
   }

@@ -10,23 +10,27 @@ import type { Value } from '../../ir/value.ts';
 import { constructsInnerFirst, walk } from '../../ir/walk.ts';
 import { addParamsLike, bindParams, retarget, undefsFor } from '../../passes/control-flow/edit.ts';
 
-export function lowerControlFlow(module: Module): void {
+export function lowerControlFlow(module: Module): boolean {
   const builder = new Builder(module);
+  let progress = false;
   for (const func of module.functions) {
-    walk(func.body, (inst) => lowerKill(inst, func, builder));
+    if (walk(func.body, (inst) => lowerKill(inst, func, builder))) progress = true;
     for (const construct of constructsInnerFirst(func.body)) {
       if (construct.op !== Op.Switch) continue;
-      lowerBreaks(construct, builder);
-      if (construct.edges.length > 0) lowerFallthrough(construct, builder);
+      if (lowerBreaks(construct, builder)) progress = true;
+      if (construct.edges.length === 0) continue;
+      lowerFallthrough(construct, builder);
+      progress = true;
     }
   }
+  return progress;
 }
 
 /** WGSL's `discard` goes on as a helper, so one that ends the invocation also returns. */
-function lowerKill(inst: Instruction, { returnType }: Func, builder: Builder): void {
+function lowerKill(inst: Instruction, { returnType }: Func, builder: Builder): boolean {
   const { op } = inst;
   const isConditional = op === Op.DemoteIf || op === Op.DiscardIf || op === Op.TerminateIf;
-  if (!isConditional && op !== Op.Discard && op !== Op.Terminate) return;
+  if (!isConditional && op !== Op.Discard && op !== Op.Terminate) return false;
   builder.before(inst);
   const branch = isConditional ? builder.if(inst.operands[0]) : undefined;
   if (branch !== undefined) {
@@ -37,12 +41,13 @@ function lowerKill(inst: Instruction, { returnType }: Func, builder: Builder): v
   if (branch !== undefined && op === Op.DemoteIf) builder.jump(branch.target);
   else builder.emit(Op.Return, returnType === VOID ? NONE : [builder.constants.undef(returnType)]);
   inst.remove();
+  return true;
 }
 
 /** A break leaves the switch with a flag and its values, and is made again after it. */
-function lowerBreaks(construct: Instruction, builder: Builder): void {
+function lowerBreaks(construct: Instruction, builder: Builder): boolean {
   const breaks = construct.regions.flatMap(breaksIn);
-  if (breaks.length === 0) return;
+  if (breaks.length === 0) return false;
   const { constants } = builder;
   const { target } = construct;
   const loopEnd = breaks[0].target;
@@ -55,6 +60,7 @@ function lowerBreaks(construct: Instruction, builder: Builder): void {
   const test = builder.after(construct).if(flag);
   builder.atEnd(test.regions[0]).jump(loopEnd, values);
   builder.atEnd(test.regions[1]).jump(test.target);
+  return true;
 }
 
 /** Inner switches have none left, and inner loops keep theirs. */

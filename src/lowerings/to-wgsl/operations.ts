@@ -9,8 +9,6 @@ import { F32, I32, matrixOf, type Type, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk, walkModule } from '../../ir/walk.ts';
 import { unsupported } from '../../ir/wgsl.ts';
-import { DEFAULT_SETTINGS } from '../../passes/pass.ts';
-import { lowerAlu } from '../alu/lower-alu.ts';
 import { Calculator } from '../calculator.ts';
 
 type Expansion = (c: Calculator, operands: readonly Value[], inst: Instruction) => Value | undefined;
@@ -83,25 +81,26 @@ const GLOBAL_EXPANSIONS = new Map<OpInfo, Expansion>([
   [Op.Select, (c, [condition, a, b]) => (a.type.isScalarOrVector ? undefined : chosenByParts(c, condition, a, b))],
 ]);
 
-export function lowerOperations(module: Module): void {
+export function lowerOperations(module: Module): boolean {
   const c = new Calculator(module);
-  for (const func of module.functions) copyComputedGlobals(func, module);
-  let multipliesHigh = false;
+  let progress = false;
+  for (const func of module.functions) if (copyComputedGlobals(func, module)) progress = true;
   walkModule(module, (inst) => {
     const { op } = inst;
-    multipliesHigh ||= op === Op.UMulHigh || op === Op.SMulHigh || op === Op.UMulExtended || op === Op.SMulExtended;
-    if (op === Op.Modf || op === Op.Frexp || op === Op.AtomicCompareExchangeWeak) takeApart(c, inst);
+    if ((op === Op.Modf || op === Op.Frexp || op === Op.AtomicCompareExchangeWeak) && takeApart(c, inst))
+      progress = true;
     const expand = (inst.region === module.globals && GLOBAL_EXPANSIONS.get(op)) || EXPANSIONS.get(op);
     const value = expand?.(c.before(inst), inst.operands, inst);
     if (value === undefined) return;
     if (!isConstant(value)) value.name ??= inst.name;
     inst.replaceWith(value);
+    progress = true;
   });
-  if (multipliesHigh) lowerAlu.run({ ...DEFAULT_SETTINGS, module }, { ...lowerAlu.defaults, lower_mul_high: true });
+  return progress;
 }
 
 /** As an override-expression, such a value could keep a pipeline from being made. */
-function copyComputedGlobals({ body }: Func, { globals }: Module): void {
+function copyComputedGlobals({ body }: Func, { globals }: Module): boolean {
   const isComputed = (value: Value): boolean =>
     (value as Instruction).region === globals && value.op !== Op.Variable && value.op !== Op.SpecConstant;
   const needed = new Set<Value>();
@@ -109,7 +108,7 @@ function copyComputedGlobals({ body }: Func, { globals }: Module): void {
   walk(body, (inst) => {
     for (const user of [inst, ...inst.edges]) if (user.operands.some(isComputed)) users.push(user);
   });
-  if (users.length === 0) return;
+  if (users.length === 0) return false;
   for (const user of users) for (const operand of user.operands.filter(isComputed)) needed.add(operand);
   for (const value of needed)
     for (const operand of (value as Instruction).operands.filter(isComputed)) needed.add(operand);
@@ -117,14 +116,16 @@ function copyComputedGlobals({ body }: Func, { globals }: Module): void {
   const { first } = body;
   for (const global of globals.instructions()) if (needed.has(global)) body.insert(cloner.instruction(global), first);
   for (const user of users) user.setOperands(cloner.operandsFor(user));
+  return true;
 }
 
 /** The struct that a built-in function gives has no name, so only its members can be handed on. */
-function takeApart(c: Calculator, inst: Instruction): void {
+function takeApart(c: Calculator, inst: Instruction): boolean {
   const users = inst.users().filter(({ op }) => op !== Op.Extract);
-  if (users.length === 0) return;
+  if (users.length === 0) return false;
   const copy = c.after(inst).construct(inst.type, partsOf(c, inst));
   for (const user of users) user.setOperand(user.operands.indexOf(inst), copy);
+  return true;
 }
 
 function partsOf(c: Calculator, whole: Value): Value[] {

@@ -55,7 +55,8 @@ function yieldTo(shared: Instruction, constant: Instruction, builder: Builder): 
 }
 
 /** Outside a function, an overflow or an infinity is an error. Such an initializer becomes each entry point's first store. */
-export function deferInitializers(module: Module): void {
+export function deferInitializers(module: Module): boolean {
+  let progress = false;
   const builder = new Builder(module);
   for (const variable of module.variables()) {
     const [initial] = variable.operands;
@@ -64,7 +65,9 @@ export function deferInitializers(module: Module): void {
       if (variable.users().some(({ region }) => func.body.contains(region)))
         builder.atStart(func.body).store(variable, initial);
     variable.setOperands(NONE);
+    progress = true;
   }
+  return progress;
 }
 
 function isFiniteConstant(value: Value): boolean {

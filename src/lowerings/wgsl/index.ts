@@ -5,7 +5,11 @@
  *
  * It runs before the optimizer, which removes the guards that it can prove idle.
  */
-import { isWgsl } from '../../ir/wgsl.ts';
+
+import { hasDecoration } from '../../ir/decorations.ts';
+import { PLAIN_DIALECT, WGSL_DIALECT } from '../../ir/dialect.ts';
+import { featuresOfVersion } from '../../ir/features.ts';
+import type { Module } from '../../ir/module.ts';
 import { removeUnreachableFunctions } from '../../passes/module/call-graph.ts';
 import { modulePass } from '../../passes/pass.ts';
 import { clampIndices } from './bounds.ts';
@@ -21,9 +25,13 @@ import { lowerWorkgroupMemory } from './workgroup-memory.ts';
 export const lowerWgsl = modulePass(
   { name: 'lower-wgsl', summary: 'Spells out in the terms of SPIR-V what WGSL defines and SPIR-V leaves open.' },
   (context) => {
-    const { module } = context;
-    if (!isWgsl(module)) return false;
-    if (module.entryPoints.length === 0) addIdleEntryPoint(module);
+    const { module, warn } = context;
+    if (module.dialect !== WGSL_DIALECT) return false;
+    const settable = settableIn(module);
+    if (module.entryPoints.length === 0) {
+      addIdleEntryPoint(module);
+      warn?.('there is no entry point, so the SPIR-V has one that does nothing');
+    }
     removeUnreachableFunctions(module);
     refuseUntranslatable(module);
     inlinePointerArguments(context);
@@ -36,7 +44,15 @@ export const lowerWgsl = modulePass(
     lowerComputedGlobals(module);
     lowerEntryPoints(module);
     declareCapabilities(module);
-    module.memoryModel = 'GLSL450';
+    module.dialect = PLAIN_DIALECT;
+    module.features &= featuresOfVersion(module.version);
+    for (const name of settableIn(module)) settable.delete(name);
+    for (const name of settable)
+      warn?.(`the override '${name}' is fixed at its default: SPIR-V cannot compute a size that depends on it`);
     return true;
   },
 );
+
+function settableIn({ globals }: Module): Set<string | undefined> {
+  return new Set(globals.instructions().flatMap((global) => (hasDecoration(global, 'SpecId') ? [global.name] : [])));
+}

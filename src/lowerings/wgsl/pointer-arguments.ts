@@ -11,6 +11,7 @@ import type { PassContext } from '../../passes/pass.ts';
 
 export function inlinePointerArguments(context: PassContext): void {
   if (!hasForbiddenCall(context.module)) return;
+  // Not a step of its own, since `lower-wgsl` must work alone in a pass list.
   inline.run(context, { ...inline.defaults, exhaustive: true });
   if (hasForbiddenCall(context.module))
     throw new BurnishError(

@@ -2,12 +2,11 @@ import { resumeFunctionsOf } from '../../analysis/driver-state.ts';
 import { hasDecoration } from '../../ir/decorations.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import { calleesFirst } from '../../ir/walk.ts';
-import { isLibrary } from '../../ir/wgsl.ts';
 
 /** The functions that are run from outside: entry points, exports and resume functions, or all those of a library. */
 export function externalFunctions(module: Module): Func[] {
   const { entryPoints, functions } = module;
-  if (isLibrary(module)) return [...functions];
+  if (entryPoints.length === 0 && module.dialect.exportsFunctions) return [...functions];
   const exported = functions.filter((func) => hasDecoration(func, 'LinkageAttributes'));
   return [...entryPoints.map(({ func }) => func), ...exported, ...resumeFunctionsOf(module).values()];
 }

@@ -19,7 +19,6 @@ import * as Op from '../../ir/ops/index.ts';
 import { accessesOf, isDeclared, variableOf } from '../../ir/pointers.ts';
 import { hasSideEffects } from '../../ir/side-effects.ts';
 import type { Value } from '../../ir/value.ts';
-import { isWgsl } from '../../ir/wgsl.ts';
 import { modulePass, type PassContext } from '../pass.ts';
 import { hasMode, reads, removeWithPaths, variablesOf } from './variables.ts';
 
@@ -79,8 +78,7 @@ function isRemovable(variable: Instruction, context: PassContext): boolean {
     case 'push':
     case 'handle':
       if (preserveBindings) return false;
-      // In WebGPU, what an entry point names decides the layout of its pipeline.
-      if (!preserveInterface && !isWgsl(module)) return true;
+      if (!preserveInterface && !module.dialect.keepsNamedResources) return true;
       return !module.entryPoints.some((entry) => entry.interface.includes(variable));
     default:
       return false;

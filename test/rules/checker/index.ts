@@ -1,6 +1,8 @@
 /** Tries a rule on edge-case, random and exhaustive 8-bit values, allowing it only the float freedom that it claims. */
+
 import { Reassociate } from '../../../src/analysis/float-freedom.ts';
 import type { Bits, Data } from '../../../src/ir/bits.ts';
+import { ALL_FEATURES } from '../../../src/ir/features.ts';
 import type { Instruction } from '../../../src/ir/instruction.ts';
 import { Module } from '../../../src/ir/module.ts';
 import * as Op from '../../../src/ir/ops/index.ts';
@@ -48,6 +50,7 @@ class Check {
     this.table = new RuleTable([rule]);
     this.values = new Values((rule.needs & Reassociate) !== 0);
     this.module.version = 0x10600;
+    this.module.features = ALL_FEATURES;
   }
 
   fail(reason: string): never {

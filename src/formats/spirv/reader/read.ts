@@ -1,5 +1,6 @@
 import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
+import { featuresOfVersion } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { type Func, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -98,6 +99,7 @@ class ModuleReader {
   private readVersion(): void {
     const { cursor, module } = this.source;
     module.version = cursor.words[1];
+    module.features = featuresOfVersion(module.version);
     if (module.version < 0x10000 || module.version & 0xff0000ff)
       cursor.failAt(1, `0x${module.version.toString(16)} is no version of SPIR-V`);
     if (module.version > NEWEST_VERSION)

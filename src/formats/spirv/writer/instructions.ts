@@ -1,8 +1,8 @@
 import { FREE, hasSign, type Sign, TIED, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
+import { SPIRV_1_4 } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { SPIRV_1_4 } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { BOOL, intType, member, pointerTo, structOf, VOID, withScalar } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';

@@ -1,9 +1,10 @@
 import { FREE, Signs } from '../../../analysis/signs.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
+import { SPIRV_1_4 } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { MAX_ID_BOUND, MAX_INSTRUCTION_WORDS } from '../../../ir/limits.ts';
-import { type EntryPoint, type Func, type Module, SPIRV_1_4 } from '../../../ir/module.ts';
+import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { floatType } from '../../../ir/types.ts';
 import { calleesFirst } from '../../../ir/walk.ts';

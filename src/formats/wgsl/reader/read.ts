@@ -1,13 +1,15 @@
 /** Reads WGSL in one pass over its syntax tree, which checks it and emits the IR. docs/wgsl.md has the conventions. */
 
 import { decoration, decorationNumber } from '../../../ir/decorations.ts';
+import { WGSL_DIALECT } from '../../../ir/dialect.ts';
 import { BurnishError, Incomplete } from '../../../ir/error.ts';
+import { ALL_FEATURES, Feature } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';
 import { type EntryPoint, Module } from '../../../ir/module.ts';
 import type { ShaderStage } from '../../../ir/stages.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
-import { WGSL_MEMORY_MODEL, Wgsl } from '../../../ir/wgsl.ts';
+import { Wgsl } from '../../../ir/wgsl.ts';
 import { STAGES } from '../interface.ts';
 import { checkUniformity } from './check-uniformity.ts';
 import { Callable, Context } from './context.ts';
@@ -35,8 +37,10 @@ export interface WgslReadOptions {
   warn?(message: string): void;
 }
 
-/** Vulkan 1.1's: the first with storage buffers and subgroups in its core. */
+/** For SPIR-V made from it. This is Vulkan 1.1's: the first with storage buffers and subgroups in its core. */
 const SPIRV_1_3 = 0x10300;
+
+const FEATURES = ALL_FEATURES & ~(Feature.ScalarSelects | Feature.CompositeSelects | Feature.LogicalCopies);
 
 export function readWgsl(source: string, options: WgslReadOptions = {}): Module {
   checkSize('the WGSL', source.length, MAX_SOURCE_BYTES, options.file);
@@ -49,7 +53,8 @@ function readProgram(text: string, options: WgslReadOptions): Module {
   const { extensions, diagnostics, globals } = parse(text);
   const module = new Module();
   module.version = SPIRV_1_3;
-  module.memoryModel = WGSL_MEMORY_MODEL;
+  module.dialect = WGSL_DIALECT;
+  module.features = FEATURES;
   const cx = new Context(module, extensions);
   const overrides = new Overrides(cx, options.overrides ?? {});
   const dependencies = new Dependencies(globals);

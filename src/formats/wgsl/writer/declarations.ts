@@ -11,7 +11,7 @@ import { lastMemberOf, rootOf } from '../../../ir/pointers.ts';
 import { isRawBuffer, type Mode, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { walkModule } from '../../../ir/walk.ts';
-import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { Effects } from '../../structured/effects.ts';
 import { type Expression, indexed, literal, type Name, unary, type Word, word } from '../../structured/expression.ts';
 import type { Names } from '../../structured/names.ts';
@@ -45,7 +45,7 @@ export class Declarations {
       names,
       types: new Types(names, host, (length) => this.size(length)),
       signs: new Signs(module, SIGN_RULES),
-      effects: new Effects(module, !isWgsl(module)),
+      effects: new Effects(module, module.dialect.buffersMayOverlap),
       symbols: new Map(),
       functions: new Map(),
       floats: new Map(),
@@ -136,7 +136,7 @@ export class Declarations {
 
   /** A pipeline's layout has every resource that the entry point names, so the names stay though their uses went. */
   private idleResources(entry: EntryPoint, func: Name): Statement[] {
-    if (!isWgsl(this.module)) return [];
+    if (!this.module.dialect.keepsNamedResources) return [];
     const reached = new Set([func]);
     for (const name of reached) for (const mentioned of this.mentions.get(name) ?? NONE) reached.add(mentioned);
     const idle: Statement[] = [];

@@ -4,7 +4,7 @@ import { findDecoration, hasDecoration } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import type { Type } from '../../../ir/types.ts';
-import { isWgsl, Wgsl } from '../../../ir/wgsl.ts';
+import { Wgsl } from '../../../ir/wgsl.ts';
 import type { Expression, Name } from '../../structured/expression.ts';
 import type { Statement } from '../../structured/statement.ts';
 import { Walker } from '../../structured/walker.ts';
@@ -19,7 +19,7 @@ export class HostNames {
 
   /** WebGPU itself needs the names of entry points and overrides, so those are never mangled. */
   constructor(module: Module, mangle: boolean) {
-    this.kind = isWgsl(module) ? 'fixed' : 'public';
+    this.kind = module.dialect.hasIdentifiers ? 'fixed' : 'public';
     for (const { name } of module.entryPoints) this.globals.add(name);
     for (const inst of module.globals.instructions()) this.globals.add(findDecoration(inst, Wgsl.Override)?.args[0]);
     if (mangle) return;

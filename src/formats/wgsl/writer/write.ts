@@ -3,7 +3,7 @@
 import { Builder } from '../../../ir/builder.ts';
 import type { Module } from '../../../ir/module.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
-import { isWgsl, unsupported, Wgsl } from '../../../ir/wgsl.ts';
+import { unsupported, Wgsl } from '../../../ir/wgsl.ts';
 import { Names } from '../../structured/names.ts';
 import { chooseNames } from '../../structured/naming.ts';
 import { declarePhrases } from '../../structured/phrases.ts';
@@ -60,7 +60,8 @@ function filtersFor(
   const rules = rulesAtStake([...words].filter(isUnfiltered), module.functions);
   for (const { rule, demand } of rules.length > 0 ? violationsIn(declarations, rules) : []) {
     const what = rule === 'barrier' ? 'a barrier' : `'${demand.call.callee.name}'`;
-    if (rule === 'barrier' || isWgsl(module)) unsupported(`${what} where control is not provably uniform`);
+    if (rule === 'barrier' || module.dialect.demandsUniformity)
+      unsupported(`${what} where control is not provably uniform`);
     // SPIR-V has no such rule, so there is no error to hide.
     severities.set(rule, 'off');
   }

@@ -2,8 +2,9 @@
 
 import type { ConstantPool } from '../../../ir/constants.ts';
 import { NONE } from '../../../ir/decorations.ts';
+import { Feature } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import { type Module, SPIRV_1_4 } from '../../../ir/module.ts';
+import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../../ir/ops/op.ts';
 import { matrixOf, vectorOf } from '../../../ir/types.ts';
@@ -43,7 +44,7 @@ export class Packer {
 
   constructor(cone: readonly Instruction[], module: Module, mayRegroupSums: boolean) {
     this.constants = module.constants;
-    this.hasScalarSelect = module.version >= SPIRV_1_4;
+    this.hasScalarSelect = module.mayUse(Feature.ScalarSelects);
     this.mayRegroupSums = mayRegroupSums;
     this.cone = new Set(cone);
   }

@@ -1,9 +1,12 @@
 import { afterAll, expect, test } from 'vitest';
+import { LEGALIZING } from '../../../../src/compile/compile.ts';
 import { readWgsl, writeWgsl } from '../../../../src/formats/wgsl/index.ts';
 import { cloneModule } from '../../../../src/ir/clone.ts';
 import { decoration } from '../../../../src/ir/decorations.ts';
 import { Inexpressible } from '../../../../src/ir/error.ts';
-import { lowerForWgsl } from '../../../../src/lowerings/to-wgsl/index.ts';
+import { returnOutputs } from '../../../../src/lowerings/to-wgsl/outputs.ts';
+import { runPipeline } from '../../../../src/pipelines/runner.ts';
+import { TO_WGSL } from '../../../../src/pipelines/to-wgsl.ts';
 import { Dice } from '../../../property/dice.ts';
 import { randomProgram } from '../../../property/program.ts';
 import { check, explain, wholePipeline } from '../../../property/properties.ts';
@@ -27,7 +30,8 @@ test('random programs become WGSL that Dawn accepts and that does the same', asy
   for (let seed = 0; tried < 20; seed++) {
     expect(seed).toBeLessThan(100);
     const write = (module) => {
-      lowerForWgsl(module);
+      runPipeline(TO_WGSL, { ...LEGALIZING, module });
+      returnOutputs(module);
       return writeWgsl(module, { minify: seed % 3 === 0 });
     };
     const program = programFor(seed);

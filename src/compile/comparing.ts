@@ -1,0 +1,38 @@
+/** Reads shaders for the verifier. */
+import type { ReadOptions } from '../formats/codec.ts';
+import type { Format, Shader } from '../formats/detect.ts';
+import { WGSL_DIALECT } from '../ir/dialect.ts';
+import { BurnishError } from '../ir/error.ts';
+import type { Module } from '../ir/module.ts';
+import { FROM_WGSL } from '../pipelines/from-wgsl.ts';
+import { runPipeline } from '../pipelines/runner.ts';
+import { WGSL_INTERFACE } from '../pipelines/to-wgsl.ts';
+import type { Inconclusive } from '../verify/index.ts';
+import { LEGALIZING, readShader } from './compile.ts';
+import { guarded, isIncomplete, isUnmodelled, messageOf } from './faults.ts';
+import { FULL_KIT } from './kits/full.ts';
+
+/** A shader that Burnish cannot model is not wrong, but cannot be run either. */
+export function readToCompare(input: Shader, options: ReadOptions): Module | Inconclusive {
+  try {
+    return readShader(FULL_KIT, input, options);
+  } catch (error) {
+    if (isUnmodelled(error) || isIncomplete(error)) return { kind: 'inconclusive', reason: error.reason };
+    throw error;
+  }
+}
+
+export function readBack(output: Shader, format: Format): Module {
+  try {
+    return readShader(FULL_KIT, output, {}, format);
+  } catch (cause) {
+    const error = new BurnishError(`not written: the writer's output cannot be read back: ${messageOf(cause)}`);
+    throw Object.assign(error, { cause });
+  }
+}
+
+/** Gives the original the interface that its translation has, so that the two can be compared. */
+export function matchInterface(original: Module, changed: Module, file: string | undefined): void {
+  const pipeline = changed.dialect === WGSL_DIALECT ? WGSL_INTERFACE : FROM_WGSL;
+  guarded('the translation', file, () => runPipeline(pipeline, { ...LEGALIZING, module: original }));
+}

@@ -1,0 +1,42 @@
+/** What a format is to the rest of Burnish. Each folder's `codec.ts` exports one. */
+import type { Features } from '../ir/features.ts';
+import type { Module } from '../ir/module.ts';
+import type { Pipeline } from '../pipelines/pipeline.ts';
+import type { Shader } from './detect.ts';
+import type { ReadOptions as SpirvReadOptions, WriteOptions as SpirvWriteOptions } from './spirv/index.ts';
+import type { WgslReadOptions, WgslWriteOptions } from './wgsl/index.ts';
+
+export interface Codec<Output extends Shader = Shader> {
+  read(input: Shader, options: ReadOptions): Module;
+  /** Takes a module that has been through `legalize.forFormat`. */
+  write(module: Module, options: WriteOptions): Output;
+  /** What every tool that takes this format has. Output uses others only if the input did. */
+  readonly features: Features;
+  readonly legalize: {
+    /** Brings what `read` gives into the plain dialect. It runs before the optimizer, for output that needs that. */
+    readonly forIr: Pipeline;
+    /** Brings a module into the form that `write` takes. It runs after the optimizer. */
+    readonly forFormat: Pipeline;
+  };
+  /** Whether it can be written from any dialect, and not only from the plain one. */
+  readonly takesAnyDialect: boolean;
+  /** For a language that people write. */
+  readonly source?: Source;
+}
+
+/** Text that goes through without becoming a module. */
+export interface Source {
+  /** Whether it is a piece of a shader, for other text to be joined to. */
+  isPiece(text: string, file?: string): boolean;
+  /** Minified, if the options say so. */
+  copy(text: string, options: WriteOptions): string;
+  /** Without comments and needless space. The reader need not know its syntax. */
+  strip(text: string, file?: string): string;
+}
+
+/** Each format takes those that it knows. */
+export interface ReadOptions extends SpirvReadOptions, WgslReadOptions {}
+
+export interface WriteOptions extends SpirvWriteOptions, WgslWriteOptions {
+  readonly file?: string;
+}

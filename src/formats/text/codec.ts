@@ -1,0 +1,16 @@
+import { UNIVERSAL_FEATURES } from '../../ir/features.ts';
+import { FROM_WGSL } from '../../pipelines/from-wgsl.ts';
+import type { Codec } from '../codec.ts';
+import { textOf } from '../detect.ts';
+import { faultInDecoration } from '../spirv/decoration-shapes.ts';
+import { parseModule } from './parse-module.ts';
+import { printModule } from './print-module.ts';
+
+/** IR text holds any module, in any dialect, and may be made into SPIR-V later. */
+export const text: Codec<string> = {
+  read: (input) => parseModule(textOf(input), faultInDecoration),
+  write: (module) => printModule(module),
+  features: UNIVERSAL_FEATURES,
+  legalize: { forIr: FROM_WGSL, forFormat: [] },
+  takesAnyDialect: true,
+};
