@@ -23,28 +23,32 @@ export function copyWgsl(source: string, { file, minify }: { file?: string; mini
 
 /** Takes out comments and spaces alone, and so needs to know only the tokens. */
 export function stripWgsl(source: string, file?: string): string {
-  const { texts, starts } = located(source, file, tokenize);
-  const spaced = texts.slice(0, texts.indexOf(END)).map((text, index) => {
-    const token = text.replace('template ', '');
-    return starts[index + 1] > starts[index] + token.length ? `${token} ` : token;
-  });
-  return squeeze(spaced.join(''));
+  return located(source, file, (text) => squeezed(text, (tokens, index) => tokens[index]));
 }
 
 function minified(text: string): string {
   const renamed = new Map(parse(text).globals.flatMap(shortNames));
+  let braces = 0;
+  return squeezed(text, (tokens, index, at) => {
+    const token = tokens[index];
+    if (token === '{' || token === '}') braces += token === '{' ? 1 : -1;
+    if (token === ',' && /^[)}]$/.test(tokens[index + 1])) return undefined;
+    if (token === ';' && braces === 0 && tokens[index - 1] === '}') return undefined;
+    return renamed.get(at) ?? withoutIdleZeros(token);
+  });
+}
+
+/** Each token as `spell` gives it, if it does, with only the spaces that matter. */
+function squeezed(text: string, spell: (tokens: string[], index: number, at: number) => string | undefined): string {
   const { texts, starts } = tokenize(text);
   const tokens = texts.map((token) => token.replace('template ', ''));
   const out = new Output(keepsApart);
-  let braces = 0;
   for (let index = 0; tokens[index] !== END; index++) {
-    const token = tokens[index];
-    if (token === '{' || token === '}') braces += token === '{' ? 1 : -1;
-    if (token === ',' && /^[)}]$/.test(tokens[index + 1])) continue;
-    if (token === ';' && braces === 0 && tokens[index - 1] === '}') continue;
-    out.write(renamed.get(starts[index]) ?? withoutIdleZeros(token));
+    const spelling = spell(tokens, index, starts[index]);
+    if (spelling === undefined) continue;
+    out.write(spelling);
     // `i--` and `a - -b` differ only by the space.
-    if (starts[index + 1] > starts[index] + token.length) out.space();
+    if (starts[index + 1] > starts[index] + tokens[index].length) out.space();
   }
   return out.text;
 }
