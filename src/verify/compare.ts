@@ -5,8 +5,8 @@ import { calleesFirst, calleesOf } from '../ir/walk.ts';
 import { removeUnreachableFunctions } from '../passes/module/call-graph.ts';
 import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
-import { cooperationOf } from './interpreter/launch.ts';
-import { Program } from './interpreter/program.ts';
+import { cooperationOf, Program } from './interpreter/program.ts';
+import { StageSlots } from './interpreter/slots.ts';
 import { type CompareOptions, type Findings, Search } from './search.ts';
 import { exposeRelaxedValues } from './tolerance/half-precision.ts';
 import type { Pair } from './trial.ts';
@@ -44,11 +44,16 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
 }
 
 /** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
-export function pairsOf(original: Module, changed: Module, { floatMode }: CompareOptions): Pair[] {
+export function pairsOf(
+  original: Module,
+  changed: Module,
+  { floatMode }: CompareOptions,
+  slots = new StageSlots(),
+): Pair[] {
   const reachable = cloneModule(original);
   removeUnreachableFunctions(reachable);
   if (floatMode === 'fast') exposeRelaxedValues(reachable);
-  const [before, after] = [new Program(reachable), new Program(changed)];
+  const [before, after] = [new Program(reachable, slots), new Program(changed, slots)];
   const cooperation = cooperationOf([before, after]);
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,

@@ -14,11 +14,12 @@ import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import { fraction, hashText, mix } from './inputs/hash.ts';
-import { Abandoned, type Invocation } from './interpreter/invocation.ts';
-import type { Feed, Subject } from './interpreter/launch.ts';
+import { Abandoned } from './interpreter/abandoned.ts';
 import { CellMemory } from './interpreter/memory.ts';
+import type { Subject } from './interpreter/run.ts';
 import { Run } from './interpreter/run.ts';
-import { describeSlot, locationAddress, slotAt, VERTEX_STRIDE } from './interpreter/slots.ts';
+import { locationAddress, VERTEX_STRIDE } from './interpreter/slots.ts';
+import type { Feed, Thread } from './interpreter/thread.ts';
 
 /** One vertex's outputs, by their address within it. */
 type Vertex = (address: number, type: Type) => Bits | undefined;
@@ -35,6 +36,7 @@ const WEIGHT_STEP = 1 / 128;
 
 /** Makes `consumer` run on what `producer` makes of the same input. */
 export function fedBy(producer: Subject, consumer: Subject): Subject {
+  const { stageSlots } = consumer.program;
   const isFragment = consumer.entry?.stage === 'Fragment';
   const interpolations = new Map<number, readonly DecorationKind[]>();
   for (const [address, leaf] of leavesByAddress(consumer.program.module, 'in')) {
@@ -51,7 +53,7 @@ export function fedBy(producer: Subject, consumer: Subject): Subject {
     const vertices = verticesOf(earlier);
     if (vertices.length === 0) throw new Abandoned('gets no vertex');
     return (invocation, address, type, generated) => {
-      const { vertex, name } = slotAt(address);
+      const { vertex, name } = stageSlots.at(address);
       if (name !== undefined && (isFragment || !PER_VERTEX_BUILT_INS.has(name))) return generated();
       const within = address % VERTEX_STRIDE;
       const interpolation = interpolations.get(within) ?? [];
@@ -68,15 +70,16 @@ export function fedBy(producer: Subject, consumer: Subject): Subject {
 
 /** Leaves out of the outcome the outputs that only the next stage sees. */
 export function withPrivateVaryings(subject: Subject): Subject {
-  const outputs = leavesByAddress(subject.program.module, 'out');
+  const { module, stageSlots } = subject.program;
+  const outputs = leavesByAddress(module, 'out');
   const isPublic = (address: number): boolean => {
     const leaf = outputs.get(address % VERTEX_STRIDE);
-    return leaf === undefined ? slotAt(address).name !== undefined : isCaptured(leaf);
+    return leaf === undefined ? stageSlots.at(address).name !== undefined : isCaptured(leaf);
   };
   const finish = ({ observed }: Run): void => {
     for (const [name, memory] of observed) {
-      if (memory.describe !== describeSlot) continue;
-      const shown = new CellMemory(describeSlot);
+      if (memory.describe !== stageSlots.describe) continue;
+      const shown = new CellMemory(stageSlots.describe);
       for (const [address, type] of memory.written) {
         if (isPublic(address)) shown.write(address, type, memory.read(address, type));
       }
@@ -91,10 +94,13 @@ function leavesByAddress(module: Module, mode: 'in' | 'out'): Map<number, Part> 
   return new Map(leaves.map(([cell, leaf]) => [locationAddress(locationOf(cell)) + componentOf(cell), leaf]));
 }
 
-function verticesOf({ launch, observed, invocations, storage }: Run): Vertex[] {
+function verticesOf({ program, launch, observed, invocations, storage }: Run): Vertex[] {
   if (launch.sharesOutputs) {
     const outputs = storage.outputsOf(invocations[0]);
-    const count = [...outputs.written.keys()].reduce((most, address) => Math.max(most, slotAt(address).vertex + 1), 1);
+    const count = [...outputs.written.keys()].reduce(
+      (most, address) => Math.max(most, program.stageSlots.at(address).vertex + 1),
+      1,
+    );
     return Array.from(
       { length: count },
       (_, vertex) => (address, type) => outputs.read(vertex * VERTEX_STRIDE + address, type) as Bits | undefined,
@@ -108,7 +114,7 @@ function verticesOf({ launch, observed, invocations, storage }: Run): Vertex[] {
 }
 
 /** Of the second and third vertex. Each kind of interpolation has its own. */
-function weightsOf({ index, run }: Invocation, interpolation: readonly DecorationKind[]): number[] {
+function weightsOf({ index, run }: Thread, interpolation: readonly DecorationKind[]): number[] {
   const key = hashText(interpolation.join());
   return [0, 1].map(
     (axis) => fraction(run.inputs.hash(mix(key, axis))) / 3 + WEIGHT_STEP * (1 + ((index >> axis) & 1)),

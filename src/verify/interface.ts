@@ -1,4 +1,5 @@
 /** Compares what two modules promise the application, where running them would not show it. */
+
 import { isConstant } from '../ir/constants.ts';
 import {
   builtInOf,
@@ -12,7 +13,7 @@ import type { Instruction } from '../ir/instruction.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { isStageIo, type Mode } from '../ir/types.ts';
-import { describeSlot, slotAddress } from './interpreter/slots.ts';
+import { StageSlots } from './interpreter/slots.ts';
 import { type Difference, formatScalar } from './verdict.ts';
 
 /** The decorations of an input or output that change what the next stage, or the application, gets. */
@@ -63,13 +64,14 @@ export function interfaceDifference(
 
 function promisesOf(module: Module, inner: readonly Mode[]): Map<string, string> {
   const promises = new Map<string, string>();
+  const slots = new StageSlots();
   for (const entry of module.entryPoints) {
     const modes = describe(entry, (kind) => !UNPROMISED_MODES.has(kind));
     promises.set(`execution modes of ${entryName(entry)}`, modes);
     for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
-      const address = variable.isRemoved || !isStageIo(variable.type.mode) ? undefined : slotAddress(variable);
+      const address = variable.isRemoved || !isStageIo(variable.type.mode) ? undefined : slots.addressOf(variable);
       if (address === undefined || builtInOf(variable) !== undefined || inner.includes(variable.type.mode)) continue;
-      const name = `qualifiers of ${variable.type.mode}${describeSlot(address)} of ${entryName(entry)}`;
+      const name = `qualifiers of ${variable.type.mode}${slots.describe(address)} of ${entryName(entry)}`;
       const qualifiers = describe(variable, (kind) => QUALIFIERS.has(kind));
       promises.set(name, qualifiers);
     }

@@ -1,10 +1,12 @@
 /** Compares two graphics pipelines as wholes, so that the varyings between their stages are free to differ. */
+
 import type { Module } from '../ir/module.ts';
 import { isTaskStage } from '../ir/stages.ts';
 import { comparePairs, pairsOf } from './compare.ts';
 import { fedBy, withPrivateVaryings } from './connect.ts';
 import { interfaceDifference } from './interface.ts';
-import type { Subject } from './interpreter/launch.ts';
+import type { Subject } from './interpreter/run.ts';
+import { StageSlots } from './interpreter/slots.ts';
 import type { CompareOptions } from './search.ts';
 import type { Pair } from './trial.ts';
 import type { Inconclusive, Same, Verdict } from './verdict.ts';
@@ -20,6 +22,7 @@ export function comparePipelines(
   options: CompareOptions = {},
 ): Verdict {
   const verdicts: Same[] = [];
+  const slots = new StageSlots();
   let inconclusive: Inconclusive | undefined;
   let previous: Pair | undefined;
   for (const [index, module] of before.entries()) {
@@ -28,7 +31,7 @@ export function comparePipelines(
     const difference = interfaceDifference(module, after[index], inner);
     if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
 
-    const [alone] = pairsOf(module, after[index], options);
+    const [alone] = pairsOf(module, after[index], options, slots);
     const connected = (side: 'before' | 'after'): Subject => {
       const isFed = previous !== undefined && !isTaskStage(previous[side].entry?.stage);
       const subject = previous !== undefined && isFed ? fedBy(previous[side], alone[side]) : alone[side];

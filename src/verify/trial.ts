@@ -1,9 +1,10 @@
 /** Compares two shaders on one input. Where their bits differ, `Tolerance` says whether the float mode allows that. */
 import type { Inputs } from './inputs/inputs.ts';
 import type { FloatObserver } from './interpreter/float-observer.ts';
-import type { Subject } from './interpreter/launch.ts';
-import { MOVES_TOO_MUCH, Run } from './interpreter/run.ts';
-import { describeSlot, VERTEX_STRIDE } from './interpreter/slots.ts';
+import type { Subject } from './interpreter/run.ts';
+import { Run } from './interpreter/run.ts';
+import { MOVES_TOO_MUCH } from './interpreter/run-state.ts';
+import { VERTEX_STRIDE } from './interpreter/slots.ts';
 import { definednessOf, findMismatches, type Mismatch, placeName } from './mismatches.ts';
 import type { Freedom } from './tolerance/noise.ts';
 import { type Reruns, Tolerance } from './tolerance/tolerance.ts';
@@ -82,9 +83,11 @@ export class Trial implements Reruns {
 
   /** An output is no more invariant than the stages that feed it. */
   private isInvariant({ memory, address }: Mismatch): boolean {
-    const { storage, feed } = this.before;
+    const { program, storage, feed } = this.before;
     return (
-      memory.describe === describeSlot && feed === undefined && storage.invariantOutputs.has(address % VERTEX_STRIDE)
+      memory.describe === program.stageSlots.describe &&
+      feed === undefined &&
+      storage.invariantOutputs.has(address % VERTEX_STRIDE)
     );
   }
 }

@@ -5,8 +5,7 @@ import type { Module } from '../../src/ir/module.ts';
 import { I32, type Type } from '../../src/ir/types.ts';
 import { Inputs } from '../../src/verify/inputs/inputs.ts';
 import { describeByte } from '../../src/verify/interpreter/buffer.ts';
-import { cooperationOf } from '../../src/verify/interpreter/launch.ts';
-import { Program } from '../../src/verify/interpreter/program.ts';
+import { cooperationOf, Program } from '../../src/verify/interpreter/program.ts';
 import { Run } from '../../src/verify/interpreter/run.ts';
 import { bindingName } from '../../src/verify/interpreter/storage.ts';
 

@@ -3,7 +3,8 @@
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { compile } from '../model/compile.ts';
-import { countOf, type Form, type Machine } from '../model/machine.ts';
+import type { Form } from '../model/form.ts';
+import { countOf, type Machine } from '../model/machine.ts';
 import { Recipes, times } from '../model/recipes.ts';
 import type { Metrics } from '../target.ts';
 

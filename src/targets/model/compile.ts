@@ -1,14 +1,8 @@
 /** The steps that every GPU's model shares. */
 
 import type { EntryPoint, Module } from '../../ir/module.ts';
-import {
-  type Counter,
-  instructionsOf,
-  isRegister,
-  type Machine,
-  type MachineInstruction,
-  type Program,
-} from './machine.ts';
+import type { Counter } from './form.ts';
+import { instructionsOf, isRegister, type Machine, type MachineInstruction, type Program } from './machine.ts';
 import { peakBits, type Range, rangesOf } from './registers.ts';
 import { schedule, type Timing } from './schedule.ts';
 import { translate } from './translate.ts';

@@ -3,7 +3,8 @@
 import type { Constant } from '../../ir/constants.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect } from '../../ir/ops/op.ts';
-import type { Block, Form, Loop, Machine, Source } from './machine.ts';
+import type { Form } from './form.ts';
+import type { Block, Loop, Machine, Source } from './machine.ts';
 import { isRegister, KEEP, Register } from './machine.ts';
 import type { Recipe } from './recipes.ts';
 

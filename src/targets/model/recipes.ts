@@ -1,8 +1,8 @@
 /** The tables that say which machine instructions stand for an op. */
 
 import { type OpInfo, opNamed } from '../../ir/ops/op.ts';
+import type { Form } from './form.ts';
 import { isKind, KINDS, type Kind } from './kinds.ts';
-import type { Form } from './machine.ts';
 
 /** Each list is a chain, in which an instruction reads the result of the one before. */
 export interface Recipe {

@@ -1,40 +1,14 @@
 /** Plays the driver for a lowered shader: it finds the memory behind block indices, addresses and the constant file. */
-import {
-  type Block,
-  blockAt,
-  blocksOf,
-  type ConstantRange,
-  constantRangesOf,
-  isLowered,
-  type TableEntry,
-  tableEntriesOf,
-} from '../../analysis/driver-state.ts';
+
+import { blockAt, type ConstantRange } from '../../analysis/driver-state.ts';
 import { type Bits, type Data, wrap } from '../../ir/bits.ts';
-import type { Module } from '../../ir/module.ts';
 import { isDescriptorArray } from '../../ir/pointers.ts';
 import type { Mode, Type } from '../../ir/types.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
-import type { Invocation } from './invocation.ts';
+import type { DriverSetup } from './driver-setup.ts';
 import { byteSize } from './layout.ts';
 import { LocalMemory, type Pointer } from './memory.ts';
-
-/** What a module's decorations ask of the driver. */
-export class DriverSetup {
-  readonly blocks: ReadonlyMap<Mode, readonly Block[]>;
-  readonly ranges: readonly ConstantRange[];
-  readonly tables: readonly TableEntry[];
-  /** The only initializer that a shared variable can have is zero. */
-  readonly zeroesShared: boolean;
-
-  constructor(module: Module) {
-    this.blocks = new Map((['ubo', 'ssbo', 'handle'] as const).map((mode) => [mode, blocksOf(module, mode)]));
-    this.ranges = constantRangesOf(module);
-    this.tables = tableEntriesOf(module);
-    this.zeroesShared = module
-      .variables()
-      .some((it) => it.type.mode === 'shared' && it.operands.length > 0 && isLowered(it));
-  }
-}
+import type { Thread } from './thread.ts';
 
 /** Bytes that only the shader sees, and that may be read as other types than they were written. */
 export class ScratchMemory extends LocalMemory {
@@ -71,7 +45,7 @@ const UNBOUND = hashText('unbound');
 export class Driver {
   readonly shared: ScratchMemory;
   private readonly setup: DriverSetup;
-  private readonly stacks = new Map<Invocation, ScratchMemory>();
+  private readonly stacks = new Map<Thread, ScratchMemory>();
   /** By the high word of their address, which is arbitrary so that no generated address falls in one. */
   private readonly mappedBuffers = new Map<number, Pointer | undefined>();
 
@@ -81,7 +55,7 @@ export class Driver {
   }
 
   /** The buffer or image with a block index, if there is one. */
-  descriptor({ registers, run }: Invocation, mode: Mode, index: number): Pointer | undefined {
+  descriptor({ registers, run }: Thread, mode: Mode, index: number): Pointer | undefined {
     const block = blockAt(this.setup.blocks.get(mode) ?? [], index);
     if (block === undefined) return undefined;
     const whole = run.program.valueIn(registers, block.variable) as unknown as Pointer;
@@ -112,7 +86,7 @@ export class Driver {
     );
   }
 
-  stackOf(invocation: Invocation): ScratchMemory {
+  stackOf(invocation: Thread): ScratchMemory {
     const stack = this.stacks.get(invocation) ?? new ScratchMemory();
     this.stacks.set(invocation, stack);
     return stack;

@@ -1,6 +1,7 @@
 import type { Data } from '../../ir/bits.ts';
 import type { CellMemory } from './memory.ts';
-import type { Run } from './run.ts';
+import type { RunState } from './run-state.ts';
+import type { Thread } from './thread.ts';
 
 /** One compiled instruction. `pc` has already moved past it. */
 export type Step = (invocation: Invocation) => void;
@@ -9,9 +10,8 @@ export type Step = (invocation: Invocation) => void;
 export type Collective = (group: readonly Invocation[]) => void;
 
 /** The state of one thread. Shaders do not recurse, so each value of the module has one register. */
-export class Invocation {
-  readonly run: Run;
-  /** Its place in the workgroup, patch or quad. */
+export class Invocation implements Thread {
+  readonly run: RunState;
   readonly index: number;
   readonly registers: Data[];
   pc = 0;
@@ -22,24 +22,20 @@ export class Invocation {
   readonly path: number[] = [];
   isRunning = false;
   waitingFor: Collective | undefined = undefined;
-  /** It writes no outputs and no external memory. */
   isHelper = false;
   /** What the last `return` gave. */
   returned: Data = undefined;
-  /** How many effects it has put in the trace. */
   effects = 0;
   /** How many vertices it has emitted to each stream. */
   readonly emitted: number[] = [];
-  /** Its inputs, outputs and ray data, by name. */
   readonly memories = new Map<string, CellMemory>();
 
-  constructor(run: Run, index: number, registers: Data[]) {
+  constructor(run: RunState, index: number, registers: Data[]) {
     this.run = run;
     this.index = index;
     this.registers = registers;
   }
 
-  /** Tells what it owns from what other invocations do. */
   label(name: string): string {
     return this.run.launch.isAlone ? name : `invocation ${this.index} ${name}`;
   }
@@ -57,15 +53,3 @@ export class Invocation {
     }
   }
 }
-
-/** Thrown when a run can tell nothing more: it did something undefined, or took too long. Not an `Error`, whose stack costs. */
-export class Abandoned {
-  /** Continues "the shader …". */
-  readonly reason: string;
-
-  constructor(reason: string) {
-    this.reason = reason;
-  }
-}
-
-export const ENDLESS = 'does not end within the step limit';

@@ -1,23 +1,12 @@
-/** Which invocations a run has, and where they stand in their dispatch or draw. */
-import { SUBGROUP_WIDTH } from '../../analysis/driver-state.ts';
-import type { Bits, Data } from '../../ir/bits.ts';
-import {
-  builtInOf,
-  type DecorationArgument,
-  type DecorationKind,
-  decorationNumber,
-  findDecoration,
-} from '../../ir/decorations.ts';
-import type { EntryPoint, Func } from '../../ir/module.ts';
+import type { Data } from '../../ir/bits.ts';
+import { builtInOf, type DecorationArgument, type DecorationKind, findDecoration } from '../../ir/decorations.ts';
+import type { EntryPoint } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import { Effect, type OpInfo } from '../../ir/ops/op.ts';
 import { hasWorkgroups, type ShaderStage, sharesOutputs } from '../../ir/stages.ts';
-import type { Type } from '../../ir/types.ts';
 import { hashText } from '../inputs/hash.ts';
 import type { Inputs } from '../inputs/inputs.ts';
-import { Abandoned, type Invocation } from './invocation.ts';
-import type { Program } from './program.ts';
-import type { Run } from './run.ts';
+import { Abandoned } from './abandoned.ts';
+import type { ProgramMap } from './program-map.ts';
 
 export const SUBGROUP_SIZE = 32;
 export const QUAD_SIZE = 4;
@@ -36,34 +25,12 @@ export interface Cooperation {
   readonly subgroupSize: number;
 }
 
-/** What to run: an entry point, or a function to call with generated arguments. */
-export interface Subject {
-  readonly program: Program;
-  readonly func: Func;
+/** What decides the invocations of a run. */
+export interface Launchable {
+  readonly program: ProgramMap;
+  /** Undefined for a function. */
   readonly entry: EntryPoint | undefined;
   readonly cooperation: Cooperation;
-  /** For a stage in a pipeline: runs the stages before it. */
-  readonly prepare?: (run: Run, stepLimit: number) => Feed;
-  /** Has the last word on what can be seen of a run. */
-  readonly finish?: (run: Run) => void;
-}
-
-/** Gives an input its value. `generated` makes the one that it would have in a stage alone. */
-export type Feed = (invocation: Invocation, address: number, type: Type, generated: () => Bits) => Bits | undefined;
-
-export function cooperationOf(programs: readonly Program[]): Cooperation {
-  const uses = (test: (op: OpInfo) => boolean): boolean => programs.some(({ ops }) => [...ops].some(test));
-  const sharesMemory = ({ module }: Program): boolean => module.variables().some(({ type }) => type.mode === 'shared');
-  const sizes = programs.flatMap(({ module }) =>
-    module.entryPoints.map((entry) => decorationNumber(entry, SUBGROUP_WIDTH) ?? SUBGROUP_SIZE),
-  );
-  return {
-    subgroupSize: Math.min(SUBGROUP_SIZE, ...sizes),
-    quads: uses((op) => op.has(Effect.Convergent) && !op.has(Effect.SeesLanes | Effect.Fence)),
-    subgroups: uses((op) => op.has(Effect.SeesLanes) && !op.has(Effect.Reads)),
-    workgroups: uses((op) => op === Op.ControlBarrier) || programs.some(sharesMemory),
-    atomics: uses((op) => op.name.startsWith('atomic_')),
-  };
 }
 
 export class Launch {
@@ -72,10 +39,10 @@ export class Launch {
   /** Of the workgroup. */
   size: readonly number[] = [1, 1, 1];
   isAlone = true;
-  private readonly subject: Subject;
+  private readonly subject: Launchable;
   private readonly inputs: Inputs;
 
-  constructor(subject: Subject, inputs: Inputs) {
+  constructor(subject: Launchable, inputs: Inputs) {
     this.stage = subject.entry?.stage;
     this.subject = subject;
     this.inputs = inputs;

@@ -1,8 +1,9 @@
 /** Where the scalars of a type lie in memory. */
+
 import { type Decorated, decorationNumber, hasDecoration, NONE } from '../../ir/decorations.ts';
 import type { Mode, Type } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
-import { slotAddress } from './slots.ts';
+import type { StageSlots } from './slots.ts';
 
 export interface Layout {
   readonly type: Type;
@@ -67,6 +68,11 @@ export class Layouts {
   private readonly explicitLayouts = new Map<Type, Layout>();
   private lengthOf: (length: Value) => number = () => 0;
   private isSpecialized = false;
+  private readonly stageSlots: StageSlots;
+
+  constructor(stageSlots: StageSlots) {
+    this.stageSlots = stageSlots;
+  }
 
   /** Starts a run, which gives the specialization constants new values. */
   specialize(lengthOf: (length: Value) => number): void {
@@ -110,7 +116,7 @@ export class Layouts {
         hasDecoration(field, 'BuiltIn') ? this.packed(field.type) : this.inLocations(field.type, base),
       );
       return struct(type, parts, (field) => {
-        const address = slotAddress(field);
+        const address = this.stageSlots.addressOf(field);
         return address === undefined ? undefined : address - base;
       });
     }

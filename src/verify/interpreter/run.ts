@@ -5,63 +5,47 @@
  * a GPU may choose, and no valid rewrite of a single invocation's code can change its outcome, so
  * even a shader with data races compares equal to its optimized form.
  */
+
 import type { Data } from '../../ir/bits.ts';
 import type { Func } from '../../ir/module.ts';
 import { BOOL, I32 } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
-import { Driver } from './driver.ts';
+import { Abandoned, ENDLESS } from './abandoned.ts';
 import type { FloatObserver } from './float-observer.ts';
-import { Abandoned, ENDLESS, Invocation } from './invocation.ts';
-import { type Feed, Launch, type Subject } from './launch.ts';
-import { CellMemory, describeCell, type ObservedMemory, Pointer } from './memory.ts';
+import { Invocation } from './invocation.ts';
+import type { Launchable } from './launch.ts';
+import { CellMemory, describeCell, Pointer } from './memory.ts';
 import type { Program } from './program.ts';
-import { Storage } from './storage.ts';
+import { RunState } from './run-state.ts';
+import type { Feed } from './thread.ts';
 
 const MAX_SPECIALIZED_LENGTH = 2 ** 20;
-const MAX_MOVED = 2 ** 24;
-export const MOVES_TOO_MUCH = 'moves more data than the interpreter can follow';
 /** The name of the memory that says how an invocation ended. */
 export const STATUS = 'status';
 const STATUS_FIELDS = ['discarded', 'number of effects'];
 
-export class Run {
+/** What to run: an entry point, or a function to call with generated arguments. */
+export interface Subject extends Launchable {
   readonly program: Program;
-  readonly inputs: Inputs;
-  readonly floats: FloatObserver | undefined;
-  readonly launch: Launch;
-  readonly storage: Storage;
-  readonly driver: Driver;
-  /** All that can be seen of the run, by names that are the same for every module. */
-  readonly observed = new Map<string, ObservedMemory>();
-  /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
-  readonly reached: Uint32Array;
-  feed: Feed | undefined = undefined;
+  readonly func: Func;
+  /** For a stage in a pipeline: runs the stages before it. */
+  readonly prepare?: (run: Run, stepLimit: number) => Feed;
+  /** Has the last word on what can be seen of a run. */
+  readonly finish?: (run: Run) => void;
+}
+
+export class Run extends RunState {
+  declare readonly program: Program;
   invocations: readonly Invocation[] = [];
-  /** A hash of the branches taken. */
-  route = 0;
   steps = 0;
-  /** The scalars of the large arrays that it has moved. Apart from `steps`, since a translation may add such moves. */
-  moved = 0;
   /** Why it stopped early, if it did. */
   abandoned: string | undefined = undefined;
-  /** The first undefined behaviour that it went on from, with an undefined result. */
-  fault: string | undefined = undefined;
-  /** Whether it had a fault, or would have for some choice of its undefined values. */
-  mayHaveFaulted = false;
-  /** The variables from which it read an undefined value, whether stored there or never set. */
-  readonly uninitialized = new Set<Value>();
   private readonly stepLimit: number;
 
   constructor(subject: Subject, inputs: Inputs, stepLimit: number, floats?: FloatObserver) {
-    this.program = subject.program;
-    this.inputs = inputs;
-    this.floats = floats;
+    super(subject, subject.program.regions.length, inputs, floats);
     this.stepLimit = stepLimit;
-    this.reached = new Uint32Array(this.program.regions.length);
-    this.launch = new Launch(subject, inputs);
-    this.storage = new Storage(this);
-    this.driver = new Driver(this.program.driverSetup);
     try {
       this.feed = subject.prepare?.(this, stepLimit);
       this.execute(subject.func);
@@ -70,29 +54,6 @@ export class Run {
       if (!(thrown instanceof Abandoned)) throw thrown;
       this.abandoned = thrown.reason;
     }
-  }
-
-  enter(region: number): void {
-    this.reached[region] = this.inputs.choices.size + 1;
-    this.route = (Math.imul(this.route, 31) + region) | 0;
-  }
-
-  /** Call before the scalars are moved. */
-  move(scalars: number): void {
-    this.moved = Math.min(this.moved + scalars, MAX_MOVED);
-    if (this.moved === MAX_MOVED) throw new Abandoned(MOVES_TOO_MUCH);
-  }
-
-  noteFault(what: string, isCertain: boolean): void {
-    this.mayHaveFaulted = true;
-    if (isCertain) this.fault ??= what;
-  }
-
-  /** Adds an effect, such as an emitted vertex, to an invocation's trace. Gives its name there. */
-  record(invocation: Invocation, effect: string, contents: ObservedMemory): string {
-    const name = invocation.label(`effect ${invocation.effects++} (${effect})`);
-    this.observed.set(name, contents);
-    return name;
   }
 
   private execute(func: Func): void {

@@ -2,11 +2,10 @@ import { type Bits, floatFormat, wrap } from '../../ir/bits.ts';
 import type { BuiltIn } from '../../ir/decorations.ts';
 import { I32, type Type } from '../../ir/types.ts';
 import { fraction, hashText, mix } from '../inputs/hash.ts';
-import type { Invocation } from './invocation.ts';
 import { QUAD_SIZE } from './launch.ts';
-import { describeSlot, namedAddress, slotAt } from './slots.ts';
+import type { Thread } from './thread.ts';
 
-type BuiltInValue = (invocation: Invocation, component: number) => number;
+type BuiltInValue = (invocation: Thread, component: number) => number;
 
 const FRAG_COORD = hashText('FragCoord');
 const WORKGROUP = hashText('WorkgroupId');
@@ -17,7 +16,7 @@ const SLOPE = 1 / 64;
 const MAX_COORDINATE = 64;
 
 /** Of a workgroup in its dispatch, or a quad in its target. */
-function coordinate({ run: { inputs } }: Invocation, key: number): number {
+function coordinate({ run: { inputs } }: Thread, key: number): number {
   return inputs.index(key, MAX_COORDINATE);
 }
 
@@ -39,8 +38,8 @@ function laneMask(holds: (lane: number, own: number) => boolean): BuiltInValue {
 
 const sampleId: BuiltInValue = ({ run }) => run.inputs.hash(SAMPLE) % 8;
 
-function indexInput(invocation: Invocation, name: BuiltIn): number {
-  return Number(stageInput(invocation, namedAddress(name), I32, true));
+function indexInput(invocation: Thread, name: BuiltIn): number {
+  return Number(stageInput(invocation, invocation.run.program.stageSlots.namedAddress(name), I32, true));
 }
 
 const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
@@ -80,10 +79,10 @@ const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
 } satisfies Partial<Record<BuiltIn, BuiltInValue>>;
 
 /** `isFlat` says that all the fragments of a quad have the same value. */
-export function stageInput(invocation: Invocation, address: number, type: Type, isFlat: boolean): Bits {
-  const { inputs, launch } = invocation.run;
-  const { vertex, name, component } = slotAt(address);
-  const source = inputs.source(invocation.label('input'), describeSlot);
+export function stageInput(invocation: Thread, address: number, type: Type, isFlat: boolean): Bits {
+  const { program, inputs, launch } = invocation.run;
+  const { vertex, name, component } = program.stageSlots.at(address);
+  const source = inputs.source(invocation.label('input'), program.stageSlots.describe);
   const keep = (value: number): Bits =>
     source.keep(address, type, type.kind === 'float' ? floatFormat(type.width).encode(value) : wrap(value, type.width));
 
@@ -103,7 +102,7 @@ export function stageInput(invocation: Invocation, address: number, type: Type, 
   return name !== undefined && type.kind === 'int' ? keep(Number(wrap(bits, 8))) : source.keep(address, type, bits);
 }
 
-function slope({ index, run: { inputs } }: Invocation, key: number): number {
+function slope({ index, run: { inputs } }: Thread, key: number): number {
   const along = (axis: number): number => ((index >> axis) & 1) * (2 * fraction(inputs.hash(mix(key, axis))) - 1);
   return SLOPE * (along(0) + along(1));
 }

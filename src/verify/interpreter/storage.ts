@@ -1,4 +1,5 @@
 /** Gives each variable its memory. A resource is known by its place in the interface, never by its variable. */
+
 import { isPerVertexArray } from '../../analysis/locations.ts';
 import type { Bits, Data } from '../../ir/bits.ts';
 import { type Decorated, type DecorationKind, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
@@ -10,12 +11,11 @@ import type { Mode } from '../../ir/types.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Describe } from '../inputs/inputs.ts';
 import { BufferMemory, describeByte } from './buffer.ts';
-import type { Invocation } from './invocation.ts';
 import { hasExplicitLayout, type Layout, partLayout, partOffset, repeated } from './layout.ts';
 import { CellMemory, describeCell, generate, type Initial, LocalMemory, Pointer } from './memory.ts';
-import type { Run } from './run.ts';
-import { describeSlot, namedAddress, slotAddress, VERTEX_STRIDE } from './slots.ts';
+import { type StageSlots, VERTEX_STRIDE } from './slots.ts';
 import { stageInput } from './stage-inputs.ts';
+import type { Surroundings, Thread } from './thread.ts';
 
 /** The names of memories that hold ray data which only a call made by this shader can see. */
 export const OUTGOING_DATA = /^(RayPayload|CallableData)/;
@@ -61,19 +61,21 @@ function collect(
 export class Storage {
   /** Their addresses within a vertex. */
   readonly invariantOutputs = new Set<number>();
-  private readonly run: Run;
+  private readonly run: Surroundings;
+  private readonly slots: StageSlots;
   /** The variables that all invocations share. */
   private readonly common = new Map<Instruction, Pointer>();
   private readonly handleNames = new Map<Data, string>();
   private readonly shared: LocalMemory[] = [];
   private readonly flatInputs = new Set<number>();
 
-  constructor(run: Run) {
+  constructor(run: Surroundings) {
     this.run = run;
+    this.slots = run.program.stageSlots;
   }
 
   /** Where a global variable points. */
-  variable(invocation: Invocation, variable: Instruction): Pointer {
+  variable(invocation: Thread, variable: Instruction): Pointer {
     const { mode, element } = variable.type;
     const { layouts } = this.run.program;
     if (mode === 'private') return new Pointer(new LocalMemory(), 0, layouts.packed(element));
@@ -93,7 +95,7 @@ export class Storage {
   }
 
   /** A value for a parameter of a function that is called from outside. */
-  argument(invocation: Invocation, { type, index }: Param): Data {
+  argument(invocation: Thread, { type, index }: Param): Data {
     const { layouts } = this.run.program;
     const name = `argument ${index}`;
     if (type.kind !== 'pointer' || type.mode === 'global') {
@@ -125,21 +127,21 @@ export class Storage {
     for (const spoilt of this.shared.includes(memory) ? this.shared : [memory]) spoilt.forget();
   }
 
-  inputsOf(invocation: Invocation): CellMemory {
-    return this.owned(invocation, 'input', describeSlot, (address, type) => {
+  inputsOf(invocation: Thread): CellMemory {
+    return this.owned(invocation, 'input', this.slots.describe, (address, type) => {
       const generated = (): Bits => stageInput(invocation, address, type, this.flatInputs.has(address));
       return this.run.feed === undefined ? generated() : this.run.feed(invocation, address, type, generated);
     });
   }
 
-  outputsOf(invocation: Invocation): CellMemory {
+  outputsOf(invocation: Thread): CellMemory {
     return this.run.launch.sharesOutputs
-      ? this.observe('output', describeSlot)
-      : this.owned(invocation, 'output', describeSlot);
+      ? this.observe('output', this.slots.describe)
+      : this.owned(invocation, 'output', this.slots.describe);
   }
 
   /** Makes what an invocation leaves behind part of the outcome. */
-  publish(invocation: Invocation): void {
+  publish(invocation: Thread): void {
     const { observed, launch } = this.run;
     for (const [name, memory] of invocation.memories) {
       const isLost = name === 'output' ? launch.stage === 'Geometry' : name === 'input' || OUTGOING_DATA.test(name);
@@ -184,7 +186,7 @@ export class Storage {
     });
   }
 
-  private stageVariable(invocation: Invocation, variable: Instruction): Pointer {
+  private stageVariable(invocation: Thread, variable: Instruction): Pointer {
     let place = this.common.get(variable);
     if (place === undefined) {
       place = this.placeInStage(variable);
@@ -200,7 +202,9 @@ export class Storage {
     const whole = variable.type.element;
     const isArrayed = isPerVertexArray(variable, this.run.launch.stage);
     const type = isArrayed ? whole.element : whole;
-    const address = slotAddress(variable) ?? namedAddress(type.kind === 'struct' ? 'block' : (variable.name ?? ''));
+    const address =
+      this.slots.addressOf(variable) ??
+      this.slots.namedAddress(type.kind === 'struct' ? 'block' : (variable.name ?? ''));
     const single = hasDecoration(variable, 'BuiltIn') ? layouts.packed(type) : layouts.inLocations(type, address);
     if (variable.type.mode === 'in') collect(this.flatInputs, FLAT, variable, address, single);
     else collect(this.invariantOutputs, ['Invariant'], variable, address, single);
@@ -208,7 +212,7 @@ export class Storage {
     return new Pointer(new LocalMemory(), address, layout);
   }
 
-  private owned(invocation: Invocation, name: string, describe: Describe, initial?: Initial): CellMemory {
+  private owned(invocation: Thread, name: string, describe: Describe, initial?: Initial): CellMemory {
     let memory = invocation.memories.get(name);
     if (memory === undefined) {
       memory = new CellMemory(describe, initial);

@@ -1,7 +1,7 @@
 /** WGSL's raw buffers. One whose type has no size is as long as the shader needs. */
 import { alignOf } from '../../../analysis/wgsl-layout.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { Abandoned } from '../invocation.ts';
+import { Abandoned } from '../abandoned.ts';
 import type { Layout } from '../layout.ts';
 import { Pointer } from '../memory.ts';
 import { type Meaning, type Semantics, single } from './define.ts';

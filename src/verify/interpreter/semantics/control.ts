@@ -3,15 +3,16 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Region } from '../../../ir/region.ts';
 import type { Value } from '../../../ir/value.ts';
-import { Abandoned, ENDLESS, type Invocation, type Step } from '../invocation.ts';
-import type { Label, Program } from '../program.ts';
+import { Abandoned, ENDLESS } from '../abandoned.ts';
+import type { Invocation, Step } from '../invocation.ts';
+import type { Label, ProgramMap } from '../program-map.ts';
 import { type Meaning, type Semantics, waitFor } from './define.ts';
 
 /** What `path` holds for each open loop: its address and its iteration. */
 const LOOP_ENTRIES = 2;
 
 /** Sets the params from the values, all at once, and goes to the label. */
-function transfer(program: Program, label: Label, params: readonly Value[], values: readonly Value[]): Step {
+function transfer(program: ProgramMap, label: Label, params: readonly Value[], values: readonly Value[]): Step {
   const sources = program.slotsOf(values);
   const targets = program.slotsOf(params);
   const held: Data[] = sources.map(() => undefined);
@@ -35,7 +36,7 @@ const jump: Meaning = ({ op, target, operands }, program) => {
   };
 };
 
-function entry(construct: Instruction, region: Region, program: Program): Step {
+function entry(construct: Instruction, region: Region, program: ProgramMap): Step {
   const edge = construct.edges.find(({ target }) => target.region === region);
   return edge === undefined ? transfer(program, program.labelOf(region), [], []) : jump(edge, program);
 }

@@ -3,10 +3,10 @@ import type { Data } from '../../../ir/bits.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import type { Collective, Invocation, Step } from '../invocation.ts';
-import type { Program } from '../program.ts';
+import type { ProgramMap } from '../program-map.ts';
 
 /** Compiles one instruction. */
-export type Meaning = (inst: Instruction, program: Program) => Step;
+export type Meaning = (inst: Instruction, program: ProgramMap) => Step;
 
 export type Semantics = readonly (readonly [OpInfo, Meaning])[];
 
@@ -14,7 +14,7 @@ export type Semantics = readonly (readonly [OpInfo, Meaning])[];
 export type Compute = (args: readonly Data[], invocation: Invocation) => Data;
 
 /** An op that one invocation runs by itself, from its operands to its result. */
-export function single(specialize: (inst: Instruction, program: Program) => Compute): Meaning {
+export function single(specialize: (inst: Instruction, program: ProgramMap) => Compute): Meaning {
   return (inst, program) => {
     const compute = specialize(inst, program);
     const sources = program.slotsOf(inst.operands);

@@ -5,9 +5,9 @@ import { isDefined } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { opNamed } from '../../../ir/ops/op.ts';
 import { hashText, mix } from '../../inputs/hash.ts';
-import { Abandoned, type Invocation } from '../invocation.ts';
+import { Abandoned } from '../abandoned.ts';
+import type { Invocation } from '../invocation.ts';
 import { generate, LocalMemory, Pointer } from '../memory.ts';
-import { namedAddress } from '../slots.ts';
 import { type Meaning, type Semantics, single } from './define.ts';
 import { BLOCK_QUERIES } from './explicit-memory.ts';
 import { emitVertex, endPrimitive } from './stage.ts';
@@ -26,8 +26,12 @@ const loadTable: Meaning = single(({ type, literals: [table, start] }, { layouts
     const index = (start + Number(further) - entry.offset) / (type.width / 8);
     if (!Number.isInteger(index) || start + Number(further) >= entry.offset + entry.size) return undefined;
     if (query !== undefined) return query(index, invocation);
-    const inputs = invocation.run.storage.inputsOf(invocation);
-    return new Pointer(inputs, namedAddress(entry.name) + index, layouts.packed(type)).load();
+    const { storage, program } = invocation.run;
+    return new Pointer(
+      storage.inputsOf(invocation),
+      program.stageSlots.namedAddress(entry.name) + index,
+      layouts.packed(type),
+    ).load();
   };
 });
 

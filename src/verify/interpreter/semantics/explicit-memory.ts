@@ -6,7 +6,7 @@ import { allOps, type OpInfo } from '../../../ir/ops/op.ts';
 import type { Mode } from '../../../ir/types.ts';
 import type { Invocation } from '../invocation.ts';
 import { type Memory, Pointer } from '../memory.ts';
-import type { Run } from '../run.ts';
+import type { RunState } from '../run-state.ts';
 import { PUSH_CONSTANTS } from '../storage.ts';
 import { type Action, atomicAction } from './atomics.ts';
 import { type Meaning, type Semantics, single } from './define.ts';
@@ -92,7 +92,7 @@ const access: Meaning = single((inst, { layouts }) => {
 
 export type BlockQuery = (block: number, invocation: Invocation) => Data;
 
-type BufferQuery = (buffer: Pointer | undefined, run: Run) => Data;
+type BufferQuery = (buffer: Pointer | undefined, run: RunState) => Data;
 
 const addressOf: BufferQuery = (buffer, { driver }) => driver.addressOf(buffer);
 

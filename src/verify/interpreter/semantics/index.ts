@@ -2,9 +2,10 @@
 
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { Abandoned, type Step } from '../invocation.ts';
+import { Abandoned } from '../abandoned.ts';
+import type { Step } from '../invocation.ts';
 import { hasExplicitLayout } from '../layout.ts';
-import type { Program } from '../program.ts';
+import type { ProgramMap } from '../program-map.ts';
 import { arithmetic } from './arithmetic.ts';
 import { ATOMICS } from './atomics.ts';
 import { BUFFER_VIEWS } from './buffer-views.ts';
@@ -37,7 +38,7 @@ const SMALL_AGGREGATE = 64;
 /** A buffer keeps each byte on its own. */
 const BUFFER_WEIGHT = 8;
 
-export function compileInstruction(inst: Instruction, program: Program): Step {
+export function compileInstruction(inst: Instruction, program: ProgramMap): Step {
   const meaning = MEANINGS.get(inst.op) ?? (inst.op.evaluator && arithmetic);
   if (meaning !== undefined) return weighted(inst, registerAccess(inst, program) ?? meaning(inst, program));
   return () => {

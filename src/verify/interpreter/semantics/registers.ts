@@ -3,10 +3,10 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Value } from '../../../ir/value.ts';
 import type { Step } from '../invocation.ts';
-import type { Program } from '../program.ts';
+import type { ProgramMap } from '../program-map.ts';
 
 /** Undefined for an instruction that does not make, load or store such a variable. */
-export function registerAccess(inst: Instruction, program: Program): Step | undefined {
+export function registerAccess(inst: Instruction, program: ProgramMap): Step | undefined {
   const { op, operands } = inst;
   if (op === Op.Variable && fitsRegister(inst)) program.promoted.add(inst);
   const variable = op === Op.Variable ? inst : operands[0];

@@ -7,8 +7,8 @@ import * as Op from '../../../ir/ops/index.ts';
 import { allOps, type OpInfo } from '../../../ir/ops/op.ts';
 import type { Invocation } from '../invocation.ts';
 import { Pointer } from '../memory.ts';
-import type { Program } from '../program.ts';
-import { locationAddress, namedAddress, VERTEX_STRIDE } from '../slots.ts';
+import type { ProgramMap } from '../program-map.ts';
+import { locationAddress, VERTEX_STRIDE } from '../slots.ts';
 import { type Meaning, type Semantics, single } from './define.ts';
 import { loadFrom, storeTo } from './memory.ts';
 import { interpolated, POSITIONS, type Position } from './stage.ts';
@@ -18,14 +18,16 @@ const OFFSET_LIMIT = 2 ** 10;
 
 function slotPointer(
   inst: Instruction,
-  { layouts }: Program,
+  { layouts, stageSlots }: ProgramMap,
 ): (args: readonly Data[], invocation: Invocation) => Pointer {
   const { mode, isArrayed, offset } = Op.slotAccess(inst.op) as Op.SlotAccess;
   const [location, component] = inst.literals;
   const builtIn = builtInOf(inst);
   const type = Op.typeMoved(inst);
   const start =
-    builtIn === undefined ? locationAddress(location, decorationNumber(inst, 'Index')) : namedAddress(builtIn);
+    builtIn === undefined
+      ? locationAddress(location, decorationNumber(inst, 'Index'))
+      : stageSlots.namedAddress(builtIn);
   const layout = builtIn === undefined ? layouts.inLocations(type, start) : layouts.packed(type);
   return (args, invocation) => {
     const { storage } = invocation.run;

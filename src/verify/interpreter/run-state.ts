@@ -1,0 +1,70 @@
+/** What the steps of one run read and change. */
+import type { Value } from '../../ir/value.ts';
+import type { Inputs } from '../inputs/inputs.ts';
+import { Abandoned } from './abandoned.ts';
+import { Driver } from './driver.ts';
+import type { FloatObserver } from './float-observer.ts';
+import { Launch, type Launchable } from './launch.ts';
+import type { ObservedMemory } from './memory.ts';
+import type { ProgramMap } from './program-map.ts';
+import { Storage } from './storage.ts';
+import type { Feed, Surroundings, Thread } from './thread.ts';
+
+const MAX_MOVED = 2 ** 24;
+export const MOVES_TOO_MUCH = 'moves more data than the interpreter can follow';
+
+export class RunState implements Surroundings {
+  readonly program: ProgramMap;
+  readonly inputs: Inputs;
+  readonly floats: FloatObserver | undefined;
+  readonly launch: Launch;
+  readonly storage: Storage;
+  readonly driver: Driver;
+  readonly observed = new Map<string, ObservedMemory>();
+  /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
+  readonly reached: Uint32Array;
+  feed: Feed | undefined = undefined;
+  /** A hash of the branches taken. */
+  route = 0;
+  /** The scalars of the large arrays that it has moved. Counted apart from its steps, since a translation may add such moves. */
+  moved = 0;
+  /** The first undefined behaviour that it went on from, with an undefined result. */
+  fault: string | undefined = undefined;
+  /** Whether it had a fault, or would have for some choice of its undefined values. */
+  mayHaveFaulted = false;
+  /** The variables from which it read an undefined value, whether stored there or never set. */
+  readonly uninitialized = new Set<Value>();
+
+  constructor(subject: Launchable, regions: number, inputs: Inputs, floats: FloatObserver | undefined) {
+    this.program = subject.program;
+    this.inputs = inputs;
+    this.floats = floats;
+    this.reached = new Uint32Array(regions);
+    this.launch = new Launch(subject, inputs);
+    this.storage = new Storage(this);
+    this.driver = new Driver(this.program.driverSetup);
+  }
+
+  enter(region: number): void {
+    this.reached[region] = this.inputs.choices.size + 1;
+    this.route = (Math.imul(this.route, 31) + region) | 0;
+  }
+
+  /** Call before the scalars are moved. */
+  move(scalars: number): void {
+    this.moved = Math.min(this.moved + scalars, MAX_MOVED);
+    if (this.moved === MAX_MOVED) throw new Abandoned(MOVES_TOO_MUCH);
+  }
+
+  noteFault(what: string, isCertain: boolean): void {
+    this.mayHaveFaulted = true;
+    if (isCertain) this.fault ??= what;
+  }
+
+  /** Adds an effect, such as an emitted vertex, to an invocation's trace. Gives its name there. */
+  record(invocation: Thread, effect: string, contents: ObservedMemory): string {
+    const name = invocation.label(`effect ${invocation.effects++} (${effect})`);
+    this.observed.set(name, contents);
+    return name;
+  }
+}
