@@ -1,5 +1,5 @@
 import { type ShaderStatistics, statistics } from '../../src/index.ts';
-import type { Run } from './jobs.ts';
+import type { Run } from './run.ts';
 
 /** One for each entry point. */
 export interface Figures {

@@ -11,17 +11,8 @@ import { isGlsl, OUTPUT_FORMATS, type OutputFormat } from '../session/languages.
 import type { Job, Settings } from '../session/session.ts';
 import { type Figures, figuresOf } from './figures.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
+import type { Run } from './run.ts';
 import { type Step, type Trace, trace } from './trace.ts';
-
-/** A run of the optimizer, with enough to verify it in another worker. */
-export interface Run {
-  /** SPIR-V, if the source is GLSL. */
-  readonly input: Shader;
-  /** The library tells WGSL with no entry point by its name alone. */
-  readonly file: string;
-  readonly settings: Settings;
-  readonly output: Shader;
-}
 
 export interface Result {
   readonly run: Run;

@@ -1,7 +1,8 @@
 import { expose } from 'comlink';
 import type { Job } from '../session/session.ts';
-import { type Judgement, judgeRun, listingOf, optimizeJob, type Result, type Run } from './jobs.ts';
+import { type Judgement, judgeRun, listingOf, optimizeJob, type Result } from './jobs.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
+import type { Run } from './run.ts';
 
 const optimizer = {
   optimize: (job: Job): Promise<Outcome<Result>> => outcomeOf(() => optimizeJob(job)),

@@ -4,7 +4,7 @@ import * as Op from '../../src/ir/ops/index.ts';
 import type { OpInfo } from '../../src/ir/ops/op.ts';
 import { BOOL, F32, I32, matrixOf, type Type, vectorOf, withScalar } from '../../src/ir/types.ts';
 import type { Value } from '../../src/ir/value.ts';
-import { indexBelow, loadOf } from './memory.ts';
+import { indexBelow, loadOf } from './places.ts';
 import type { Scope } from './scope.ts';
 
 const INTEGER_UNARY = [Op.INeg, Op.INot, Op.IAbs, Op.ISign];

@@ -12,7 +12,8 @@ import { collective } from './collectives.ts';
 import { randomCounter } from './counters.ts';
 import { condition, expression, randomValue, unpredictable } from './expressions.ts';
 import { idiom } from './idioms.ts';
-import { declare, loadOf, report, reportContents, write } from './memory.ts';
+import { declare, report, reportContents, write } from './memory.ts';
+import { loadOf } from './places.ts';
 import type { Scope } from './scope.ts';
 
 const DEEPEST = 4;

@@ -11,7 +11,12 @@ import { walk, walkModule } from '../../ir/walk.ts';
 import { unsupported } from '../../ir/wgsl.ts';
 import { Calculator } from '../calculator.ts';
 
-type Expansion = (c: Calculator, operands: readonly Value[], inst: Instruction) => Value | undefined;
+class Expander extends Calculator {
+  /** The variables that it has made to insert into. */
+  readonly copies = new Set<Value>();
+}
+
+type Expansion = (c: Expander, operands: readonly Value[], inst: Instruction) => Value | undefined;
 
 const INFINITY_BITS = 0x7f800000;
 const MAX_SUBGROUP_SIZE = 128;
@@ -82,7 +87,7 @@ const GLOBAL_EXPANSIONS = new Map<OpInfo, Expansion>([
 ]);
 
 export function lowerOperations(module: Module): boolean {
-  const c = new Calculator(module);
+  const c = new Expander(module);
   let progress = false;
   for (const func of module.functions) if (copyComputedGlobals(func, module)) progress = true;
   walkModule(module, (inst) => {
@@ -241,18 +246,16 @@ function chosen(c: Calculator, condition: Value, a: Value, b: Value): Value {
 }
 
 /** A chain of insertions works on one variable. */
-function inserted(c: Calculator, whole: Value, part: Value, steps: readonly Value[]): Value {
+function inserted(c: Expander, whole: Value, part: Value, steps: readonly Value[]): Value {
   const { op, operands, region } = whole as Instruction;
   const isLastCopy =
-    op === Op.Load && whole.hasOneUse() && copies.has(operands[0]) && whole.firstUse?.user.region === region;
+    op === Op.Load && whole.hasOneUse() && c.copies.has(operands[0]) && whole.firstUse?.user.region === region;
   const variable = isLastCopy ? operands[0] : c.variable('function', whole.type, whole.name);
   if (!isLastCopy) c.store(variable, whole);
-  copies.add(variable);
+  c.copies.add(variable);
   c.store(c.access(variable, steps), part);
   return c.load(variable);
 }
-
-const copies = new WeakSet<Value>();
 
 /** Not every browser assigns to a swizzle. */
 function storeLanes(c: Calculator, pointer: Value, value: Value, mask: number): Value {

@@ -4,7 +4,6 @@ import { passedAs, viewBuffer } from './buffer-views.ts';
 import { callBuiltin } from './builtin-calls.ts';
 import { bitcast, construct, constructArray, constructShape } from './constructors.ts';
 import { Callable, type Context } from './context.ts';
-import { evaluate } from './expressions.ts';
 import { fail, undeclared } from './fault.ts';
 import { callOnMemory } from './memory-calls.ts';
 import { Operand } from './operand.ts';
@@ -24,7 +23,7 @@ export function call(cx: Context, node: Call, isUsed: boolean): Operand {
     mustUse = meaning.mustUse;
   } else {
     const args: Operand[] = [];
-    for (let i = 0; i < node.args.length; i++) args.push(evaluate(cx, node.args[i]));
+    for (let i = 0; i < node.args.length; i++) args.push(cx.evaluate(node.args[i]));
     result = meaning === undefined ? callPredeclared(cx, node, args) : construct(cx.emitter, meaning, args, at);
     mustUse = result.type !== VOID && (meaning !== undefined || !callee.name.startsWith('atomic'));
   }
@@ -37,7 +36,7 @@ function callFunction(cx: Context, { func, params, result, isEntryPoint, memory 
   const caller = cx.needFunction(at, `the function '${func.name}'`);
   if (isEntryPoint) fail(at, `the entry point '${func.name}' cannot be called`);
   if (args.length !== params.length) fail(at, `'${func.name}' takes ${params.length} arguments, not ${args.length}`);
-  const values = args.map((arg, index) => passedAs(cx, evaluate(cx, arg), params[index], arg.at).value);
+  const values = args.map((arg, index) => passedAs(cx, cx.evaluate(arg), params[index], arg.at).value);
   caller.memory.addCall(func, memory, values, node);
   return new Operand(result, cx.emitter.builder.call(func, values));
 }

@@ -1,4 +1,5 @@
 /** What the names of a file stand for, and where in it the reader is. */
+
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func, Module } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/value.ts';
@@ -6,7 +7,8 @@ import { MemoryUses } from './aliases.ts';
 import { Emitter } from './emitter.ts';
 import { fail, Lack } from './fault.ts';
 import type { Operand } from './operand.ts';
-import type { Assignment, Declaration, Name } from './syntax.ts';
+import { Phase } from './operand.ts';
+import type { Assignment, Declaration, Expression, Name } from './syntax.ts';
 import type { Type } from './types.ts';
 
 /** A user's function. */
@@ -40,6 +42,8 @@ export interface Local {
   readonly skippedIn: OpenLoop | undefined;
 }
 
+type Evaluator = (cx: Context, node: Expression) => Operand;
+
 export class Context {
   readonly module: Module;
   readonly emitter: Emitter;
@@ -57,11 +61,25 @@ export class Context {
   expressionDepth = 0;
   /** The size of all the values that overrides have indexed outside functions. */
   selectedBytes = 0;
+  private readonly evaluator: Evaluator;
 
-  constructor(module: Module, extensions: ReadonlySet<string>) {
+  constructor(module: Module, extensions: ReadonlySet<string>, evaluator: Evaluator) {
     this.module = module;
     this.emitter = new Emitter(module);
     this.extensions = extensions;
+    this.evaluator = evaluator;
+  }
+
+  /** For the arguments of calls, types and attributes, which are themselves parts of expressions. */
+  evaluate(node: Expression): Operand {
+    return this.evaluator(this, node);
+  }
+
+  /** An integer const-expression, as attributes take. */
+  evaluateInteger(node: Expression): number {
+    const operand = this.evaluate(node);
+    if (!operand.type.isInteger || operand.phase !== Phase.Const) fail(node.at, 'expected an integer const-expression');
+    return operand.knownLanes[0];
   }
 
   /** Undefined for what is predeclared, or not declared at all. */

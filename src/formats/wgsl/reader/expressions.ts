@@ -22,13 +22,6 @@ export function evaluateAs(cx: Context, node: Expression, type: Type): Operand {
   return cx.emitter.convert(evaluate(cx, node), type, node.at);
 }
 
-/** An integer const-expression, as attributes take. */
-export function evaluateInteger(cx: Context, node: Expression): number {
-  const operand = evaluate(cx, node);
-  if (!operand.type.isInteger || operand.phase !== Phase.Const) fail(node.at, 'expected an integer const-expression');
-  return operand.knownLanes[0];
-}
-
 export function expression(cx: Context, node: Expression): Operand {
   checkExpressionDepth(node.at, ++cx.expressionDepth);
   let result: Operand;

@@ -15,7 +15,7 @@ import { checkUniformity } from './check-uniformity.ts';
 import { Callable, Context } from './context.ts';
 import { Dependencies } from './dependencies.ts';
 import type { StageInterface } from './entry-points.ts';
-import { checkAssertion } from './expressions.ts';
+import { checkAssertion, evaluate } from './expressions.ts';
 import { Fault, fail, Lack, located } from './fault.ts';
 import { declareFunction } from './functions.ts';
 import type { Operand } from './operand.ts';
@@ -55,7 +55,7 @@ function readProgram(text: string, options: WgslReadOptions): Module {
   module.version = SPIRV_1_3;
   module.dialect = WGSL_DIALECT;
   module.features = FEATURES;
-  const cx = new Context(module, extensions);
+  const cx = new Context(module, extensions, evaluate);
   const overrides = new Overrides(cx, options.overrides ?? {});
   const dependencies = new Dependencies(globals);
   const stages = new Map<Global, StageInterface>();

@@ -2,7 +2,6 @@
 import type { BuiltIn, DecorationKind } from '../../../ir/decorations.ts';
 import { BUILTIN_VALUES, DEPTH_MODES } from '../interface.ts';
 import type { Context } from './context.ts';
-import { evaluateInteger } from './expressions.ts';
 import { fail } from './fault.ts';
 import { findAttribute } from './parse-attributes.ts';
 import type { Attribute, Declaration } from './syntax.ts';
@@ -65,7 +64,7 @@ export function slotOf(cx: Context, { at, name, attributes }: Declaration, type:
 
 /** The argument of an attribute that numbers something. */
 export function numberOf(cx: Context, { name, args: [argument] }: Attribute, most = 2 ** 32 - 1): number {
-  const number = evaluateInteger(cx, argument);
+  const number = cx.evaluateInteger(argument);
   return number >= 0 && number <= most ? number : fail(argument.at, `@${name} takes a number from 0 to ${most}`);
 }
 

@@ -4,7 +4,6 @@ import { MAX_WGSL_MEMBERS } from '../../../ir/limits.ts';
 import * as Ir from '../../../ir/types.ts';
 import { Wgsl } from '../../../ir/wgsl.ts';
 import type { Context } from './context.ts';
-import { evaluateInteger } from './expressions.ts';
 import { fail } from './fault.ts';
 import { allowAttributes, findAttribute } from './parse-attributes.ts';
 import { checkMemberSlots, IO_ATTRIBUTES, slotOf } from './slots.ts';
@@ -64,14 +63,14 @@ function memberDecorations(cx: Context, { attributes }: Declaration, type: Type)
   if (attributes.length === 0) return decorations;
   const align = findAttribute(attributes, 'align')?.args[0];
   if (align !== undefined) {
-    const bytes = evaluateInteger(cx, align);
+    const bytes = cx.evaluateInteger(align);
     if (!Number.isInteger(Math.log2(bytes)) || bytes < alignOf(type.ir))
       fail(align.at, `the alignment of ${type} is a power of two, at least ${alignOf(type.ir)}`);
     if (bytes !== alignOf(type.ir)) decorations.push(decoration(Wgsl.Align, bytes));
   }
   const size = findAttribute(attributes, 'size')?.args[0];
   if (size !== undefined) {
-    const bytes = evaluateInteger(cx, size);
+    const bytes = cx.evaluateInteger(size);
     if (type.sizedBy !== undefined) fail(size.at, `@size does not apply to ${type}`);
     if (bytes < sizeOf(type.ir)) fail(size.at, `the size of ${type} is at least ${sizeOf(type.ir)}`);
     if (bytes !== sizeOf(type.ir)) decorations.push(decoration(Wgsl.Size, bytes));

@@ -9,7 +9,6 @@ import type { Value } from '../../../ir/value.ts';
 import { ADDRESS_SPACES } from '../interface.ts';
 import { TEXEL_FORMATS, TEXTURE_TYPES, type TexelFormat } from '../textures.ts';
 import type { Context } from './context.ts';
-import { evaluate } from './expressions.ts';
 import { fail, undeclared } from './fault.ts';
 import { Phase } from './operand.ts';
 import type { Expression, Name } from './syntax.ts';
@@ -110,7 +109,7 @@ function array(cx: Context, node: Name): Type {
 }
 
 function lengthOf(cx: Context, node: Expression, what: string): number | Value {
-  const length = evaluate(cx, node);
+  const length = cx.evaluate(node);
   if (!length.type.isInteger || length.phase === Phase.Runtime)
     fail(node.at, `${what} is an integer const-expression or override-expression`);
   const count = constantIndex(length.value);
