@@ -4,10 +4,12 @@
  * Workers compute, even with one job, and the main thread writes. So it outlives a shader that
  * exhausts a heap, answers a signal at once, and is never stopped in the middle of a file.
  */
+
 import { setImmediate } from 'node:timers/promises';
 import { describeError } from '../node/errors.ts';
 import { onStopSignal } from '../node/signals.ts';
 import { Exit } from './errors.ts';
+import type { Workload } from './pool.ts';
 import { type JobOf, type Outcome, type ResultOf, runTask, type TaskName } from './tasks/index.ts';
 import { grouped, log, type Progress, printLine, startProgress } from './terminal.ts';
 
@@ -17,12 +19,7 @@ export const VERIFY_EFFORT = 20;
 /** A larger shader may exhaust the heap, which only a worker can do and be told of it. */
 const MAIN_THREAD_BYTES = 4_000_000;
 
-export interface Batch<Name extends TaskName, Job extends JobOf<Name>> {
-  readonly task: Name;
-  readonly jobs: readonly Job[];
-  readonly maxThreads?: number;
-  /** How many times slower than plain optimizing the task is, roughly. */
-  readonly effort?: number;
+export interface Batch<Name extends TaskName, Job extends JobOf<Name>> extends Workload<Name, Job> {
   readonly memory?: Memory<Job, ResultOf<Name>>;
   /** Runs on the main thread. If it throws, the job is not done. */
   finish(job: Job, result: ResultOf<Name>): void;

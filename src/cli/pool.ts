@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { describeError } from '../node/errors.ts';
-import type { Batch } from './batch.ts';
-import type { Job, JobOf, Outcome, Parcel, ResultOf, TaskName } from './tasks/index.ts';
+import type { JobOf, Outcome, Parcel, ResultOf, TaskName } from './tasks/index.ts';
+import type { Job } from './tasks/job.ts';
 
 /** Work is weighed in bytes of SPIR-V to optimize. Each thread has to warm up the optimizer anew, so it needs a fair share. */
 const WEIGHT_PER_THREAD = 1_000_000;
@@ -19,9 +19,17 @@ const GLSL_WEIGHT = 20_000;
 /** Passes recurse over nested regions. A thread's stack can be sized, while the main thread's is about 1 MB. */
 const STACK_MEGABYTES = 256;
 
+export interface Workload<Name extends TaskName, Task extends JobOf<Name>> {
+  readonly task: Name;
+  readonly jobs: readonly Task[];
+  readonly maxThreads?: number;
+  /** How many times slower than plain optimizing the task is, roughly. */
+  readonly effort?: number;
+}
+
 /** Settles every job, unless `signal` stops it first. */
 export async function runOnThreads<Name extends TaskName, Task extends JobOf<Name>>(
-  { task, jobs, maxThreads, effort = 1 }: Batch<Name, Task>,
+  { task, jobs, maxThreads, effort = 1 }: Workload<Name, Task>,
   settle: (job: Task, outcome: Outcome<ResultOf<Name>>) => void,
   signal: AbortSignal,
 ): Promise<void> {

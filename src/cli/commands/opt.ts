@@ -16,7 +16,7 @@ import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimiz
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
 import { isBatch, routesFor } from '../paths.ts';
 import { tally } from '../tally.ts';
-import type { Probes } from '../tasks/optimize.ts';
+import type { Probes } from '../tasks/job.ts';
 import { counted, grouped, log } from '../terminal.ts';
 
 interface Flags extends OptimizingFlags, Probes {

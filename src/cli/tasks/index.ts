@@ -1,7 +1,8 @@
 /** The work on one file. Jobs and results are plain data, so it runs on any thread; each task loads when first needed. */
+
 import { isStackOverflow } from '../../compile/faults.ts';
 import { describeError } from '../../node/errors.ts';
-import type { Source } from '../files.ts';
+import type { Job } from './job.ts';
 
 const TASKS = {
   optimize: async () => (await import('./optimize.ts')).optimizeFile,
@@ -13,10 +14,6 @@ export type TaskName = keyof typeof TASKS;
 type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 export type JobOf<Name extends TaskName> = Parameters<Task<Name>>[0];
 export type ResultOf<Name extends TaskName> = Awaited<ReturnType<Task<Name>>>;
-
-export interface Job {
-  readonly source: Source;
-}
 
 export interface Request<Name extends TaskName> {
   readonly task: Name;

@@ -9,17 +9,7 @@ import { describeConstantFile } from '../constant-file.ts';
 import { readSource } from '../files.ts';
 import { kitFor } from '../kit.ts';
 import type { PassTimes } from '../pass-times.ts';
-import type { Job } from './index.ts';
-
-/** What to look at along the way. */
-export interface Probes {
-  /** Names of passes, or `all`. */
-  readonly printAfter?: readonly string[];
-  readonly printConstantFile?: boolean;
-  readonly timePasses?: boolean;
-  readonly validateAfterAll?: boolean;
-  readonly verify?: boolean;
-}
+import type { Job, Probes } from './job.ts';
 
 export interface OptimizeJob extends Job {
   readonly options: OptimizeOptions;
@@ -43,7 +33,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   const named = job.sharesOptions ? optionsSuiting(input, given) : given;
   const plan = planFor(await kitFor(named, input), named, input);
   const isWatched = probes.timePasses || probes.printAfter !== undefined || probes.validateAfterAll;
-  const watcher = isWatched ? (await import('./watcher.ts')).watcherFor(job, times, log) : undefined;
+  const watcher = isWatched ? (await import('./watcher.ts')).watcherFor(job, probes, times, log) : undefined;
   const { output, warnings, constantFile } = compile(input, plan, watcher);
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   if (probes.printConstantFile && constantFile)

@@ -1,7 +1,7 @@
 import { type StatisticsOptions, statistics } from '../../api/statistics.ts';
 import type { ShaderStatistics } from '../../stats/metrics.ts';
 import { readSource } from '../files.ts';
-import type { Job } from './index.ts';
+import type { Job } from './job.ts';
 
 export interface StatisticsJob extends Job {
   /** What the run file calls it. Messages give its path. */

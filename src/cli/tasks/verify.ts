@@ -1,7 +1,7 @@
 import { type VerifyOptions, verify } from '../../api/verify.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { readSource, type Source } from '../files.ts';
-import type { Job } from './index.ts';
+import type { Job } from './job.ts';
 
 export interface VerifyJob extends Job {
   readonly after: Source;

@@ -6,9 +6,9 @@ import type { Watcher } from '../../compile/plan.ts';
 import { printModule } from '../../formats/text/index.ts';
 import { validate } from '../../ir/validate.ts';
 import { type PassTimes, timed } from '../pass-times.ts';
-import type { OptimizeJob } from './optimize.ts';
+import type { Job, Probes } from './job.ts';
 
-export function watcherFor({ source, probes }: OptimizeJob, times: PassTimes, log: (message: string) => void): Watcher {
+export function watcherFor({ source }: Job, probes: Probes, times: PassTimes, log: (message: string) => void): Watcher {
   return (step, module, run) => {
     const progress = probes.timePasses ? timed(times, step.pass.name, run) : run();
     if (probes.printAfter?.some((name) => name === step.pass.name || name === 'all')) {
