@@ -40,7 +40,8 @@ export interface WgslReadOptions {
 /** For SPIR-V made from it. This is Vulkan 1.1's: the first with storage buffers and subgroups in its core. */
 const SPIRV_1_3 = 0x10300;
 
-const FEATURES = ALL_FEATURES & ~(Feature.ScalarSelects | Feature.CompositeSelects | Feature.LogicalCopies);
+/** `select` takes no matrix, array or struct, and no type has two layouts. */
+const FEATURES = ALL_FEATURES & ~(Feature.CompositeSelects | Feature.LogicalCopies);
 
 export function readWgsl(source: string, options: WgslReadOptions = {}): Module {
   checkSize('the WGSL', source.length, MAX_SOURCE_BYTES, options.file);
