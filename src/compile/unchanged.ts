@@ -17,7 +17,7 @@ export function unchanged(task: Task, obstacle: BurnishError): { output: Shader;
   }
   const { source } = codecFor(plan.kit, from);
   if (plan.minify && source !== undefined) {
-    const warning = `written unchanged, but for comments and spaces: ${obstacle.reason}`;
+    const warning = `written unchanged: ${obstacle.reason} (only comments and spaces were taken out)`;
     return { output: source.strip(textOf(input), plan.file), warnings: [warning] };
   }
   const warnings = [`written unchanged: ${obstacle.reason}`];

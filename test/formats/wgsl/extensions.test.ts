@@ -163,3 +163,14 @@ test('a shader with an unknown extension is written unchanged', () => {
     warnings: ["written unchanged: Burnish does not know the extension 'chromium_experimental_subgroup_matrix'"],
   });
 });
+
+test('minifying a shader with an unknown extension takes out only comments and spaces', () => {
+  const source = 'enable magic; // Why.\n@compute fn main() {\n  let long = spell<f32>(1.0 - -x,);\n}\n';
+  expect(optimize(source, { minify: true })).toEqual({
+    output: 'enable magic;@compute fn main(){let long=spell<f32>(1.0- -x,);}',
+    warnings: [
+      "written unchanged: Burnish does not know the extension 'magic' (only comments and spaces were taken out)",
+    ],
+  });
+  expect(() => optimize(source, { minify: true, mangleInterface: true })).toThrow('cannot rename the interface');
+});
