@@ -63,15 +63,14 @@ function rewrite(asked: Task, source: Source): OptimizeResult {
   const task = { ...asked, plan };
   const text = textOf(task.input);
   if (source.isPiece(text, plan.file)) return { warnings: checkPiece(task), output: source.copy(text, plan) };
-  // No other pipeline does what a user's own pass does.
-  if (customPassesOf(plan.pipeline).length > 0) return carryOut(task, plan.pipeline);
   const notes: string[] = [];
   const noted = ({ output, warnings }: OptimizeResult) => ({ output, warnings: [...warnings, ...notes] });
   for (const pipeline of [plan.pipeline, GENTLE]) {
     try {
       return noted(carryOut(task, pipeline));
     } catch (error) {
-      if (!isInexpressible(error)) throw error;
+      // No other pipeline does what a user's own pass does.
+      if (!isInexpressible(error) || customPassesOf(plan.pipeline).length > 0) throw error;
       notes[0] ??= `not fully optimized: ${error.reason}`;
     }
   }

@@ -34,7 +34,7 @@ export const FORMATS: Readonly<Record<Format, Traits>> = {
   ir: {
     title: 'IR text',
     extension: '.bir',
-    recognizes: (input) => /^\uFEFF?[ \t]*burnish-ir\b/m.test(textOf(input)),
+    recognizes: (input) => hasLine(textOf(input), 'burnish-ir', /^\uFEFF?[ \t]*burnish-ir\b/m),
   },
 };
 
@@ -50,6 +50,11 @@ export function formatOf(input: Shader, file = ''): Format {
   return recognized ?? formatOfName(file) ?? (typeof input === 'string' || looksLikeWgsl(input) ? 'wgsl' : 'spirv');
 }
 
+/** Looking for the mark is far quicker than trying the pattern at each character. */
+function hasLine(text: string, mark: string, pattern: RegExp): boolean {
+  return text.includes(mark) && pattern.test(text);
+}
+
 /** WGSL has no mark of its own, but an entry point is a good sign. */
 function looksLikeWgsl(input: Shader): boolean {
   return /@\s*(vertex|fragment|compute)\b/.test(textOf(input));
@@ -59,7 +64,7 @@ function looksLikeWgsl(input: Shader): boolean {
 export function isGlsl(input: Shader, file = '', hasStage = false): boolean {
   if (formatOfName(file) !== undefined || FORMAT_NAMES.some((format) => FORMATS[format].recognizes(input)))
     return false;
-  return hasStage || isGlslName(file) || /^\uFEFF?[ \t]*#[ \t]*version\b/m.test(textOf(input));
+  return hasStage || isGlslName(file) || hasLine(textOf(input), '#', /^\uFEFF?[ \t]*#[ \t]*version\b/m);
 }
 
 /** The format of a shader that is about to be read. Throws for what no reader takes. */

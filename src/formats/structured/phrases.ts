@@ -12,13 +12,14 @@ const MENTION_LENGTH = 3;
 
 /** Names the phrases that pay, and gives their declarations. */
 export function declarePhrases(declarations: readonly Declaration[], names: Names): Global[] {
+  if (!names.minify && !names.phrases.some(isLongConstant)) return [];
   const tally = new Tally(names.count);
   for (const declaration of declarations) tally.declaration(declaration);
   const added: Global[] = [];
   for (const phrase of names.phrases.toReversed()) {
     const { keyword, value, serial } = phrase;
     const uses = tally.uses[serial];
-    if (names.minify ? isShorterNamed(phrase, tally) : keyword === 'const' && uses > 1 && isLong(value)) {
+    if (names.minify ? isShorterNamed(phrase, tally) : uses > 1 && isLongConstant(phrase)) {
       const name: Name = { kind: 'name', isStatic: true, role: 'global', hint: 'table', serial, text: '' };
       phrase.name = name;
       added.push({ kind: 'global', attributes: NONE, keyword: word(keyword), name, type: undefined, value });
@@ -64,8 +65,8 @@ function isShorterNamed({ value, serial }: Phrase, { uses, shorthandSavings }: T
   return uses[serial] * (length - 1) + shorthandSavings[serial] > 'alias a=;'.length + length;
 }
 
-function isLong(value: Expression): boolean {
-  return lengthOf(value, ', ') >= LONG_CONSTANT;
+function isLongConstant({ keyword, value }: Phrase): boolean {
+  return keyword === 'const' && lengthOf(value, ', ') >= LONG_CONSTANT;
 }
 
 function lengthOf(node: Expression, comma: string): number {

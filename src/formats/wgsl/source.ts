@@ -40,8 +40,8 @@ function minified(text: string): string {
 
 /** Each token as `spell` gives it, if it does, with only the spaces that matter. */
 function squeezed(text: string, spell: (tokens: string[], index: number, at: number) => string | undefined): string {
-  const { texts, starts } = tokenize(text);
-  const tokens = texts.map((token) => token.replace('template ', ''));
+  const { table, ids, starts } = tokenize(text);
+  const tokens = Array.from(ids, (id) => table[id].text.replace('template ', ''));
   const out = new Output(keepsApart);
   for (let index = 0; tokens[index] !== END; index++) {
     const spelling = spell(tokens, index, starts[index]);

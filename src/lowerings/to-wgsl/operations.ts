@@ -108,6 +108,7 @@ export function lowerOperations(module: Module): boolean {
 function copyComputedGlobals({ body }: Func, { globals }: Module): boolean {
   const isComputed = (value: Value): boolean =>
     (value as Instruction).region === globals && value.op !== Op.Variable && value.op !== Op.SpecConstant;
+  if (!globals.instructions().some(isComputed)) return false;
   const needed = new Set<Value>();
   const users: Instruction[] = [];
   walk(body, (inst) => {

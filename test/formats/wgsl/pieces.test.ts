@@ -98,3 +98,9 @@ test('what cannot be done to a piece is refused', () => {
 test('a BOM and CRLF make no difference to a piece', () => {
   expect(optimize(`\ufeff${COMMON.replaceAll('\n', '\r\n')}`).output).toBe(COMMON);
 });
+
+test('only a stage outside comments makes an entry point', () => {
+  const piece = '// @vertex\n/* /* */ @fragment */ fn f() {}\n';
+  expect(optimize(piece).output).toBe(piece);
+  expect(optimize(`${piece}@ /* a stage */ fragment fn main() {}`).output).toBe('@fragment\nfn main() {}\n');
+});

@@ -39,6 +39,17 @@ test('an error names the call, its place and the cause', () => {
   );
 });
 
+test.each([
+  ['after an early return', 'if x > 0 { return; } _ = dpdx(x);', true],
+  ['in a callee under a branch', 'if x > 0 { _ = slope(x); }', true],
+  ['in a callee after an early return', 'if x > 0 { return; } _ = slope(x);', true],
+  ['on the right of &&', '_ = x > 0 && slope(x) > 0;', true],
+  ['before an early return', '_ = slope(x); if x > 0 { return; }', false],
+  ['after a branch that comes together again', 'var y = x; if x > 0 { y = 1; } _ = slope(y);', false],
+])('a derivative %s', (_, body, refused) => {
+  expect(isRefused(fragment(body, 'fn slope(y: f32) -> f32 { return dpdx(y); }'))).toBe(refused);
+});
+
 test('a warning is passed on, and the directive stays', () => {
   const { output, warnings } = optimize(
     fragment('if x > 0 { _ = dpdx(x); }', 'diagnostic(warning, derivative_uniformity);'),

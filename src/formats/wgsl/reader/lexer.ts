@@ -8,16 +8,20 @@ export const TEMPLATE_START = 'template <';
 export const TEMPLATE_END = 'template >';
 export const END = 'the end of the file';
 
-/** Keywords count as symbols. The last token is `END`. */
-export interface TokenList {
-  readonly kinds: readonly number[];
-  readonly texts: readonly string[];
-  readonly starts: readonly number[];
-}
-
-interface Token {
+/** Keywords count as symbols. */
+export interface Token {
+  /** Its place in the table. */
+  readonly id: number;
   readonly kind: number;
   readonly text: string;
+}
+
+/** The last is `END`. */
+export interface TokenList {
+  /** Each distinct token once, so that the reader's many look-ups find the hash of a word already worked out. */
+  readonly table: readonly Token[];
+  readonly ids: Int32Array;
+  readonly starts: Int32Array;
 }
 
 const NAME = /[_\p{XID_Start}]\p{XID_Continue}*/uy;
@@ -31,27 +35,26 @@ export const ASSIGNMENTS = ['=', '+=', '-=', '*=', '/=', '%=', '&=', '|=', '^=',
 /** No template list goes on past these. */
 const TEMPLATE_STOPS = new Set([';', '{', ':', ...ASSIGNMENTS]);
 
-/** By their first character, the longest first. `++` and `--` are two tokens each, since `a--b` is a subtraction. */
-const SYMBOLS: string[][] = Array.from({ length: 0x80 }, () => []);
-for (const symbol of [
-  ...ASSIGNMENTS,
-  '<<',
-  '>>',
-  '&&',
-  '||',
-  '->',
-  '==',
-  '!=',
-  '<=',
-  '>=',
-  ...'()[]{},;:.+-*/%&|^!<>~@',
-].sort((a, b) => b.length - a.length))
-  SYMBOLS[symbol.charCodeAt(0)].push(symbol);
+/** How every table starts. */
+const FIXED: Token[] = [];
 
-const WORDS = new Map<string, Token>([
-  ...[...KEYWORDS, '_'].map((text) => [text, { kind: Kind.Symbol, text }] as const),
-  ...[...RESERVED_WORDS].map((text) => [text, { kind: Kind.Reserved, text }] as const),
-]);
+function addTo(table: Token[], kind: number, text: string): Token {
+  const token = { id: table.length, kind, text };
+  table.push(token);
+  return token;
+}
+
+const [OPENING, CLOSING, LAST] = [TEMPLATE_START, TEMPLATE_END, END].map((text) => addTo(FIXED, Kind.Symbol, text));
+
+/** By their first character, the longest first. `++` and `--` are two tokens each, since `a--b` is a subtraction. */
+const SYMBOLS: Token[][] = Array.from({ length: 0x80 }, () => []);
+const OPERATORS = [...ASSIGNMENTS, ...'<< >> && || -> == != <= >='.split(' '), ...'+-*/%&|^!<>~'];
+for (const text of [...OPERATORS, ...'()[]{},;:.@'].sort((a, b) => b.length - a.length))
+  SYMBOLS[text.charCodeAt(0)].push(addTo(FIXED, Kind.Symbol, text));
+
+const WORDS = new Map<string, Token>();
+for (const text of [...KEYWORDS, '_']) WORDS.set(text, addTo(FIXED, Kind.Symbol, text));
+for (const text of RESERVED_WORDS) WORDS.set(text, addTo(FIXED, Kind.Reserved, text));
 
 export function tokenize(text: string): TokenList {
   if (text.includes('\0')) fail(text.indexOf('\0'), 'the character U+0000 has no place in WGSL, even in a comment');
@@ -60,35 +63,16 @@ export function tokenize(text: string): TokenList {
 
 /** Whether the text has an attribute of one of these names. It looks at nothing else, and so is quick. */
 export function hasAttribute(text: string, names: { has(name: string): boolean }): boolean {
-  return new Lexer(text).findAttribute(names);
+  return new Scanner(text).findAttribute(names);
 }
 
-class Lexer {
-  private readonly text: string;
-  private readonly kinds: number[] = [];
-  private readonly texts: string[] = [];
-  private readonly starts: number[] = [];
-  /** All tokens of one word share a string, whose hash the reader's many look-ups then need not work out again. */
-  private readonly words = new Map<string, Token>();
-  private at = 0;
-  /** Each `<` that may yet turn out to start a template list, and the brackets open around it. */
-  private readonly candidates: { readonly token: number; readonly depth: number }[] = [];
-  private depth = 0;
+/** A place in the text, and the way past what is no token. */
+class Scanner {
+  protected readonly text: string;
+  protected at = 0;
 
   constructor(text: string) {
     this.text = text;
-  }
-
-  run(): TokenList {
-    const { text, kinds, texts, starts } = this;
-    while (this.skipBlanks()) {
-      const code = text.charCodeAt(this.at);
-      if (isLetter(code) || code > 0x7f) this.word();
-      else if (isDigit(code) || (code === 0x2e && isDigit(this.codeAt(this.at + 1)))) this.number();
-      else this.symbol(code);
-    }
-    this.add(Kind.Symbol, END);
-    return { kinds, texts, starts };
   }
 
   findAttribute(names: { has(name: string): boolean }): boolean {
@@ -104,7 +88,7 @@ class Lexer {
   }
 
   /** And comments. Says whether a token follows. */
-  private skipBlanks(): boolean {
+  protected skipBlanks(): boolean {
     const { text } = this;
     while (this.at < text.length) {
       const code = text.charCodeAt(this.at);
@@ -118,72 +102,8 @@ class Lexer {
   }
 
   /** 0 past the end, where `charCodeAt` would cost V8 its optimized code. */
-  private codeAt(at: number): number {
+  protected codeAt(at: number): number {
     return at < this.text.length ? this.text.charCodeAt(at) : 0;
-  }
-
-  private number(): void {
-    const isPrefixed = this.text[this.at] === '0' && this.codeAt(this.at + 1) !== 0x2e;
-    const number = (isPrefixed && this.match(HEXADECIMAL)) || (this.match(DECIMAL) as string);
-    if (isPrefixed && /^0\d+[iu]?$/.test(number)) fail(this.at, 'a whole number may not start with 0');
-    this.add(Kind.Number, number);
-  }
-
-  private word(): void {
-    const { at } = this;
-    let end = at;
-    let code = this.codeAt(end);
-    while (isLetter(code) || isDigit(code)) code = this.codeAt(++end);
-    const word = code > 0x7f ? (this.match(NAME) ?? this.stray()) : this.text.slice(at, end);
-    let token = this.words.get(word);
-    if (token === undefined) {
-      if (word.startsWith('__')) fail(at, 'a name may not start with two underscores');
-      token = WORDS.get(word) ?? { kind: Kind.Name, text: word };
-      this.words.set(word, token);
-    }
-    this.add(token.kind, token.text);
-  }
-
-  private symbol(code: number): void {
-    const { candidates, kinds, texts } = this;
-    if (code === 0x3e && candidates.at(-1)?.depth === this.depth) {
-      texts[(candidates.pop() as { token: number }).token] = TEMPLATE_START;
-      this.add(Kind.Symbol, TEMPLATE_END, 1);
-      return;
-    }
-    const symbol = this.longestAmong(SYMBOLS[code]);
-    switch (symbol) {
-      case '(':
-      case '[':
-        this.depth++;
-        break;
-      case ')':
-      case ']':
-        this.dropCandidates(this.depth--);
-        break;
-      case '<':
-        if (kinds.at(-1) === Kind.Name || kinds.at(-1) === Kind.Reserved || texts.at(-1) === 'var')
-          candidates.push({ token: texts.length, depth: this.depth });
-        break;
-      case '&&':
-      case '||':
-        this.dropCandidates(this.depth);
-        break;
-      default:
-        if (candidates.length > 0 && TEMPLATE_STOPS.has(symbol)) candidates.length = 0;
-    }
-    this.add(Kind.Symbol, symbol);
-  }
-
-  private longestAmong(symbols: readonly string[]): string {
-    for (let i = 0; i < symbols.length; i++)
-      if (symbols[i].length === 1 || this.text.startsWith(symbols[i], this.at)) return symbols[i];
-    return this.stray();
-  }
-
-  private dropCandidates(fromDepth: number): void {
-    const { candidates } = this;
-    while (candidates.length > 0 && candidates[candidates.length - 1].depth >= fromDepth) candidates.pop();
   }
 
   private lineComment(): void {
@@ -200,9 +120,97 @@ class Lexer {
     this.at = COMMENT_MARK.lastIndex;
   }
 
-  private match(pattern: RegExp): string | undefined {
+  protected match(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.at;
     return pattern.test(this.text) ? this.text.slice(this.at, pattern.lastIndex) : undefined;
+  }
+}
+
+class Lexer extends Scanner {
+  private readonly table = [...FIXED];
+  /** The words and numbers met so far. */
+  private readonly known = new Map<string, Token>();
+  private readonly ids = new Int32Array(this.text.length + 1);
+  private readonly starts = new Int32Array(this.text.length + 1);
+  private count = 0;
+  private last = LAST;
+  /** Each `<` that may yet turn out to start a template list, and the brackets open around it. */
+  private readonly candidates: { readonly index: number; readonly depth: number }[] = [];
+  private depth = 0;
+
+  run(): TokenList {
+    const { text, table, ids, starts } = this;
+    while (this.skipBlanks()) {
+      const code = text.charCodeAt(this.at);
+      if (isLetter(code) || code > 0x7f) this.add(this.word());
+      else if (isDigit(code) || (code === 0x2e && isDigit(this.codeAt(this.at + 1)))) this.add(this.number());
+      else if (code === 0x3e && this.candidates.at(-1)?.depth === this.depth) {
+        ids[(this.candidates.pop() as { index: number }).index] = OPENING.id;
+        this.add(CLOSING, 1);
+      } else this.add(this.symbol(code));
+    }
+    this.add(LAST);
+    return { table, ids: ids.subarray(0, this.count), starts };
+  }
+
+  private number(): Token {
+    const isPrefixed = this.text[this.at] === '0' && this.codeAt(this.at + 1) !== 0x2e;
+    const number = (isPrefixed && this.match(HEXADECIMAL)) || (this.match(DECIMAL) as string);
+    if (isPrefixed && /^0\d+[iu]?$/.test(number)) fail(this.at, 'a whole number may not start with 0');
+    return this.known.get(number) ?? this.remember(addTo(this.table, Kind.Number, number));
+  }
+
+  private word(): Token {
+    const { at } = this;
+    let end = at;
+    let code = this.codeAt(end);
+    while (isLetter(code) || isDigit(code)) code = this.codeAt(++end);
+    const word = code > 0x7f ? (this.match(NAME) ?? this.stray()) : this.text.slice(at, end);
+    const token = this.known.get(word);
+    if (token !== undefined) return token;
+    if (word.startsWith('__')) fail(at, 'a name may not start with two underscores');
+    return this.remember(WORDS.get(word) ?? addTo(this.table, Kind.Name, word));
+  }
+
+  private remember(token: Token): Token {
+    this.known.set(token.text, token);
+    return token;
+  }
+
+  private symbol(code: number): Token {
+    const { candidates, last } = this;
+    const token = this.longestAmong(SYMBOLS[code]);
+    switch (token.text) {
+      case '(':
+      case '[':
+        this.depth++;
+        break;
+      case ')':
+      case ']':
+        this.dropCandidates(this.depth--);
+        break;
+      case '<':
+        if (isName(last.kind) || last.text === 'var') candidates.push({ index: this.count, depth: this.depth });
+        break;
+      case '&&':
+      case '||':
+        this.dropCandidates(this.depth);
+        break;
+      default:
+        if (candidates.length > 0 && TEMPLATE_STOPS.has(token.text)) candidates.length = 0;
+    }
+    return token;
+  }
+
+  private longestAmong(symbols: readonly Token[]): Token {
+    for (let i = 0; i < symbols.length; i++)
+      if (symbols[i].text.length === 1 || this.text.startsWith(symbols[i].text, this.at)) return symbols[i];
+    return this.stray();
+  }
+
+  private dropCandidates(fromDepth: number): void {
+    const { candidates } = this;
+    while (candidates.length > 0 && candidates[candidates.length - 1].depth >= fromDepth) candidates.pop();
   }
 
   private stray(): never {
@@ -211,12 +219,17 @@ class Lexer {
     fail(this.at, `the character ${shown} has no place in WGSL`);
   }
 
-  private add(kind: number, text: string, length = text.length): void {
-    this.kinds.push(kind);
-    this.texts.push(text);
-    this.starts.push(this.at);
+  private add(token: Token, length = token.text.length): void {
+    this.ids[this.count] = token.id;
+    this.starts[this.count++] = this.at;
+    this.last = token;
     this.at += length;
   }
+}
+
+/** Reserved or not. */
+export function isName(kind: number): boolean {
+  return kind === Kind.Name || kind === Kind.Reserved;
 }
 
 function isBlank(code: number): boolean {

@@ -31,7 +31,11 @@ export function declareStruct(cx: Context, { at, name, members }: Struct): Type 
   );
   const types = fields.map(({ type }) => type);
   const ir = laidOut(
-    fields.map((field) => Ir.member(field.type.ir, field.name, memberDecorations(cx, field.declaration, field.type))),
+    fields.map((field) => ({
+      type: field.type.ir,
+      name: field.name,
+      decorations: memberDecorations(cx, field.declaration, field.type),
+    })),
     name,
   );
   const struct = new Type('struct', name, ir, {
@@ -47,7 +51,9 @@ export function declareStruct(cx: Context, { at, name, members }: Struct): Type 
 
 /** SPIR-V's buffers are structs. */
 export function wrapperOf(type: Type, name: string): Ir.Type {
-  return laidOut([Ir.member(type.ir, name, atomicDecorations(type))], undefined, [decoration(Wgsl.Wrapper)]);
+  return laidOut([{ type: type.ir, name, decorations: atomicDecorations(type) }], undefined, [
+    decoration(Wgsl.Wrapper),
+  ]);
 }
 
 export function atomicDecorations(type: Type): Decoration[] {
@@ -78,13 +84,18 @@ function memberDecorations(cx: Context, { attributes }: Declaration, type: Type)
   return decorations;
 }
 
-function laidOut(members: readonly Ir.Member[], name: string | undefined, decorations?: Decoration[]): Ir.Type {
+/** A member whose offset is still to be noted. */
+interface Unplaced extends Ir.Member {
+  readonly decorations: Decoration[];
+}
+
+function laidOut(members: readonly Unplaced[], name: string | undefined, decorations?: Decoration[]): Ir.Type {
   const { offsets } = layoutOf(members);
-  const placed = members.map((field, index) => {
-    const { kind, element } = innermost(field.type);
-    const own = [decoration('Offset', offsets[index])];
-    if (kind === 'matrix') own.push(decoration('ColMajor'), decoration('MatrixStride', strideOf(element)));
-    return Ir.member(field.type, field.name, own.concat(field.decorations));
-  });
-  return Ir.structOf(placed, name, decorations);
+  for (let index = 0; index < members.length; index++) {
+    const { type, decorations: own } = members[index];
+    const { kind, element } = innermost(type);
+    if (kind === 'matrix') own.unshift(decoration('ColMajor'), decoration('MatrixStride', strideOf(element)));
+    own.unshift(decoration('Offset', offsets[index]));
+  }
+  return Ir.structOf(members, name, decorations);
 }

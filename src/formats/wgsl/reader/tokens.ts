@@ -1,6 +1,6 @@
 /** A cursor over the tokens, and the scopes that are open at it. */
 import { fail } from './fault.ts';
-import { END, Kind, type TokenList, tokenize } from './lexer.ts';
+import { END, isName, Kind, type TokenList, tokenize } from './lexer.ts';
 import type { Call, Declaration, Name } from './syntax.ts';
 
 interface Binding {
@@ -41,14 +41,15 @@ export class Tokens {
   next(): string {
     const { text, list } = this;
     if (text !== END) this.index++;
-    this.text = list.texts[this.index];
-    this.kind = list.kinds[this.index];
+    const token = list.table[list.ids[this.index]];
+    this.text = token.text;
+    this.kind = token.kind;
     this.at = list.starts[this.index];
     return text;
   }
 
   get following(): string {
-    return this.list.texts[this.index + 1];
+    return this.text === END ? END : this.list.table[this.list.ids[this.index + 1]].text;
   }
 
   /** Whether the next token is this one again, with no space between. */
@@ -58,7 +59,7 @@ export class Tokens {
 
   /** Reserved or not: `name` refuses one that is. */
   get isAtName(): boolean {
-    return this.kind === Kind.Name || this.kind === Kind.Reserved;
+    return isName(this.kind);
   }
 
   is(text: string): boolean {

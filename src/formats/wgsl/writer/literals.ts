@@ -39,14 +39,16 @@ function float(value: number, width: number, typing: Typing, minify: boolean): s
   const decimal = shortestDecimal(Math.abs(value), width);
   const needsSuffix = typing === 'exact' || (typing === 'default' && width === 16);
   const suffix = needsSuffix ? (width === 16 ? 'h' : 'f') : '';
-  if (!minify) return String(decimal).replace(/^\d+$/, '$&.0').replace('e+', 'e') + suffix;
+  // From there on, JavaScript writes an exponent.
+  const isWhole = Number.isInteger(decimal) && decimal < 1e21;
+  if (!minify) return (isWhole ? `${decimal}.0` : String(decimal).replace('e+', 'e')) + suffix;
   const [mantissa, exponent] = decimal.toExponential().split('e');
   const digits = mantissa.replace('.', '');
   const scientific = `${digits}e${Number(exponent) - digits.length + 1}`;
   const plain = String(decimal).replace(/^0\./, '.');
   // An integer has no negative zero, and an abstract one only 64 bits.
   const mayBeInteger = needsSuffix || (typing === 'given' && !Object.is(value, -0) && decimal < 2 ** 24);
-  const fixed = mayBeInteger ? plain : plain.replace(/^\d+$/, '$&.');
+  const fixed = isWhole && !mayBeInteger ? `${plain}.` : plain;
   return (scientific.length < fixed.length ? scientific : fixed) + suffix;
 }
 

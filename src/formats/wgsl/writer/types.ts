@@ -19,6 +19,9 @@ import type { HostNames } from './host-names.ts';
 
 const UNDECORATED: Decorated = { decorations: [] };
 
+/** The first name for each kind of image. */
+const TEXTURE_NAMES = new Map([...TEXTURE_TYPES].reverse().map(([name, shape]) => [kindOfImage(shape), name]));
+
 export class Types {
   /** What the text needs enabled. */
   readonly extensions = new Set<string>();
@@ -42,7 +45,7 @@ export class Types {
   of(type: Type, signed = false, holder = UNDECORATED): Expression {
     if (type.kind === 'struct')
       return isWrapper(type) ? this.of(type.part(0), false, type.members[0]) : this.struct(type).name;
-    const isPlain = holder.decorations.length === 0 || (type.isScalarOrVector && !hasDecoration(holder, Wgsl.Atomic));
+    const isPlain = holder.decorations.length === 0 || (type.width > 0 && !hasDecoration(holder, Wgsl.Atomic));
     const known = isPlain ? this.plain[Number(signed)] : undefined;
     let phrase = known?.get(type);
     if (phrase === undefined) {
@@ -141,10 +144,7 @@ export class Types {
   private texture({ image, element }: Type, holder: Decorated): Word {
     if (hasDecoration(holder, Wgsl.External)) return word('texture_external');
     const shape = image as ImageShape;
-    const keys = ['dim', 'depth', 'arrayed', 'multisampled', 'sampled'] as const;
-    const [name] =
-      [...TEXTURE_TYPES].find(([, known]) => keys.every((key) => known[key] === shape[key])) ??
-      unsupported(describeImage(shape));
+    const name = TEXTURE_NAMES.get(kindOfImage(shape)) ?? unsupported(describeImage(shape));
     if (shape.sampled === 1) return word(name, shape.depth === 1 ? [] : [word(this.scalar(element, element.signed))]);
     const [format] =
       [...TEXEL_FORMATS].find(([, known]) => known.format === shape.format) ??
@@ -211,6 +211,10 @@ export function attribute(name: string, args: readonly (string | number)[] = [])
 function numbered(holder: Decorated, kind: DecorationKind, name: string): Attribute[] {
   const number = decorationNumber(holder, kind);
   return number === undefined ? [] : [attribute(name, [number])];
+}
+
+function kindOfImage({ dim, depth, arrayed, multisampled, sampled }: ImageShape): string {
+  return `${dim} ${depth} ${arrayed} ${multisampled} ${sampled}`;
 }
 
 function describeImage({ dim, arrayed, multisampled, sampled, depth }: ImageShape): string {

@@ -26,7 +26,7 @@ export interface WgslWriteOptions {
 /** Takes a module that has been lowered for WGSL, and uses it up. */
 export function writeWgsl(module: Module, options: WgslWriteOptions = {}): string {
   if (module.entryPoints.length === 0) unsupported('a module with no entry point');
-  module.functions = calleesFirst(module.entryPoints.map(({ func }) => func));
+  if (module.functions.length > 1) module.functions = calleesFirst(module.entryPoints.map(({ func }) => func));
   const { minify = false, mangleInterface = false } = options;
   const host = new HostNames(module, minify && mangleInterface);
   if (minify) for (const func of module.functions) shortenPaths(func, host, new Builder(module));
