@@ -117,7 +117,7 @@ export function prepare(task: Task): Job {
   const job = { ...task, module, warnings };
   const output = codecFor(kit, to, file);
   if (driver !== undefined) guarded('the target', file, () => checkAbilities(module, driver.gpu, driver.abilities));
-  if (driver !== undefined || !output.takesAnyDialect) run(job, codecFor(kit, from).legalize.forIr, LEGALIZING);
+  if (driver !== undefined || !output.takesAnyDialect) run(job, kit.legalizeForIr ?? [], LEGALIZING);
   // A target's output goes to no translator.
   if (driver === undefined) module.features &= output.features | provenFeatures(module);
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, file);
@@ -160,7 +160,7 @@ export function finish(job: Job): OptimizeResult {
   const { module, to, plan } = job;
   const codec = codecFor(plan.kit, to, plan.file);
   const constantFile = guarded('the target', plan.file, () => plan.driver?.constantFile?.(module));
-  run(job, codec.legalize.forFormat, LEGALIZING);
+  run(job, codec.legalize, LEGALIZING);
   const output = guarded(`the ${FORMATS[to].title} writer`, plan.file, () => codec.write(module, plan));
   const warnings = [...job.warnings, ...leftoverWarnings(module, plan)];
   return { output, warnings, ...(constantFile && { constantFile }) };

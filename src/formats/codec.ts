@@ -8,16 +8,12 @@ import type { WgslReadOptions, WgslWriteOptions } from './wgsl/index.ts';
 
 export interface Codec<Output extends Shader = Shader> {
   read(input: Shader, options: ReadOptions): Module;
-  /** Takes a module that has been through `legalize.forFormat`. */
+  /** Takes a module that has been through `legalize`. */
   write(module: Module, options: WriteOptions): Output;
   /** What every tool that takes this format has. Output uses others only if the input did. */
   readonly features: Features;
-  readonly legalize: {
-    /** Brings what `read` gives into the plain dialect. It runs before the optimizer, for output that needs that. */
-    readonly forIr: Pipeline;
-    /** Brings a module into the form that `write` takes. It runs after the optimizer. */
-    readonly forFormat: Pipeline;
-  };
+  /** Brings a module into the form that `write` takes. It runs after the optimizer. */
+  readonly legalize: Pipeline;
   /** Whether it can be written from any dialect, and not only from the plain one. */
   readonly takesAnyDialect: boolean;
   /** For a language that people write. */

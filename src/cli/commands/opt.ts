@@ -122,7 +122,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
 
 async function checkPassNames(names: readonly string[]): Promise<void> {
   const { passes, codecs } = await fullKit();
-  const legalizing = Object.values(codecs).flatMap(({ legalize }) => passStepsOf(legalize.forFormat));
+  const legalizing = Object.values(codecs).flatMap(({ legalize }) => passStepsOf(legalize));
   const valid = [...new Set(['all', ...[...passes, ...legalizing.map(({ pass }) => pass)].map(({ name }) => name)])];
   for (const name of names) checkUsage(() => known('pass', name, valid));
 }

@@ -2,6 +2,7 @@ import { spirv } from '../../formats/spirv/codec.ts';
 import { text } from '../../formats/text/codec.ts';
 import { wgsl } from '../../formats/wgsl/codec.ts';
 import { CALLABLE_PASSES } from '../../lowerings/index.ts';
+import { FROM_WGSL } from '../../pipelines/from-wgsl.ts';
 import { TARGETS } from '../../targets/index.ts';
 import { leftoversOf } from '../../targets/leftovers.ts';
 import type { Kit } from './kit.ts';
@@ -9,6 +10,7 @@ import type { Kit } from './kit.ts';
 /** Everything. */
 export const FULL_KIT: Kit = {
   codecs: { spirv, wgsl, ir: text },
+  legalizeForIr: FROM_WGSL,
   passes: CALLABLE_PASSES,
   targets: TARGETS,
   leftovers: (pipeline, context) => [...new Set(leftoversOf(pipeline, context).map(({ op }) => op.name))],

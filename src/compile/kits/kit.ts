@@ -11,6 +11,8 @@ import type { Target } from '../../targets/target.ts';
 
 export interface Kit {
   readonly codecs: { readonly [F in Format]?: Codec<Outputs[F]> };
+  /** Brings a module of any dialect into the plain one, before the optimizer. A kit of one format has no need. */
+  readonly legalizeForIr?: Pipeline;
   /** What a pass list may name, besides `-O` and `-Os`. */
   readonly passes: readonly Pass[];
   readonly targets: readonly Target[];

@@ -9,6 +9,6 @@ export const spirv: Codec<Uint8Array> = {
   read: (input, options) => readSpirv(bytesOf(input), options),
   write: writeSpirv,
   features: UNIVERSAL_FEATURES,
-  legalize: { forIr: [], forFormat: [] },
+  legalize: [],
   takesAnyDialect: false,
 };

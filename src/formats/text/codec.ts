@@ -1,5 +1,4 @@
 import { UNIVERSAL_FEATURES } from '../../ir/features.ts';
-import { FROM_WGSL } from '../../pipelines/from-wgsl.ts';
 import type { Codec } from '../codec.ts';
 import { textOf } from '../detect.ts';
 import { faultInDecoration } from '../spirv/decoration-shapes.ts';
@@ -11,6 +10,6 @@ export const text: Codec<string> = {
   read: (input) => parseModule(textOf(input), faultInDecoration),
   write: (module) => printModule(module),
   features: UNIVERSAL_FEATURES,
-  legalize: { forIr: FROM_WGSL, forFormat: [] },
+  legalize: [],
   takesAnyDialect: true,
 };

@@ -3,7 +3,6 @@ import { BurnishError } from '../../ir/error.ts';
 import { ALL_FEATURES, Feature } from '../../ir/features.ts';
 import { unsupported } from '../../ir/wgsl.ts';
 import { returnOutputs } from '../../lowerings/to-wgsl/outputs.ts';
-import { FROM_WGSL } from '../../pipelines/from-wgsl.ts';
 import { TO_WGSL } from '../../pipelines/to-wgsl.ts';
 import type { Codec } from '../codec.ts';
 import { textOf } from '../detect.ts';
@@ -22,7 +21,7 @@ export const wgsl: Codec<string> = {
   },
   // wgpu translates WGSL to GLSL ES 3.00 for WebGL.
   features: ALL_FEATURES & ~Feature.BitFields,
-  legalize: { forIr: FROM_WGSL, forFormat: TO_WGSL },
+  legalize: TO_WGSL,
   takesAnyDialect: true,
   source: { isPiece, copy: copyWgsl, strip: stripWgsl },
 };
