@@ -1,11 +1,12 @@
 /** What a shader shows about the tools that take it: that they have the features which it uses. */
-import { isConstant } from '../ir/constants.ts';
+import type { Constant } from '../ir/constants.ts';
 import { ALL_FEATURES, Feature, type Features, featuresOf, featuresOfConstant } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { hasSideEffects } from '../ir/side-effects.ts';
-import { calleesFirst, walk } from '../ir/walk.ts';
+import { freshMark, type Value } from '../ir/value.ts';
+import { walk } from '../ir/walk.ts';
 
 /** No error shows that a tool misreads these, so one use says nothing for another. */
 const MISREAD = Feature.UnusualComparisons | Feature.BulkLoads;
@@ -19,21 +20,29 @@ export function provenFeatures(module: Module): Features {
 
 /** Those of the code that a translator writes out: it skips the functions and the values that nothing uses. */
 export function featuresReachedFrom(entry: Func): Features {
+  const reached = new Set([entry]);
+  const seen = freshMark();
   let features = 0;
-  for (const { body } of calleesFirst([entry])) {
-    walk(body, (inst) => {
-      if (!inst.hasUses() && !hasSideEffects(inst) && !inst.op.isTerminator) return;
-      features |= featuresOf(inst) | featuresOfMemory(inst);
-      for (const operand of inst.operands) if (isConstant(operand)) features |= featuresOfConstant(operand);
-    });
-  }
+  const visit = (inst: Instruction): void => {
+    const { op, operands } = inst;
+    if (op === Op.Call) reached.add(inst.callee);
+    else if (op.isOpaque) for (const arg of inst.opaque.args) if (arg.kind === 'function') reached.add(arg.func);
+    if (inst.firstUse === undefined && !op.isTerminator && !hasSideEffects(inst)) return;
+    features |= featuresOf(inst);
+    if (op === Op.Load || op === Op.Store || op === Op.Access) features |= featuresOfMemory(operands[0]);
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (operand.op !== Op.Constant || operand.mark === seen) continue;
+      operand.mark = seen;
+      features |= featuresOfConstant(operand as Constant);
+    }
+  };
+  for (const { body } of reached) walk(body, visit);
   return features;
 }
 
 /** Memory is where integers have a sign, and a global shows only through the code that uses it. */
-function featuresOfMemory({ op, operands }: Instruction): Features {
-  if (op !== Op.Load && op !== Op.Store && op !== Op.Access) return 0;
-  const [pointer] = operands;
+function featuresOfMemory(pointer: Value): Features {
   const { scalar } = pointer.type.element;
   const sign = scalar.kind === 'int' && !scalar.signed ? Feature.Unsigned : 0;
   return pointer.op === Op.Variable ? sign | featuresOf(pointer as Instruction) : sign;

@@ -5,7 +5,7 @@ import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { joinsOf, walk } from '../ir/walk.ts';
+import { walk } from '../ir/walk.ts';
 
 export const UNSIGNED = 0;
 export const SIGNED = 1;
@@ -116,10 +116,10 @@ export class Signs {
   }
 
   private visit(inst: Instruction, func: Func | undefined): void {
-    const { op, operands } = inst;
+    const { op, operands, edges } = inst;
     const slot = this.number(inst);
-    if (op.isConstruct) for (const join of joinsOf(inst)) for (const param of join.params) this.number(param);
-    for (let i = 0; i < inst.edges.length; i++) this.visit(inst.edges[i], func);
+    if (op.isConstruct) this.numberParams(inst);
+    for (let i = 0; i < edges.length; i++) this.visit(edges[i], func);
     if (hasSign(inst)) {
       const sign = this.rules.resultSign(inst);
       if (op === Op.Call) this.parents[slot] = this.returnNodes.get(inst.callee) as number;
@@ -127,7 +127,7 @@ export class Signs {
     }
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
-      if (!hasSign(operand) || operand.op.isConstant) continue;
+      if (operand.op.isConstant || !hasSign(operand)) continue;
       if (op.isJump) this.require(operand, slotOf(inst.target.params[i]));
       else if (op === Op.Call) this.require(operand, slotOf(inst.callee.params[i]));
       else if (op === Op.Return) this.require(operand, this.returnNodes.get(func as Func) as number);
@@ -143,6 +143,11 @@ export class Signs {
     const b = this.find(node);
     if (a < FIXED_NODES || b < FIXED_NODES) this.demands.push(slotOf(value), b);
     else this.parents[Math.max(a, b)] = Math.min(a, b);
+  }
+
+  private numberParams({ regions, target }: Instruction): void {
+    for (let i = 0; i < regions.length; i++) regions[i].join?.params.forEach(this.number, this);
+    target.params.forEach(this.number, this);
   }
 
   private number(value: Value): number {

@@ -8,7 +8,6 @@ import { provenFeatures } from '../analysis/features-in-use.ts';
 import type { ReadOptions, Source } from '../formats/codec.ts';
 import { FORMATS, type Format, identify, type Outputs, type Shader, textOf } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
-import { checkExtents } from '../ir/extent.ts';
 import type { Module } from '../ir/module.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../passes/pass.ts';
 import { GENTLE } from '../pipelines/gentle.ts';
@@ -131,11 +130,7 @@ export function readShader(
   from = identify(input, options.file),
 ): Module {
   const codec = codecFor(kit, from, options.file);
-  return guarded(`the ${FORMATS[from].title} reader`, options.file, () => {
-    const module = codec.read(input, options);
-    checkExtents(module);
-    return module;
-  });
+  return guarded(`the ${FORMATS[from].title} reader`, options.file, () => codec.read(input, options));
 }
 
 /** Every pass of a job runs here, so its watcher sees them all, and a fault names the one that was running. */

@@ -7,6 +7,7 @@ import type { ReadOptions as SpirvReadOptions, WriteOptions as SpirvWriteOptions
 import type { WgslReadOptions, WgslWriteOptions } from './wgsl/index.ts';
 
 export interface Codec<Output extends Shader = Shader> {
+  /** Gives a module that has passed `checkExtents`. */
   read(input: Shader, options: ReadOptions): Module;
   /** Takes a module that has been through `legalize`. */
   write(module: Module, options: WriteOptions): Output;

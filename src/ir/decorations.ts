@@ -73,7 +73,8 @@ export function builtInDecoration(name: BuiltIn): Decoration {
 }
 
 export function findDecoration(holder: Decorated, kind: DecorationKind): Decoration | undefined {
-  for (const candidate of holder.decorations) if (candidate.kind === kind) return candidate;
+  const { decorations } = holder;
+  for (let i = 0; i < decorations.length; i++) if (decorations[i].kind === kind) return decorations[i];
   return undefined;
 }
 

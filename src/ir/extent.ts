@@ -14,19 +14,9 @@ import {
 import type { Module } from './module.ts';
 import * as Op from './ops/index.ts';
 import { typesNamedBy } from './type-references.ts';
-import type { Type } from './types.ts';
+import type { Extent, Type } from './types.ts';
 import type { Value } from './value.ts';
 import { walkModule } from './walk.ts';
-
-interface Extent {
-  readonly depth: number;
-  /** Of all the structs in it, each as often as it is a member. */
-  readonly members: number;
-  /** A pointer, a handle and an empty struct count as one. */
-  readonly scalars: number;
-}
-
-const extents = new WeakMap<Type, Extent>();
 
 /** A length that can be specialized counts at its default. */
 export function partsOf({ count, specLength }: Type): number {
@@ -47,8 +37,12 @@ export function excessOf(type: Type): string | undefined {
   return undefined;
 }
 
-/** Refuses what passes and writers would take a scalar at a time, if it has too many. */
-export function checkExtents(module: Module): void {
+/**
+ * Refuses what passes and writers would take a scalar at a time, if it has too many. A reader that knows
+ * the most scalars of any of its types spares it the search.
+ */
+export function checkExtents(module: Module, mostScalars = Infinity): void {
+  if (mostScalars <= MAX_INTERFACE_SCALARS) return;
   const check = (type: Type, limit: number, what: string): void => {
     if (type.isAggregate && scalarsOf(type) > limit)
       throw new BurnishError(`${what} has more scalars than the limit of ${limit}`);
@@ -84,17 +78,13 @@ export class SpellingBudget extends Budget {
 }
 
 function extentOf(type: Type): Extent {
-  let extent = extents.get(type);
-  if (extent === undefined) {
-    extent = measure(type);
-    extents.set(type, extent);
-  }
-  return extent;
+  type.extent ??= measure(type);
+  return type.extent;
 }
 
 function measure(type: Type): Extent {
   // Not followed, since it may lead back to a struct that is still being read.
-  if (type.kind === 'pointer') return { depth: 1 + (extents.get(type.element)?.depth ?? 0), members: 0, scalars: 1 };
+  if (type.kind === 'pointer') return { depth: 1 + (type.element.extent?.depth ?? 0), members: 0, scalars: 1 };
   let [depth, members, scalars] = [0, type.members.length, 0];
   for (const part of typesNamedBy(type)) {
     const inner = extentOf(part);

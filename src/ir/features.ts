@@ -4,7 +4,7 @@
  */
 import type { Constant } from './constants.ts';
 import * as Op from './ops/index.ts';
-import type { OpInfo } from './ops/op.ts';
+import { type OpInfo, opCount } from './ops/op.ts';
 import type { Type } from './types.ts';
 
 export const Feature = {
@@ -88,13 +88,12 @@ const OPS_WITH: readonly (readonly [Features, readonly OpInfo[]])[] = [
   [Feature.UnusualComparisons, [Op.FNe, Op.FEqU, Op.FLtU, Op.FLeU]],
 ];
 
-const FEATURES_OF_OP = new Map<OpInfo, Features>();
-for (const [feature, ops] of OPS_WITH)
-  for (const op of ops) FEATURES_OF_OP.set(op, (FEATURES_OF_OP.get(op) ?? 0) | feature);
+const FEATURES_OF_OP = new Array<Features>(opCount()).fill(0);
+for (const [feature, ops] of OPS_WITH) for (const { code } of ops) FEATURES_OF_OP[code] |= feature;
 
 /** Those that show in an op and its types. */
 export function featuresOf({ op, type, operands }: Shape): Features {
-  let features = (FEATURES_OF_OP.get(op) ?? 0) | featuresOfValue(type);
+  let features = FEATURES_OF_OP[op.code] | featuresOfValue(type);
   if (op === Op.Select && type.isComposite && type.kind !== 'vector') features |= Feature.CompositeSelects;
   else if ((op === Op.And || op === Op.Or) && type.kind === 'vector') features |= Feature.VectorLogic;
   else if (op === Op.SMod && type.kind === 'vector') features |= Feature.VectorModulo;
@@ -113,9 +112,10 @@ export function featuresOfConstant(constant: Constant): Features {
 
 /** Those that it takes to hold a value of this type. */
 export function featuresOfValue(type: Type): Features {
+  if (!type.isComposite || type.kind === 'vector') return 0;
   if (type.kind === 'matrix') return type.count === type.element.lanes ? 0 : Feature.NonSquareMatrices;
   if (type.kind === 'array') return Feature.ArrayValues | featuresOfValue(type.element);
   let features = 0;
-  for (const { type: part } of type.members) features |= featuresOfValue(part);
+  for (let i = 0; i < type.count; i++) features |= featuresOfValue(type.members[i].type);
   return features;
 }

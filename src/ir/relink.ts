@@ -109,13 +109,13 @@ export class Relinker {
   }
 
   private rebuild(type: Type): void {
-    const { kind, mode, element, specLength, count, stride, opaque } = type;
+    const { kind, mode, element, specLength, count, stride, opaque, name, isHandle } = type;
     if (kind === 'pointer') this.types.set(type, pointerTo(mode, this.type(element), stride));
     else if (kind === 'array') {
       this.types.set(type, arrayOf(this.type(element), specLength ? this.value(specLength) : count, stride));
     } else {
       // Known before its members are, since they may point back to it.
-      const twin = Object.assign(new Type(kind), { name: type.name, decorations: this.decorations(type.decorations) });
+      const twin = Object.assign(new Type(kind), { name, isHandle, decorations: this.decorations(type.decorations) });
       this.types.set(type, twin);
       twin.opaque = opaque && { name: opaque.name, args: opaque.args.map(this.typeArgument, this) };
       const members = type.members.map((field) => ({

@@ -81,6 +81,15 @@ export interface OpaqueShape {
   readonly args: readonly (number | Type | Value)[];
 }
 
+/** How large a type is when it is spelled out. */
+export interface Extent {
+  readonly depth: number;
+  /** Of all the structs in it, each as often as it is a member. */
+  readonly members: number;
+  /** A pointer, a handle and an empty struct count as one. */
+  readonly scalars: number;
+}
+
 /** The opaque types whose values are plain data, which a phi may merge. */
 const OPAQUE_DATA = /^OpType(Float|Vector|CooperativeMatrix|Tensor(Layout|View))/;
 
@@ -97,6 +106,8 @@ export class Type {
   readonly isScalarOrVector: boolean;
   readonly isAggregate: boolean;
   readonly isComposite: boolean;
+  /** An image, a sampler, or an opaque object such as an acceleration structure. */
+  isHandle: boolean;
   /** A vector's lane, a matrix's column, an array's element, a pointee, a texel's component, or the image sampled. */
   readonly element: Type;
   /** The lane of a vector or matrix. Any other type is its own. */
@@ -119,6 +130,8 @@ export class Type {
   decorations: readonly Decoration[] = NONE;
   image: ImageShape | undefined = undefined;
   opaque: OpaqueShape | undefined = undefined;
+  /** Kept here by `extent.ts`, once it has been asked for. */
+  extent: Extent | undefined = undefined;
   /** The interned types made from this one. They live as long as it does. */
   private derivatives: Map<number | string, Type> | undefined = undefined;
 
@@ -129,16 +142,11 @@ export class Type {
     this.isScalarOrVector = kind === 'vector' || this.isScalar;
     this.isAggregate = kind === 'struct' || kind === 'array';
     this.isComposite = kind === 'vector' || kind === 'matrix' || this.isAggregate;
+    this.isHandle = kind === 'image' || kind === 'sampler' || kind === 'sampled_image';
   }
 
   get isRuntimeArray(): boolean {
     return this.kind === 'array' && this.count === 0 && this.specLength === undefined;
-  }
-
-  /** An image, a sampler, or an opaque object such as an acceleration structure. */
-  get isHandle(): boolean {
-    if (this.opaque !== undefined) return !OPAQUE_DATA.test(this.opaque.name);
-    return this.kind === 'image' || this.kind === 'sampler' || this.kind === 'sampled_image';
   }
 
   /** The declared type of a composite's part. */
@@ -242,7 +250,7 @@ export function member(type: Type, name?: string, decorations: readonly Decorati
 }
 
 export function opaqueType(opaque: OpaqueShape, decorations: readonly Decoration[] = NONE): Type {
-  return Object.assign(new Type('opaque'), { opaque, decorations });
+  return Object.assign(new Type('opaque'), { opaque, decorations, isHandle: !OPAQUE_DATA.test(opaque.name) });
 }
 
 /** A scalar or vector with the lanes of `shape`. */

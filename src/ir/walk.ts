@@ -63,7 +63,7 @@ export function calleesOf(func: Func): Func[] {
 }
 
 /** `roots` and all that they reach, each function after its callees. */
-export function calleesFirst(roots: readonly Func[]): Func[] {
+export function calleesFirst(roots: readonly Func[], callsOf: (func: Func) => readonly Func[] = calleesOf): Func[] {
   const order: Func[] = [];
   const seen = new Set<Func>();
   // Call chains can be deeper than the JavaScript stack.
@@ -76,7 +76,7 @@ export function calleesFirst(roots: readonly Func[]): Func[] {
       if (func !== undefined) order.push(func);
     } else if (!seen.has(callee)) {
       seen.add(callee);
-      stack.push({ func: callee, pending: calleesOf(callee).reverse() });
+      stack.push({ func: callee, pending: callsOf(callee).toReversed() });
     }
   }
   return order;

@@ -27,3 +27,8 @@ export function versionOf(bytes: Uint8Array): number {
   const view = new DataView(bytes.buffer, bytes.byteOffset);
   return view.getUint32(4, view.getUint32(0, true) === MAGIC);
 }
+
+/** The same words in the other byte order. */
+export function byteSwapped(bytes: Uint8Array): Uint8Array {
+  return bytes.map((_, index) => bytes[index ^ 3]);
+}

@@ -1,15 +1,15 @@
 import type { Decoration } from '../../ir/decorations.ts';
-import { bareKind, enumerants, isEnum } from './grammar.ts';
+import { enumerants, type GrammarRow, isEnum, kindAt } from './grammar.ts';
 
 const TABLES = ['Decoration', 'ExecutionMode', 'MemoryAccess', 'LoopControl'];
 
 /** What is wrong with the arguments of a decoration that has one of SPIR-V's names. Passes take them on trust. */
 export function faultInDecoration({ kind, args }: Decoration): string | undefined {
   const shapes = TABLES.flatMap((table) => enumerants(table).named(kind) ?? []);
-  const fits = (operands: readonly string[]): boolean =>
-    (operands.at(-1)?.endsWith('*') ? args.length >= operands.length - 1 : args.length === operands.length) &&
+  const fits = (row: GrammarRow): boolean =>
+    (row.isVariadic ? args.length >= row.kinds.length - 1 : args.length === row.kinds.length) &&
     args.every((arg, index) => {
-      const operand = bareKind(operands[Math.min(index, operands.length - 1)]);
+      const operand = kindAt(row, index);
       // The IR gives this mode's type as its width.
       const isWidth = kind === 'FPFastMathDefault' && index === 0;
       if (operand === 'id' && !isWidth) return typeof arg === 'object';
@@ -17,11 +17,10 @@ export function faultInDecoration({ kind, args }: Decoration): string | undefine
       // Any name will do: drivers have built-ins of their own.
       return isNumber ? typeof arg === 'number' && arg === arg >>> 0 : typeof arg === 'string';
     });
-  if (shapes.length === 0 || shapes.some(({ operands }) => fits(operands))) return undefined;
-  return `@${kind} takes ${shapes[0].operands.map(describe).join(', ') || 'no arguments'}`;
+  if (shapes.length === 0 || shapes.some(fits)) return undefined;
+  return `@${kind} takes ${shapes[0].kinds.map(describe).join(', ') || 'no arguments'}`;
 }
 
-function describe(operand: string): string {
-  const kind = bareKind(operand);
+function describe(kind: string): string {
   return kind === 'id' ? 'a value' : kind === 'word' ? 'a whole number' : `a ${kind}`;
 }

@@ -1,7 +1,7 @@
 /** How each op of the IR that is one SPIR-V instruction is spelled. The reader and the writer both work from this table. */
 import { MAX_INSTRUCTION_WORDS } from '../../ir/limits.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { OpInfo } from '../../ir/ops/op.ts';
+import { type OpInfo, opCount } from '../../ir/ops/op.ts';
 import * as Spv from './opcodes.generated.ts';
 
 export interface Encoding {
@@ -9,6 +9,7 @@ export interface Encoding {
   /** Of the core instruction, or within GLSL.std.450. */
   readonly opcode: number;
   readonly isExtended: boolean;
+  readonly hasResult: boolean;
   /** SPIR-V has the first two operands the other way round. */
   readonly swapped: boolean;
   /** How many id operands come before the literals. */
@@ -20,6 +21,7 @@ export interface Encoding {
 type Row = readonly [OpInfo, opcode: number, Partial<Encoding>?];
 
 const swapped = { swapped: true };
+const noResult = { hasResult: false };
 const groupOperation = { literalsAt: 1, hasOneLiteral: true };
 
 /** The writer uses an op's first row. */
@@ -119,7 +121,7 @@ const CORE: readonly Row[] = [
   [Op.PtrAccess, Spv.OpPtrAccessChain],
   [Op.ArrayLength, Spv.OpArrayLength, { literalsAt: 1 }],
   [Op.AtomicLoad, Spv.OpAtomicLoad],
-  [Op.AtomicStore, Spv.OpAtomicStore],
+  [Op.AtomicStore, Spv.OpAtomicStore, noResult],
   [Op.AtomicIncrement, Spv.OpAtomicIIncrement],
   [Op.AtomicDecrement, Spv.OpAtomicIDecrement],
   [Op.AtomicExchange, Spv.OpAtomicExchange],
@@ -136,8 +138,8 @@ const CORE: readonly Row[] = [
   [Op.AtomicFAdd, Spv.OpAtomicFAddEXT],
   [Op.AtomicFMin, Spv.OpAtomicFMinEXT],
   [Op.AtomicFMax, Spv.OpAtomicFMaxEXT],
-  [Op.ControlBarrier, Spv.OpControlBarrier],
-  [Op.MemoryBarrier, Spv.OpMemoryBarrier],
+  [Op.ControlBarrier, Spv.OpControlBarrier, noResult],
+  [Op.MemoryBarrier, Spv.OpMemoryBarrier, noResult],
   [Op.Sample, Spv.OpImageSampleImplicitLod],
   [Op.SampleLod, Spv.OpImageSampleExplicitLod],
   [Op.SampleDref, Spv.OpImageSampleDrefImplicitLod],
@@ -150,7 +152,7 @@ const CORE: readonly Row[] = [
   [Op.GatherDref, Spv.OpImageDrefGather],
   [Op.Fetch, Spv.OpImageFetch],
   [Op.ImageRead, Spv.OpImageRead],
-  [Op.ImageWrite, Spv.OpImageWrite],
+  [Op.ImageWrite, Spv.OpImageWrite, noResult],
   [Op.SampledImage, Spv.OpSampledImage],
   [Op.ImageOf, Spv.OpImage],
   [Op.TexelPointer, Spv.OpImageTexelPointer],
@@ -168,15 +170,15 @@ const CORE: readonly Row[] = [
   [Op.DdxCoarse, Spv.OpDPdxCoarse],
   [Op.DdyCoarse, Spv.OpDPdyCoarse],
   [Op.FwidthCoarse, Spv.OpFwidthCoarse],
-  [Op.Discard, Spv.OpKill],
-  [Op.Terminate, Spv.OpTerminateInvocation],
-  [Op.Unreachable, Spv.OpUnreachable],
-  [Op.Demote, Spv.OpDemoteToHelperInvocation],
+  [Op.Discard, Spv.OpKill, noResult],
+  [Op.Terminate, Spv.OpTerminateInvocation, noResult],
+  [Op.Unreachable, Spv.OpUnreachable, noResult],
+  [Op.Demote, Spv.OpDemoteToHelperInvocation, noResult],
   [Op.IsHelper, Spv.OpIsHelperInvocationEXT],
-  [Op.EmitVertex, Spv.OpEmitVertex],
-  [Op.EmitVertex, Spv.OpEmitStreamVertex],
-  [Op.EndPrimitive, Spv.OpEndPrimitive],
-  [Op.EndPrimitive, Spv.OpEndStreamPrimitive],
+  [Op.EmitVertex, Spv.OpEmitVertex, noResult],
+  [Op.EmitVertex, Spv.OpEmitStreamVertex, noResult],
+  [Op.EndPrimitive, Spv.OpEndPrimitive, noResult],
+  [Op.EndPrimitive, Spv.OpEndStreamPrimitive, noResult],
   [Op.SubgroupElect, Spv.OpGroupNonUniformElect],
   [Op.SubgroupAll, Spv.OpGroupNonUniformAll],
   [Op.SubgroupAny, Spv.OpGroupNonUniformAny],
@@ -296,7 +298,7 @@ const EXTENDED: readonly Row[] = [
 
 const byOpcode = new Map<number, Encoding>();
 const byExtendedOpcode = new Map<number, Encoding>();
-const byOp = new Map<OpInfo, Encoding>();
+const byOp = new Array<Encoding | undefined>(opCount()).fill(undefined);
 
 function register(rows: readonly Row[], index: Map<number, Encoding>): void {
   for (const [op, opcode, details] of rows) {
@@ -305,12 +307,13 @@ function register(rows: readonly Row[], index: Map<number, Encoding>): void {
       op,
       opcode,
       isExtended: index === byExtendedOpcode,
+      hasResult: details?.hasResult ?? true,
       swapped: details?.swapped ?? false,
       literalsAt: details?.literalsAt ?? imageMaskAt ?? MAX_INSTRUCTION_WORDS,
       hasOneLiteral: details?.hasOneLiteral ?? imageMaskAt !== undefined,
     };
     index.set(opcode, encoding);
-    if (!byOp.has(op)) byOp.set(op, encoding);
+    byOp[op.code] ??= encoding;
   }
 }
 
@@ -326,5 +329,5 @@ export function extendedEncoding(opcode: number): Encoding | undefined {
 }
 
 export function encodingOf(op: OpInfo): Encoding | undefined {
-  return byOp.get(Op.mediumpTwin(op) ?? op);
+  return byOp[op.code] ?? byOp[(Op.mediumpTwin(op) ?? op).code];
 }

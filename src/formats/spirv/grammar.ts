@@ -8,6 +8,10 @@ export interface GrammarRow {
   readonly name: string;
   /** `type`, `result`, `id`, `word`, `string` or an enum's name; then `?` if optional, or `*` if repeated. */
   readonly operands: readonly string[];
+  /** The same without the marks. */
+  readonly kinds: readonly string[];
+  /** Its last operand is repeated. No other ever is. */
+  readonly isVariadic: boolean;
 }
 
 export class GrammarTable {
@@ -46,7 +50,8 @@ export class GrammarTable {
       .split(' ');
     if (this.byValue.has(Number(value))) return;
     const names = aliases.split('=');
-    const row = { value: Number(value), name: names[0], operands };
+    const isVariadic = operands.at(-1)?.endsWith('*') ?? false;
+    const row = { value: Number(value), name: names[0], operands, kinds: operands.map(bareKind), isVariadic };
     this.byValue.set(row.value, row);
     for (const name of names) this.byName.set(name, row);
   }
@@ -70,6 +75,11 @@ export function enumerants(kind: string): GrammarTable {
     enumTables.set(kind, table);
   }
   return table;
+}
+
+/** The kind of a row's operand at any position, repeats included. */
+export function kindAt({ kinds }: GrammarRow, index: number): string {
+  return kinds[Math.min(index, kinds.length - 1)];
 }
 
 /** An operand's kind without its `?` or `*`. */

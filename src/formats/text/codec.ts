@@ -1,3 +1,4 @@
+import { checkExtents } from '../../ir/extent.ts';
 import { UNIVERSAL_FEATURES } from '../../ir/features.ts';
 import type { Codec } from '../codec.ts';
 import { textOf } from '../detect.ts';
@@ -7,7 +8,11 @@ import { printModule } from './print-module.ts';
 
 /** IR text holds any module, in any dialect, and may be made into SPIR-V later. */
 export const text: Codec<string> = {
-  read: (input) => parseModule(textOf(input), faultInDecoration),
+  read(input) {
+    const module = parseModule(textOf(input), faultInDecoration);
+    checkExtents(module);
+    return module;
+  },
   write: (module) => printModule(module),
   features: UNIVERSAL_FEATURES,
   legalize: [],

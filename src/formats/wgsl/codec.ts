@@ -1,5 +1,6 @@
 import { WGSL_DIALECT } from '../../ir/dialect.ts';
 import { BurnishError } from '../../ir/error.ts';
+import { checkExtents } from '../../ir/extent.ts';
 import { ALL_FEATURES, Feature } from '../../ir/features.ts';
 import { unsupported } from '../../ir/wgsl.ts';
 import { returnOutputs } from '../../lowerings/to-wgsl/outputs.ts';
@@ -11,7 +12,11 @@ import { copyWgsl, isPiece, stripWgsl } from './source.ts';
 import { writeWgsl } from './writer/write.ts';
 
 export const wgsl: Codec<string> = {
-  read: (input, options) => readWgsl(textOf(input), options),
+  read(input, options) {
+    const module = readWgsl(textOf(input), options);
+    checkExtents(module);
+    return module;
+  },
   write(module, options) {
     // No pass, since the IR has no entry points that return values: only the writer can follow it.
     returnOutputs(module);

@@ -1,5 +1,6 @@
 import type { Data } from '../bits.ts';
 import { partAt, type Type, vectorOf } from '../types.ts';
+import type { Value } from '../value.ts';
 import { partOf } from './evaluators.ts';
 import { defineOp, Effect, type Site } from './op.ts';
 import { anything, type Constraint, first, firstLane, int, laneOfFirst, stated, typed, vector } from './signatures.ts';
@@ -19,13 +20,19 @@ function inserted(whole: Data, type: Type, indices: readonly number[], part: Dat
   return parts;
 }
 
-function isBuiltFrom(type: Type, { operands }: Site): boolean {
-  if (type.kind === 'vector') {
-    const lanes = operands.reduce((sum, part) => sum + part.type.lanes, 0);
-    return (
-      lanes === type.lanes && operands.every((part) => part.type.isScalarOrVector && part.type.scalar === type.scalar)
-    );
+/** How many lanes scalars and vectors of one kind have in all, or 0 if there is anything else. */
+function lanesOf(parts: readonly Value[], scalar: Type): number {
+  let lanes = 0;
+  for (let i = 0; i < parts.length; i++) {
+    const { type } = parts[i];
+    if (!type.isScalarOrVector || type.scalar !== scalar) return 0;
+    lanes += type.lanes;
   }
+  return lanes;
+}
+
+function isBuiltFrom(type: Type, { operands }: Site): boolean {
+  if (type.kind === 'vector') return lanesOf(operands, type.scalar) === type.lanes;
   const hasAllParts = operands.length === type.count || type.specLength !== undefined;
   return type.isComposite && hasAllParts && operands.every((part, index) => part.type === type.part(index).signless);
 }
@@ -49,7 +56,9 @@ export const Construct = defineOp(
 /** The literals are the indices, outermost first. */
 export const Extract = defineOp(
   'extract',
-  typed([anything], ([whole], indices) => (indices.length === 0 ? undefined : partAt(whole.type, indices)?.signless)),
+  typed([anything], (operands, indices) =>
+    indices.length === 0 ? undefined : partAt(operands[0].type, indices)?.signless,
+  ),
   {
     evaluator:
       ({ literals }) =>
@@ -81,7 +90,9 @@ const secondSource: Constraint = (type, site) => {
 /** The literals index the lanes of both operands laid end to end. */
 export const Shuffle = defineOp(
   'shuffle',
-  typed([vector, secondSource], ([a], lanes) => (lanes.length < 2 ? undefined : vectorOf(a.type.scalar, lanes.length))),
+  typed([vector, secondSource], (operands, lanes) =>
+    lanes.length < 2 ? undefined : vectorOf(operands[0].type.scalar, lanes.length),
+  ),
   {
     evaluator: ({ operands, literals }) => {
       const split = operands[0].type.lanes;

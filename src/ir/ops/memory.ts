@@ -47,7 +47,8 @@ function follow(operands: readonly Value[], from: number): Type | undefined {
 /** The result may state a stride, for a `ptr_access` that starts from it. */
 function path(name: string, fixed: readonly Constraint[]): OpInfo {
   const result: Constraint = (type, site) =>
-    type.kind === 'pointer' && pointerTo(type.mode, type.element) === follow(site.operands, fixed.length);
+    type.kind === 'pointer' &&
+    (type.stride === 0 ? type : pointerTo(type.mode, type.element)) === follow(site.operands, fixed.length);
   return defineOp(
     name,
     stated(fixed, result, int, (operands) => follow(operands, fixed.length)),

@@ -7,7 +7,7 @@ import {
   NONE,
 } from '../../../ir/decorations.ts';
 import type { Value } from '../../../ir/value.ts';
-import { bareKind, enumerants, type GrammarRow } from '../grammar.ts';
+import { enumerants, type GrammarRow, kindAt } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import type { Cursor } from './cursor.ts';
 
@@ -15,10 +15,11 @@ import type { Cursor } from './cursor.ts';
 export class Annotation {
   name: string | undefined = undefined;
   decorations: readonly Decoration[] = NONE;
-  members: Map<number, Annotation> | undefined = undefined;
+  /** By index, with holes. */
+  members: (Annotation | undefined)[] | undefined = undefined;
 
   member(index: number): Annotation {
-    this.members ??= new Map();
+    this.members ??= [];
     return annotationIn(this.members, index);
   }
 
@@ -42,19 +43,21 @@ const OPPOSITES = new Map([...OPPOSITE_PAIRS, ...OPPOSITE_PAIRS.map(([one, other
 /** Names and decorations, which SPIR-V lists before the things that they describe. Groups are expanded. */
 export class Annotations {
   private readonly cursor: Cursor;
-  private readonly byId = new Map<number, Annotation>();
-  private readonly idArguments: { args: DecorationArgument[]; index: number; at: number }[] = [];
+  private readonly byId: (Annotation | undefined)[];
+  /** The arguments that have ids among them. */
+  private readonly unresolved: { row: GrammarRow; args: DecorationArgument[]; at: number }[] = [];
 
-  constructor(cursor: Cursor) {
+  constructor(cursor: Cursor, bound: number) {
     this.cursor = cursor;
+    this.byId = new Array(bound).fill(undefined);
   }
 
   of(id: number): Annotation {
-    return this.byId.get(id) ?? BLANK;
+    return this.byId[id] ?? BLANK;
   }
 
   ofMember(id: number, index: number): Annotation {
-    return this.of(id).members?.get(index) ?? BLANK;
+    return this.of(id).members?.[index] ?? BLANK;
   }
 
   /** Takes the current instruction if it is a name or a decoration. */
@@ -94,31 +97,32 @@ export class Annotations {
   /** Reads the parameters of a decoration or an execution mode. Ids among them stay numbers until `resolveIds`. */
   decoration(row: GrammarRow): Decoration {
     const { cursor } = this;
-    const args: DecorationArgument[] = [];
-    for (const operand of row.operands) {
-      const kind = bareKind(operand);
-      do {
-        if (kind === 'id') this.idArguments.push({ args, index: args.length, at: cursor.at });
-        if (kind === 'string') args.push(cursor.string());
-        else if (kind === 'id' || kind === 'word' || enumerants(kind).isMask) args.push(cursor.word());
-        else args.push(cursor.enumerant(kind).name);
-      } while (operand.endsWith('*') && cursor.hasMore);
-    }
+    const args = row.kinds.map(this.argument, this);
+    while (row.isVariadic && cursor.hasMore) args.push(this.argument(kindAt(row, args.length)));
+    if (row.kinds.includes('id')) this.unresolved.push({ row, args, at: cursor.at });
     cursor.expectEnd();
     return { kind: row.name as DecorationKind, args };
   }
 
   /** Call once the globals are read. */
   resolveIds(resolve: (id: number) => Value | number): void {
-    for (const { args, index, at } of this.idArguments.splice(0)) {
+    for (const { row, args, at } of this.unresolved.splice(0)) {
       this.cursor.seek(at);
-      args[index] = resolve(args[index] as number);
+      for (const [index, id] of args.entries()) if (kindAt(row, index) === 'id') args[index] = resolve(id as number);
     }
+  }
+
+  private argument(kind: string): DecorationArgument {
+    const { cursor } = this;
+    if (kind === 'string') return cursor.string();
+    return kind === 'word' || kind === 'id' || enumerants(kind).isMask ? cursor.word() : cursor.enumerant(kind).name;
   }
 
   private decorate(target: Annotation, isWanted: (decoration: Decoration) => boolean): void {
     const decoration = this.decoration(this.cursor.enumerant('Decoration'));
-    if (isWanted(decoration)) this.addOnce(target, decoration);
+    if (!isWanted(decoration)) return;
+    if (target.decorations === NONE) target.add(decoration);
+    else this.addOnce(target, decoration);
   }
 
   /** Through groups a valid module may give a decoration twice. Written out, that would be invalid. */
@@ -138,11 +142,7 @@ export class Annotations {
   }
 }
 
-function annotationIn(table: Map<number, Annotation>, key: number): Annotation {
-  let annotation = table.get(key);
-  if (annotation === undefined) {
-    annotation = new Annotation();
-    table.set(key, annotation);
-  }
-  return annotation;
+function annotationIn(table: (Annotation | undefined)[], index: number): Annotation {
+  table[index] ??= new Annotation();
+  return table[index];
 }

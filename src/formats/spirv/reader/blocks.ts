@@ -11,7 +11,8 @@ import type { Source } from './source.ts';
 /** Where the parts of one basic block lie in the input. */
 export class Block {
   readonly label: number;
-  readonly start: number;
+  /** Of its `OpLabel`. */
+  readonly at: number;
   readonly phis: number[] = [];
   /** Of its `OpSelectionMerge` or `OpLoopMerge`; 0 if it has none. */
   mergeAt = 0;
@@ -24,12 +25,18 @@ export class Block {
   /** While a construct that it ends or continues is being read: what a branch to it jumps to. */
   join: Join | undefined = undefined;
   isRead = false;
-  /** For each predecessor's label, the id that each phi takes from it. */
-  phiSources: Map<number, number[]> | undefined = undefined;
 
-  constructor(label: number, start: number) {
+  constructor(label: number, at: number) {
     this.label = label;
-    this.start = start;
+    this.at = at;
+  }
+
+  noteBranch(): void {
+    this.branchesIn++;
+  }
+
+  noteDeclared(): void {
+    this.isDeclared = true;
   }
 }
 
@@ -40,7 +47,7 @@ export interface FunctionBody {
   readonly blocks: Map<number, Block>;
 }
 
-const TERMINATORS = new Set([
+const TERMINATORS = [
   Spv.OpBranch,
   Spv.OpBranchConditional,
   Spv.OpSwitch,
@@ -53,6 +60,16 @@ const TERMINATORS = new Set([
   Spv.OpTerminateRayKHR,
   Spv.OpEmitMeshTasksEXT,
   Spv.OpAbortKHR,
+];
+
+/** What matters within a block before it is read. */
+const LANDMARKS = new Set([
+  Spv.OpPhi,
+  Spv.OpSelectionMerge,
+  Spv.OpLoopMerge,
+  Spv.OpLabel,
+  Spv.OpFunctionEnd,
+  ...TERMINATORS,
 ]);
 
 /** What may stand between blocks and between functions. */
@@ -70,52 +87,60 @@ export function scanFunction(source: Source): FunctionBody {
   const { at } = cursor;
   const func = declare(source);
   const blocks = new Map<number, Block>();
-  const branchTargets: number[] = [];
-  const declared: number[] = [];
-  let block: Block | undefined;
   for (;;) {
-    const previous = cursor.at;
-    if (!cursor.advance()) cursor.failAt(cursor.end, 'truncated: the file ends inside a function');
+    if (!cursor.advance()) refuseTruncated(cursor);
     const { opcode } = cursor;
-    if (block !== undefined) {
-      if (opcode === Spv.OpPhi) block.phis.push(cursor.at);
-      else if (opcode === Spv.OpSelectionMerge || opcode === Spv.OpLoopMerge) {
-        block.mergeAt = cursor.at;
-        block.isLoopHeader = opcode === Spv.OpLoopMerge;
-        declared.push(cursor.word());
-        // A loop that is its own continue target may still be entered from several blocks.
-        if (block.isLoopHeader && cursor.word() !== block.label) declared.push(cursor.words[cursor.at + 2]);
-      } else if (opcode === Spv.OpLabel || opcode === Spv.OpFunctionEnd) refuseUnended(cursor, block, previous);
-      else if (TERMINATORS.has(opcode)) {
-        if (opcode === Spv.OpBranchConditional)
-          branchTargets.push(cursor.words[cursor.at + 2], cursor.words[cursor.at + 3]);
-        else if (opcode === Spv.OpBranch) branchTargets.push(cursor.word());
-        block.terminatorAt = cursor.at;
-        block = undefined;
-      }
-    } else if (opcode === Spv.OpLabel) {
-      block = new Block(cursor.word(), cursor.end);
+    if (opcode === Spv.OpLabel) {
+      const block = new Block(cursor.word(), cursor.at);
       if (blocks.has(block.label)) cursor.fail(`id ${block.label} is defined twice`);
       blocks.set(block.label, block);
+      scanBlock(cursor, block);
     } else if (opcode === Spv.OpFunctionParameter && blocks.size === 0) declareParameter(source, func);
     else if (opcode === Spv.OpFunctionEnd) break;
     else if (!ANYWHERE.has(opcode)) cursor.fail(`${cursor.row.name} stands outside any block`);
   }
   if (blocks.size === 0) cursor.failAt(at, 'a function has no body, and is not imported');
-  for (const label of branchTargets) {
-    const target = blocks.get(label);
-    if (target !== undefined) target.branchesIn++;
-  }
-  for (const label of declared) {
-    const target = blocks.get(label);
-    if (target !== undefined) target.isDeclared = true;
-  }
+  for (const block of blocks.values()) noteTargets(cursor.words, block, blocks);
   return { func, at, blocks };
 }
 
+/** Goes from a block's label to its terminator. */
+function scanBlock(cursor: Cursor, block: Block): void {
+  while (block.terminatorAt === 0) {
+    if (!cursor.advanceTo(LANDMARKS)) refuseTruncated(cursor);
+    const { opcode, at } = cursor;
+    if (opcode === Spv.OpPhi) block.phis.push(at);
+    else if (opcode === Spv.OpSelectionMerge || opcode === Spv.OpLoopMerge) {
+      block.mergeAt = at;
+      block.isLoopHeader = opcode === Spv.OpLoopMerge;
+      cursor.skip(block.isLoopHeader ? 2 : 1);
+    } else if (opcode === Spv.OpLabel || opcode === Spv.OpFunctionEnd) refuseUnended(cursor, block);
+    else block.terminatorAt = at;
+  }
+}
+
+/** Tells the blocks that this one names of their part. A label of no block is left for the reading to report. */
+function noteTargets(words: Uint32Array, block: Block, blocks: ReadonlyMap<number, Block>): void {
+  const { mergeAt, terminatorAt } = block;
+  const opcode = words[terminatorAt] & 0xffff;
+  if (opcode === Spv.OpBranch) blocks.get(words[terminatorAt + 1])?.noteBranch();
+  else if (opcode === Spv.OpBranchConditional) {
+    blocks.get(words[terminatorAt + 2])?.noteBranch();
+    blocks.get(words[terminatorAt + 3])?.noteBranch();
+  }
+  if (mergeAt !== 0) blocks.get(words[mergeAt + 1])?.noteDeclared();
+  // A loop that is its own continue target may still be entered from several blocks.
+  if (block.isLoopHeader && words[mergeAt + 2] !== block.label) blocks.get(words[mergeAt + 2])?.noteDeclared();
+}
+
+function refuseTruncated(cursor: Cursor): never {
+  return cursor.failAt(cursor.words.length, 'truncated: the file ends inside a function');
+}
+
 /** The block's last instruction may be a terminator that is newer than the grammar: then asking for its row gives up. */
-function refuseUnended(cursor: Cursor, block: Block, lastAt: number): never {
-  cursor.seek(lastAt);
+function refuseUnended(cursor: Cursor, block: Block): never {
+  const { at: end } = cursor;
+  for (cursor.seek(block.at); cursor.end < end; ) cursor.advance();
   return cursor.fail(`block ${block.label} has no terminator: it ends in ${cursor.row.name}`);
 }
 

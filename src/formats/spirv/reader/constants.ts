@@ -40,8 +40,7 @@ export class ConstantReader {
       return;
     }
     cursor.seek(cursor.at);
-    cursor.word();
-    cursor.word();
+    cursor.skip(2);
     const { name, operands } = cursor.row;
     const kinds = cursor.opcode === Spv.OpSpecConstantOp ? ['word', 'id*'] : operands.slice(2);
     defineResult(

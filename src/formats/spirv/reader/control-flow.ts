@@ -33,7 +33,6 @@ interface Surroundings {
   /** The innermost switch, unless a loop lies between. */
   readonly switch: Instruction | undefined;
   readonly isContinuing: boolean;
-  readonly depth: number;
 }
 
 /**
@@ -45,24 +44,22 @@ export class ControlFlowReader {
   private readonly cursor: Cursor;
   private readonly builder: Builder;
   private readonly body: FunctionBody;
-  private readonly debugInfo: DebugInfoReader;
   private readonly scopes: Scopes;
   private readonly phis: Phis;
   private readonly instructions: InstructionReader;
   /** Only in a function where branches meet before their merge block. */
   private readonly detours: Detours | undefined;
-  private around: Surroundings = { loop: undefined, switch: undefined, isContinuing: false, depth: 0 };
+  private around: Surroundings = { loop: undefined, switch: undefined, isContinuing: false };
 
   constructor(source: Source, body: FunctionBody, debugInfo: DebugInfoReader) {
     this.cursor = source.cursor;
     this.builder = source.builder;
     this.body = body;
-    this.debugInfo = debugInfo;
     const meetings = findMeetings(source, body);
     this.scopes = new Scopes(source, meetings.size > 0);
     this.phis = new Phis(source, this.scopes);
     this.detours = meetings.size > 0 ? new Detours(this.builder, this.scopes, this.phis, meetings) : undefined;
-    this.instructions = new InstructionReader(source, this.scopes);
+    this.instructions = new InstructionReader(source, this.scopes, debugInfo);
   }
 
   read(): void {
@@ -93,11 +90,7 @@ export class ControlFlowReader {
 
   private readBlock(block: Block): Arrival | undefined {
     const { cursor } = this;
-    this.builder.location = undefined;
-    for (cursor.seek(block.start); cursor.at < block.terminatorAt; cursor.advance()) {
-      if (cursor.opcode !== Spv.OpPhi && cursor.at !== block.mergeAt && !this.debugInfo.read())
-        this.instructions.read();
-    }
+    this.instructions.readBody(block);
     if (cursor.opcode === Spv.OpBranch) return this.follow(block, this.nextBlock());
     if (cursor.opcode === Spv.OpBranchConditional) return this.readConditional(block);
     if (cursor.opcode === Spv.OpSwitch) return this.readSwitch(block);
@@ -191,8 +184,8 @@ export class ControlFlowReader {
     const outer = merge?.join;
     if (this.detours !== undefined) this.detours.begin(borrows ? undefined : merge);
     else if (merge !== undefined) this.open(merge, construct.target, borrows);
-    for (const [index, region] of construct.regions.entries()) {
-      const saved = this.enter(region, this.around);
+    for (let index = 0; index < 2; index++) {
+      const saved = this.enter(construct.regions[index], this.around);
       if (index === 1 && targets[0] === targets[1]) this.endUnreachable();
       else this.readFrom(this.follow(header, targets[index]));
       this.leave(saved);
@@ -251,8 +244,9 @@ export class ControlFlowReader {
       region.join?.jumps[0].setOperands(values);
       return { region, block, values: undefined };
     });
+    const inCase = { ...this.around, switch: construct };
     for (const { region, block, values } of cases) {
-      const saved = this.enter(region, { ...this.around, switch: construct });
+      const saved = this.enter(region, inCase);
       if (values !== undefined) this.readFrom(this.arrive(block, values));
       else {
         const join = block.join as Join;
@@ -287,7 +281,7 @@ export class ControlFlowReader {
 
   private readLoop(header: Block, firstValues: readonly Value[]): Arrival | undefined {
     const { cursor, builder } = this;
-    const loop = builder.loop([...firstValues]);
+    const loop = builder.loop(firstValues);
     const [body, continuing] = loop.regions;
     cursor.seek(header.mergeAt);
     const merge = this.nextBlock();
@@ -298,13 +292,13 @@ export class ControlFlowReader {
     this.open(merge, loop.target, false);
     this.open(continueTarget, joinAt(continuing), false);
 
-    let saved = this.enter(body, { ...this.around, loop, switch: undefined });
+    let saved = this.enter(body, { loop, switch: undefined, isContinuing: this.around.isContinuing });
     this.readFrom(this.readBlock(header));
     this.leave(saved);
 
     continueTarget.join = undefined;
     header.join = joinAt(body);
-    saved = this.enter(continuing, { ...this.around, loop: undefined, switch: undefined, isContinuing: true });
+    saved = this.enter(continuing, { loop: undefined, switch: undefined, isContinuing: true });
     const { jumps, params } = joinAt(continuing);
     if (jumps.length === 0) this.endUnreachable();
     else this.readFrom(this.arrive(continueTarget, [...params]));
@@ -385,8 +379,8 @@ export class ControlFlowReader {
 
   private enter(region: Region, around: Surroundings): Surroundings {
     const saved = this.around;
-    if (saved.depth >= MAX_NESTING) this.cursor.fail(`control flow nests deeper than the limit of ${MAX_NESTING}`);
-    this.around = { ...around, depth: saved.depth + 1 };
+    if (this.scopes.depth > MAX_NESTING) this.cursor.fail(`control flow nests deeper than the limit of ${MAX_NESTING}`);
+    this.around = around;
     this.scopes.enter(region);
     return saved;
   }

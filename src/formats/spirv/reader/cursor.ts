@@ -1,6 +1,6 @@
 import { type Bits, wrap } from '../../../ir/bits.ts';
 import { BurnishError, Unmodelled } from '../../../ir/error.ts';
-import { HEADER_WORDS, isSpirv, MAGIC } from '../binary.ts';
+import { byteSwapped, HEADER_WORDS, isSpirv, MAGIC } from '../binary.ts';
 import { enumerants, type GrammarRow, instructions } from '../grammar.ts';
 
 const FIRST_VENDOR_OPCODE = 4096;
@@ -14,6 +14,8 @@ export class Cursor {
   end = HEADER_WORDS;
   opcode = 0;
   private position = 0;
+  /** The words' bytes, the lowest first, which is the order of text. */
+  private readonly bytes: Uint8Array;
 
   constructor(bytes: Uint8Array) {
     if (bytes.length === 0) this.fail('the file is empty');
@@ -21,10 +23,11 @@ export class Cursor {
     const count = bytes.length >>> 2;
     if (count < HEADER_WORDS) this.failAt(count, 'truncated: the file ends inside its header');
     if (bytes.length % 4 !== 0) this.failAt(count, 'truncated: the file ends inside a word');
-    const view = new DataView(bytes.buffer, bytes.byteOffset);
-    const littleEndian = view.getUint32(0, true) === MAGIC;
-    this.words = new Uint32Array(count);
-    for (let i = 0; i < count; i++) this.words[i] = view.getUint32(4 * i, littleEndian);
+    // Aligned, and safe from its owner's changes.
+    const copy = new Uint8Array(bytes);
+    const words = new Uint32Array(copy.buffer);
+    this.words = words[0] === MAGIC ? words : new Uint32Array(byteSwapped(copy).buffer);
+    this.bytes = copy[0] === (MAGIC & 0xff) ? copy : byteSwapped(copy);
   }
 
   get hasMore(): boolean {
@@ -47,20 +50,41 @@ export class Cursor {
     return true;
   }
 
+  /** Steps to the next instruction that has one of these opcodes, unless the file ends first. */
+  advanceTo(opcodes: ReadonlySet<number>): boolean {
+    const { words } = this;
+    for (let at = this.end; at < words.length; ) {
+      const next = at + (words[at] >>> 16);
+      // `seek` tells of a word count that is wrong.
+      if (opcodes.has(words[at] & 0xffff) || next === at || next > words.length) {
+        this.seek(at);
+        return true;
+      }
+      at = next;
+    }
+    return false;
+  }
+
   seek(at: number): void {
-    const size = this.words[at] >>> 16;
+    const { words } = this;
+    const head = words[at];
+    const end = at + (head >>> 16);
     this.at = at;
-    this.end = at + size;
+    this.end = end;
     this.position = at + 1;
-    this.opcode = this.words[at] & 0xffff;
-    if (size === 0) this.fail('an instruction has a word count of 0');
-    if (this.end > this.words.length)
+    this.opcode = head & 0xffff;
+    if (end === at) this.fail('an instruction has a word count of 0');
+    if (end > words.length)
       this.fail(`truncated: the file ends inside ${instructions().withValue(this.opcode)?.name ?? 'an instruction'}`);
   }
 
   word(): number {
-    if (this.position >= this.end) this.fail(`${this.row.name} has too few operands`);
-    return this.words[this.position++];
+    const at = this.position++;
+    return at < this.end ? this.words[at] : this.fail(`${this.row.name} has too few operands`);
+  }
+
+  skip(words: number): void {
+    for (let i = 0; i < words; i++) this.word();
   }
 
   /** A literal number, which takes two words at 64 bits. */
@@ -70,21 +94,16 @@ export class Cursor {
   }
 
   string(): string {
-    return decodeText(this.stringBytes());
+    return utf8.decode(this.stringBytes());
   }
 
   /** Undecoded, since a long source text may be cut in the middle of a character. */
-  stringBytes(): number[] {
-    const bytes: number[] = [];
-    for (;;) {
-      if (!this.hasMore) this.fail(`a string in ${this.row.name} has no end`);
-      const word = this.word();
-      for (let shift = 0; shift < 32; shift += 8) {
-        const byte = (word >>> shift) & 0xff;
-        if (byte === 0) return bytes;
-        bytes.push(byte);
-      }
-    }
+  stringBytes(): Uint8Array {
+    const start = 4 * this.position;
+    const end = this.bytes.indexOf(0, start);
+    if (end < 0 || end >= 4 * this.end) this.fail(`a string in ${this.row.name} has no end`);
+    this.position = (end >>> 2) + 1;
+    return this.bytes.subarray(start, end);
   }
 
   enumerant(kind: string): GrammarRow {
@@ -129,12 +148,12 @@ export class Cursor {
   }
 }
 
-export function decodeText(bytes: readonly number[]): string {
-  // The decoder takes longer to call than a name takes to convert.
-  const isShortAscii = bytes.length < 256 && bytes.every(isAscii);
-  return isShortAscii ? String.fromCharCode(...bytes) : utf8.decode(Uint8Array.from(bytes));
-}
-
-function isAscii(byte: number): boolean {
-  return byte < 0x80;
+export function decodeText(pieces: readonly Uint8Array[]): string {
+  const bytes = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let offset = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, offset);
+    offset += piece.length;
+  }
+  return utf8.decode(bytes);
 }

@@ -1,5 +1,6 @@
 import { constantIndex } from '../../../ir/constants.ts';
 import type { SourceText } from '../../../ir/module.ts';
+import { GLSL_STD_450 } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { decodeText } from './cursor.ts';
 import type { Source } from './source.ts';
@@ -15,7 +16,7 @@ const DEBUG_NO_LINE = 104;
  */
 export class DebugInfoReader {
   private readonly source: Source;
-  private readonly texts: (Omit<SourceText, 'text'> & { chunks: number[][] })[] = [];
+  private readonly texts: (Omit<SourceText, 'text'> & { chunks: Uint8Array[] })[] = [];
   private readonly filesOfDebugSources = new Map<number, string>();
   private readonly droppedSets = new Set<string>();
 
@@ -65,7 +66,7 @@ export class DebugInfoReader {
   finish(): void {
     const { module, options } = this.source;
     module.sources = this.texts.map(({ language, version, file, chunks }) => {
-      const text = chunks.length === 0 ? undefined : decodeText(chunks.length === 1 ? chunks[0] : chunks.flat());
+      const text = chunks.length === 0 ? undefined : decodeText(chunks);
       return { language, version, file, text };
     });
     if (options.stripNonSemantic) return;
@@ -77,7 +78,7 @@ export class DebugInfoReader {
     const { source } = this;
     const { cursor, builder } = source;
     const set = source.instructionSets.get(cursor.words[cursor.at + 3]);
-    if (set === undefined || !this.isDropped(set)) return false;
+    if (set === undefined || set === GLSL_STD_450 || !this.isDropped(set)) return false;
     this.droppedSets.add(set);
     if (!set.startsWith(SHADER_DEBUG_INFO)) return true;
     const [, id, , instruction] = [cursor.word(), cursor.word(), cursor.word(), cursor.word()];

@@ -8,6 +8,9 @@ import { Flag, type Value } from '../../../ir/value.ts';
 import { GLSL_STD_450 } from '../binary.ts';
 import { coreEncoding, type Encoding, extendedEncoding } from '../encodings.ts';
 import * as Spv from '../opcodes.generated.ts';
+import type { Block } from './blocks.ts';
+import type { Cursor } from './cursor.ts';
+import type { DebugInfoReader } from './debug-info.ts';
 import { opaqueOpFor, readOpaque } from './opaque.ts';
 import { checkTypes, involvesOpaqueType, type Operation, readOperation } from './operations.ts';
 import { defineResult, restrict } from './results.ts';
@@ -26,59 +29,81 @@ const TAKES_ONLY_IDS = /^(NonSemantic\.|SPV_AMD_)/;
 /** Reads the instructions of a block that are not control flow. */
 export class InstructionReader {
   private readonly source: Source;
+  private readonly cursor: Cursor;
   private readonly scopes: Scopes;
+  private readonly debugInfo: DebugInfoReader;
   /** The values that the input calls `NonUniform`, though they are neither pointers nor handles. */
   private readonly nonUniformIndices = new Set<Value>();
   private type = VOID;
   private id = 0;
 
-  constructor(source: Source, scopes: Scopes) {
+  constructor(source: Source, scopes: Scopes, debugInfo: DebugInfoReader) {
     this.source = source;
+    this.cursor = source.cursor;
     this.scopes = scopes;
+    this.debugInfo = debugInfo;
   }
 
-  read(): void {
-    const { cursor, module } = this.source;
-    this.readResult();
-    const { opcode } = cursor;
-    const encoding = coreEncoding(opcode);
-    if (encoding !== undefined) this.operation(encoding);
-    else if (opcode === Spv.OpLoad) this.load();
-    else if (opcode === Spv.OpStore) this.store();
-    else if (opcode === Spv.OpCopyMemory) this.copy();
-    else if (opcode === Spv.OpVariable) this.variable();
-    else if (opcode === Spv.OpFunctionCall) this.call();
-    else if (opcode === Spv.OpExtInst) this.extended();
-    else if (opcode === Spv.OpCopyObject) this.alias(this.operand());
-    else if (opcode === Spv.OpUndef) this.alias(module.constants.undef(this.type));
-    else this.opaque(opaqueOpFor(cursor.row.name));
+  /** Reads all of a block but its phis and its merge, and stops at its terminator. */
+  readBody({ at, mergeAt, terminatorAt }: Block): void {
+    const { cursor } = this;
+    this.source.builder.location = undefined;
+    cursor.seek(at);
+    for (cursor.seek(cursor.end); cursor.at < terminatorAt; cursor.seek(cursor.end)) {
+      const { opcode } = cursor;
+      if (opcode === Spv.OpLoad) this.load();
+      else if (opcode === Spv.OpStore) this.store();
+      else {
+        const encoding = coreEncoding(opcode);
+        if (encoding !== undefined) this.encoded(encoding);
+        else if (opcode !== Spv.OpPhi && cursor.at !== mergeAt && !this.debugInfo.read()) this.other(opcode);
+      }
+    }
   }
 
   /** Reads a terminator that is not a branch or a return. */
   readExit(): void {
-    this.readResult();
-    const encoding = coreEncoding(this.source.cursor.opcode);
+    const encoding = coreEncoding(this.cursor.opcode);
     if (encoding === undefined) this.opaque(Op.OpaqueExit);
-    else this.operation(encoding);
+    else this.encoded(encoding);
   }
 
-  private readResult(): void {
-    const { source } = this;
-    const { cursor } = source;
-    const { operands } = cursor.row;
-    if (operands[0] === 'result') cursor.misplaced('in a function');
-    const hasResult = operands[0] === 'type';
-    this.type = hasResult ? source.type(cursor.word()) : VOID;
+  private other(opcode: number): void {
+    const { cursor } = this;
+    this.readResultIfAny();
+    if (opcode === Spv.OpVariable) this.variable();
+    else if (opcode === Spv.OpExtInst) this.extended();
+    else if (opcode === Spv.OpFunctionCall) this.call();
+    else if (opcode === Spv.OpCopyMemory) this.copy();
+    else if (opcode === Spv.OpCopyObject) this.alias(this.operand());
+    else if (opcode === Spv.OpUndef) this.alias(this.source.module.constants.undef(this.type));
+    else this.opaque(opaqueOpFor(cursor.row.name));
+  }
+
+  private readResultIfAny(): void {
+    const first = this.cursor.row.operands[0];
+    if (first === 'result') this.cursor.misplaced('in a function');
+    this.readResult(first === 'type');
+  }
+
+  private readResult(hasResult: boolean): void {
+    const { cursor } = this;
+    this.type = hasResult ? this.source.type(cursor.word()) : VOID;
     this.id = hasResult ? cursor.word() : -1;
+  }
+
+  private encoded(encoding: Encoding): void {
+    this.readResult(encoding.hasResult);
+    this.operation(encoding);
   }
 
   private operation(encoding: Encoding): void {
     const { op } = encoding;
-    const operation = readOperation(this.source.cursor, encoding, this.type, this.scopes);
+    const operation = readOperation(this.cursor, encoding, this.type, this.scopes);
     const { type, operands, literals } = operation;
     const isPartitioned =
       encoding.hasOneLiteral && encoding.literalsAt === 1 && literals[0] > Op.GroupOperation.Clustered;
-    if (isPartitioned || involvesOpaqueType(operation))
+    if (isPartitioned || (this.source.hasOpaqueTypes && involvesOpaqueType(operation)))
       this.opaque(type === VOID || op.effects !== 0 ? Op.Opaque : Op.OpaqueRead);
     else if (op === Op.Access || op === Op.PtrAccess) this.access(op, operation);
     else if ((op === Op.Bitcast || op === Op.CopyLogical) && operands[0]?.type === type) this.alias(operands[0]);
@@ -86,11 +111,12 @@ export class InstructionReader {
   }
 
   private access(op: OpInfo, { type, operands }: Operation): void {
-    const base = operands[0] ?? this.source.cursor.fail('an access chain has no base');
+    const base = operands[0] ?? this.cursor.fail('an access chain has no base');
     const result = type.kind === 'pointer' ? pointerTo(base.type.mode, type.element, type.stride) : type;
     if (op === Op.Access && operands.length === 1 && result === base.type) {
       this.alias(base);
     } else if (
+      this.source.hasOpaqueTypes &&
       op.signature.infer(operands, NONE) === undefined &&
       base.type.kind === 'pointer' &&
       holdsOpaqueType(base.type.element)
@@ -99,15 +125,18 @@ export class InstructionReader {
     } else {
       const inner = op === Op.Access ? producedBy(base, Op.Access) : undefined;
       const access = this.emit(result, op, inner === undefined ? operands : [...inner.operands, ...operands.slice(1)]);
-      if (base.has(Flag.NonUniform) || (this.nonUniformIndices.has(access.operands[1]) && picksDescriptor(access))) {
-        access.flags |= Flag.NonUniform;
-      }
+      if (base.has(Flag.NonUniform) || this.hasNonUniformIndex(access)) access.flags |= Flag.NonUniform;
       this.finish(access);
     }
   }
 
+  private hasNonUniformIndex(access: Instruction): boolean {
+    return this.nonUniformIndices.has(access.operands[1]) && picksDescriptor(access);
+  }
+
   private load(): void {
-    const { cursor } = this.source;
+    const { cursor } = this;
+    this.readResult(true);
     const pointer = this.operand();
     if (pointer.type.kind === 'opaque') {
       this.opaque(this.type.isHandle && !cursor.hasMore ? Op.OpaquePure : Op.Opaque);
@@ -128,11 +157,11 @@ export class InstructionReader {
     const store = this.emit(VOID, Op.Store, [pointer, value]);
     // Such a conversion may have no other user, so later loads must not take it from here.
     if (isInstruction(value) && hasDecoration(value, 'FPRoundingMode')) store.flags |= Flag.Pinned;
-    if (this.source.cursor.hasMore) setMemoryOperands(store, this.memoryOperands());
+    if (this.cursor.hasMore) setMemoryOperands(store, this.memoryOperands());
   }
 
   private copy(): void {
-    const { cursor } = this.source;
+    const { cursor } = this;
     const [destination, origin] = [this.operand(), this.operand()];
     if (destination.type.kind === 'opaque' || origin.type.kind === 'opaque') this.opaque(Op.Opaque);
     else if (!cursor.hasMore) this.emit(VOID, Op.Copy, [destination, origin]);
@@ -152,7 +181,7 @@ export class InstructionReader {
   }
 
   private memoryOperands(): Decoration[] {
-    const { cursor } = this.source;
+    const { cursor } = this;
     return cursor.maskBits('MemoryAccess', cursor.word()).map(({ name, operands }) => ({
       kind: name as DecorationKind,
       args: operands.map((kind) => (kind === 'id' ? this.scope() : cursor.word())),
@@ -168,7 +197,7 @@ export class InstructionReader {
   }
 
   private variable(): void {
-    const { cursor } = this.source;
+    const { cursor } = this;
     if (cursor.enumerant('StorageClass').name !== 'Function' || this.type.mode !== 'function') {
       cursor.fail('a variable in a function must have the storage class Function');
     }
@@ -179,7 +208,7 @@ export class InstructionReader {
 
   private call(): void {
     const { cursor, builder } = this.source;
-    const callee = this.source.func(cursor.word());
+    const callee = this.source.callee(cursor.word());
     const args: Value[] = [];
     while (cursor.hasMore) args.push(this.operand());
     const { params, returnType } = callee;
@@ -226,7 +255,7 @@ export class InstructionReader {
     const { source } = this;
     const { cursor } = source;
     cursor.seek(cursor.at);
-    this.readResult();
+    this.readResultIfAny();
     const type = this.id < 0 ? undefined : this.type;
     const shape =
       cursor.opcode === Spv.OpExtInst
@@ -238,13 +267,13 @@ export class InstructionReader {
   }
 
   private operand(): Value {
-    return this.scopes.operand(this.source.cursor.word());
+    return this.scopes.operand(this.cursor.word());
   }
 
   private emit(type: Type, op: OpInfo, operands: readonly Value[], literals?: readonly number[]): Instruction {
     const { source } = this;
     const inst = source.builder.emitAs(type, op, operands, literals);
-    checkTypes(source.cursor, op, inst);
+    checkTypes(this.cursor, op, inst);
     restrict(source, inst);
     return inst;
   }
@@ -252,7 +281,7 @@ export class InstructionReader {
   private finish(inst: Instruction): void {
     if (this.id < 0) return;
     defineResult(this.source, this.id, inst, this.type);
-    if (inst.has(Flag.NonUniform)) this.placeNonUniform(inst);
+    if (inst.flags & Flag.NonUniform) this.placeNonUniform(inst);
   }
 
   private alias(value: Value): void {

@@ -70,7 +70,7 @@ export function readOpaque(
     id(id) {
       const entity = source.entity(id);
       if (entity instanceof Type) args.push({ kind: 'type', type: entity });
-      else if (entity instanceof Func) args.push({ kind: 'function', func: entity });
+      else if (entity instanceof Func) args.push({ kind: 'function', func: source.callee(id) });
       else if (typeof entity === 'string') args.push({ kind: 'string', text: entity });
       else {
         const value = operand(id);

@@ -16,14 +16,14 @@ export interface Operation extends Site {
 
 export function readOperation(cursor: Cursor, encoding: Encoding, type: Type, values: OperandSource): Operation {
   const { remaining } = cursor;
-  const literalCount =
-    remaining <= encoding.literalsAt ? 0 : encoding.hasOneLiteral ? 1 : remaining - encoding.literalsAt;
+  const { literalsAt } = encoding;
+  const literalCount = remaining <= literalsAt ? 0 : encoding.hasOneLiteral ? 1 : remaining - literalsAt;
   const operands = new Array<Value>(remaining - literalCount);
   const literals = literalCount === 0 ? undefined : new Array<number>(literalCount);
   for (let i = 0; i < remaining; i++) {
-    const literal = i - encoding.literalsAt;
-    if (literals !== undefined && literal >= 0 && literal < literalCount) literals[literal] = cursor.word();
-    else operands[literal < 0 ? i : i - literalCount] = values.operand(cursor.word());
+    if (i < literalsAt) operands[i] = values.operand(cursor.word());
+    else if (i < literalsAt + literalCount) (literals as number[])[i - literalsAt] = cursor.word();
+    else operands[i - literalCount] = values.operand(cursor.word());
   }
   if (encoding.swapped) operands.reverse();
   return { type: type.signless, operands, literals: literals ?? NONE };

@@ -1,12 +1,13 @@
 import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
+import { checkExtents } from '../../../ir/extent.ts';
 import { featuresOfVersion } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { type Func, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { ShaderStage } from '../../../ir/stages.ts';
 import { pointerTo, Type, VOID } from '../../../ir/types.ts';
-import { calleesFirst, calleesOf } from '../../../ir/walk.ts';
+import { calleesFirst } from '../../../ir/walk.ts';
 import { isBufferBlock } from '../binary.ts';
 import { modeOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -57,6 +58,7 @@ class ModuleReader {
   private readonly entryPointOffsets: number[] = [];
   private readonly executionModes = new Map<number, Decoration[]>();
   private readonly bodies: FunctionBody[] = [];
+  private readonly calls = new Map<Func, readonly Func[]>();
   private hasMemoryModel = false;
 
   constructor(source: Source) {
@@ -88,11 +90,14 @@ class ModuleReader {
     annotations.resolveIds((id) => (source.entity(id) instanceof Type ? source.type(id).width : source.value(id)));
     for (const at of this.entryPointOffsets) this.readEntryPoint(at);
     for (const body of this.bodies) {
+      source.callees = [];
       new ControlFlowReader(source, body, this.debugInfo).read();
+      this.calls.set(body.func, source.callees);
       module.functions.push(body.func);
     }
     this.refuseRecursion();
     this.debugInfo.finish();
+    checkExtents(module, this.types.mostScalars);
     return module;
   }
 
@@ -203,8 +208,9 @@ class ModuleReader {
 
   private refuseRecursion(): void {
     const { cursor, module } = this.source;
+    const calleesOf = (func: Func): readonly Func[] => this.calls.get(func) as Func[];
     const done = new Set<Func>();
-    for (const func of calleesFirst(module.functions)) {
+    for (const func of calleesFirst(module.functions, calleesOf)) {
       if (calleesOf(func).some((callee) => !done.has(callee))) {
         const { at } = this.bodies.find((body) => body.func === func) as FunctionBody;
         const subject = func.name === undefined ? 'a function' : `the function ${func.name}`;

@@ -1,5 +1,5 @@
 /** Gives a new instruction its id, its name, and the flags that the input's decorations and types imply. */
-import { type DecorationKind, NONE } from '../../../ir/decorations.ts';
+import type { DecorationKind } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Type } from '../../../ir/types.ts';
@@ -28,8 +28,8 @@ export function defineResult(source: Source, id: number, value: Value, declared:
 export function annotate(source: Source, id: number, value: Value): void {
   const { name, decorations } = source.annotations.of(id);
   value.name = name;
-  if (decorations === NONE) return;
-  for (const decoration of decorations) {
+  for (let i = 0; i < decorations.length; i++) {
+    const decoration = decorations[i];
     const flags = FLAGS.get(decoration.kind);
     if (flags !== undefined) value.flags |= flags;
     else if (isInstruction(value)) {
@@ -42,11 +42,12 @@ export function annotate(source: Source, id: number, value: Value): void {
 
 /** Applies the limits that hold for the whole module. */
 export function restrict(source: Source, inst: Instruction): void {
-  const { storageOnly } = source;
   if (source.hasFloatControls && (isFloat(inst) || inst.operands.some(isFloat))) inst.flags |= Flag.Exact;
-  if (storageOnly.size === 0) return;
-  const copied = inst.op === Op.Copy ? inst.operands[0].type.element : inst.type;
-  if (storageOnly.has(copied) || inst.operands.some(({ type }) => storageOnly.has(type))) inst.flags |= Flag.Pinned;
+  if (source.storageOnly !== undefined && touches(inst, source.storageOnly)) inst.flags |= Flag.Pinned;
+}
+
+function touches({ op, type, operands }: Instruction, types: ReadonlySet<Type>): boolean {
+  return types.has(op === Op.Copy ? operands[0].type.element : type) || operands.some(({ type }) => types.has(type));
 }
 
 function isFloat({ type }: Value): boolean {

@@ -14,10 +14,13 @@ import type { Source } from './source.ts';
  * again at its use if it is a pointer or a handle.
  */
 export class Scopes {
+  /** The innermost region being read. */
+  current: Region;
   private readonly source: Source;
   /** The regions being read, outermost first. */
   private readonly stack: Region[] = [];
-  private readonly open = new Set<Region>();
+  /** Where each region of this function stands, or stood, in the stack. */
+  private readonly depths = new Map<Region, number>();
   private readonly carried = new Map<Join, Map<Value, Value>>();
   /** Jumps that can never run, and are there only because a region has to end. */
   readonly fillers = new Set<Instruction>();
@@ -27,11 +30,12 @@ export class Scopes {
   constructor(source: Source, hasFalsePaths: boolean) {
     this.source = source;
     this.hasFalsePaths = hasFalsePaths;
-    this.open.add(source.module.globals);
+    this.current = source.module.globals;
   }
 
-  get current(): Region {
-    return this.stack[this.stack.length - 1];
+  /** How many regions are being read, the function's body among them. */
+  get depth(): number {
+    return this.stack.length;
   }
 
   get outermost(): Region {
@@ -39,25 +43,26 @@ export class Scopes {
   }
 
   enter(region: Region): void {
-    this.stack.push(region);
-    this.open.add(region);
+    this.current = region;
+    this.depths.set(region, this.stack.push(region) - 1);
     this.source.builder.atEnd(region);
   }
 
   leave(): void {
-    this.open.delete(this.stack.pop() as Region);
-    if (this.stack.length > 0) this.source.builder.atEnd(this.current);
+    this.current = this.stack.pop()?.parent ?? this.source.module.globals;
+    this.source.builder.atEnd(this.current);
   }
 
   /** The value of an id at the end of the current region. */
   operand(id: number): Value {
-    return this.visible(this.source.value(id));
+    const value = this.source.value(id);
+    return value.op.isConstant || (value as Instruction).region === this.current ? value : this.visible(value);
   }
 
   private visible(value: Value): Value {
     if (value.op.isConstant) return value;
     const home = regionOf(value) as Region;
-    if (home === this.current || this.open.has(home)) return value;
+    if (home === this.source.module.globals || this.stack[this.depthOf(home)] === home) return value;
     if (!isMergeable(value.type) && isInstruction(value) && canRecreate(value)) return this.recreate(value);
     return this.seenFrom(this.current, value);
   }
@@ -69,23 +74,32 @@ export class Scopes {
   }
 
   private seenFrom(place: Region, value: Value): Value {
-    // The regions around `place`, each with the one inside it on the way there.
-    const around = new Map<Region, Region | undefined>();
-    for (
-      let region: Region | undefined = place, inner: Region | undefined;
-      region !== undefined;
-      inner = region, region = region.parent
-    ) {
-      around.set(region, inner);
+    const origin = regionOf(value) as Region;
+    const depth = Math.min(this.depthOf(origin), this.depthOf(place));
+    let home = this.around(origin, depth);
+    let sibling = this.around(place, depth);
+    if (sibling === origin) return value;
+    if (home === place) return this.carry(value, (this.around(origin, depth + 1).owner as Instruction).target);
+    while (home.parent !== sibling.parent) {
+      home = home.parent as Region;
+      sibling = sibling.parent as Region;
     }
-    let home = regionOf(value) as Region;
-    if (around.has(home)) return value;
-    while (home.parent !== undefined && !around.has(home.parent)) home = home.parent;
-    const construct = home.owner ?? this.refuse();
-    const sibling = around.get(home.parent as Region);
-    if (sibling?.owner !== construct) return this.carry(value, construct.target);
+    const construct = home.owner as Instruction;
+    if (sibling.owner !== construct) return this.carry(value, construct.target);
     if (construct.op !== Op.Loop || sibling !== construct.regions[1]) return this.undominated(value);
     return isParam(value) && value.join === home.join ? value : this.carry(value, sibling.join as Join);
+  }
+
+  /** Only a region of another function has none. */
+  private depthOf(region: Region): number {
+    return this.depths.get(region) ?? this.refuse();
+  }
+
+  /** The region at `depth` that is, or holds, `inner`. */
+  private around(inner: Region, depth: number): Region {
+    let region = inner;
+    for (let level = this.depthOf(inner); level > depth; level--) region = region.parent as Region;
+    return region;
   }
 
   private carry(value: Value, join: Join): Value {
@@ -106,7 +120,7 @@ export class Scopes {
     }
     param = join.addParam(value.type);
     param.flags = value.flags & Flag.Relaxed;
-    if (this.source.storageOnly.has(value.type)) param.flags |= Flag.Pinned;
+    if (this.source.storageOnly?.has(value.type)) param.flags |= Flag.Pinned;
     known.set(value, param);
     return param;
   }

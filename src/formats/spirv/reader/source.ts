@@ -26,8 +26,11 @@ export class Source {
   readonly builder = new Builder(this.module);
   readonly annotations: Annotations;
   readonly instructionSets = new Map<number, string>();
-  /** The 8- and 16-bit types that the module may load, store and convert, but not compute with. */
-  readonly storageOnly = new Set<Type>();
+  /** The 8- and 16-bit types that the module may load, store and convert, but not compute with, if there are any. */
+  storageOnly: Set<Type> | undefined = undefined;
+  hasOpaqueTypes = false;
+  /** What the function being read has called so far, or handed to an opaque instruction. */
+  callees: Func[] = [];
   /** An execution mode fixes how floats behave. */
   hasFloatControls = false;
   private readonly entities: (Type | Value | Func | string | undefined)[];
@@ -38,16 +41,16 @@ export class Source {
     if (bound > MAX_ID_BOUND) cursor.failAt(3, `the id bound ${bound} is past the limit of ${MAX_ID_BOUND}`);
     this.cursor = cursor;
     this.options = options;
-    this.annotations = new Annotations(cursor);
+    this.annotations = new Annotations(cursor, bound);
     this.entities = new Array(bound).fill(undefined);
     this.declaredTypes = new Array(bound).fill(undefined);
   }
 
   define(id: number, entity: Type | Value | Func | string): void {
-    if (id === 0 || id >= this.entities.length)
-      this.cursor.fail(`id ${id} is outside the bound of ${this.entities.length}`);
-    if (this.entities[id] !== undefined) this.cursor.fail(`id ${id} is defined twice`);
-    this.entities[id] = entity;
+    const { entities } = this;
+    if (id === 0 || id >= entities.length) this.cursor.fail(`id ${id} is outside the bound of ${entities.length}`);
+    if (entities[id] !== undefined) this.cursor.fail(`id ${id} is defined twice`);
+    entities[id] = entity;
   }
 
   defineValue(id: number, value: Value, declared: Type): void {
@@ -77,6 +80,12 @@ export class Source {
   func(id: number): Func {
     const entity = this.entities[id];
     return entity instanceof Func ? entity : this.mismatch(id, 'a function');
+  }
+
+  callee(id: number): Func {
+    const func = this.func(id);
+    this.callees.push(func);
+    return func;
   }
 
   string(id: number): string {

@@ -1,6 +1,6 @@
 import { constantIndex } from '../../../ir/constants.ts';
 import { decorationNumber } from '../../../ir/decorations.ts';
-import { excessOf } from '../../../ir/extent.ts';
+import { excessOf, scalarsOf } from '../../../ir/extent.ts';
 import { typesNamedBy } from '../../../ir/type-references.ts';
 import {
   arrayOf,
@@ -29,6 +29,8 @@ import { readOperands } from './opaque.ts';
 import type { Source } from './source.ts';
 
 export class TypeReader {
+  /** In any array or struct so far. */
+  mostScalars = 0;
   private readonly source: Source;
   /** Structs that a forward pointer needed before their own declaration. */
   private readonly earlyStructs = new Map<number, Type>();
@@ -195,6 +197,7 @@ export class TypeReader {
       id: (operand) => args.push(source.entity(operand) instanceof Type ? source.type(operand) : source.value(operand)),
     });
     cursor.expectEnd();
+    source.hasOpaqueTypes = true;
     return opaqueType({ name, args }, source.annotations.of(id).decorations);
   }
 
@@ -203,14 +206,19 @@ export class TypeReader {
     const { storageOnly, cursor } = this.source;
     const excess = excessOf(type);
     if (excess !== undefined) cursor.fail(excess);
-    if (storageOnly.size > 0 && type.isComposite && typesNamedBy(type).some((part) => storageOnly.has(part)))
-      storageOnly.add(type).add(type.signless);
+    if (storageOnly !== undefined && type.isComposite && typesNamedBy(type).some((part) => storageOnly.has(part)))
+      this.keepToStorage(type);
+    if (type.isAggregate) this.mostScalars = Math.max(this.mostScalars, scalarsOf(type));
   }
 
   private numeric(family: string, type: Type): Type {
-    const { module, storageOnly } = this.source;
-    if (type.width < 32 && !module.capabilities.has(family + type.width)) storageOnly.add(type).add(type.signless);
+    if (type.width < 32 && !this.source.module.capabilities.has(family + type.width)) this.keepToStorage(type);
     return type;
+  }
+
+  private keepToStorage(type: Type): void {
+    this.source.storageOnly ??= new Set();
+    this.source.storageOnly.add(type).add(type.signless);
   }
 
   private width(allowed: readonly number[]): number {

@@ -64,16 +64,23 @@ export class BlockWriter {
     if (this.arm !== undefined) {
       const { sites } = this.arm;
       this.start(this.output.newId(), false);
-      for (const site of sites) this.output.code.patch(site, this.label);
+      this.output.code.patchAll(sites, this.label);
     }
     return this.label;
   }
 
-  /** Starts an instruction in the open block. */
-  begin(opcode: number): Section {
-    this.current();
+  /** Where to write the next instruction of the open block, with the block started and the line stated. */
+  code(): Section {
+    if (this.arm !== undefined) this.current();
     if (this.location !== this.writtenLocation && this.output.keepsDebugInfo) this.writeLocation();
-    return this.output.code.begin(opcode);
+    return this.output.code;
+  }
+
+  /** Writes an instruction that no value of the IR stands for, and gives its id. */
+  helper(opcode: number, typeId: number, operands: readonly number[]): number {
+    const id = this.output.newId();
+    this.code().define(opcode, typeId, id, operands);
+    return id;
   }
 
   start(label: number, hasRole: boolean): void {
@@ -150,12 +157,12 @@ export class BlockWriter {
     const { code } = this.output;
     if (selectionMerge !== undefined) {
       this.leaveLoopHeader();
-      this.begin(Spv.OpSelectionMerge).all(selectionMerge).end();
+      this.code().add(Spv.OpSelectionMerge, selectionMerge);
     } else if (this.loopMerge !== undefined) {
-      this.loopMerge.at = this.begin(Spv.OpLoopMerge).length - 1;
-      code.all(this.loopMerge.words).end();
+      this.loopMerge.at = this.code().length;
+      code.add(Spv.OpLoopMerge, this.loopMerge.words);
       this.loopMerge = undefined;
-    } else return this.begin(opcode);
+    } else return this.code().begin(opcode);
     return code.begin(opcode);
   }
 
@@ -165,7 +172,7 @@ export class BlockWriter {
     if (fork.switchEnd !== undefined && fork.switchEnd !== destination) return false;
     destination.incoming.push({ from: fork.from, ids });
     fork.shortcut = destination;
-    for (const site of sites) this.output.code.patch(site, destination.label);
+    this.output.code.patchAll(sites, destination.label);
     this.arm = undefined;
     return true;
   }

@@ -3,15 +3,16 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Join } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { opFlags } from '../../../ir/ops/op.ts';
 import type { Region } from '../../../ir/region.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
-import { someInstruction } from '../../../ir/walk.ts';
 import { SelectionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { type Arm, Destination, type LoopMerge } from './blocks.ts';
 import type { InstructionWriter } from './instructions.ts';
 import { JoinWriter } from './joins.ts';
 import { enumerant } from './output.ts';
+import { NO_WORDS } from './section.ts';
 import { literalWords } from './spelling.ts';
 import { isWrittenAtUse, type ValueIds, type Writing } from './values.ts';
 
@@ -19,9 +20,19 @@ interface OpenLoop {
   readonly loop: Instruction;
   /** How many selections were open at its start. */
   readonly depth: number;
+  /** How many aggregates had been built by then. */
+  readonly aggregates: number;
   /** Set if a block of the body has become the continue target, so that control flows on into `continuing`. */
   continueTarget: number | undefined;
 }
+
+/** The ops that run one instruction if their operand holds. */
+const GUARDED = new Map([
+  [Op.DiscardIf, Spv.OpKill],
+  [Op.TerminateIf, Spv.OpTerminateInvocation],
+  [Op.DemoteIf, Spv.OpDemoteToHelperInvocation],
+]);
+const BRANCHING = opFlags([Op.If, Op.Loop, Op.Switch, ...GUARDED.keys()]);
 
 /** Turns a function's regions into basic blocks, with as few branches as SPIR-V's structure rules allow. */
 export class ControlFlowWriter {
@@ -32,6 +43,8 @@ export class ControlFlowWriter {
   private readonly func: Func;
   private innermost: OpenLoop | undefined = undefined;
   private depth = 0;
+  /** How many arrays and structs have been built so far. */
+  private aggregates = 0;
 
   constructor(writing: Writing, values: ValueIds, instructions: InstructionWriter, func: Func) {
     this.writing = writing;
@@ -47,19 +60,24 @@ export class ControlFlowWriter {
 
   /** False if control never gets to the terminator, and no block is left open. */
   private allButTerminator(region: Region): boolean {
+    const { blocks } = this.writing;
     for (let inst = region.first as Instruction; inst !== region.last; inst = inst.next as Instruction) {
       const { op } = inst;
-      this.writing.blocks.location = inst.location;
-      if (op === Op.If) {
-        if (!this.if(inst)) return false;
-      } else if (op === Op.Loop) this.loop(inst);
+      blocks.location = inst.location;
+      if (!BRANCHING[op.code]) this.straight(inst);
+      else if (op === Op.Loop) this.loop(inst);
       else if (op === Op.Switch) this.switch(inst);
-      else if (op === Op.DiscardIf) this.guarded(inst, Spv.OpKill);
-      else if (op === Op.TerminateIf) this.guarded(inst, Spv.OpTerminateInvocation);
-      else if (op === Op.DemoteIf) this.guarded(inst, Spv.OpDemoteToHelperInvocation);
-      else if (op !== Op.Variable && !isWrittenAtUse(inst) && !isOnlyBranchedOn(inst)) this.instructions.write(inst);
+      else if (op !== Op.If) this.guarded(inst, GUARDED.get(op) as number);
+      else if (!this.if(inst)) return false;
     }
     return true;
+  }
+
+  private straight(inst: Instruction): void {
+    const { op, type } = inst;
+    if (op === Op.Variable || (type.isHandle && isWrittenAtUse(inst)) || isOnlyBranchedOn(inst)) return;
+    if (type.isAggregate && op === Op.Construct) this.aggregates++;
+    this.instructions.write(inst);
   }
 
   private terminator(inst: Instruction): void {
@@ -77,10 +95,7 @@ export class ControlFlowWriter {
       if (inst.op !== Op.Return) this.instructions.write(inst);
       else {
         const ids = inst.operands.map((value) => this.instructions.operand(value, signs.ofResult(this.func)));
-        blocks
-          .begin(ids.length === 0 ? Spv.OpReturn : Spv.OpReturnValue)
-          .all(ids)
-          .end();
+        blocks.code().add(ids.length === 0 ? Spv.OpReturn : Spv.OpReturnValue, ids);
       }
     }
   }
@@ -135,7 +150,8 @@ export class ControlFlowWriter {
 
   private arms(construct: Instruction, arms: readonly Arm[]): void {
     this.depth++;
-    for (const [index, region] of construct.regions.entries()) {
+    for (let index = 0; index < arms.length; index++) {
+      const region = construct.regions[index];
       if (region.join === undefined) this.writing.blocks.startArm(arms[index]);
       else this.joins.land(region.join);
       this.region(region);
@@ -150,7 +166,7 @@ export class ControlFlowWriter {
     const end = blocks.labelOf(this.joins.destination(loop.target));
     const loopMerge: LoopMerge = { words: [end, 0, ...loopControl(loop)], at: 0 };
     const outer = this.innermost;
-    const open: OpenLoop = { loop, depth: this.depth, continueTarget: undefined };
+    const open: OpenLoop = { loop, depth: this.depth, aggregates: this.aggregates, continueTarget: undefined };
     this.innermost = open;
 
     this.joins.jump(loop.edges[0]);
@@ -175,18 +191,17 @@ export class ControlFlowWriter {
     const isOneBlockLoop = blocks.isInLoopHeader && !open.loop.regions[1].instructions().some(splitsBlock);
     if (blocks.hasRole && !isOneBlockLoop) return false;
     // SPIRV-Cross prints a continue block as assignments, and HLSL can build an aggregate only in a declaration.
-    if (someInstruction(open.loop.regions[0], buildsAggregate)) return false;
+    if (this.aggregates > open.aggregates) return false;
     open.continueTarget = blocks.current();
     return true;
   }
 
-  /** Runs one instruction if the operand holds. */
   private guarded(inst: Instruction, opcode: number): void {
     const { blocks } = this.writing;
     const end = new Destination();
     const [taken, skipped] = this.fork(inst.operands[0], [blocks.labelOf(end), 0]);
     blocks.startArm(taken);
-    blocks.begin(opcode).end();
+    blocks.code().add(opcode, NO_WORDS);
     if (inst.op === Op.DemoteIf) blocks.branch(end, []);
     blocks.startArm(skipped);
     blocks.branch(end, []);
@@ -213,15 +228,11 @@ function isInsideExitArm({ region }: Instruction): boolean {
   return op === Op.If && regions.find(isBareExit) === region;
 }
 
-function buildsAggregate({ op, type }: Instruction): boolean {
-  return op === Op.Construct && type.isAggregate;
-}
-
 function splitsBlock({ op }: Instruction): boolean {
   return op.isConstruct || op === Op.DemoteIf;
 }
 
-const BRANCHES = new Set([Op.If, Op.RepeatIf, Op.DiscardIf, Op.TerminateIf, Op.DemoteIf]);
+const BRANCHES = new Set([Op.If, Op.RepeatIf, ...GUARDED.keys()]);
 
 /** A negation that costs nothing, because its users can swap their targets instead. */
 function isOnlyBranchedOn(value: Value): boolean {

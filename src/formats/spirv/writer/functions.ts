@@ -10,7 +10,7 @@ import { walk } from '../../../ir/walk.ts';
 import { FunctionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { ControlFlowWriter } from './control-flow.ts';
-import { HiddenConstants } from './hidden-constants.ts';
+import { HiddenConstants, isChoosy } from './hidden-constants.ts';
 import { InstructionWriter } from './instructions.ts';
 import type { ValueIds, Writing } from './values.ts';
 
@@ -25,11 +25,12 @@ export function writeFunction(writing: Writing, values: ValueIds, func: Func): R
   // Specialization constants are cast here, since naga refuses constants that are derived from them.
   const inputs = new Set<Value>(func.params);
   walk(func.body, (inst) => {
-    addGlobalIntegers(inst, values, inputs);
-    hidden.declareFor(inst);
-    if (inst.op !== Op.Variable) return;
-    blocks.location = inst.location;
-    instructions.write(inst);
+    if (values.castsGlobals) addGlobalIntegers(inst, values, inputs);
+    if (isChoosy(inst.op)) hidden.declareFor(inst);
+    else if (inst.op === Op.Variable) {
+      blocks.location = inst.location;
+      instructions.write(inst);
+    }
   });
   for (const input of inputs) values.writeCast(input);
   new ControlFlowWriter(writing, values, instructions, func).region(func.body);

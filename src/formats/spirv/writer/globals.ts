@@ -1,6 +1,6 @@
 import { FREE, hasSign, SIGNED, type Sign, type Signs, signOfType, TIED, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
-import type { Decoration } from '../../../ir/decorations.ts';
+import type { Decoration, DecorationArgument } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -9,6 +9,7 @@ import { Flag, type Value } from '../../../ir/value.ts';
 import { storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { encodeArguments, enumerant, type Output } from './output.ts';
+import { NO_WORDS } from './section.ts';
 import { operandSign } from './sign-rules.ts';
 import { literalWords, type Spelling, spell, writtenType } from './spelling.ts';
 import { TypeWriter } from './types.ts';
@@ -37,7 +38,7 @@ export class GlobalWriter {
   };
 
   id(value: Value, demand: Sign | typeof FREE): number {
-    if (!isConstant(value) && !this.declared.has(value)) this.declareWithOperands(value as Instruction);
+    if (!value.op.isConstant && !this.declared.has(value)) this.declareWithOperands(value as Instruction);
     const sign = !hasSign(value) ? UNSIGNED : demand === FREE ? this.handySign(value) : demand;
     let id = this.ids[sign].get(value);
     if (id === undefined) {
@@ -56,8 +57,9 @@ export class GlobalWriter {
 
   /** A decoration that names a variable which has been removed goes with it. */
   decorate(id: number, decorations: readonly Decoration[]): void {
-    for (const decoration of decorations) {
-      if (decoration.args.some((arg) => typeof arg === 'object' && isInstruction(arg) && arg.isRemoved)) continue;
+    for (let i = 0; i < decorations.length; i++) {
+      const decoration = decorations[i];
+      if (decoration.args.some(isRemoved)) continue;
       this.output.decorate(id, decoration.kind, encodeArguments('Decoration', decoration, this.unsignedId));
     }
   }
@@ -65,7 +67,7 @@ export class GlobalWriter {
   private declareConstant(constant: Constant, sign: Sign): number {
     const { op, type, bits, parts } = constant;
     let opcode = op === Op.Undef ? Spv.OpUndef : Spv.OpConstantNull;
-    let words: number[] = [];
+    let words = NO_WORDS;
     if (op === Op.Constant && type.kind === 'bool') opcode = bits ? Spv.OpConstantTrue : Spv.OpConstantFalse;
     else if (op === Op.Constant && type.isScalar) {
       opcode = Spv.OpConstant;
@@ -84,6 +86,10 @@ export class GlobalWriter {
   }
 
   private declareWithOperands(global: Instruction): void {
+    if (global.operands.length === 0) {
+      this.declareGlobal(global);
+      return;
+    }
     const stack = [global];
     while (stack.length > 0) {
       const inst = stack[stack.length - 1];
@@ -140,7 +146,11 @@ export class GlobalWriter {
 
   private declare(typeId: number, { opcode, words }: Spelling): number {
     const id = this.output.newId();
-    this.output.declarations.begin(opcode).word(typeId).word(id).all(words).end();
+    this.output.declarations.define(opcode, typeId, id, words);
     return id;
   }
+}
+
+function isRemoved(arg: DecorationArgument): boolean {
+  return typeof arg === 'object' && isInstruction(arg) && arg.isRemoved;
 }

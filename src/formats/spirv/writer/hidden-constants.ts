@@ -9,7 +9,8 @@ import { type Constant, constantIndex } from '../../../ir/constants.ts';
 import { NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { intType, pointerTo, type Type, withScalar } from '../../../ir/types.ts';
+import { type OpInfo, opFlags } from '../../../ir/ops/op.ts';
+import { intType, pointerTo, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { enumerant } from './output.ts';
@@ -30,22 +31,22 @@ export class HiddenConstants {
     this.writing = writing;
   }
 
-  /** Declares the variables that an instruction needs, among those at the start of the function. */
+  /** Declares the variables that a choosy instruction needs, among those at the start of the function. */
   declareFor(inst: Instruction): void {
     const operands = refusedOperands(inst);
-    if (operands.length > 0)
-      this.hidden.set(
-        inst,
-        operands.map((operand) => this.declare(inst, operand)),
-      );
+    if (operands.length > 0) this.hidden.set(inst, this.declareAll(inst, operands));
   }
 
   /** Loads them, and puts the results among the ids of the instruction's operands. */
   substitute(inst: Instruction, ids: number[]): void {
-    for (const { operand, typeId, variable } of this.hidden.get(inst) ?? NONE) {
-      ids[operand] = this.writing.output.newId();
-      this.writing.blocks.begin(Spv.OpLoad).word(typeId).word(ids[operand]).word(variable).end();
-    }
+    const hidden = this.hidden.get(inst);
+    if (hidden === undefined) return;
+    for (const { operand, typeId, variable } of hidden)
+      ids[operand] = this.writing.blocks.helper(Spv.OpLoad, typeId, [variable]);
+  }
+
+  private declareAll(inst: Instruction, operands: readonly number[]): Hidden[] {
+    return operands.map((operand) => this.declare(inst, operand));
   }
 
   private declare(inst: Instruction, operand: number): Hidden {
@@ -55,26 +56,26 @@ export class HiddenConstants {
     const type = withScalar(constant.type, intType(constant.type.width, sign === SIGNED));
     const variable = output.newId();
     const words = [enumerant('StorageClass', 'Function').value, globals.id(constant, sign)];
-    blocks
-      .begin(Spv.OpVariable)
-      .word(globals.types.id(pointerTo('function', type)))
-      .word(variable)
-      .all(words)
-      .end();
+    blocks.code().define(Spv.OpVariable, globals.types.id(pointerTo('function', type)), variable, words);
     return { operand, typeId: globals.types.id(type), variable };
   }
 }
 
 const DIVISIONS = new Set([Op.UDiv, Op.UMod, Op.SDiv, Op.SRem, Op.SMod]);
+const SHIFTS = new Set([Op.IShl, Op.UShr, Op.SShr]);
+const CHOOSY = opFlags([Op.Access, Op.PtrAccess, Op.ExtractDynamic, Op.InsertDynamic, ...SHIFTS, ...DIVISIONS]);
+
+/** Whether there are constants that some compiler refuses as its operands. */
+export function isChoosy({ code }: OpInfo): boolean {
+  return CHOOSY[code];
+}
 
 function refusedOperands({ op, type, operands }: Instruction): readonly number[] {
   if (op === Op.Access || op === Op.PtrAccess) return stepsOutOfRange(operands, op === Op.Access ? 1 : 2);
   const last = operands.length - 1;
-  let isRefused = false;
-  if (op === Op.ExtractDynamic || op === Op.InsertDynamic) isRefused = isOutOfRange(operands[last], operands[0].type);
-  else if (op === Op.IShl || op === Op.UShr || op === Op.SShr)
-    isRefused = someLane(operands[last], (count) => count < 0 || count >= type.width);
-  else if (DIVISIONS.has(op)) isRefused = someLane(operands[last], (divisor) => divisor === 0);
+  const isRefused = DIVISIONS.has(op)
+    ? hasZeroLane(operands[last])
+    : hasLaneOutside(operands[last], SHIFTS.has(op) ? type.width : operands[0].type.count);
   return isRefused ? [last] : NONE;
 }
 
@@ -82,19 +83,22 @@ function stepsOutOfRange(operands: readonly Value[], firstStep: number): readonl
   let found: readonly number[] = NONE;
   let type = operands[0].type.element;
   for (let i = firstStep; i < operands.length; i++) {
-    if (isOutOfRange(operands[i], type)) found = [...found, i];
+    if (hasLaneOutside(operands[i], type.count || Infinity)) found = [...found, i];
     type = type.part(constantIndex(operands[i]) ?? 0);
   }
   return found;
 }
 
-function isOutOfRange(index: Value, { count }: Type): boolean {
-  return someLane(index, (number) => number < 0 || (count > 0 && number >= count));
-}
-
-/** Whether it is a constant with a lane that passes the test, read as signed. */
-function someLane(value: Value, test: (number: number) => boolean): boolean {
+/** Whether it is a constant with a lane that, read as signed, is not from zero to below `limit`. */
+function hasLaneOutside(value: Value, limit: number): boolean {
   if (value.op !== Op.Constant) return false;
   const { type, bits, parts } = value as Constant;
-  return type.isScalar ? test(Number(signedValue(bits, type.width))) : parts.some((lane) => someLane(lane, test));
+  for (let lane = 0; lane < parts.length; lane++) if (hasLaneOutside(parts[lane], limit)) return true;
+  const number = signedValue(bits, type.width);
+  return type.isScalar && (number < 0 || number >= limit);
+}
+
+function hasZeroLane(value: Value): boolean {
+  if (value.op !== Op.Constant) return false;
+  return value.type.isScalar ? constantIndex(value) === 0 : (value as Constant).parts.some(hasZeroLane);
 }

@@ -1,19 +1,32 @@
 import { FREE, hasSign, type Sign, TIED, UNSIGNED } from '../../../analysis/signs.ts';
-import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
+import { type Decoration, decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import { SPIRV_1_4 } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { allOps } from '../../../ir/ops/op.ts';
 import { BOOL, intType, member, pointerTo, structOf, VOID, withScalar } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
+import { encodingOf } from '../encodings.ts';
 import { enumerants } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
-import type { HiddenConstants } from './hidden-constants.ts';
+import { type HiddenConstants, isChoosy } from './hidden-constants.ts';
 import { spellMachineOp } from './machine-ops.ts';
 import { encodeArguments, enumerant } from './output.ts';
+import { NO_WORDS } from './section.ts';
 import { operandSign, takesConstant } from './sign-rules.ts';
 import { spell, writtenType } from './spelling.ts';
 import { isWrittenAtUse, type ValueIds, type Writing } from './values.ts';
+
+/** Those whose row among the encodings does not say all. */
+const SPECIAL = new Set([Op.INeg, Op.CopyLogical, Op.Select, Op.EmitVertex, Op.EndPrimitive]);
+
+/** By op code, for the ops that are written as they stand: a result, the operands, then any literals. */
+const DIRECT_OPCODES = allOps().map((op) => {
+  const encoding = encodingOf(op);
+  if (encoding === undefined || SPECIAL.has(op)) return undefined;
+  return encoding.isExtended || encoding.swapped || encoding.hasOneLiteral ? undefined : encoding.opcode;
+});
 
 /** Writes the instructions that are not control flow. */
 export class InstructionWriter {
@@ -31,7 +44,7 @@ export class InstructionWriter {
 
   /** The id of an operand in the open block. */
   operand(value: Value, demand: Sign | typeof FREE): number {
-    if (isWrittenAtUse(value) && !this.values.isGlobal(value)) {
+    if (value.type.isHandle && isWrittenAtUse(value) && !this.values.isGlobal(value)) {
       const { blocks } = this.writing;
       blocks.current();
       if (this.handleBlocks.get(value) !== blocks.serial) this.write(value);
@@ -41,9 +54,15 @@ export class InstructionWriter {
   }
 
   write(inst: Instruction): void {
+    const ids = this.operandIds(inst);
+    const opcode = DIRECT_OPCODES[inst.op.code];
+    if (opcode === undefined) this.writeSpecially(inst, ids);
+    else this.emit(inst, opcode, ids, inst.literals);
+  }
+
+  private writeSpecially(inst: Instruction, ids: number[]): void {
     const { output, globals, module } = this.writing;
     const { op } = inst;
-    const ids = this.operandIds(inst);
     if (op === Op.Load) this.emit(inst, Spv.OpLoad, this.withMemoryOperands(inst, ids));
     else if (op === Op.Store && inst.literals.length > 0) this.maskedStore(inst, ids);
     else if (op === Op.Store) this.emit(inst, Spv.OpStore, this.withMemoryOperands(inst, ids));
@@ -60,57 +79,52 @@ export class InstructionWriter {
     else {
       if (op === Op.Select && module.version < SPIRV_1_4) ids[0] = this.conditionPerLane(inst, ids[0]);
       if (op === Op.Insert && mayBeKeptTransposed(inst.operands[0]))
-        ids[0] = this.helper(this.values.typeId(inst), Spv.OpCopyObject, [ids[0]]);
+        ids[0] = this.writing.blocks.helper(Spv.OpCopyObject, this.values.typeId(inst), [ids[0]]);
       const { opcode, words } = spellMachineOp(inst, ids, this.writing) ?? spell(inst, ids, output, globals.types);
       this.emit(inst, opcode, words);
     }
   }
 
   private operandIds(inst: Instruction): number[] {
-    const { signs, globals } = this.writing;
     const { operands } = inst;
     const ids = new Array<number>(operands.length);
-    for (let i = 0; i < operands.length; i++) {
-      const demand = !hasSign(operands[i])
-        ? FREE
-        : inst.op === Op.Call
-          ? signs.of(inst.callee.params[i])
-          : operandSign(inst, i);
-      const sign = demand === TIED ? signs.tiedTo(inst) : demand;
-      const staysConstant = sign !== FREE && this.values.isGlobal(operands[i]) && takesConstant(inst, i);
-      ids[i] = staysConstant ? globals.id(operands[i], sign) : this.operand(operands[i], sign);
-    }
-    this.hidden.substitute(inst, ids);
+    for (let i = 0; i < operands.length; i++)
+      ids[i] = hasSign(operands[i]) ? this.integerOperand(inst, i) : this.operand(operands[i], FREE);
+    if (isChoosy(inst.op)) this.hidden.substitute(inst, ids);
     return ids;
   }
 
-  private emit(inst: Instruction, opcode: number, words: readonly number[]): void {
-    const { blocks, globals } = this.writing;
-    const hasResult = inst.op.isOpaque ? inst.opaque.type !== undefined : inst.type !== VOID || inst.op === Op.Call;
-    if (!hasResult) {
-      blocks.begin(opcode).all(words).end();
-      return;
-    }
-    const typeId = this.values.typeId(inst);
-    const id = this.values.newId(inst);
-    blocks.begin(opcode).word(typeId).word(id).all(words).end();
-    if (inst.decorations.length > 0)
-      globals.decorate(
-        id,
-        inst.decorations.filter((entry) => inst.op !== Op.Load || !isMemoryOperand(entry)),
-      );
-    this.values.writeCast(inst);
+  private integerOperand(inst: Instruction, index: number): number {
+    const { signs, globals } = this.writing;
+    const value = inst.operands[index];
+    const demand = inst.op === Op.Call ? signs.of(inst.callee.params[index]) : operandSign(inst, index);
+    const sign = demand === TIED ? signs.tiedTo(inst) : demand;
+    const staysConstant =
+      value.op.isConstant || (sign !== FREE && this.values.isGlobal(value) && takesConstant(inst, index));
+    return staysConstant ? globals.id(value, sign) : this.values.id(value, sign);
   }
 
-  /** An instruction that the IR does not have. */
-  private helper(typeId: number, opcode: number, words: readonly number[]): number {
-    const id = this.writing.output.newId();
-    this.writing.blocks.begin(opcode).word(typeId).word(id).all(words).end();
-    return id;
+  private emit(inst: Instruction, opcode: number, words: readonly number[], literals = NO_WORDS): void {
+    const { values, writing } = this;
+    const { op } = inst;
+    const hasResult = op.isOpaque ? inst.opaque.type !== undefined : inst.type !== VOID || op === Op.Call;
+    if (!hasResult) {
+      writing.blocks.code().add(opcode, words);
+      return;
+    }
+    const typeId = values.typeId(inst);
+    const id = values.newId(inst);
+    writing.blocks.code().define(opcode, typeId, id, words, literals);
+    if (inst.decorations.length > 0) writing.globals.decorate(id, resultDecorations(inst));
+    values.writeCast(inst);
   }
 
   private withMemoryOperands(access: Instruction, ids: number[], largestAlignment = Infinity): number[] {
-    if (access.decorations === NONE && !access.has(Flag.Volatile)) return ids;
+    const isPlain = access.decorations.length === 0 && !access.has(Flag.Volatile);
+    return isPlain ? ids : [...ids, ...this.memoryOperands(access, largestAlignment)];
+  }
+
+  private memoryOperands(access: Instruction, largestAlignment: number): number[] {
     const bitOf = ({ kind }: Decoration): number => enumerant('MemoryAccess', kind).value;
     const operands = access.decorations
       .filter(isMemoryOperand)
@@ -119,10 +133,9 @@ export class InstructionWriter {
       )
       .concat(access.has(Flag.Volatile) ? decoration('Volatile') : [])
       .sort((a, b) => bitOf(a) - bitOf(b));
-    if (operands.length === 0) return ids;
+    if (operands.length === 0) return [];
     const mask = operands.reduce((bits, entry) => bits | bitOf(entry), 0);
     return [
-      ...ids,
       mask,
       ...operands.flatMap((entry) => encodeArguments('MemoryAccess', entry, this.writing.globals.unsignedId)),
     ];
@@ -135,21 +148,25 @@ export class InstructionWriter {
     for (let lane = 0; lane < vector.lanes; lane++) {
       if ((store.literals[0] >>> lane) % 2 === 0) continue;
       const index = globals.id(module.constants.i32(lane), FREE);
-      const address = this.helper(globals.types.id(pointerTo(mode, vector.element)), Spv.OpAccessChain, [
+      const address = blocks.helper(Spv.OpAccessChain, globals.types.id(pointerTo(mode, vector.element)), [
         pointerId,
         index,
       ]);
       this.values.inheritNonUniform(address, store.operands[0]);
-      const part = this.helper(globals.types.id(vector.element), Spv.OpCompositeExtract, [valueId, lane]);
+      const part = blocks.helper(Spv.OpCompositeExtract, globals.types.id(vector.element), [valueId, lane]);
       const words = this.withMemoryOperands(store, [address, part], vector.width / 8);
-      blocks.begin(Spv.OpStore).all(words).end();
+      blocks.code().add(Spv.OpStore, words);
     }
   }
 
   private highProduct(inst: Instruction, ids: readonly number[]): void {
     const half = member(withScalar(inst.type, intType(inst.type.width, inst.op === Op.SMulHigh)));
     const halves = this.writing.globals.types.id(structOf([half, half]));
-    const product = this.helper(halves, inst.op === Op.UMulHigh ? Spv.OpUMulExtended : Spv.OpSMulExtended, ids);
+    const product = this.writing.blocks.helper(
+      inst.op === Op.UMulHigh ? Spv.OpUMulExtended : Spv.OpSMulExtended,
+      halves,
+      ids,
+    );
     this.emit(inst, Spv.OpCompositeExtract, [product, 1]);
   }
 
@@ -170,13 +187,17 @@ export class InstructionWriter {
     if (type.kind !== 'vector') throw new BurnishError(`a select of a ${type.kind} needs SPIR-V 1.4`);
     const typeId = this.writing.globals.types.id(withScalar(type, BOOL));
     const lanes = new Array<number>(type.lanes).fill(condition);
-    return this.helper(typeId, Spv.OpCompositeConstruct, lanes);
+    return this.writing.blocks.helper(Spv.OpCompositeConstruct, typeId, lanes);
   }
 }
 
 /** SPIRV-Cross puts off transposing a matrix, a row-major one too, and loses track of that in an insert but not in a copy. */
 function mayBeKeptTransposed({ op, type }: Value): boolean {
   return type.kind === 'matrix' && (op === Op.Transpose || op === Op.Load || op === Op.Extract);
+}
+
+function resultDecorations({ op, decorations }: Instruction): readonly Decoration[] {
+  return op === Op.Load ? decorations.filter((entry) => !isMemoryOperand(entry)) : decorations;
 }
 
 function isMemoryOperand({ kind }: Decoration): boolean {

@@ -1,9 +1,10 @@
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Join } from '../../../ir/join.ts';
+import type { Join, Param } from '../../../ir/join.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { type Arm, Destination } from './blocks.ts';
 import type { InstructionWriter } from './instructions.ts';
+import { NO_WORDS } from './section.ts';
 import type { ValueIds, Writing } from './values.ts';
 
 /** Writes jumps as branches, and joins as blocks that start with phis. */
@@ -20,8 +21,12 @@ export class JoinWriter {
   }
 
   destination(join: Join): Destination {
-    if (!this.destinations.has(join)) this.destinations.set(join, new Destination());
-    return this.destinations.get(join) as Destination;
+    let destination = this.destinations.get(join);
+    if (destination === undefined) {
+      destination = new Destination();
+      this.destinations.set(join, destination);
+    }
+    return destination;
   }
 
   jump(jump: Instruction): void {
@@ -45,25 +50,28 @@ export class JoinWriter {
 
   /** Starts the join's block, once every jump to it is written, and gives its label. */
   land(join: Join): number {
-    const { blocks, globals, module, signs, output } = this.writing;
+    const { blocks } = this.writing;
     const destination = this.destination(join);
-    const { incoming } = destination;
     blocks.start(blocks.labelOf(destination), true);
-    for (const param of join.params) {
-      const first = incoming[0]?.ids[param.index] ?? globals.id(module.constants.undef(param.type), signs.of(param));
-      // An id that every predecessor has dominates the join. But SPIRV-Cross would declare it early and assign it
-      // later, and HLSL can build a struct or an array only where it is declared.
-      const needsPhi = incoming.some(({ ids }) => param.type.isAggregate || ids[param.index] !== first);
-      if (!needsPhi) this.values.alias(param, first);
-      else {
-        const typeId = this.values.typeId(param);
-        output.code.begin(Spv.OpPhi).word(typeId).word(this.values.newId(param));
-        for (const { from, ids } of incoming) output.code.word(ids[param.index]).word(from);
-        output.code.end();
-      }
-    }
+    for (let i = 0; i < join.params.length; i++) this.merge(join.params[i], destination);
     this.writeCasts(join);
     return destination.label;
+  }
+
+  private merge(param: Param, { incoming }: Destination): void {
+    const { globals, module, signs, output } = this.writing;
+    const { index, type } = param;
+    const first = incoming[0]?.ids[index] ?? globals.id(module.constants.undef(type), signs.of(param));
+    // An id that every predecessor has dominates the join. But SPIRV-Cross would declare it early and assign it
+    // later, and HLSL can build a struct or an array only where it is declared.
+    if (!incoming.some(({ ids }) => type.isAggregate || ids[index] !== first)) {
+      this.values.alias(param, first);
+      return;
+    }
+    const typeId = this.values.typeId(param);
+    const code = output.code.begin(Spv.OpPhi).word(typeId).word(this.values.newId(param));
+    for (let i = 0; i < incoming.length; i++) code.word(incoming[i].ids[index]).word(incoming[i].from);
+    code.end();
   }
 
   /** Starts a loop's header after its entry. Gives the function that fills in the back edge's part of each phi. */
@@ -92,13 +100,14 @@ export class JoinWriter {
     };
   }
 
-  private idsOf({ operands, target }: Instruction): number[] {
+  private idsOf({ operands, target }: Instruction): readonly number[] {
+    if (operands.length === 0) return NO_WORDS;
     return operands.map((operand, index) =>
       this.instructions.operand(operand, this.writing.signs.of(target.params[index])),
     );
   }
 
-  private writeCasts(join: Join): void {
-    for (const param of join.params) this.values.writeCast(param);
+  private writeCasts({ params }: Join): void {
+    for (let i = 0; i < params.length; i++) this.values.writeCast(params[i]);
   }
 }

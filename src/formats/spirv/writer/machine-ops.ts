@@ -23,12 +23,9 @@ class Steps {
   }
 
   step(type: Type, op: OpInfo, ...operands: number[]): number {
-    const { output, globals, blocks } = this.writing;
+    const { globals, blocks } = this.writing;
     const { opcode, words } = this.last(op, ...operands);
-    const typeId = globals.types.id(type);
-    const id = output.newId();
-    blocks.begin(opcode).word(typeId).word(id).all(words).end();
-    return id;
+    return blocks.helper(opcode, globals.types.id(type), words);
   }
 
   last(op: OpInfo, ...operands: number[]): Spelling {

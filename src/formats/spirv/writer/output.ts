@@ -1,8 +1,8 @@
-import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
+import type { Decoration, DecorationArgument, DecorationKind } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import type { Func } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/value.ts';
-import { bareKind, enumerants, type GrammarRow } from '../grammar.ts';
+import { enumerants, type GrammarRow, kindAt } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { Section, stringWords } from './section.ts';
 
@@ -84,11 +84,15 @@ export function enumerant(kind: string, name: string): GrammarRow {
 }
 
 /** The parameters of a decoration, an execution mode, a memory operand or a loop control, as words. */
-export function encodeArguments(table: string, { kind, args }: Decoration, idOf: (value: Value) => number): number[] {
-  const { operands } = enumerant(table, kind);
-  if (args.length !== operands.length && !operands.at(-1)?.endsWith('*')) {
-    throw new BurnishError(`${kind} takes ${operands.length} arguments, not ${args.length}`);
-  }
+export function encodeArguments(
+  table: string,
+  { kind, args }: Decoration,
+  idOf: (value: Value) => number,
+): readonly number[] {
+  const row = enumerant(table, kind);
+  if (args.length !== row.kinds.length && !row.isVariadic)
+    throw new BurnishError(`${kind} takes ${row.kinds.length} arguments, not ${args.length}`);
+  if (args.every(isNumber)) return args;
   const words: number[] = [];
   for (let index = 0; index < args.length; index++) {
     const arg = args[index];
@@ -96,10 +100,14 @@ export function encodeArguments(table: string, { kind, args }: Decoration, idOf:
       words.push(typeof arg === 'number' ? arg : idOf(arg));
       continue;
     }
-    const operand = bareKind(operands[Math.min(index, operands.length - 1)]);
+    const operand = kindAt(row, index);
     if (operand === 'id' || operand === 'word') throw new BurnishError(`${kind} does not take the text "${arg}"`);
     if (operand === 'string') for (const word of stringWords(arg)) words.push(word);
     else words.push(enumerant(operand, arg).value);
   }
   return words;
+}
+
+function isNumber(arg: DecorationArgument): arg is number {
+  return typeof arg === 'number';
 }

@@ -3,6 +3,8 @@ import { MAX_INSTRUCTION_WORDS } from '../../../ir/limits.ts';
 
 const utf8 = new TextEncoder();
 
+export const NO_WORDS: readonly number[] = [];
+
 /** A growing run of instructions. */
 export class Section {
   /** Not a typed array: those take longer to allocate than a small shader takes to write. */
@@ -18,10 +20,29 @@ export class Section {
     return this.words;
   }
 
+  /** Writes a whole instruction. */
+  add(opcode: number, operands: readonly number[]): void {
+    this.words.push(head(opcode, 1 + operands.length));
+    this.all(operands);
+  }
+
+  /** Writes a whole instruction that has a result. */
+  define(
+    opcode: number,
+    typeId: number,
+    id: number,
+    operands: readonly number[],
+    literals: readonly number[] = NO_WORDS,
+  ): void {
+    this.words.push(head(opcode, 3 + operands.length + literals.length), typeId, id);
+    this.all(operands);
+    if (literals.length > 0) this.all(literals);
+  }
+
   /** Starts an instruction, which `end` completes. */
   begin(opcode: number): this {
-    this.start = this.words.length;
-    return this.word(opcode);
+    this.start = this.words.push(opcode) - 1;
+    return this;
   }
 
   word(word: number): this {
@@ -29,36 +50,54 @@ export class Section {
     return this;
   }
 
-  all(words: readonly number[]): this {
-    for (let i = 0; i < words.length; i++) this.words.push(words[i] | 0);
+  all(added: readonly number[]): this {
+    const { words } = this;
+    for (let i = 0; i < added.length; i++) words.push(added[i] | 0);
     return this;
   }
 
   end(): void {
-    const size = this.words.length - this.start;
-    if (size > MAX_INSTRUCTION_WORDS)
-      throw new BurnishError(`an instruction needs ${size} words, past SPIR-V's limit of ${MAX_INSTRUCTION_WORDS}`);
-    this.words[this.start] |= size << 16;
-  }
-
-  add(opcode: number, operands: readonly number[]): void {
-    this.begin(opcode).all(operands).end();
+    const { words, start } = this;
+    words[start] = head(words[start], words.length - start);
   }
 
   /** Fills in an operand that was not known when its instruction was written. */
   patch(position: number, word: number): void {
     this.words[position] = word;
   }
+
+  patchAll(positions: readonly number[], word: number): void {
+    for (let i = 0; i < positions.length; i++) this.words[positions[i]] = word;
+  }
 }
 
-export function stringWords(text: string | Uint8Array): number[] {
-  const words = new Array<number>((text.length >>> 2) + 1).fill(0);
+/** The first word of an instruction. */
+function head(opcode: number, size: number): number {
+  if (size > MAX_INSTRUCTION_WORDS)
+    throw new BurnishError(`an instruction needs ${size} words, past SPIR-V's limit of ${MAX_INSTRUCTION_WORDS}`);
+  return (size << 16) | opcode;
+}
+
+export function stringWords(text: string): number[] {
+  const words = new Array<number>((text.length >>> 2) + 1);
+  let word = 0;
   for (let i = 0; i < text.length; i++) {
-    const unit = typeof text === 'string' ? text.charCodeAt(i) : text[i];
+    const unit = text.charCodeAt(i);
     // The encoder takes longer to call than an ASCII name takes to convert.
-    if (unit >= 0x80 && typeof text === 'string') return stringWords(utf8.encode(text));
-    words[i >>> 2] |= unit << (8 * (i & 3));
+    if (unit >= 0x80) return textWords(utf8.encode(text));
+    word |= unit << (8 * (i & 3));
+    if ((i & 3) < 3) continue;
+    words[i >>> 2] = word;
+    word = 0;
   }
+  words[words.length - 1] = word;
+  return words;
+}
+
+/** With the zero byte that ends a text. */
+export function textWords(bytes: Uint8Array): number[] {
+  const words = new Array<number>((bytes.length >>> 2) + 1).fill(0);
+  for (let i = 0; i < bytes.length; i++) words[i >>> 2] |= bytes[i] << (8 * (i & 3));
   return words;
 }
 

@@ -20,17 +20,17 @@ import {
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import { Effect, type OpInfo } from '../../../ir/ops/op.ts';
+import { Effect, type OpInfo, opCount } from '../../../ir/ops/op.ts';
 import { partAt, type Type } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 
-/** For the result, then each operand, the last repeating. */
-const RULES = new Map<OpInfo, readonly Demand[]>();
+/** By op code: for the result, then each operand, the last repeating. */
+const RULES = new Array<readonly Demand[] | undefined>(opCount()).fill(undefined);
 const DEMANDS: Readonly<Record<string, Demand>> = { u: UNSIGNED, s: SIGNED, '=': TIED, '*': FREE };
 
 function rule(pattern: string, ...ops: OpInfo[]): void {
   const demands = [...pattern].map((letter) => DEMANDS[letter]);
-  for (const op of ops) RULES.set(op, demands);
+  for (const op of ops) RULES[op.code] = demands;
 }
 
 rule('uu', Op.UDiv, Op.UMod, Op.UMulHigh, Op.UMin, Op.UMax, Op.UClamp, Op.ULt, Op.ULe, Op.UFindMsb);
@@ -85,17 +85,18 @@ function resultSign(inst: Instruction): Sign | typeof FREE {
   if (op === Op.SpecConstant) return inst.literals.length > 0 ? SIGNED : UNSIGNED;
   if (op === Op.Extract && operands[0].type.isAggregate)
     return signOfType(partAt(operands[0].type, inst.literals) as Type);
-  if (Op.fixedImageOperands(op) !== undefined) return texelSign(inst);
   if (op === Op.S2S && isStorageOnly(inst, inst)) return FREE;
   if (op === Op.Bitcast) return bitcastSign(inst);
-  const demand = RULES.get(op)?.[0];
+  const demand = RULES[op.code]?.[0];
   if (demand !== undefined) return demand === TIED ? FREE : demand;
+  if (Op.fixedImageOperands(op) !== undefined) return texelSign(inst);
   return accessesMemory(inst) ? signOfType(operands[0].type.element) : FREE;
 }
 
 /** For an integer operand of anything but a jump, a call or a return. */
 export function operandSign(inst: Instruction, index: number): Demand {
   const { op, type, operands } = inst;
+  if (op === Op.Access) return FREE;
   if (op.isOpaque) return opaqueOperandSign(inst, index);
   if (type.isAggregate)
     return signOfType(
@@ -104,7 +105,7 @@ export function operandSign(inst: Instruction, index: number): Demand {
   if (op === Op.Variable) return signOfType(type.element);
   if ((op === Op.U2U || op === Op.S2S) && isStorageOnly(operands[index], inst)) return FREE;
   if (op === Op.Bitcast) return bitcastSign(inst);
-  const demands = RULES.get(op);
+  const demands = RULES[op.code];
   if (demands !== undefined) return demands[Math.min(index + 1, demands.length - 1)];
   const fixedOperands = Op.fixedImageOperands(op);
   if (fixedOperands !== undefined) {

@@ -2,11 +2,17 @@ import { SIGNED, type Sign } from '../../../analysis/signs.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
 import { type Decoration, type DecorationKind, hasDecoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
-import { type ImageShape, intType, type OpaqueShape, Type, withScalar } from '../../../ir/types.ts';
+import { type ImageShape, intType, type Member, type OpaqueShape, Type, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { instructions, storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { encodeArguments, enumerant, type Output } from './output.ts';
+
+/** What is written about a type or a member, apart from its declaration. */
+interface Annotation {
+  readonly name: string | undefined;
+  readonly decorations: readonly { readonly kind: DecorationKind; readonly words: readonly number[] }[];
+}
 
 /** Declares each type when it is first needed. Types that would be written alike, names included, share an id. */
 export class TypeWriter {
@@ -143,20 +149,14 @@ export class TypeWriter {
   }
 
   private struct(type: Type): number {
-    const { output } = this;
     this.openStructs.add(type);
     const memberIds = type.members.map((field) => this.id(field.type));
     this.openStructs.delete(type);
-    const holders = [type, ...type.members].map(({ name, decorations }) => ({
-      name: output.keepsDebugInfo ? name : undefined,
-      decorations: this.encoded(decorations),
-    }));
-    return this.unique(Spv.OpTypeStruct, memberIds, JSON.stringify(holders), (id) => {
-      for (const [index, { name, decorations }] of holders.entries()) {
-        const member = index === 0 ? undefined : index - 1;
-        output.name(id, name, member);
-        for (const [kind, args] of decorations) output.decorate(id, kind, args, member);
-      }
+    const own = this.annotationOf(type);
+    const members = type.members.map(this.annotationOf, this);
+    return this.unique(Spv.OpTypeStruct, memberIds, JSON.stringify([own, members]), (id) => {
+      this.annotate(id, own);
+      for (let member = 0; member < members.length; member++) this.annotate(id, members[member], member);
     });
   }
 
@@ -165,17 +165,22 @@ export class TypeWriter {
     const operands = args.map((arg) =>
       typeof arg === 'number' ? arg : arg instanceof Type ? this.id(arg) : this.idOfGlobal(arg),
     );
-    const decorations = this.encoded(type.decorations);
-    return this.unique(opcodeNamed(name), operands, JSON.stringify(decorations), (id) => {
-      for (const [kind, words] of decorations) this.output.decorate(id, kind, words);
-    });
+    const annotation = this.annotationOf(type);
+    return this.unique(opcodeNamed(name), operands, JSON.stringify(annotation), (id) => this.annotate(id, annotation));
   }
 
-  private encoded(decorations: readonly Decoration[]): [kind: DecorationKind, args: number[]][] {
-    return decorations.map((decoration) => [
-      decoration.kind,
-      encodeArguments('Decoration', decoration, this.idOfGlobal),
-    ]);
+  private annotationOf({ name, decorations }: Type | Member): Annotation {
+    return { name: this.output.keepsDebugInfo ? name : undefined, decorations: decorations.map(this.encoded, this) };
+  }
+
+  private encoded(decoration: Decoration): Annotation['decorations'][number] {
+    return { kind: decoration.kind, words: encodeArguments('Decoration', decoration, this.idOfGlobal) };
+  }
+
+  private annotate(id: number, { name, decorations }: Annotation, member?: number): void {
+    this.output.name(id, name, member);
+    for (let i = 0; i < decorations.length; i++)
+      this.output.decorate(id, decorations[i].kind, decorations[i].words, member);
   }
 
   private unique(

@@ -8,6 +8,7 @@ import * as Spv from '../opcodes.generated.ts';
 import type { BlockWriter } from './blocks.ts';
 import type { GlobalWriter } from './globals.ts';
 import type { Output } from './output.ts';
+import { NO_WORDS } from './section.ts';
 import { writtenType } from './spelling.ts';
 
 /** Everything that writing a function needs. */
@@ -23,15 +24,20 @@ export interface Writing {
 export class ValueIds {
   /** The globals that the current function has used. */
   usedGlobals = new Set<Instruction>();
+  /** Whether any function needs a global with the other sign. */
+  readonly castsGlobals: boolean;
   private readonly writing: Writing;
+  private readonly signs: Signs;
+  /** By slot. 0 for a global. */
   private readonly ids: Uint32Array;
-  private readonly castIds: Uint32Array;
+  private readonly castIds = new Map<Value, number>();
   private readonly nonUniformIds = new Set<number>();
 
   constructor(writing: Writing) {
     this.writing = writing;
-    this.ids = new Uint32Array(writing.signs.slotCount);
-    this.castIds = new Uint32Array(writing.signs.slotCount);
+    this.signs = writing.signs;
+    this.ids = new Uint32Array(this.signs.slotCount);
+    this.castsGlobals = writing.module.globals.instructions().some((global) => this.signs.needsCast(global));
   }
 
   isGlobal(value: Value): boolean {
@@ -41,21 +47,19 @@ export class ValueIds {
   }
 
   id(value: Value, demand: Sign | typeof FREE): number {
-    const { globals, signs } = this.writing;
-    if (value.op.isConstant) return globals.id(value, demand);
-    if (demand !== FREE && hasSign(value) && demand !== signs.of(value)) return this.castIds[slotOf(value)];
-    if (!this.isGlobal(value)) return this.ids[slotOf(value)];
-    this.usedGlobals.add(value as Instruction);
-    return globals.id(value, FREE);
+    if (value.op.isConstant) return this.writing.globals.id(value, demand);
+    if (demand !== FREE && hasSign(value) && demand !== this.signs.of(value)) return this.castIds.get(value) as number;
+    return this.ids[slotOf(value)] || this.globalId(value as Instruction);
   }
 
   /** The sign of the id that a free operand gets. */
   signOf(value: Value): Sign {
-    return this.isGlobal(value) ? this.writing.globals.handySign(value) : this.writing.signs.of(value);
+    return this.isGlobal(value) ? this.writing.globals.handySign(value) : this.signs.of(value);
   }
 
   typeId(value: Value): number {
-    return this.writing.globals.types.withSign(writtenType(value), this.writing.signs.of(value));
+    const { types } = this.writing.globals;
+    return hasSign(value) ? types.withSign(value.type, this.signs.of(value)) : types.id(writtenType(value));
   }
 
   /** Gives `value` an id of its own, with its name and decorations. */
@@ -63,9 +67,9 @@ export class ValueIds {
     const { output } = this.writing;
     const id = output.newId();
     this.ids[slotOf(value)] = id;
-    output.name(id, value.name);
-    if (value.has(Flag.Relaxed) && canBeRelaxed(value)) output.decorate(id, 'RelaxedPrecision', []);
-    if (value.has(Flag.NoContraction) && isFloatArithmetic(value)) output.decorate(id, 'NoContraction', []);
+    if (value.name !== undefined) output.name(id, value.name);
+    if (value.flags & Flag.Relaxed && canBeRelaxed(value)) output.decorate(id, 'RelaxedPrecision', NO_WORDS);
+    if (value.flags & Flag.NoContraction && isFloatArithmetic(value)) output.decorate(id, 'NoContraction', NO_WORDS);
     if (isNonUniform(value)) this.decorateNonUniform(value, id);
     return id;
   }
@@ -77,17 +81,22 @@ export class ValueIds {
 
   /** Follows a definition with its cast, if some user needs one. */
   writeCast(value: Value): void {
-    const { signs, output, globals, blocks } = this.writing;
-    if (!signs.needsCast(value)) return;
-    const typeId = globals.types.withSign(value.type, signs.of(value) === SIGNED ? UNSIGNED : SIGNED);
+    if (!this.signs.needsCast(value)) return;
+    const { output, globals, blocks } = this.writing;
+    const typeId = globals.types.withSign(value.type, this.signs.of(value) === SIGNED ? UNSIGNED : SIGNED);
     const id = output.newId();
-    blocks.begin(Spv.OpBitcast).word(typeId).word(id).word(this.id(value, FREE)).end();
-    this.castIds[slotOf(value)] = id;
+    blocks.code().define(Spv.OpBitcast, typeId, id, [this.id(value, FREE)]);
+    this.castIds.set(value, id);
   }
 
   /** For an id that the writer derives from a pointer by itself. */
   inheritNonUniform(id: number, pointer: Value): void {
     if (isNonUniform(pointer)) this.writing.output.decorate(id, 'NonUniform', []);
+  }
+
+  private globalId(global: Instruction): number {
+    this.usedGlobals.add(global);
+    return this.writing.globals.id(global, FREE);
   }
 
   /** Drivers differ in where they look, so the index gets the decoration as well. */
@@ -110,11 +119,11 @@ export function isWrittenAtUse(value: Value): value is Instruction {
 }
 
 function isNonUniform(value: Value): boolean {
-  if (value.type.kind !== 'pointer' && !value.type.isHandle) return false;
-  if (value.has(Flag.NonUniform)) return true;
-  const derives =
-    value.op === Op.Access || value.op === Op.TexelPointer || (value.type.isHandle && isInstruction(value));
-  return derives && (value as Instruction).operands.some(isNonUniform);
+  const { op, type, flags } = value;
+  if (type.kind !== 'pointer' && !type.isHandle) return false;
+  if (flags & Flag.NonUniform) return true;
+  if (op === Op.Access || op === Op.TexelPointer) return isNonUniform((value as Instruction).operands[0]);
+  return type.isHandle && isInstruction(value) && value.operands.some(isNonUniform);
 }
 
 /**

@@ -8,14 +8,14 @@ import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { floatType } from '../../../ir/types.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
-import { HEADER_WORDS, MAGIC } from '../binary.ts';
+import { byteSwapped, HEADER_WORDS, MAGIC } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { BlockWriter } from './blocks.ts';
 import { writeFunction } from './functions.ts';
 import { GlobalWriter } from './globals.ts';
 import { encodeArguments, enumerant, Output } from './output.ts';
 import { requirements } from './requirements.ts';
-import { Section, stringWords, textPieces } from './section.ts';
+import { Section, stringWords, textPieces, textWords } from './section.ts';
 import { signRulesFor } from './sign-rules.ts';
 import { ValueIds, type Writing } from './values.ts';
 
@@ -34,7 +34,7 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
   const globals = new GlobalWriter(module, output, signs);
   const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output) };
 
-  for (const inst of module.globals.instructions())
+  for (let inst = module.globals.first; inst !== undefined; inst = inst.next)
     if (inst.op === Op.Variable || inst.decorations.length > 0) globals.id(inst, FREE);
   const values = new ValueIds(writing);
   const uses = new Map(module.functions.map((func) => [func, writeFunction(writing, values, func)]));
@@ -94,7 +94,8 @@ function entryPointSection(writing: Writing, uses: GlobalUses): Section {
 
 function interfaceOf(module: Module, entry: EntryPoint, uses: GlobalUses): Instruction[] {
   const reached = uses.size === 1 ? [entry.func] : calleesFirst([entry.func]);
-  const candidates = new Set([...entry.interface, ...reached.flatMap((func) => [...(uses.get(func) ?? [])])]);
+  const candidates = new Set(entry.interface);
+  for (const func of reached) for (const global of uses.get(func) ?? []) candidates.add(global);
   return [...candidates].filter((global) => {
     if (global.isRemoved) return false;
     if (global.op.isOpaque)
@@ -111,7 +112,7 @@ function interfaceOf(module: Module, entry: EntryPoint, uses: GlobalUses): Instr
 
 function writeExecutionMode({ output, globals }: Writing, section: Section, func: Func, mode: Decoration): void {
   const { value, operands } = enumerant('ExecutionMode', mode.kind);
-  const args = encodeArguments('ExecutionMode', mode, globals.unsignedId);
+  const args = [...encodeArguments('ExecutionMode', mode, globals.unsignedId)];
   if (mode.kind === 'FPFastMathDefault') args[0] = globals.types.id(floatType(args[0]));
   section.add(operands[0] === 'id' ? Spv.OpExecutionModeId : Spv.OpExecutionMode, [
     output.functionId(func),
@@ -127,8 +128,8 @@ function sourceSection({ module, output }: Writing): Section {
     section.begin(Spv.OpSource).word(language).word(version);
     if (file !== undefined || text !== undefined) section.word(output.stringId(file ?? ''));
     const [first, ...rest] = text === undefined ? [] : textPieces(text, 4 * (MAX_INSTRUCTION_WORDS - 5));
-    section.all(first === undefined ? [] : stringWords(first)).end();
-    for (const piece of rest) section.add(Spv.OpSourceContinued, stringWords(piece));
+    section.all(first === undefined ? [] : textWords(first)).end();
+    for (const piece of rest) section.add(Spv.OpSourceContinued, textWords(piece));
   }
   for (const name of module.sourceExtensions) section.add(Spv.OpSourceExtension, stringWords(name));
   return section;
@@ -137,11 +138,13 @@ function sourceSection({ module, output }: Writing): Section {
 function assemble(version: number, bound: number, sections: readonly Section[]): Uint8Array {
   if (bound > MAX_ID_BOUND)
     throw new BurnishError(`the output needs ${bound} ids, past SPIR-V's limit of ${MAX_ID_BOUND}`);
-  const bytes = new Uint8Array(4 * sections.reduce((sum, { length }) => sum + length, HEADER_WORDS));
-  const view = new DataView(bytes.buffer);
-  let offset = 0;
-  for (const words of [[MAGIC, version, 0, bound, 0], ...sections.map(({ contents }) => contents)]) {
-    for (let i = 0; i < words.length; i++, offset += 4) view.setUint32(offset, words[i], true);
+  const words = new Int32Array(sections.reduce((sum, { length }) => sum + length, HEADER_WORDS));
+  words.set([MAGIC, version, 0, bound, 0]);
+  let offset = HEADER_WORDS;
+  for (const { contents } of sections) {
+    words.set(contents, offset);
+    offset += contents.length;
   }
-  return bytes;
+  const bytes = new Uint8Array(words.buffer);
+  return bytes[0] === (MAGIC & 0xff) ? bytes : byteSwapped(bytes);
 }
