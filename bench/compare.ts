@@ -1,10 +1,10 @@
-/** Size, time and memory beside `spirv-opt -O`, for each subfolder of a folder of SPIR-V files. */
+/** Size, time and memory beside `spirv-opt -O` and perhaps another build, for each subfolder of a folder of SPIR-V files. */
 import { existsSync, readFileSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { program } from 'commander';
 import { shadersIn } from '../src/cli/paths.ts';
 import { formatOfName } from '../src/formats/detect.ts';
-import { type Cost, fastest, prepare, runBurnish, runPeer } from './run.ts';
+import { type Cost, fastest, givenPath, otherBuildFlag, prepare, runBurnish, runPeer } from './run.ts';
 import { type Size, sizeOf } from './size.ts';
 import { printTable, ratio, sum } from './table.ts';
 
@@ -23,6 +23,7 @@ interface Group {
   readonly peer: Cost;
   /** The peer's processes, started only to print a version. */
   readonly peerStarts: Cost;
+  readonly other: Cost | undefined;
 }
 
 const WORST_SHOWN = 10;
@@ -32,36 +33,48 @@ program
   .option('--passes <list>', "Burnish's pipeline", '-O')
   .option('--jobs <count>', "Burnish's threads", '1')
   .option('--runs <count>', 'report the fastest of this many runs', '1')
+  .option('--together <subfolders>', 'give these to Burnish in one command', (list) => list.split(','), [])
+  .addOption(otherBuildFlag())
   .parse();
-const flags = program.opts<{ passes: string; jobs: string; runs: string }>();
-const root = resolve(process.env.INIT_CWD ?? '', program.args[0]);
+const flags = program.opts<{ passes: string; jobs: string; runs: string; together: string[]; other?: string }>();
+const root = givenPath(program.args[0]);
 const scratch = prepare();
 
-const groups = [...bySubfolder(shadersIn(root).filter((name) => formatOfName(name) === 'spirv'))].map(measureGroup);
+const groups = [...byGroup(shadersIn(root).filter((name) => formatOfName(name) === 'spirv'))].map(measureGroup);
 const rows = groups.length > 1 ? [...groups, total(groups)] : groups;
 printSizes('Body instructions, calls expanded', 'instructions');
 printSizes('Bytes, without debug information', 'bytes');
 printCosts();
+if (flags.other !== undefined) printAgainst(flags.other);
 printWorst();
 
-function bySubfolder(names: readonly string[]): Map<string, string[]> {
-  const subfolders = new Map<string, string[]>();
-  for (const name of names) {
-    const subfolder = name.includes(sep) ? name.split(sep)[0] : '.';
-    if (!subfolders.get(subfolder)?.push(name)) subfolders.set(subfolder, [name]);
+function subfolderOf(file: string): string {
+  return file.includes(sep) ? file.split(sep)[0] : '.';
+}
+
+function byGroup(files: readonly string[]): Map<string, string[]> {
+  const named = new Map<string, string[]>();
+  for (const file of files) {
+    const name = flags.together.includes(subfolderOf(file)) ? flags.together.join('+') : subfolderOf(file);
+    if (!named.get(name)?.push(file)) named.set(name, [file]);
   }
-  return subfolders;
+  return named;
 }
 
 function measureGroup([name, files]: [string, string[]]): Group {
   console.error(`${name}: ${files.length} files`);
-  const inputs = name === '.' ? files.map((file) => join(root, file)) : [join(root, name)];
-  const args = ['--passes', flags.passes, '--jobs', flags.jobs, ...inputs, '-o', join(scratch, 'ours', name, sep)];
-  const routes = files.map((file) => ({ input: join(root, file), output: join(scratch, 'peer', file) }));
   const runs = Number(flags.runs);
+  const inputs = name === '.' ? files : [...new Set(files.map(subfolderOf))];
+  // Of several inputs, each goes into the output by its own name. One folder's contents go straight there.
+  const under = name === '.' || inputs.length > 1 ? '' : inputs[0];
+  const args = ['--passes', flags.passes, '--jobs', flags.jobs, ...inputs.map((input) => join(root, input))];
+  const burnish = (who: string, build?: string): Cost =>
+    fastest(runs, () => runBurnish([...args, '-o', join(scratch, who, under, sep)], scratch, build));
+  const routes = files.map((file) => ({ input: join(root, file), output: join(scratch, 'peer', file) }));
   return {
     name,
-    ours: fastest(runs, () => runBurnish(args, scratch)),
+    ours: burnish('ours'),
+    other: flags.other === undefined ? undefined : burnish('other', flags.other),
     peer: fastest(runs, () => runPeer(['-O'], routes, scratch)),
     peerStarts: fastest(runs, () => runPeer(['--version'], routes, scratch)),
     sizes: files.flatMap(sizesOf),
@@ -81,14 +94,23 @@ function sizesOf(name: string): Sizes[] {
 }
 
 function total(parts: readonly Group[]): Group {
-  const cost = (who: 'ours' | 'peer' | 'peerStarts'): Cost => ({
-    seconds: sum(parts, (part) => part[who].seconds),
-    cpuSeconds: sum(parts, (part) => part[who].cpuSeconds),
-    megabytes: Math.max(...parts.map((part) => part[who].megabytes)),
-    succeeded: parts.every((part) => part[who].succeeded),
-  });
-  const sizes = parts.flatMap((part) => part.sizes);
-  return { name: 'total', sizes, ours: cost('ours'), peer: cost('peer'), peerStarts: cost('peerStarts') };
+  const cost = (who: 'ours' | 'other' | 'peer' | 'peerStarts'): Cost => {
+    const costs = parts.flatMap((part) => part[who] ?? []);
+    return {
+      seconds: sum(costs, ({ seconds }) => seconds),
+      cpuSeconds: sum(costs, ({ cpuSeconds }) => cpuSeconds),
+      megabytes: Math.max(...costs.map(({ megabytes }) => megabytes)),
+      succeeded: costs.every(({ succeeded }) => succeeded),
+    };
+  };
+  return {
+    name: 'total',
+    sizes: parts.flatMap((part) => part.sizes),
+    ours: cost('ours'),
+    other: flags.other === undefined ? undefined : cost('other'),
+    peer: cost('peer'),
+    peerStarts: cost('peerStarts'),
+  };
 }
 
 function printSizes(title: string, metric: keyof Size): void {
@@ -120,6 +142,19 @@ function printCosts(): void {
       Math.round(peer.megabytes),
       Math.round(ours.megabytes),
     ]),
+  );
+}
+
+function printAgainst(build: string): void {
+  printTable(
+    `Seconds, and peak memory, beside the build in ${build}`,
+    ['', 'other', 'this', 'ratio', 'CPU ratio', 'other MB', 'this MB'],
+    rows.map(({ name, ours, other }) => {
+      if (!other?.succeeded || !ours.succeeded) return [name, 'failed'];
+      const ratios = [ratio(ours.seconds, other.seconds), ratio(ours.cpuSeconds, other.cpuSeconds)];
+      const seconds = [other, ours].map((cost) => cost.seconds.toFixed(2));
+      return [name, ...seconds, ...ratios, Math.round(other.megabytes), Math.round(ours.megabytes)];
+    }),
   );
 }
 

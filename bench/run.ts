@@ -1,9 +1,10 @@
 /** Runs the built CLI and its peer, `spirv-opt`, as processes, and measures them. Needs Linux. */
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { InvalidArgumentError, Option } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { install, versionOf } from '../scripts/install.ts';
 import { setup } from '../scripts/khronos-tools.ts';
@@ -20,9 +21,26 @@ export interface Cost {
 
 export const PEER_SECONDS = 60;
 const MAX_KILOBYTES = 3_000_000;
-export const CLI = fileURLToPath(new URL(`../${manifest.bin.burnish}`, import.meta.url));
+export const THIS_BUILD = fileURLToPath(new URL('..', import.meta.url));
+export const CLI = join(THIS_BUILD, manifest.bin.burnish);
 /** What it takes to optimize this is start-up. */
 export const SMALL_SHADER = fileURLToPath(new URL('../examples/lighting.frag.spv', import.meta.url));
+
+/** A path on the command line is relative to where npm was started. */
+export function givenPath(path: string): string {
+  return resolve(process.env.INIT_CWD ?? '', path);
+}
+
+export function otherBuildFlag(): Option {
+  return new Option('--other <folder>', 'another checkout of Burnish, built, to measure in the same run').argParser(
+    (path) => {
+      const folder = givenPath(path);
+      if (!existsSync(join(folder, manifest.bin.burnish)))
+        throw new InvalidArgumentError(`It has no ${manifest.bin.burnish}.`);
+      return folder;
+    },
+  );
+}
 
 /** Fetches the tools that are lacking. Returns a scratch folder that lasts as long as the process. */
 export function prepare(): string {
@@ -35,10 +53,13 @@ export function prepare(): string {
   return scratch;
 }
 
-export function runBurnish(args: readonly string[], scratch: string): Cost {
+export function runBurnish(args: readonly string[], scratch: string, build = THIS_BUILD): Cost {
   // Not `--max-old-space-size`: under any flag of V8's, Node compiles its own modules anew.
   const script = `ulimit -d ${MAX_KILOBYTES}; exec "$@"`;
-  return measure(['sh', '-c', script, 'sh', process.execPath, CLI, 'opt', ...args], scratch);
+  return measure(
+    ['sh', '-c', script, 'sh', process.execPath, join(build, manifest.bin.burnish), 'opt', ...args],
+    scratch,
+  );
 }
 
 /** One process for each file in turn, as a build runs it. */

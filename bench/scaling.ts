@@ -1,8 +1,18 @@
 /** How time and memory grow from each file of one folder to the larger file of the same name in another. */
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { program } from 'commander';
 import { shadersIn } from '../src/cli/paths.ts';
-import { type Cost, fastest, PEER_SECONDS, prepare, runBurnish, runPeer, SMALL_SHADER } from './run.ts';
+import {
+  type Cost,
+  fastest,
+  givenPath,
+  otherBuildFlag,
+  PEER_SECONDS,
+  prepare,
+  runBurnish,
+  runPeer,
+  SMALL_SHADER,
+} from './run.ts';
 import { printTable, ratio, sum } from './table.ts';
 
 program
@@ -12,9 +22,10 @@ program
   .option('--target <name>', "a GPU's pipeline instead")
   .option('--runs <count>', "report the fastest of this many of Burnish's runs", '3')
   .option('--no-peer', 'leave out spirv-opt, which can take a minute and 3 GB for each file')
+  .addOption(otherBuildFlag())
   .parse();
-const flags = program.opts<{ passes: string; target?: string; runs: string; peer: boolean }>();
-const [smallFolder, largeFolder] = program.args.map((folder) => resolve(process.env.INIT_CWD ?? '', folder));
+const flags = program.opts<{ passes: string; target?: string; runs: string; peer: boolean; other?: string }>();
+const [smallFolder, largeFolder] = program.args.map(givenPath);
 const scratch = prepare();
 const pipeline = flags.target === undefined ? ['--passes', flags.passes] : ['--target', flags.target];
 
@@ -23,7 +34,8 @@ const shapes = shadersIn(smallFolder).map((name) => {
   console.error(name);
   const input = join(largeFolder, name);
   const peer = flags.peer ? runPeer(['-O'], [{ input, output: join(scratch, 'peer.spv') }], scratch) : undefined;
-  return { name, small: ours(join(smallFolder, name)), large: ours(input), peer };
+  const other = flags.other === undefined ? undefined : burnish(input, flags.other);
+  return { name, small: ours(join(smallFolder, name)), large: ours(input), peer, other };
 });
 
 printTable(
@@ -38,26 +50,41 @@ printTable(
   }),
 );
 
-const races = shapes.flatMap(({ name, large, peer }) => (peer && large.succeeded ? { name, large, peer } : []));
-if (races.length > 0) {
-  const logMean = sum(races, ({ large, peer }) => Math.log(peer.seconds / large.seconds)) / races.length;
+printRace(
+  `spirv-opt -O at 10×N; * where it failed or reached its cap of ${PEER_SECONDS} s or 3 GB, and counts until then`,
+  'peer',
+);
+printRace(`The build in ${flags.other} at 10×N; * where it failed`, 'other');
+
+function printRace(title: string, who: 'peer' | 'other'): void {
+  const races = shapes.flatMap(({ name, large, [who]: rival }) =>
+    rival && large.succeeded ? { name, large, rival } : [],
+  );
+  if (races.length === 0) return;
+  const logMean = sum(races, ({ large, rival }) => Math.log(rival.seconds / large.seconds)) / races.length;
   printTable(
-    `spirv-opt -O at 10×N; * where it failed or reached its cap of ${PEER_SECONDS} s or 3 GB, and counts until then`,
-    ['', 's', 'MB', "Burnish's speed-up"],
+    title,
+    ['', 's', 'MB', "this build's speed-up"],
     [
-      ...races.map(({ name, large, peer }) => [
-        peer.succeeded ? name : `${name} *`,
-        peer.seconds.toFixed(2),
-        Math.round(peer.megabytes),
-        ratio(peer.seconds, large.seconds, 1),
+      ...races.map(({ name, large, rival }) => [
+        rival.succeeded ? name : `${name} *`,
+        rival.seconds.toFixed(2),
+        Math.round(rival.megabytes),
+        ratio(rival.seconds, large.seconds, 2),
       ]),
-      ['geometric mean', '', '', ratio(Math.exp(logMean), 1, 1)],
+      ['geometric mean', '', '', ratio(Math.exp(logMean), 1, 2)],
     ],
   );
 }
 
 function ours(input: string): Cost {
-  const cost = fastest(Number(flags.runs), () => runBurnish([...pipeline, input, '-o', join(scratch, 'out')], scratch));
+  const cost = burnish(input);
   if (!cost.succeeded) process.exitCode = 1;
   return cost;
+}
+
+function burnish(input: string, build?: string): Cost {
+  return fastest(Number(flags.runs), () =>
+    runBurnish([...pipeline, input, '-o', join(scratch, 'out')], scratch, build),
+  );
 }
