@@ -1,6 +1,6 @@
 #version 450
 // A transform spelled out, as code generators do.
-// `matrix-products` finds the product in it.
+// `matrix-products` finds the product in it, if floats are relaxed.
 
 layout(binding = 0) uniform Camera {
   mat4 viewProjection;

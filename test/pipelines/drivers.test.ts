@@ -1,8 +1,10 @@
 /** What a driver would get wrong or refuse, though the interpreter sees no difference. */
+
 import { expect, test } from 'vitest';
 import { optimize } from '../../src/index.ts';
 import { compileGlsl, disassemble, expectValidSpirv } from '../support/khronos.ts';
 import { kernel } from '../support/spirv.ts';
+import { expectTranslatable } from '../support/translators.ts';
 
 function optimized(stage, source) {
   const { output } = optimize(compileGlsl(source, stage, ['--target-env', 'vulkan1.2']));
@@ -24,13 +26,20 @@ test('an integer is relaxed only where its type has the sign that it came with',
 });
 
 test('an index that folds to below zero stays valid', () => {
-  const text = optimized(
-    'comp',
+  const input = compileGlsl(
     `#version 450
     layout(binding = 0) buffer Data { int n; int items[]; };
     void main() { int k = -1; if (n > 3) items[k] = -1; }`,
+    'comp',
+    ['--target-env', 'vulkan1.2'],
   );
-  expect(text).toMatch(/OpAccessChain .* %uint_4294967295/);
+  const { output } = optimize(input);
+  expectValidSpirv(output);
+  // It is read from a variable: validators and translators refuse a constant index that is out of range.
+  expect(disassemble(output)).toMatch(
+    /(%\w+) = OpVariable \S+ Function %int_n1\n.*(%\w+) = OpLoad %int \1\n%\w+ = OpAccessChain [^\n]* \2\n/s,
+  );
+  expect(expectTranslatable(input, output, ['naga', 'msl', 'glsl'])).toEqual(['naga', 'msl', 'glsl']);
 });
 
 test.each([

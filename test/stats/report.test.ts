@@ -218,7 +218,7 @@ test('options choose what is compared', () => {
 });
 
 test.each([
-  [{ metrics: ['spill'] }, "unknown metric 'spill'; did you mean spills?"],
+  [{ metrics: ['spill'] }, "unknown metric 'spill'; expected instructions, loops, spills, or fills"],
   [{ metrics: 'spills' }, "option 'metrics' must be"],
   [{ stages: ['PS'] }, "unknown stage 'PS'"],
   [{ format: 'htm' }, 'did you mean html?'],
