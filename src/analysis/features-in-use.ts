@@ -22,6 +22,11 @@ export function provenFeatures(module: Module): Features {
 export function featuresReachedFrom(entry: Func): Features {
   const reached = new Set([entry]);
   const seen = freshMark();
+  const isNew = (value: Value): boolean => {
+    if (value.mark === seen) return false;
+    value.mark = seen;
+    return true;
+  };
   let features = 0;
   const visit = (inst: Instruction): void => {
     const { op, operands } = inst;
@@ -29,12 +34,11 @@ export function featuresReachedFrom(entry: Func): Features {
     else if (op.isOpaque) for (const arg of inst.opaque.args) if (arg.kind === 'function') reached.add(arg.func);
     if (inst.firstUse === undefined && !op.isTerminator && !hasSideEffects(inst)) return;
     features |= featuresOf(inst);
-    if (op === Op.Load || op === Op.Store || op === Op.Access) features |= featuresOfMemory(operands[0]);
+    if ((op === Op.Load || op === Op.Store || op === Op.Access) && isNew(operands[0]))
+      features |= featuresOfMemory(operands[0]);
     for (let i = 0; i < operands.length; i++) {
       const operand = operands[i];
-      if (operand.op !== Op.Constant || operand.mark === seen) continue;
-      operand.mark = seen;
-      features |= featuresOfConstant(operand as Constant);
+      if (operand.op === Op.Constant && isNew(operand)) features |= featuresOfConstant(operand as Constant);
     }
   };
   for (const { body } of reached) walk(body, visit);

@@ -3,62 +3,63 @@ import { MAX_INSTRUCTION_WORDS } from '../../../ir/limits.ts';
 
 const utf8 = new TextEncoder();
 
+const EMPTY = new Int32Array(0);
+
 export const NO_WORDS: readonly number[] = [];
+
+/** Enough for most sections of a small shader: a typed array is slow to allocate. */
+const FIRST_CAPACITY = 512;
 
 /** A growing run of instructions. */
 export class Section {
-  /** Not a typed array: those take longer to allocate than a small shader takes to write. */
-  private readonly words: number[] = [];
+  length = 0;
+  private words = EMPTY;
   private start = 0;
 
-  get length(): number {
-    return this.words.length;
-  }
-
   /** As signed numbers. */
-  get contents(): readonly number[] {
-    return this.words;
+  get contents(): Int32Array {
+    return this.words.subarray(0, this.length);
   }
 
   /** Writes a whole instruction. */
   add(opcode: number, operands: readonly number[]): void {
-    this.words.push(head(opcode, 1 + operands.length));
-    this.all(operands);
+    this.word(head(opcode, 1 + operands.length)).all(operands);
   }
 
   /** Writes a whole instruction that has a result. */
-  define(
-    opcode: number,
-    typeId: number,
-    id: number,
-    operands: readonly number[],
-    literals: readonly number[] = NO_WORDS,
-  ): void {
-    this.words.push(head(opcode, 3 + operands.length + literals.length), typeId, id);
-    this.all(operands);
-    if (literals.length > 0) this.all(literals);
+  define(opcode: number, typeId: number, id: number, operands: readonly number[], literals = NO_WORDS): void {
+    const size = 3 + operands.length + literals.length;
+    let at = this.extend(size);
+    const { words } = this;
+    words[at++] = head(opcode, size);
+    words[at++] = typeId;
+    words[at++] = id;
+    for (let i = 0; i < operands.length; i++) words[at++] = operands[i];
+    for (let i = 0; i < literals.length; i++) words[at++] = literals[i];
   }
 
   /** Starts an instruction, which `end` completes. */
   begin(opcode: number): this {
-    this.start = this.words.push(opcode) - 1;
-    return this;
+    this.start = this.length;
+    return this.word(opcode);
   }
 
   word(word: number): this {
-    this.words.push(word | 0);
+    const at = this.extend(1);
+    this.words[at] = word;
     return this;
   }
 
   all(added: readonly number[]): this {
+    const at = this.extend(added.length);
     const { words } = this;
-    for (let i = 0; i < added.length; i++) words.push(added[i] | 0);
+    for (let i = 0; i < added.length; i++) words[at + i] = added[i];
     return this;
   }
 
   end(): void {
     const { words, start } = this;
-    words[start] = head(words[start], words.length - start);
+    words[start] = head(words[start], this.length - start);
   }
 
   /** Fills in an operand that was not known when its instruction was written. */
@@ -68,6 +69,18 @@ export class Section {
 
   patchAll(positions: readonly number[], word: number): void {
     for (let i = 0; i < positions.length; i++) this.words[positions[i]] = word;
+  }
+
+  /** Adds words that are still to be filled in, and gives the position of the first. */
+  private extend(count: number): number {
+    const at = this.length;
+    this.length = at + count;
+    if (at + count > this.words.length) {
+      const larger = new Int32Array(Math.max(FIRST_CAPACITY, 4 * this.length));
+      larger.set(this.words);
+      this.words = larger;
+    }
+    return at;
   }
 }
 
