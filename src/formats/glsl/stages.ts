@@ -6,18 +6,20 @@ export const STAGES = [
 
 export type Stage = (typeof STAGES)[number];
 
+const STAGE_ENDING = new RegExp(`\\.(${STAGES.join('|')})(\\.glsl)?$`, 'i');
+const GLSL_ENDING = /\.glsl$/i;
+
 /** Of `x.frag` and `x.frag.glsl`. */
 export function stageOfName(file: string): Stage | undefined {
-  const extension = /\.([a-z]+)$/.exec(withoutGlslExtension(file).toLowerCase())?.[1];
-  return STAGES.find((stage) => stage === extension);
+  return STAGE_ENDING.exec(file)?.[1].toLowerCase() as Stage | undefined;
 }
 
 export function isGlslName(file: string): boolean {
-  return withoutGlslExtension(file) !== file || stageOfName(file) !== undefined;
+  return GLSL_ENDING.test(file) || STAGE_ENDING.test(file);
 }
 
 export function withoutGlslExtension(file: string): string {
-  return file.replace(/\.glsl$/i, '');
+  return file.replace(GLSL_ENDING, '');
 }
 
 /** Mesh shading and ray tracing came with SPIR-V 1.4. */
