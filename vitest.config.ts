@@ -6,6 +6,9 @@ const BUILT = ['test/{cli,package,plugin}/**/*.test.ts'];
 export default defineConfig({
   test: {
     globalSetup: ['scripts/khronos-tools.ts', 'scripts/spirv-cross.ts', 'scripts/lavapipe.ts', 'scripts/chromium.ts'],
+    // The default leaves a core to this process, which is idle once the source is transformed.
+    maxWorkers: '100%',
+    tags: [{ name: 'long', description: 'Run by `npm run test:long`, and not by `npm test`.' }],
     // Loading the source again for each file would take longer than the tests do.
     isolate: false,
     // Vitest's loader would mistake this ES module for CommonJS.

@@ -1,4 +1,5 @@
 /** What a user gets: the package installed in an empty project, far from this checkout and its `node_modules`. */
+
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,43 +11,67 @@ import manifest from '../../package.json' with { type: 'json' };
 import { EXAMPLE, ROOT } from '../cli/sandbox.ts';
 import { useBrowser } from '../support/browser.ts';
 import { expectValidSpirv } from '../support/khronos.ts';
+import { LONG } from '../support/long.ts';
 
 /** A git URL installs all that builds the package, which an empty cache must download. */
 const INSTALL_TIMEOUT = 900_000;
 
 const open = useBrowser();
 const folder = mkdtempSync(join(tmpdir(), 'burnish-install-'));
-const repository = join(folder, 'repository');
 const env = { ...process.env, npm_config_prefer_offline: 'true', npm_config_audit: 'false', npm_config_fund: 'false' };
 const runIn = (cwd, program, ...args) => execFileSync(program, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' });
 
-beforeAll(() => {
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Copies the files that git would have, and the ignored ones that are named. */
+function copyCheckout(to, kept = []) {
   const ignored = ['.git', ...readFileSync(join(ROOT, '.gitignore'), 'utf8').split('\n')];
-  cpSync(ROOT, repository, { recursive: true, filter: (path) => path === ROOT || !ignored.includes(basename(path)) });
+  cpSync(ROOT, to, { recursive: true, filter: (path) => path === ROOT || !ignored.includes(basename(path)) });
+  for (const name of kept) cpSync(join(ROOT, name), join(to, name), { recursive: true });
+}
+
+/** A repository that holds the working tree. */
+function committed() {
+  const repository = mkdtempSync(join(folder, 'repository-'));
+  copyCheckout(repository);
   const settings = ['user.name=test', 'user.email=test@example.com', 'commit.gpgSign=false'];
   const git = (...args) => runIn(repository, 'git', ...settings.flatMap((setting) => ['-c', setting]), ...args);
   git('init');
   git('add', '.');
   git('commit', '--no-verify', '--message', 'The working tree');
-});
-afterAll(() => rmSync(folder, { recursive: true }));
+  return repository;
+}
+
+function pack(checkout) {
+  const [{ filename }] = JSON.parse(runIn(checkout, 'npm', 'pack', '--json'));
+  return join(checkout, filename);
+}
+
+/** Some versions of npm run `prepare` in spite of `--ignore-scripts`, so this packs a copy that has no scripts. */
+function packThisBuild() {
+  const copy = join(folder, 'copy');
+  copyCheckout(copy, ['dist']);
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  return pack(copy);
+}
 
 /** In a fresh clone, where the README's first command must work too. A build in the checkout would take `dist` from the other tests. */
-function pack() {
+function packFreshClone() {
   const clone = join(folder, 'clone');
-  runIn(folder, 'git', 'clone', repository, clone);
-  const [{ filename }] = JSON.parse(runIn(clone, 'npm', 'pack', '--json'));
+  runIn(folder, 'git', 'clone', committed(), clone);
+  const tarball = pack(clone);
   rmSync(join(clone, 'dist'), { recursive: true });
   const [command, output] = readFileSync(join(clone, 'README.md'), 'utf8').match(/^npm install && npx .* -o (\S+)$/m);
   runIn(clone, 'sh', '-c', command);
   expectValidSpirv(readFileSync(join(clone, output)));
-  return join(clone, filename);
+  return tarball;
 }
 
-describe.each([
-  ['tarball', pack],
-  ['git URL', () => `git+${pathToFileURL(repository)}`],
-])('installed from a %s', (way, specifier) => {
+describe('installed from a tarball of this build', () => testInstalled('built', packThisBuild));
+describe('installed from a tarball of a fresh clone', LONG, () => testInstalled('cloned', packFreshClone));
+describe('installed from a git URL', LONG, () => testInstalled('git URL', () => `git+${pathToFileURL(committed())}`));
+
+function testInstalled(way, specifier) {
   const project = join(folder, way);
   const run = (program, ...args) => runIn(project, program, ...args);
   const read = (name) => readFileSync(join(project, name));
@@ -113,7 +138,7 @@ describe.each([
     for (const name of bundled) expect(files).toContainEqual(expect.stringContaining(`licenses/${name}/LICENSE`));
     expect(files).toContain('LICENSE');
   });
-});
+}
 
 function expectResults({ wgsl, small, custom, glsl }) {
   expect(wgsl).toMatch(/^@fragment fn main.*\{return \w\+\w;\}$/);

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { optimize } from '../../src/index.ts';
 import { EXAMPLE, ROOT, sandbox } from '../cli/sandbox.ts';
-import { compileGlsl } from '../support/khronos.ts';
+import { compileGlsl, expectValidSpirv } from '../support/khronos.ts';
 
 const PAGES = [
   'README.md',
@@ -130,6 +130,13 @@ test("the README's before and after is what its command makes", () => {
   const [before, command, after] = blocks.slice(first).map(({ text }) => text);
   expect(before).toBe(source('examples/sun.wgsl'));
   expect(project().shell(command).stdout).toBe(after);
+});
+
+test("the README's first command runs once the package is installed", () => {
+  const [, command, output] = source('README.md').match(/^npm install && npx (.* -o (\S+))$/m);
+  const { shell, read } = project();
+  expect(shell(command).status).toBe(0);
+  expectValidSpirv(read(output));
 });
 
 test('the guide to custom passes shows the example', () => {

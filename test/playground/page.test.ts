@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { EXAMPLES } from '../../playground/examples/index.ts';
 import { optimizeJob } from '../../playground/workers/jobs.ts';
 import { optimize, statistics } from '../../src/index.ts';
+import { LONG } from '../support/long.ts';
 import { eventually, shows, useSite } from './site.ts';
 
 const visit = useSite();
@@ -189,7 +190,7 @@ describe('results', () => {
   });
 });
 
-describe('the worker', () => {
+describe('the worker', LONG, () => {
   test('a stuck run holds up neither typing nor the next run, and can be stopped', async () => {
     const { page, source, output, summary, button, type } = await visit();
     await shows(summary, 'Verified same');
@@ -274,7 +275,7 @@ describe('links', () => {
   });
 });
 
-describe('access', () => {
+describe('access', LONG, () => {
   test('Tab goes through every control, each named and visibly focused', async () => {
     const { page, summary, tab, panel } = await visit();
     await shows(summary, 'Verified same');

@@ -24,6 +24,16 @@ export function disassemble(bytes: Uint8Array): string {
 
 /** `stage` is as in glslang's file extensions: `vert`, `frag`, `comp`, … `flags` go to glslang. */
 export function compileGlsl(source: string, stage: string, flags: string[] = []): Uint8Array {
+  const key = JSON.stringify([source, stage, flags]);
+  const bytes = compiled.get(key) ?? runGlslang(source, stage, flags);
+  compiled.set(key, bytes);
+  return bytes.slice();
+}
+
+/** glslang is slow to start, and many tests share a shader. */
+const compiled = new Map<string, Uint8Array>();
+
+function runGlslang(source: string, stage: string, flags: string[]): Uint8Array {
   const folder = mkdtempSync(join(tmpdir(), 'burnish-glsl-'));
   try {
     const output = join(folder, 'shader.spv');

@@ -1,4 +1,4 @@
-/** The long run: `npm run test:long -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
+/** Many random programs: `npm run test:random -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
 import { Command } from 'commander';
 import { setup as findKhronosTools } from '../../scripts/khronos-tools.ts';
 import { setup as findSpirvCross } from '../../scripts/spirv-cross.ts';
@@ -10,7 +10,7 @@ import { translated } from './translated.ts';
 /** The translators cost as much as all the checks of some twenty programs. Odd, so that both pipelines get turns. */
 const TRANSLATED_EVERY = 49;
 
-const { count, seed, failures } = new Command('test:long')
+const { count, seed, failures } = new Command('test:random')
   .option('--count <n>', 'how many programs to try', natural, 10_000)
   .option('--seed <n>', 'the seed of the first; the others follow it', natural, 0)
   .option('--failures <n>', 'stop after this many', natural, 10)
