@@ -36,7 +36,7 @@ function anotherOp(inst: Instruction): Change {
   const fits = (op: OpInfo): boolean => op !== inst.op && op.signature.accepts(inst);
   if (!ARITHMETIC.some(fits)) return undefined;
   return (random) => {
-    inst.op = random.pick(ARITHMETIC.filter(fits));
+    inst.setOp(random.pick(ARITHMETIC.filter(fits)));
   };
 }
 

@@ -13,15 +13,14 @@
 import { constantIndex } from '../ir/constants.ts';
 import { hasDecoration } from '../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../ir/instruction.ts';
-import { isParam, type Join, type Param } from '../ir/join.ts';
-import type { Func, Module } from '../ir/module.ts';
+import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
-import { Effect, opFlags, opsWhere } from '../ir/ops/op.ts';
-import { isDeclared, rootOf } from '../ir/pointers.ts';
-import { Flag, freshMark, type Value } from '../ir/value.ts';
+import { opFlags, opsWhere } from '../ir/ops/op.ts';
+import { isDeclared } from '../ir/pointers.ts';
+import { Flag, type Value } from '../ir/value.ts';
 import { walk } from '../ir/walk.ts';
 import { type Interest, Worklist } from '../ir/worklist.ts';
-import { floatWidthsOf } from './float-freedom.ts';
+import { Calls, Spread } from './flag-spread.ts';
 
 /** Says whether it set a flag. Under the runner it never has to. */
 export function protectFloats(module: Module): boolean {
@@ -33,18 +32,22 @@ const INSPECTORS = [Op.IsNan, Op.IsInf, Op.NMin, Op.NMax, Op.NClamp, Op.Bitcast,
 const COMPARISONS = [Op.FEq, Op.FNe, Op.FLt, Op.FLe, Op.FEqU, Op.FNeU, Op.FLtU, Op.FLeU];
 const OBSERVERS: Interest = { ops: opFlags([...INSPECTORS, ...COMPARISONS]), reach: 0 };
 const ARITHMETIC: Interest = { ops: opsWhere((op) => op.evaluator !== undefined), reach: 0 };
+const EVERYTHING: Interest = { ops: opsWhere(() => true), reach: 0 };
 
-/** The runner updates it after every change, so a pass always finds the flags complete. Uses `Value.mark`. */
+/** The runner updates it after every change, so a pass always finds the flags complete. */
 export class FloatProtection {
   private readonly module: Module;
   private readonly worklist: Worklist;
-  private readonly observers = new Set<Instruction>();
-  private readonly precise = new Set<Instruction>();
 
+  private readonly specials = new Spread(Flag.KeepSpecials, false);
+  private readonly precision = new Spread(Flag.Exact, false);
+  private readonly invariance = new Spread(Flag.Exact, true);
+  private readonly spreads = [this.specials, this.precision, this.invariance];
   private isFirst = true;
   private readonly note = (inst: Instruction): void => {
-    if (inst.flags & Flag.NoContraction) this.precise.add(inst);
-    if (OBSERVERS.ops[inst.op.code] && observesSpecials(inst)) this.observers.add(inst);
+    if (inst.flags & Flag.NoContraction) this.precision.reach(inst);
+    if (OBSERVERS.ops[inst.op.code] && observesSpecials(inst)) this.specials.reach(inst);
+    if (!this.isFirst) for (let i = 0; i < this.spreads.length; i++) this.spreads[i].revisit(inst);
   };
 
   constructor(module: Module) {
@@ -53,55 +56,22 @@ export class FloatProtection {
   }
 
   update(): boolean {
-    const { module, observers, precise } = this;
-    // Precise instructions come only of others.
-    const interest = this.isFirst || precise.size > 0 ? ARITHMETIC : OBSERVERS;
+    const { module, spreads } = this;
+    // Precise instructions come only of others, so where nothing is protected, only a new observer can change that.
+    this.worklist
+      .advance()
+      .forEach(this.isFirst ? ARITHMETIC : spreads.some(hasBegun) ? EVERYTHING : OBSERVERS, this.note);
     this.isFirst = false;
-    this.worklist.advance().forEach(interest, this.note);
+    if (this.precision.hasBegun) for (const decision of decisionsOf(module)) this.specials.reach(decision);
     const writers = invariantOutputs(module).flatMap(invariantWriters);
-    if (observers.size + precise.size + writers.length === 0) return false;
-    for (const found of [observers, precise]) for (const inst of found) if (inst.isRemoved) found.delete(inst);
+    if (writers.length > 0) for (const start of [...writers, ...earlyExits(module)]) this.invariance.reach(start);
+    if (!spreads.some(hasBegun)) return false;
     const calls = new Calls(module);
-    return [
-      new Spread(Flag.KeepSpecials, calls).from(precise.size > 0 ? [...observers, ...decisionsOf(module)] : observers),
-      new Spread(Flag.Exact, calls).from(precise),
-      writers.length > 0 && new Spread(Flag.Exact, calls, true).from([...writers, ...earlyExits(module)]),
-    ].includes(true);
+    return spreads.map((spread) => spread.finish(calls)).includes(true);
   }
 }
 
-/** What the use lists cannot tell, gathered in one walk if it is asked for. */
-class Calls {
-  private readonly module: Module;
-  private readonly callsByEntry = new Map<Join, Instruction[]>();
-  private readonly returns = new Map<Func, Instruction[]>();
-  private isSurveyed = false;
-
-  constructor(module: Module) {
-    this.module = module;
-  }
-
-  /** The jumps or calls that feed its params. */
-  sourcesOf(join: Join): readonly Instruction[] {
-    return join.owner === undefined ? (this.surveyed().callsByEntry.get(join) ?? []) : join.jumps;
-  }
-
-  returnsOf(func: Func): readonly Instruction[] {
-    return this.surveyed().returns.get(func) ?? [];
-  }
-
-  private surveyed(): this {
-    if (this.isSurveyed) return this;
-    this.isSurveyed = true;
-    for (const func of this.module.functions) {
-      walk(func.body, (inst) => {
-        if (inst.op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
-        else if (inst.op === Op.Return) append(this.returns, func, inst);
-      });
-    }
-    return this;
-  }
-}
+const hasBegun = (spread: Spread): boolean => spread.hasBegun;
 
 /** The comparisons of floats, and their minima and the like. */
 function decisionsOf({ functions }: Module): Instruction[] {
@@ -113,12 +83,6 @@ function decisionsOf({ functions }: Module): Instruction[] {
     });
   }
   return decisions;
-}
-
-function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [inst]);
-  else list.push(inst);
 }
 
 function observesSpecials({ op, operands }: Instruction): boolean {
@@ -167,92 +131,4 @@ function earlyExits(module: Module): Instruction[] {
     });
   }
   return exits;
-}
-
-/** A walk backward from some values, through operands, phis, memory and calls. */
-class Spread {
-  private readonly flag: number;
-  private readonly calls: Calls;
-  /** Invariance depends on every value and branch; NaNs and signed zeros travel only in floats. */
-  private readonly followsAll: boolean;
-  private readonly mark = freshMark();
-  private readonly pending: Value[] = [];
-  private readonly enteredCallees = new Set<Func>();
-  private changed = false;
-
-  constructor(flag: number, calls: Calls, followsAll = false) {
-    this.flag = flag;
-    this.calls = calls;
-    this.followsAll = followsAll;
-  }
-
-  from(starts: Iterable<Value>): boolean {
-    for (const start of starts) this.reach(start);
-    for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) {
-      if (value.type.kind === 'pointer') this.reachWriters(value);
-      if (isParam(value)) this.reachSources(value);
-      else this.visit(value as Instruction);
-    }
-    return this.changed;
-  }
-
-  private visit(inst: Instruction): void {
-    const { op } = inst;
-    if ((op.evaluator !== undefined || op.lanewise) && floatWidthsOf(inst) !== 0 && !inst.has(this.flag)) {
-      inst.flags |= this.flag;
-      this.changed = true;
-    }
-    this.reachControl(inst);
-    // A jump's operands are reached one by one, from the params that they feed.
-    if (op.isJump) return;
-    if (op === Op.Call) this.reachReturns(inst.callee);
-    else if (op === Op.Access) for (let i = 1; i < inst.operands.length; i++) this.follow(inst.operands[i]);
-    else for (const operand of inst.operands) this.follow(operand);
-  }
-
-  private reachSources({ join, index }: Param): void {
-    for (const source of this.calls.sourcesOf(join)) {
-      this.follow(source.operands[index]);
-      this.reachControl(source);
-    }
-  }
-
-  private reachReturns(callee: Func): void {
-    if (this.enteredCallees.has(callee)) return;
-    this.enteredCallees.add(callee);
-    for (const exit of this.calls.returnsOf(callee)) this.reach(exit);
-  }
-
-  private reachWriters(pointer: Value): void {
-    for (let use = pointer.firstUse; use !== undefined; use = use.next) {
-      const { user, index } = use;
-      if (user.op === Op.Call) this.reach(user.callee.params[index]);
-      else if (user.op.isJump) this.reach(user.target.params[index]);
-      else if (user.op === Op.Store || user.op === Op.Copy) this.reachStore(user, index);
-      else if (user.type.kind === 'pointer' || user.op.has(Effect.Writes)) this.reach(user);
-    }
-  }
-
-  private reachStore(store: Instruction, pointerIndex: number): void {
-    if (pointerIndex !== 0) return;
-    this.follow(store.operands[1]);
-    this.reachControl(store);
-  }
-
-  private reachControl(inst: Instruction): void {
-    const construct = inst.host.region?.owner;
-    if (this.followsAll && construct !== undefined) this.reach(construct);
-  }
-
-  /** Reading through a pointer depends on every write to its variable. */
-  private follow(value: Value): void {
-    const { kind } = value.type.scalar;
-    if (this.followsAll || (kind !== 'int' && kind !== 'bool')) this.reach(rootOf(value));
-  }
-
-  private reach(value: Value): void {
-    if (value.mark === this.mark || value.op.isConstant) return;
-    value.mark = this.mark;
-    this.pending.push(value);
-  }
 }

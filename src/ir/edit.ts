@@ -11,6 +11,7 @@ import { Effect } from './ops/op.ts';
 import { bodyOf, type Region } from './region.ts';
 import { hasSideEffects } from './side-effects.ts';
 import { Flag, type Value } from './value.ts';
+import { walk } from './walk.ts';
 
 /** The kinds of change that can give a pass something to do. */
 export const Wake = {
@@ -27,6 +28,12 @@ export const Wake = {
 } as const;
 
 export const CONSTRUCTS = Wake.Ifs | Wake.Switches | Wake.Loops;
+
+/** All the instructions of a module's functions: those that it had at some time, in program order, and the edits since. */
+export interface Roll {
+  readonly roster: Log;
+  readonly editsSince: number;
+}
 
 export class Editor {
   /** The instructions that were placed or given other operands, in that order. Some have been removed since. */
@@ -45,6 +52,7 @@ export class Editor {
   /** Even. An instruction's `loggedAt` is this once it is among the releases, and one more among the edits. */
   private time = 2;
   private raised = 0;
+  private lastRoll: Roll = { roster: new Log(), editsSince: 0 };
   private readonly unused: Instruction[] = [];
 
   constructor(module: Module) {
@@ -70,6 +78,16 @@ export class Editor {
       else group.push(local);
     }
     return groups;
+  }
+
+  /** For a pass's first turn. It takes a walk only if much has changed since the last. */
+  roll(): Roll {
+    const { edits, lastRoll } = this;
+    if (edits.length - lastRoll.editsSince <= lastRoll.roster.length / 4) return lastRoll;
+    this.lastRoll = { roster: new Log(), editsSince: edits.length };
+    const { roster } = this.lastRoll;
+    for (const { body } of this.module.functions) walk(body, (inst) => roster.append(inst));
+    return this.lastRoll;
   }
 
   /** A moment that is after all edits so far, and before all to come. */
@@ -152,9 +170,10 @@ export class Editor {
     region.editor = this;
     region.changedAt = this.time;
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
-      this.register(inst, region, isNews);
       if (isNews) this.edited(inst);
-      else this.raised |= wakesOf(inst);
+      else this.lastRoll.roster.append(inst);
+      this.raised |= wakesOf(inst);
+      this.register(inst, region, isNews);
     }
     this.raised |= region.holds;
   }

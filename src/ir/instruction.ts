@@ -54,6 +54,9 @@ export class Instruction extends Value {
   region: Region | undefined = undefined;
   previous: Instruction | undefined = undefined;
   next: Instruction | undefined = undefined;
+  /** A region's landmarks form a list of their own, so that a walk over the structure steps over nothing else. */
+  previousLandmark: Instruction | undefined = undefined;
+  nextLandmark: Instruction | undefined = undefined;
   regions: readonly Region[] = NONE;
   edges: readonly Instruction[] = NONE;
   /** The end of a construct, or the target of a jump. */
@@ -104,6 +107,16 @@ export class Instruction extends Value {
   /** The jumps that leave a construct for the code after it. */
   get exits(): readonly Instruction[] {
     return this.target.jumps;
+  }
+
+  /** The caller matches the operands to it. */
+  setOp(op: OpInfo): void {
+    const { region, next } = this;
+    region?.unlink(this);
+    (this as { op: OpInfo }).op = op;
+    // The log has it under its old op.
+    this.loggedAt = 0;
+    region?.insert(this, next);
   }
 
   setOperand(index: number, value: Value): void {
@@ -168,7 +181,7 @@ export class Instruction extends Value {
     return false;
   }
 
-  /** Tells the editor that it computes something else now. Whoever assigns to a field of a placed instruction calls it. */
+  /** Has the passes look at it again. */
   noteEdit(): void {
     const { host } = this;
     host.region?.editor?.edited(host);

@@ -15,6 +15,8 @@ export class Region {
   join: Join | undefined = undefined;
   first: Instruction | undefined = undefined;
   last: Instruction | undefined = undefined;
+  firstLandmark: Instruction | undefined = undefined;
+  lastLandmark: Instruction | undefined = undefined;
   /** The selector values of a switch case. */
   labels: readonly Bits[] = NONE;
   isDefault = false;
@@ -62,6 +64,7 @@ export class Region {
     else previous.next = inst;
     if (next === undefined) this.last = inst;
     else next.previous = inst;
+    if (inst.op.isLandmark) this.linkLandmark(inst);
     this.editor?.placed(inst, this);
   }
 
@@ -80,6 +83,7 @@ export class Region {
     else inst.previous.next = inst.next;
     if (inst.next === undefined) this.last = inst.previous;
     else inst.next.previous = inst.previous;
+    if (inst.op.isLandmark) this.joinLandmarks(inst.previousLandmark, inst.nextLandmark);
     inst.region = undefined;
     this.editor?.removed(inst, this);
   }
@@ -94,6 +98,27 @@ export class Region {
     let region = other;
     while (region !== undefined && region !== this) region = region.parent;
     return region !== undefined;
+  }
+
+  /** Looks both ways at once, so the cost is the distance to the nearer neighbour. */
+  private linkLandmark(inst: Instruction): void {
+    let before = inst.previous;
+    let after = inst.next;
+    while (before?.op.isLandmark === false && after?.op.isLandmark === false) {
+      before = before.previous;
+      after = after.next;
+    }
+    if (before?.op.isLandmark === false) before = after === undefined ? this.lastLandmark : after.previousLandmark;
+    else after = before === undefined ? this.firstLandmark : before.nextLandmark;
+    this.joinLandmarks(before, inst);
+    this.joinLandmarks(inst, after);
+  }
+
+  private joinLandmarks(before: Instruction | undefined, after: Instruction | undefined): void {
+    if (before === undefined) this.firstLandmark = after;
+    else before.nextLandmark = after;
+    if (after === undefined) this.lastLandmark = before;
+    else after.previousLandmark = before;
   }
 }
 

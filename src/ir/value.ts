@@ -71,7 +71,7 @@ export function freshMark(): number {
 
 /** An `Instruction`, a `Param` or a `Constant`. `op` tells which. */
 export abstract class Value {
-  op: OpInfo;
+  readonly op: OpInfo;
   type: Type;
   /** Unique, and ordered by creation. Only the order is reproducible, so output never depends on the number. */
   readonly id: number = nextId++;

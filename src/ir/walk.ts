@@ -19,6 +19,14 @@ export function walk(region: Region, visit: (inst: Instruction) => unknown): boo
   return any;
 }
 
+/** Like `walk`, over the constructs, calls and opaque instructions alone. */
+export function walkLandmarks(region: Region, visit: (inst: Instruction) => unknown): void {
+  for (let inst = region.firstLandmark; inst !== undefined; inst = inst.nextLandmark) {
+    visit(inst);
+    for (let i = 0; i < inst.regions.length; i++) walkLandmarks(inst.regions[i], visit);
+  }
+}
+
 /** Whether any instruction in the region, at any depth, passes the test. */
 export function someInstruction(region: Region, test: (inst: Instruction) => boolean): boolean {
   for (let inst = region.first; inst !== undefined; inst = inst.next) {
@@ -36,7 +44,7 @@ export function countInstructions(region: Region): number {
 
 /** A snapshot of the constructs, each after those that it holds. */
 export function constructsInnerFirst(region: Region, found: Instruction[] = []): Instruction[] {
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+  for (let inst = region.firstLandmark; inst !== undefined; inst = inst.nextLandmark) {
     if (inst.regions.length === 0) continue;
     for (const nested of inst.regions) constructsInnerFirst(nested, found);
     found.push(inst);
@@ -55,7 +63,7 @@ export function joinsOf(construct: Instruction): Join[] {
 /** The functions that `func` calls or hands to an opaque instruction, once for each mention. */
 export function calleesOf(func: Func): Func[] {
   const callees: Func[] = [];
-  walk(func.body, (inst) => {
+  walkLandmarks(func.body, (inst) => {
     if (inst.op === Op.Call) callees.push(inst.callee);
     else if (inst.op.isOpaque) for (const arg of inst.opaque.args) if (arg.kind === 'function') callees.push(arg.func);
   });

@@ -5,7 +5,7 @@
 
 import type { Editor } from './edit.ts';
 import type { Instruction } from './instruction.ts';
-import type { Log, Queue } from './instruction-lists.ts';
+import type { Log } from './instruction-lists.ts';
 import type { Module } from './module.ts';
 import type { Region } from './region.ts';
 
@@ -71,13 +71,13 @@ export class Worklist {
 
   /** Whether the region has changed, and may have a construct. */
   hasConstructsToSee(region: Region): boolean {
-    return region.holds !== 0 && this.hasChanged(region);
+    return region.firstLandmark !== undefined && this.hasChanged(region);
   }
 
   /** The constructs that stand in a region that has changed, each after those that it holds. */
   constructsIn(region: Region, found: Instruction[] = []): Instruction[] {
     if (!this.hasConstructsToSee(region)) return found;
-    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    for (let inst = region.firstLandmark; inst !== undefined; inst = inst.nextLandmark) {
       if (!inst.op.isConstruct) continue;
       for (let i = 0; i < inst.regions.length; i++) this.constructsIn(inst.regions[i], found);
       found.push(inst);
@@ -85,7 +85,7 @@ export class Worklist {
     return found;
   }
 
-  /** Visits the functions' instructions of interest, each once: in program order only in the first turn. */
+  /** Visits the functions' instructions of interest, each once: and roughly in program order. */
   forEach(interest: Interest, visit: (inst: Instruction) => unknown): void {
     const { queue } = this.editor;
     this.enqueue(interest);
@@ -97,9 +97,11 @@ export class Worklist {
 
   /** Adds them to the editor's queue. */
   enqueue({ ops, reach }: Interest): void {
-    const { start, end, editor, module } = this;
+    const { start, end, editor } = this;
     if (start.time === 0) {
-      for (let i = 0; i < module.functions.length; i++) enqueueAll(module.functions[i].body, ops, editor.queue);
+      const { roster, editsSince } = editor.roll();
+      this.addLogged(roster, 0, roster.length, ops, 0);
+      this.addLogged(editor.edits, editsSince, editor.edits.length, ops, 0);
     } else {
       this.addLogged(editor.edits, start.edits, end.edits, ops, reach);
       this.addLogged(editor.releases, start.releases, end.releases, ops, 0);
@@ -115,13 +117,5 @@ export class Worklist {
     if (region === undefined || inst.isQueued || !ops[inst.op.code] || region === this.module.globals) return;
     this.editor.queue.add(inst);
     if (reach > 0) for (let use = inst.firstUse; use !== undefined; use = use.next) this.add(use.user, ops, reach - 1);
-  }
-}
-
-function enqueueAll(region: Region, ops: Ops, queue: Queue): void {
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
-    const { op } = inst;
-    if (ops[op.code]) queue.add(inst);
-    if (op.isConstruct) for (let i = 0; i < inst.regions.length; i++) enqueueAll(inst.regions[i], ops, queue);
   }
 }

@@ -32,7 +32,7 @@ export const Unreachable = defineOp('unreachable', typed([], nothing), { role: '
 
 const ANY_EFFECT = Reads | Writes | Fence | Convergent | SeesLanes | MayFault;
 
-export const Call = defineOp('call', unchecked, { effects: ANY_EFFECT | Kills });
+export const Call = defineOp('call', unchecked, { effects: ANY_EFFECT | Kills, role: 'call' });
 
 /** An unmodelled instruction, which may do anything to the memory that it can reach. */
 export const Opaque = defineOp('opaque', unchecked, { effects: ANY_EFFECT | Kills, role: 'opaque' });

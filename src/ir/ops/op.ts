@@ -52,7 +52,7 @@ export interface OpTraits {
   /** GPUs disagree on what it gives for a NaN. */
   readonly variesOnNaN?: boolean;
   readonly evaluator?: Evaluator;
-  readonly role?: 'constant' | 'construct' | 'jump' | 'terminator' | 'opaque' | 'opaque terminator';
+  readonly role?: 'constant' | 'construct' | 'call' | 'jump' | 'terminator' | 'opaque' | 'opaque terminator';
 }
 
 /** A row of the ops table. Compared with `===`. */
@@ -76,6 +76,8 @@ export class OpInfo {
   readonly isTerminator: boolean;
   /** Has an `opaque` payload. */
   readonly isOpaque: boolean;
+  /** It holds or may name other code: a construct, a call, or an opaque instruction. */
+  readonly isLandmark: boolean;
 
   constructor(code: number, name: string, signature: Signature, traits: OpTraits) {
     const { role } = traits;
@@ -94,6 +96,7 @@ export class OpInfo {
     this.isJump = role === 'jump';
     this.isTerminator = role === 'jump' || role === 'terminator' || role === 'opaque terminator';
     this.isOpaque = role === 'opaque' || role === 'opaque terminator';
+    this.isLandmark = this.isConstruct || this.isOpaque || role === 'call';
   }
 
   has(effects: number): boolean {

@@ -36,7 +36,7 @@ export const ioOffsets = functionPass(
         sum !== undefined && sum[1].number % 4 === 0
           ? addConstant(builder, quarter(builder, sum[0]), sum[1].number / 4)
           : quarter(builder, bytes);
-      inst.op = op;
+      inst.setOp(op);
       inst.setOperands(inst.operands.toSpliced(Op.SSBO.operands.length, 0, dwords));
       return true;
     });

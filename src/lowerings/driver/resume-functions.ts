@@ -51,7 +51,7 @@ function suspendIn(region: Region, builder: Builder): void {
   for (let inst = region.first; inst !== undefined; inst = inst.next) {
     for (const nested of inst.regions) suspendIn(nested, builder);
     if (inst.op !== Op.Resume) continue;
-    inst.op = Op.Suspend;
+    inst.setOp(Op.Suspend);
     region.removeFrom(inst.next);
     builder.atEnd(region).emit(Op.Return, NONE);
   }

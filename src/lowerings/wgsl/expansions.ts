@@ -24,7 +24,7 @@ export function expandOps(module: Module): void {
 
 /** Replaces in place, since an array type or a workgroup size may name a global without being among its users. */
 export function become(inst: Instruction, model: Instruction): void {
-  inst.op = model.op;
+  inst.setOp(model.op);
   inst.literals = model.literals;
   inst.setOperands([...model.operands]);
   model.remove();

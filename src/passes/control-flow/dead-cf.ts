@@ -57,18 +57,19 @@ class Pruner {
   }
 
   prune(region: Region, inContinuing: boolean): void {
-    if (!this.worklist.hasChanged(region) || (region.holds === 0 && !this.progress)) return;
-    for (let inst = region.first; inst !== undefined; ) {
+    if (!this.worklist.hasChanged(region)) return;
+    for (let inst = this.progress ? region.first : region.firstLandmark; inst !== undefined; ) {
       if (!inst.op.isConstruct) {
         // One resolved branch may decide the next, through any number of steps.
         if (this.progress) this.folder.replaceIfConstant(inst);
-        inst = inst.next;
+        inst = this.progress ? inst.next : inst.nextLandmark;
         continue;
       }
       // Outer first, so that code moves once however many constant branches are around it.
       const taken = this.replacementFor(inst);
       if (taken === undefined) {
-        inst = this.pruneConstruct(inst, inContinuing);
+        const next = this.pruneConstruct(inst, inContinuing);
+        inst = this.progress ? next : inst.nextLandmark;
         continue;
       }
       const { previous } = inst;

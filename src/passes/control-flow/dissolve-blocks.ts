@@ -55,15 +55,15 @@ interface Job extends Options {
 function dissolveIn(region: Region, job: Job): boolean {
   if (!job.worklist.hasConstructsToSee(region)) return false;
   let progress = false;
-  for (let inst = region.first; inst !== undefined; ) {
-    const { previous } = inst;
+  for (let inst = region.firstLandmark; inst !== undefined; ) {
+    const previous = inst.previousLandmark;
     if (inst.op === Op.Loop ? convertToBlock(inst, job.builder) : isBlock(inst) && dissolve(inst, job)) {
       progress = true;
-      inst = previous === undefined ? region.first : previous.next;
+      inst = previous === undefined ? region.firstLandmark : previous.nextLandmark;
       continue;
     }
     for (let i = 0; i < inst.regions.length; i++) if (dissolveIn(inst.regions[i], job)) progress = true;
-    inst = inst.next;
+    inst = inst.nextLandmark;
   }
   return progress;
 }

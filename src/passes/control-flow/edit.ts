@@ -66,7 +66,7 @@ export function absorb(region: Region, next: Region): void {
 /** Sends a terminator elsewhere. Takes ownership of `values`. */
 export function retarget(jump: Instruction, target: Join, values: readonly Value[]): void {
   jump.setTarget(undefined);
-  jump.op = jumpTo(target);
+  jump.setOp(jumpTo(target));
   jump.setTarget(target);
   jump.setOperands(values);
 }

@@ -29,7 +29,7 @@ export class KnownConditions {
     const outer = this.known.length;
     if (outer === 0 && !this.worklist.hasConstructsToSee(region)) return false;
     let progress = false;
-    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    for (let inst = outer > 0 ? region.first : region.firstLandmark; inst !== undefined; inst = this.after(inst)) {
       if (this.known.length > 0 && this.substitute(inst)) progress = true;
       for (let i = 0; i < inst.regions.length; i++) {
         const before = this.known.length;
@@ -41,6 +41,11 @@ export class KnownConditions {
     }
     this.forget(outer);
     return progress;
+  }
+
+  /** With nothing known, only a construct is of interest. */
+  private after(inst: Instruction): Instruction | undefined {
+    return this.known.length > 0 ? inst.next : inst.nextLandmark;
   }
 
   private substitute(inst: Instruction): boolean {

@@ -79,8 +79,9 @@ class Unroller {
 
   /** Inner loops first, so that an outer one is judged at its true size. */
   visit(region: Region): void {
-    if (!this.worklist.hasChanged(region) || (region.holds === 0 && !this.progress)) return;
-    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    if (!this.worklist.hasChanged(region)) return;
+    const first = this.progress ? region.first : region.firstLandmark;
+    for (let inst = first; inst !== undefined; inst = this.progress ? inst.next : inst.nextLandmark) {
       if (inst.isRemoved) return;
       for (let i = 0; i < inst.regions.length; i++) this.visit(inst.regions[i]);
       if (inst.op === Op.Loop) this.tryUnrolling(inst);

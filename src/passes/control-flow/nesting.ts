@@ -6,7 +6,7 @@ import type { Region } from '../../ir/region.ts';
 /** How many constructs lie around the region's deepest instruction. */
 export function nestingOf(region: Region): number {
   let deepest = 0;
-  for (let inst = region.first; inst !== undefined; inst = inst.next) {
+  for (let inst = region.firstLandmark; inst !== undefined; inst = inst.nextLandmark) {
     for (let i = 0; i < inst.regions.length; i++) deepest = Math.max(deepest, 1 + nestingOf(inst.regions[i]));
   }
   return deepest;

@@ -55,8 +55,8 @@ function flattenIn(region: Region, job: Job): boolean {
   const { builder, worklist, usual, hinted } = job;
   if (!worklist.hasConstructsToSee(region)) return false;
   let progress = false;
-  for (let inst = region.last; inst !== undefined; ) {
-    const { previous } = inst;
+  for (let inst = region.lastLandmark; inst !== undefined; ) {
+    const { previous, previousLandmark } = inst;
     for (let i = 0; i < inst.regions.length; i++) if (flattenIn(inst.regions[i], job)) progress = true;
     if (inst.op === Op.If && !inst.has(Flag.DontFlatten)) {
       const speculation = inst.has(Flag.Flatten) ? hinted : usual;
@@ -64,7 +64,7 @@ function flattenIn(region: Region, job: Job): boolean {
     }
     // What only a vanished test needed must not count against the next.
     else if (progress && !inst.hasUses() && isMovable(inst)) inst.remove();
-    inst = previous;
+    inst = progress ? previous : previousLandmark;
   }
   return progress;
 }

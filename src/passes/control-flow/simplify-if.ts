@@ -65,7 +65,7 @@ class Simplifier {
   simplify(region: Region): boolean {
     if (!this.worklist.hasConstructsToSee(region)) return false;
     let progress = false;
-    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+    for (let inst = region.firstLandmark; inst !== undefined; inst = inst.nextLandmark) {
       if (inst.op === Op.If && this.simplifyBranch(inst)) progress = true;
       for (let i = 0; i < inst.regions.length; i++) if (this.simplify(inst.regions[i])) progress = true;
       if (inst.op === Op.Loop && this.simplifyLoop(inst)) progress = true;

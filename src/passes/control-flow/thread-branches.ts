@@ -48,7 +48,7 @@ const MAX_DEPTH = 32;
 function threadBranchesIn(region: Region, depth: number, worklist: Worklist): boolean {
   if (!worklist.hasConstructsToSee(region)) return false;
   let progress = false;
-  for (let inst = region.last; inst !== undefined && depth < MAX_DEPTH; inst = inst.previous) {
+  for (let inst = region.lastLandmark; inst !== undefined && depth < MAX_DEPTH; inst = inst.previousLandmark) {
     if (!inst.op.isConstruct) continue;
     while (threadNextBranch(inst)) progress = true;
     for (const nested of inst.regions) if (threadBranchesIn(nested, depth + 1, worklist)) progress = true;

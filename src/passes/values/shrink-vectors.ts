@@ -152,7 +152,7 @@ class Shrinker {
       const outside = usesOf(member).filter((use) => !web.has(consumerOf(use)));
       const all = lanesIn(allLanes(member.type));
       member.type = narrowType(member, kept);
-      if (member.op === Op.FScale && kept.length === 1) member.op = Op.FMul;
+      if (member.op === Op.FScale && kept.length === 1) (member as Instruction).setOp(Op.FMul);
       const lanes = all.map((index) => this.laneOfNarrowed(member, kept, index));
       this.rewriter.redirect(outside, member, () => gather(lanes, this.constants));
     }

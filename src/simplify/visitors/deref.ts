@@ -27,7 +27,7 @@ function simplifyAddress(inst: Instruction): Value | undefined {
   if (inst.op === Op.Access)
     return (inst.operands.length === 1 ? bypassing(inst, inst.operands[0]) : undefined) ?? joinPaths(inst);
   if (constantIndex(inst.operands[1]) !== 0) return undefined;
-  inst.op = Op.Access;
+  inst.setOp(Op.Access);
   inst.setOperands(inst.operands.toSpliced(1, 1));
   return inst;
 }
@@ -55,7 +55,7 @@ function joinPaths(outer: Instruction): Value | undefined {
   // A pointer that several paths start from is the root by which they can be told apart.
   const isPath = inner.op === Op.Access || (inner.op === Op.PtrAccess && inner.hasOneUse());
   if (!isPath || !isBare(inner)) return undefined;
-  outer.op = inner.op;
+  outer.setOp(inner.op);
   outer.flags |= inner.flags & Flag.NonUniform;
   outer.setOperands([...inner.operands, ...outer.operands.slice(1)]);
   if (!inner.hasUses()) inner.remove();
