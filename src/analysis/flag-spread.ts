@@ -43,10 +43,18 @@ export class Spread {
     this.renew(inst);
     if (op.isJump) inst.target.params.forEach(this.renew);
     else if (op === Op.Call) inst.callee.params.forEach(this.renew);
+    else if (op === Op.Access && this.leadsToReached(inst)) this.follow(inst);
     else if (op === Op.Return) for (const call of this.calls) if (!call.isRemoved) this.renew(call);
     for (let i = 0; i < edges.length; i++) this.revisit(edges[i]);
     if (op !== Op.Load)
       for (let i = 0; i < operands.length; i++) if (operands[i].type.kind === 'pointer') this.renew(operands[i]);
+  }
+
+  /** Whether something reached reads through it. Such a reader is not told when the access gets another base. */
+  private leadsToReached(access: Instruction): boolean {
+    for (let use = access.firstUse; use !== undefined; use = use.next)
+      if (use.user.op === Op.Access ? this.leadsToReached(use.user) : this.reached.has(use.user)) return true;
+    return false;
   }
 
   private readonly renew = (value: Value): void => {

@@ -10,8 +10,8 @@ const FLAGS = [
   '--no-turbo-inline-array-builtins',
   '--no-turbo-loop-peeling',
   '--semi-space-growth-factor=16',
-  // With no core to spare, optimizing a function takes time from running it, so only the hottest are worth it.
-  NODE === 20 ? '--interrupt-budget=500000' : '--invocation-count-for-turbofan=12000',
+  // When a function is hot enough to optimize. The flag's name and unit differ between versions.
+  NODE === 20 ? '--interrupt-budget=100000' : '--invocation-count-for-turbofan=12000',
 ];
 
 /** The newest known to have them all. V8 complains aloud of a flag that it lacks. */

@@ -20,7 +20,7 @@ export class Region {
   /** The selector values of a switch case. */
   labels: readonly Bits[] = NONE;
   isDefault = false;
-  /** Told of every edit here, once passes have begun. Readers and writers work without one. */
+  /** Told of every edit here, once passes have begun. Readers work without one. */
   editor: Editor | undefined;
   /** The editor's own: when anything within last changed, and the kinds of construct that have stood directly in it. */
   changedAt = 0;

@@ -121,6 +121,7 @@ class Validator {
 
   private instructions(region: Region, around: Surroundings): void {
     let previous: Instruction | undefined;
+    this.landmarks(region);
     for (let inst = region.first; inst !== undefined; previous = inst, inst = inst.next) {
       this.inst = inst;
       if (inst.region !== region || inst.previous !== previous) this.fail('its links to its region are broken');
@@ -134,6 +135,20 @@ class Validator {
       this.endOfConstruct(inst);
     }
     if (region.last !== previous) this.fail('its region does not know its last instruction');
+  }
+
+  private landmarks(region: Region): void {
+    let previous: Instruction | undefined;
+    let expected = region.firstLandmark;
+    for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      if (!inst.op.isLandmark) continue;
+      this.inst = inst;
+      if (inst !== expected || inst.previousLandmark !== previous) this.fail('its links to other landmarks are broken');
+      previous = inst;
+      expected = inst.nextLandmark;
+    }
+    if (expected !== undefined || region.lastLandmark !== previous)
+      this.fail('a region does not know its last landmark');
   }
 
   private instruction(inst: Instruction, around: Surroundings): void {

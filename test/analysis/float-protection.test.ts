@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { protectFloats } from '../../src/analysis/float-protection.ts';
+import { FloatProtection, protectFloats } from '../../src/analysis/float-protection.ts';
 import { Flag } from '../../src/ir/value.ts';
 import { walkModule } from '../../src/ir/walk.ts';
 import { parse } from '../support/rewrite.ts';
@@ -131,4 +131,26 @@ test('an invariant member leaves the others free', () => {
       store %q, %free
       return }`,
   );
+});
+
+test('protection follows an access to its new variable', () => {
+  const module = parse(`fn f(%x: f32, %i: i32) {
+    %old = var function array<f32, 4>
+    %new = var function array<f32, 4>
+    %product = fmul %x, 0.0
+    %first = access %new, 0
+    store %first, %product
+    %p = access %old, %i
+    %a = load %p
+    %r = is_nan %a
+    return }`);
+  const named = {};
+  walkModule(module, (inst) => Object.assign(named, { [inst.name]: inst }));
+  module.editor.attach();
+  const protection = new FloatProtection(module);
+  protection.update();
+  expect(named.product.has(Flag.KeepSpecials)).toBe(false);
+  named.p.setOperand(0, named.new);
+  protection.update();
+  expect(named.product.has(Flag.KeepSpecials)).toBe(true);
 });
