@@ -90,3 +90,31 @@ test('a storage-only value that leaves a loop does not become a phi', () => {
   expectValidSpirv(input);
   expectValidSpirv(optimize(input).output);
 });
+
+test.each(['local_size_x = 64', 'local_size_x_id = 0'])('the workgroup size stays a uvec3 with %s', (size) => {
+  const { output } = optimize(
+    compileGlsl(
+      `#version 450
+      layout(${size}) in;
+      layout(binding = 0) buffer B { int v[]; };
+      void main() { v[v[0]] = v[1] / 3 + v[2] % 5; }`,
+      'comp',
+      ['--target-env', 'vulkan1.0'],
+    ),
+  );
+  expectValidSpirv(output);
+  expect(disassemble(output)).toMatch(/%gl_WorkGroupSize = Op\w*ConstantComposite %v3uint/);
+});
+
+test('a forward pointer is not the first type', () => {
+  const text = optimized(
+    'vert',
+    `#version 450
+    #extension GL_EXT_buffer_reference : require
+    layout(buffer_reference) buffer Place { vec4 position; };
+    layout(push_constant) uniform Constants { Place place; };
+    void main() { gl_Position = place.position; }`,
+  );
+  expect(text).toContain('OpTypeForwardPointer');
+  expect(/OpType\w+/.exec(text)[0]).not.toBe('OpTypeForwardPointer');
+});

@@ -17,6 +17,7 @@ import {
   texelSign,
   UNSIGNED,
 } from '../../../analysis/signs.ts';
+import { builtInOf } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -82,6 +83,8 @@ export function signRulesFor({ globals }: Module): SignRules {
 function resultSign(inst: Instruction): Sign | typeof FREE {
   const { op, operands } = inst;
   if (op.isOpaque) return signOfType(inst.opaque.type as Type);
+  // Vulkan allows either sign, but Mesa's drivers refuse a workgroup size that is not a `uvec3`.
+  if (op === Op.Construct && builtInOf(inst.decorations) === 'WorkgroupSize') return UNSIGNED;
   if (op === Op.SpecConstant) return inst.literals.length > 0 ? SIGNED : UNSIGNED;
   if (op === Op.Extract && operands[0].type.isAggregate)
     return signOfType(partAt(operands[0].type, inst.literals) as Type);

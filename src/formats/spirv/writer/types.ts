@@ -2,7 +2,7 @@ import { SIGNED, type Sign } from '../../../analysis/signs.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
 import { type Decoration, type DecorationKind, hasDecoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
-import { type ImageShape, intType, type Member, type OpaqueShape, Type, withScalar } from '../../../ir/types.ts';
+import { type ImageShape, intType, type Member, type OpaqueShape, Type, VOID, withScalar } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { instructions, storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -101,6 +101,8 @@ export class TypeWriter {
   private pointer(type: Type): number {
     const storageClass = enumerant('StorageClass', storageClassOf(type.mode)).value;
     if (type.element.kind === 'struct' && (this.isKeptAddress(type) || this.needsOpenStruct(type.element))) {
+      // Tools that patch a module look for the first plain type to find where its decorations end.
+      this.id(VOID);
       const id = this.output.newId();
       this.output.declarations.add(Spv.OpTypeForwardPointer, [id, storageClass]);
       this.forwardPointers.add(type);
