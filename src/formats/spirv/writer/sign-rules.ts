@@ -84,7 +84,7 @@ function resultSign(inst: Instruction): Sign | typeof FREE {
   const { op, operands } = inst;
   if (op.isOpaque) return signOfType(inst.opaque.type as Type);
   // Vulkan allows either sign, but Mesa's drivers refuse a workgroup size that is not a `uvec3`.
-  if (op === Op.Construct && builtInOf(inst.decorations) === 'WorkgroupSize') return UNSIGNED;
+  if (op === Op.Construct && builtInOf(inst) === 'WorkgroupSize') return UNSIGNED;
   if (op === Op.SpecConstant) return inst.literals.length > 0 ? SIGNED : UNSIGNED;
   if (op === Op.Extract && operands[0].type.isAggregate)
     return signOfType(partAt(operands[0].type, inst.literals) as Type);
