@@ -43,10 +43,19 @@ export class FloatProtection {
   private readonly precision = new Spread(Flag.Exact, false);
   private readonly invariance = new Spread(Flag.Exact, true);
   private readonly spreads = [this.specials, this.precision, this.invariance];
+  /** A comparison stays here, since an edit far up its operands can make it one of a value with itself. */
+  private readonly suspects = new Set<Instruction>();
+  private readonly examine = (inst: Instruction): void => {
+    if (inst.isRemoved || !OBSERVERS.ops[inst.op.code] || !takesFloats(inst)) this.suspects.delete(inst);
+    else if (observesSpecials(inst)) {
+      this.specials.reach(inst);
+      this.suspects.delete(inst);
+    }
+  };
   private isFirst = true;
   private readonly note = (inst: Instruction): void => {
     if (inst.flags & Flag.NoContraction) this.precision.reach(inst);
-    if (OBSERVERS.ops[inst.op.code] && observesSpecials(inst)) this.specials.reach(inst);
+    if (OBSERVERS.ops[inst.op.code] && takesFloats(inst)) this.suspects.add(inst);
     if (!this.isFirst) for (let i = 0; i < this.spreads.length; i++) this.spreads[i].revisit(inst);
   };
 
@@ -62,6 +71,7 @@ export class FloatProtection {
       .advance()
       .forEach(this.isFirst ? ARITHMETIC : spreads.some(hasBegun) ? EVERYTHING : OBSERVERS, this.note);
     this.isFirst = false;
+    this.suspects.forEach(this.examine);
     if (this.precision.hasBegun) for (const decision of decisionsOf(module)) this.specials.reach(decision);
     const writers = invariantOutputs(module).flatMap(invariantWriters);
     if (writers.length > 0) for (const start of [...writers, ...earlyExits(module)]) this.invariance.reach(start);
@@ -85,8 +95,11 @@ function decisionsOf({ functions }: Module): Instruction[] {
   return decisions;
 }
 
+function takesFloats({ operands }: Instruction): boolean {
+  return operands[0].type.scalar.kind === 'float';
+}
+
 function observesSpecials({ op, operands }: Instruction): boolean {
-  if (operands[0].type.scalar.kind !== 'float') return false;
   return !COMPARISONS.includes(op) || looksSame(operands[0], operands[1], 4);
 }
 

@@ -154,3 +154,26 @@ test('protection follows an access to its new variable', () => {
   protection.update();
   expect(named.product.has(Flag.KeepSpecials)).toBe(true);
 });
+
+test('a comparison that comes to compare a place with itself is protected from then on', () => {
+  const module = parse(`fn f(%x: f32, %i: i32, %j: i32) {
+    %v = var function array<f32, 4>
+    %difference = fsub %x, %x
+    %first = access %v, 0
+    store %first, %difference
+    %p = access %v, %i
+    %q = access %v, %j
+    %a = load %p
+    %b = load %q
+    %r = fneu %a, %b
+    return }`);
+  const named = {};
+  walkModule(module, (inst) => Object.assign(named, { [inst.name]: inst }));
+  module.editor.attach();
+  const protection = new FloatProtection(module);
+  protection.update();
+  expect(named.difference.has(Flag.KeepSpecials)).toBe(false);
+  named.q.setOperand(1, named.p.operands[1]);
+  protection.update();
+  expect(named.difference.has(Flag.KeepSpecials)).toBe(true);
+});

@@ -66,12 +66,17 @@ function stepName({ pass, options }: PassStep): string {
   return pass.name + changed.map((key) => `[${key}=${options[key]}]`).join('');
 }
 
+/** A step that is told to fuse does so in the default mode too, as a target does. */
+function promisedBy(steps: readonly PassStep[], floatMode: FloatMode): FloatMode {
+  return floatMode === 'default' && steps.some(({ options }) => options.fuseFma) ? 'relaxed' : floatMode;
+}
+
 export function passAlone(pass: Pass, dice: Dice): Treatment {
   const floatMode = randomFloatMode(dice);
   const step = randomStep(pass, dice);
   return {
     name: stepName(step),
-    floatMode,
+    floatMode: promisedBy([step], floatMode),
     apply(module) {
       protectFloats(module);
       const before = printModule(module);
@@ -93,7 +98,7 @@ export function randomOrder(dice: Dice): Treatment {
 function passesInOrder(passes: readonly PassStep[], floatMode: FloatMode): Treatment {
   return {
     name: passes.map(stepName).join(),
-    floatMode,
+    floatMode: promisedBy(passes, floatMode),
     apply: (module) => (optimize(module, passes, floatMode) ? module : undefined),
     simpler: () => passes.map((_, index) => passesInOrder(passes.toSpliced(index, 1), floatMode)),
   };
