@@ -129,7 +129,8 @@ function partByPart(scope: Scope): void {
   const { builder, dice } = scope;
   const isWrite = dice.chance(0.6);
   const type: Type = vectorOf(dice.pick(scope.world.scalars), 2 + dice.below(3));
-  const pointer = isWrite ? declare(scope, type) : element(scope, scope.world.globals.uniforms, dice.below(3));
+  const { uniforms } = scope.world.globals;
+  const pointer = isWrite ? declare(scope, type) : element(scope, uniforms, dice.below(uniforms.type.element.count));
   const whole = pointer.type.element;
   for (const index of range(whole.count)) {
     const part = element(scope, pointer, nearly(scope, index, whole.count));
