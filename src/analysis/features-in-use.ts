@@ -6,7 +6,7 @@ import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { hasSideEffects } from '../ir/side-effects.ts';
 import { freshMark, type Value } from '../ir/value.ts';
-import { walk } from '../ir/walk.ts';
+import { calleesFirst, walk } from '../ir/walk.ts';
 
 /** No error shows that a tool misreads these, so one use says nothing for another. */
 const MISREAD = Feature.UnusualComparisons | Feature.BulkLoads;
@@ -20,7 +20,6 @@ export function provenFeatures(module: Module): Features {
 
 /** Those of the code that a translator writes out: it skips the functions and the values that nothing uses. */
 export function featuresReachedFrom(entry: Func): Features {
-  const reached = new Set([entry]);
   const seen = freshMark();
   const isNew = (value: Value): boolean => {
     if (value.mark === seen) return false;
@@ -30,8 +29,6 @@ export function featuresReachedFrom(entry: Func): Features {
   let features = 0;
   const visit = (inst: Instruction): void => {
     const { op, operands } = inst;
-    if (op === Op.Call) reached.add(inst.callee);
-    else if (op.isOpaque) for (const arg of inst.opaque.args) if (arg.kind === 'function') reached.add(arg.func);
     if (inst.firstUse === undefined && !op.isTerminator && !hasSideEffects(inst)) return;
     features |= featuresOf(inst);
     if ((op === Op.Load || op === Op.Store || op === Op.Access) && isNew(operands[0]))
@@ -41,7 +38,7 @@ export function featuresReachedFrom(entry: Func): Features {
       if (operand.op === Op.Constant && isNew(operand)) features |= featuresOfConstant(operand as Constant);
     }
   };
-  for (const { body } of reached) walk(body, visit);
+  for (const { body } of calleesFirst([entry])) walk(body, visit);
   return features;
 }
 

@@ -1,3 +1,4 @@
+import { addToGroup } from '../ir/groups.ts';
 import type { Instruction } from '../ir/instruction.ts';
 import { isParam, type Join, type Param } from '../ir/join.ts';
 import type { Func, Module } from '../ir/module.ts';
@@ -152,16 +153,10 @@ export class Calls {
     this.isSurveyed = true;
     for (const func of this.module.functions) {
       walk(func.body, (inst) => {
-        if (inst.op === Op.Call) append(this.callsByEntry, inst.callee.entry, inst);
-        else if (inst.op === Op.Return) append(this.returns, func, inst);
+        if (inst.op === Op.Call) addToGroup(this.callsByEntry, inst.callee.entry, inst);
+        else if (inst.op === Op.Return) addToGroup(this.returns, func, inst);
       });
     }
     return this;
   }
-}
-
-function append<Key>(lists: Map<Key, Instruction[]>, key: Key, inst: Instruction): void {
-  const list = lists.get(key);
-  if (list === undefined) lists.set(key, [inst]);
-  else list.push(inst);
 }

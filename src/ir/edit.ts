@@ -3,6 +3,7 @@
  * they are linked and unlinked. It logs what changed, for each pass's `Worklist`, and erases what died.
  */
 
+import { groupBy } from './groups.ts';
 import type { Instruction } from './instruction.ts';
 import { Log, Queue } from './instruction-lists.ts';
 import type { Module } from './module.ts';
@@ -70,14 +71,7 @@ export class Editor {
 
   /** The variables of each function that has any, by its body. */
   localsByBody(): Map<Region, Instruction[]> {
-    const groups = new Map<Region, Instruction[]>();
-    for (const local of this.locals) {
-      const body = bodyOf(local);
-      const group = groups.get(body);
-      if (group === undefined) groups.set(body, [local]);
-      else group.push(local);
-    }
-    return groups;
+    return groupBy(this.locals, bodyOf);
   }
 
   /** For a pass's first turn. It takes a walk only if much has changed since the last. */

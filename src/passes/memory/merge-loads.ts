@@ -14,6 +14,7 @@ import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { hasDecoration } from '../../ir/decorations.ts';
 import { Feature } from '../../ir/features.ts';
+import { groupBy } from '../../ir/groups.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { constantPrefix, isDescriptorArray, isPlainAccess, isReadOnly, rootOf, stepsOf } from '../../ir/pointers.ts';
@@ -54,16 +55,6 @@ interface Read {
 interface Part {
   readonly load: Instruction;
   readonly indices: readonly number[];
-}
-
-function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group === undefined) groups.set(keyOf(item), [item]);
-    else group.push(item);
-  }
-  return groups;
 }
 
 /** `reads` are in program order, and their first `depth` steps all lead to one `type`. */
