@@ -16,6 +16,10 @@ export type WgslDecorationKind =
   | 'WgslSubgroupSize'
   | 'WgslDiagnostic';
 
+/** What GLSL ES says beyond them. `essl.ts` describes each. */
+export type EsslDecorationKind =
+  `Essl${'Version' | 'Extension' | 'Pragma' | 'Views' | 'NoHighp' | 'Unlimited' | 'Precision' | 'Layout' | 'Redeclared'}`;
+
 /** What lowering tells the driver of an entry point. */
 export const DRIVER_FACTS = [
   'DriverTableEntry',
@@ -39,7 +43,7 @@ type DriverDecorationKind =
   | 'ConstantRange'
   | 'MayBeUnbound';
 
-export type DecorationKind = SpirvDecorationKind | WgslDecorationKind | DriverDecorationKind;
+export type DecorationKind = SpirvDecorationKind | WgslDecorationKind | EsslDecorationKind | DriverDecorationKind;
 
 /** SPIR-V's, and those that only drivers have. */
 export type BuiltIn = SpirvBuiltIn | 'VertexIndexZeroBased' | 'UserClipPlane';

@@ -7,6 +7,8 @@ export interface Dialect {
   readonly computesDefaults: boolean;
   /** A resource that an entry point names stays, used or not: the host derives the pipeline's layout from them. */
   readonly keepsNamedResources: boolean;
+  /** A uniform block stays, used or not: the host can look it up either way. */
+  readonly keepsBlocks: boolean;
   /** In a module with no entry point, text that is joined to it may call any function. */
   readonly exportsFunctions: boolean;
   /** Two buffers may be bound to the same memory. */
@@ -21,6 +23,7 @@ export interface Dialect {
 export const PLAIN_DIALECT: Dialect = {
   computesDefaults: false,
   keepsNamedResources: false,
+  keepsBlocks: false,
   exportsFunctions: false,
   buffersMayOverlap: true,
   hasIdentifiers: false,
@@ -31,8 +34,17 @@ export const PLAIN_DIALECT: Dialect = {
 export const WGSL_DIALECT: Dialect = {
   computesDefaults: true,
   keepsNamedResources: true,
+  keepsBlocks: false,
   exportsFunctions: true,
   buffersMayOverlap: false,
   hasIdentifiers: true,
   demandsUniformity: true,
+};
+
+/** WebGL's GLSL ES: see `essl.ts`. `lower-essl` spells it out in SPIR-V's terms. */
+export const ESSL_DIALECT: Dialect = {
+  ...PLAIN_DIALECT,
+  keepsBlocks: true,
+  buffersMayOverlap: false,
+  hasIdentifiers: true,
 };

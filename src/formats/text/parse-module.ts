@@ -1,4 +1,5 @@
-import { PLAIN_DIALECT, WGSL_DIALECT } from '../../ir/dialect.ts';
+import { ESSL_DIALECT, PLAIN_DIALECT } from '../../ir/dialect.ts';
+import { esslFeatures, esslVersionOf } from '../../ir/essl.ts';
 import { excessOf } from '../../ir/extent.ts';
 import { featuresOfVersion } from '../../ir/features.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
@@ -11,7 +12,7 @@ import { nameIn } from './labels.ts';
 import { CodeParser, type Declaration } from './parse-code.ts';
 import { type DecorationCheck, type Resolver, TermParser } from './parse-terms.ts';
 import { fail, type Token, Tokens } from './tokens.ts';
-import { DEFAULT_VERSION, FORMAT_VERSION, HEADER, HINTS, isReserved, WGSL_MODEL } from './vocabulary.ts';
+import { DEFAULT_VERSION, DIALECTS, FORMAT_VERSION, HEADER, HINTS, isReserved } from './vocabulary.ts';
 
 /** Gives a valid module, or throws a `BurnishError` with a line and column. */
 export function parseModule(text: string, faultInDecoration?: DecorationCheck): Module {
@@ -88,6 +89,7 @@ class ModuleParser implements Resolver {
       if (definition === undefined) this.statement();
       else this.place(definition);
     }
+    if (this.module.dialect === ESSL_DIALECT) this.module.features = esslFeatures(esslVersionOf(this.module));
     this.validate();
     return module;
   }
@@ -228,8 +230,8 @@ class ModuleParser implements Resolver {
     const { terms, module } = this;
     module.addressingModel = terms.word('an addressing model');
     const model = terms.word('a memory model');
-    module.dialect = model === WGSL_MODEL ? WGSL_DIALECT : PLAIN_DIALECT;
-    if (model !== WGSL_MODEL) module.memoryModel = model;
+    module.dialect = DIALECTS.get(model) ?? PLAIN_DIALECT;
+    if (!DIALECTS.has(model)) module.memoryModel = model;
   }
 
   /** They add to `Shader`, unless they are said to be the only ones. */

@@ -1,8 +1,7 @@
-import { WGSL_DIALECT } from '../../ir/dialect.ts';
 import { type EntryPoint, Module, type SourceText } from '../../ir/module.ts';
 import { CodePrinter } from './print-code.ts';
 import { TermPrinter } from './print-terms.ts';
-import { DEFAULT_VERSION, FORMAT_VERSION, HEADER, WGSL_MODEL } from './vocabulary.ts';
+import { DEFAULT_VERSION, DIALECTS, FORMAT_VERSION, HEADER } from './vocabulary.ts';
 
 export interface PrintOptions {
   /** False numbers every value, so that texts can be compared up to the names of values. */
@@ -39,7 +38,7 @@ function print(module: Module, terms: TermPrinter, locations: boolean): string {
 
 function preamble(module: Module): string[] {
   const { version, addressingModel, capabilities, extensions } = module;
-  const memoryModel = module.dialect === WGSL_DIALECT ? WGSL_MODEL : module.memoryModel;
+  const memoryModel = [...DIALECTS].find(([, dialect]) => dialect === module.dialect)?.[0] ?? module.memoryModel;
   const usual = new Module();
   const lines = [`${HEADER} ${FORMAT_VERSION}`];
   if (version !== DEFAULT_VERSION) lines.push(`version ${version >> 16}.${(version >> 8) & 0xff}`);

@@ -1,4 +1,5 @@
 /** The words that the printer and the parser share. */
+import { type Dialect, ESSL_DIALECT, WGSL_DIALECT } from '../../ir/dialect.ts';
 import type { Func } from '../../ir/module.ts';
 import { BOOL, F16, F32, F64, type ImageShape, intType, SAMPLER, type Type, VOID, vectorOf } from '../../ir/types.ts';
 import { Flag } from '../../ir/value.ts';
@@ -67,5 +68,8 @@ export function isWord(text: string): boolean {
   return /^[A-Za-z_][\w.]*$/.test(text);
 }
 
-/** In the place of a memory model, it says that the module is in WGSL's dialect. */
-export const WGSL_MODEL = 'WGSL';
+/** In the place of a memory model, these name the module's dialect. */
+export const DIALECTS: ReadonlyMap<string, Dialect> = new Map([
+  ['WGSL', WGSL_DIALECT],
+  ['ESSL', ESSL_DIALECT],
+]);

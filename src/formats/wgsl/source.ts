@@ -1,10 +1,10 @@
 /** WGSL that stays the text that it is, so that it means what it did whatever it is joined to. */
 
 import { checkSize, MAX_SOURCE_BYTES } from '../../ir/limits.ts';
+import { located } from '../source/fault.ts';
 import { Output } from '../structured/output.ts';
 import { commonestFirst, Scope } from '../structured/scope.ts';
 import { STAGES } from './interface.ts';
-import { located } from './reader/fault.ts';
 import { END, hasAttribute, tokenize } from './reader/lexer.ts';
 import { parse } from './reader/parse.ts';
 import type { Global } from './reader/syntax.ts';

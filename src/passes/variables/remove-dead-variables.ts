@@ -77,7 +77,7 @@ function isRemovable(variable: Instruction, context: PassContext): boolean {
     case 'ssbo':
     case 'push':
     case 'handle':
-      if (preserveBindings) return false;
+      if (preserveBindings || (variable.type.mode === 'ubo' && module.dialect.keepsBlocks)) return false;
       if (!preserveInterface && !module.dialect.keepsNamedResources) return true;
       return !module.entryPoints.some((entry) => entry.interface.includes(variable));
     default:

@@ -5,7 +5,7 @@ import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { originOf } from '../../../ir/pointers.ts';
 import type { Value } from '../../../ir/value.ts';
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import type { Call } from './syntax.ts';
 
 export type Use = 'read' | 'write';

@@ -2,9 +2,9 @@
 import { alignOf, layoutOf, sizeOf } from '../../../analysis/wgsl-layout.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { pointerTo } from '../../../ir/types.ts';
+import { fail } from '../../source/fault.ts';
 import { describeArguments } from './constructors.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { wrapperOf } from './structs.ts';
 import { type Access, type Type, viewOf } from './types.ts';

@@ -1,10 +1,11 @@
 /** Sends a call to what its name stands for: a user's function, a constructor or a built-in function. */
+
+import { fail, undeclared } from '../../source/fault.ts';
 import { BUILTIN_FUNCTIONS } from '../functions.ts';
 import { passedAs, viewBuffer } from './buffer-views.ts';
 import { callBuiltin } from './builtin-calls.ts';
 import { bitcast, construct, constructArray, constructShape } from './constructors.ts';
 import { Callable, type Context } from './context.ts';
-import { fail, undeclared } from './fault.ts';
 import { callOnMemory } from './memory-calls.ts';
 import { Operand } from './operand.ts';
 import type { Call } from './syntax.ts';

@@ -1,9 +1,9 @@
 /** Reports what the uniformity analysis finds, with the severities that the author gave. */
 
 import type { Func } from '../../../ir/module.ts';
+import { fail, placeOf } from '../../source/fault.ts';
 import { rulesAtStake, uniformityViolations, type Violation } from '../uniformity/index.ts';
 import { ruleOf } from '../uniformity/rules.ts';
-import { fail, placeOf } from './fault.ts';
 import type { Assignment, Global } from './syntax.ts';
 
 export interface Checked {

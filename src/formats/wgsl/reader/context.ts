@@ -3,9 +3,9 @@
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func, Module } from '../../../ir/module.ts';
 import type { Value } from '../../../ir/value.ts';
+import { fail, Lack } from '../../source/fault.ts';
 import { MemoryUses } from './aliases.ts';
 import { Emitter } from './emitter.ts';
-import { fail, Lack } from './fault.ts';
 import type { Operand } from './operand.ts';
 import { Phase } from './operand.ts';
 import type { Assignment, Declaration, Expression, Name } from './syntax.ts';

@@ -1,5 +1,5 @@
 /** Module-scope declarations may come in any order. This finds one in which each follows those that it names. */
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import type { Global } from './syntax.ts';
 
 export class Dependencies {

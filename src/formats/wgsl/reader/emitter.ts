@@ -9,7 +9,7 @@ import type { Evaluator, OpInfo } from '../../../ir/ops/op.ts';
 import type { Region } from '../../../ir/region.ts';
 import * as Ir from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import { fits } from './literals.ts';
 import { latestPhase, Operand, Phase } from './operand.ts';
 import { concrete, converts, type Type, withScalar } from './types.ts';

@@ -1,9 +1,9 @@
 /** Checks an expression and emits its instructions, operands from left to right. */
 import type { Constant } from '../../../ir/constants.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { fail, undeclared } from '../../source/fault.ts';
 import { call } from './calls.ts';
 import type { Context } from './context.ts';
-import { fail, undeclared } from './fault.ts';
 import { readLiteral } from './literals.ts';
 import { Operand, Phase } from './operand.ts';
 import { binary, unary } from './operators.ts';

@@ -1,6 +1,7 @@
 /** Splits WGSL into tokens, and tells template lists from comparisons by the specification's rule. */
+
+import { fail } from '../../source/fault.ts';
 import { KEYWORDS, RESERVED_WORDS } from '../words.ts';
-import { fail } from './fault.ts';
 
 export const Kind = { Symbol: 0, Name: 1, Number: 2, Reserved: 3 } as const;
 

@@ -1,6 +1,6 @@
 import { floatFormat } from '../../../ir/bits.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { ABSTRACT_FLOAT, ABSTRACT_INT, BOOL, F16, F32, I32, type Type, U32 } from './types.ts';
 

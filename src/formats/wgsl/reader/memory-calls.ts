@@ -5,11 +5,11 @@ import { producedBy } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import type { Value } from '../../../ir/value.ts';
+import { fail } from '../../source/fault.ts';
 import { ATOMIC_FUNCTIONS, BARRIERS, Scope, WIDE_ATOMIC_FUNCTIONS } from '../functions.ts';
 import type { ScalarClass } from '../operators.ts';
 import { describeArguments } from './constructors.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
 import { Operand } from './operand.ts';
 import { resultStruct, U32, VOID } from './types.ts';
 

@@ -1,5 +1,5 @@
 import { NONE } from '../../../ir/decorations.ts';
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import { parseExpression } from './parse-expressions.ts';
 import { type Attribute, SEVERITIES } from './syntax.ts';
 import type { Tokens } from './tokens.ts';

@@ -2,7 +2,7 @@
 
 import { NONE } from '../../../ir/decorations.ts';
 import { MAX_WGSL_EXPRESSION_NESTING } from '../../../ir/limits.ts';
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import { Kind, TEMPLATE_END, TEMPLATE_START } from './lexer.ts';
 import type { Call, Expression, Name } from './syntax.ts';
 import type { Tokens } from './tokens.ts';

@@ -1,6 +1,6 @@
 import { NONE } from '../../../ir/decorations.ts';
 import { MAX_WGSL_STATEMENT_NESTING } from '../../../ir/limits.ts';
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import { ASSIGNMENTS } from './lexer.ts';
 import { allowAttributes, parseAttributes } from './parse-attributes.ts';
 import { parseExpression, parseName, parseTemplate, parseUnary } from './parse-expressions.ts';

@@ -1,7 +1,7 @@
 /** Parses a whole file: its directives, then its declarations. */
 import { NONE } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
-import { Fault, fail } from './fault.ts';
+import { Fault, fail } from '../../source/fault.ts';
 import { END } from './lexer.ts';
 import { allowAttributes, parseAttributes, parseDiagnostic } from './parse-attributes.ts';
 import { parseName } from './parse-expressions.ts';

@@ -8,8 +8,8 @@ import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import { MAX_WGSL_SELECTED_BYTES } from '../../../ir/limits.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
+import { fail } from '../../source/fault.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { type Access, type Type, U32, vectorOf, viewOf } from './types.ts';
 

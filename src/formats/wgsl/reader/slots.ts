@@ -1,8 +1,8 @@
 /** What the attributes of a param, a result or a member say of it as an input or output. */
 import type { BuiltIn, DecorationKind } from '../../../ir/decorations.ts';
+import { fail } from '../../source/fault.ts';
 import { BUILTIN_VALUES, DEPTH_MODES } from '../interface.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
 import { findAttribute } from './parse-attributes.ts';
 import type { Attribute, Declaration } from './syntax.ts';
 import { F32, type Type, U32 } from './types.ts';

@@ -4,10 +4,10 @@ import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import * as Ir from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
+import { fail } from '../../source/fault.ts';
 import { coordinateLanes, sizeLanes } from '../textures.ts';
 import { convertLanes, describeArguments } from './constructors.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
 import { Operand } from './operand.ts';
 import { COMPARISON_SAMPLER, converts, F32, I32, SAMPLER, type Type, U32, VOID, vectorOf } from './types.ts';
 

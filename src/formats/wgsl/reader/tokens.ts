@@ -1,5 +1,5 @@
 /** A cursor over the tokens, and the scopes that are open at it. */
-import { fail } from './fault.ts';
+import { fail } from '../../source/fault.ts';
 import { END, isName, Kind, type TokenList, tokenize } from './lexer.ts';
 import type { Call, Declaration, Name } from './syntax.ts';
 

@@ -1,8 +1,8 @@
 /** The parts that declarations of values share, at module scope and in functions. */
 import { isInstruction } from '../../../ir/instruction.ts';
+import { fail } from '../../source/fault.ts';
 import type { Context } from './context.ts';
 import { evaluate, evaluateAs } from './expressions.ts';
-import { fail } from './fault.ts';
 import { type Operand, Phase } from './operand.ts';
 import type { Declaration } from './syntax.ts';
 import { resolveType } from './type-names.ts';

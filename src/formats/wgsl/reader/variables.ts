@@ -1,8 +1,8 @@
 /** Module-scope variables. */
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import { Wgsl } from '../../../ir/wgsl.ts';
+import { fail } from '../../source/fault.ts';
 import type { Context } from './context.ts';
-import { fail } from './fault.ts';
 import { Operand, Phase } from './operand.ts';
 import { allowAttributes, findAttribute } from './parse-attributes.ts';
 import { numberOf } from './slots.ts';

@@ -1,4 +1,4 @@
-import { BurnishError, type Place } from '../../../ir/error.ts';
+import { BurnishError, type Place } from '../../ir/error.ts';
 
 /** A fault at an offset into the text. Lines are counted only when one is reported. */
 export class Fault extends Error {
