@@ -42,6 +42,11 @@ export const MAX_WGSL_CONSTANT_BYTES = 4 * MAX_VALUE_SCALARS;
 /** That overrides index outside functions, in all. */
 export const MAX_WGSL_SELECTED_BYTES = 2 ** 18;
 
+/** Parentheses, and macros in the arguments of macros. */
+export const MAX_ESSL_NESTING = 400;
+/** Browsers' own limit on nested statements and expressions together, and on nested calls. */
+export const MAX_ESSL_DEPTH = 256;
+
 export const MAX_INCLUDE_NESTING = 200;
 /** Files without guards that each include the next one twice grow exponentially. */
 export const MAX_INCLUDES = 10_000;
