@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { DEFAULT_MIN_COVERAGE, describeCoverage } from '../../src/verify/bar.ts';
 import { describeVerdict } from '../../src/verify/describe.ts';
 import type { Same, Verdict } from '../../src/verify/index.ts';
 import type { Judgement } from '../workers/jobs.ts';
@@ -21,6 +22,7 @@ export function VerdictBadge({ verification, onClick }: Props & { onClick(): voi
     <button type="button" class={`badge ${verdict?.kind ?? ''}`} onClick={onClick}>
       {verdict === undefined ? 'Verifying…' : TITLES[verdict.kind]}
       {verdict?.kind === 'same' && extentOf(verdict)}
+      {verdict?.kind === 'inconclusive' && verdict.coverage && `: ${describeCoverage(verdict.coverage)}`}
     </button>
   );
 }
@@ -49,8 +51,8 @@ export function VerdictReport({ verification }: Props): VNode {
       <pre>{describeVerdict(verdict)}</pre>
       <p class="aside">
         An interpreter runs the input and the output on the same generated inputs, and compares all that they write,
-        within what the float mode allows. A region is a function’s body, a branch or a part of a loop. This is testing,
-        not proof.
+        within what the float mode allows. A region is a function’s body, a branch or a part of a loop, and “same” takes{' '}
+        {DEFAULT_MIN_COVERAGE}% of those that can run. This is testing, not proof.
       </p>
     </>
   );

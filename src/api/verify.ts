@@ -1,12 +1,12 @@
 import { matchInterface, readToCompare } from '../compile/comparing.ts';
 import { guarded } from '../compile/faults.ts';
 import { known } from '../compile/names.ts';
-import { checkTypes, FLOAT_MODES } from '../compile/options.ts';
+import { checkedCoverage, checkTypes, FLOAT_MODES } from '../compile/options.ts';
 import type { Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
 import type { FloatMode } from '../passes/pass.ts';
-import { compareModules, type Verdict } from '../verify/index.ts';
+import { compareModules, heldToBar, type Verdict } from '../verify/index.ts';
 
 export interface VerifyOptions {
   /** The names of the two shaders, for errors. */
@@ -16,6 +16,8 @@ export interface VerifyOptions {
   readonly floatMode?: FloatMode;
   /** A 32-bit whole number that chooses the inputs. */
   readonly seed?: number;
+  /** The percentage of the regions that "same" takes. */
+  readonly minCoverage?: number;
 }
 
 const OPTION_TYPES: Record<keyof VerifyOptions, string> = {
@@ -23,6 +25,7 @@ const OPTION_TYPES: Record<keyof VerifyOptions, string> = {
   afterFile: 'string',
   floatMode: 'string',
   seed: 'number',
+  minCoverage: 'number',
 };
 
 /**
@@ -34,10 +37,12 @@ export function verify(before: Shader, after: Shader, options: VerifyOptions = {
   const { beforeFile, afterFile, floatMode = 'default', seed } = options;
   known('float mode', floatMode, FLOAT_MODES);
   if (seed !== undefined && seed !== seed >>> 0) throw new BurnishError(`the seed ${seed} is no 32-bit whole number`);
+  const minCoverage = checkedCoverage(options.minCoverage);
   const original = readToCompare(before, { file: beforeFile });
   const changed = readToCompare(after, { file: afterFile });
   if (!(original instanceof Module)) return original;
   if (!(changed instanceof Module)) return changed;
   matchInterface(original, changed, beforeFile);
-  return guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
+  const verdict = guarded('the verifier', beforeFile, () => compareModules(original, changed, { floatMode, seed }));
+  return heldToBar(verdict, minCoverage);
 }

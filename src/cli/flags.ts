@@ -73,6 +73,15 @@ export function floatModeFlag(description: string): Option {
   );
 }
 
+export function minCoverageFlag(): Option {
+  return new Option('--min-coverage <percent>', 'the share of the regions that "same" takes (default: 90)').argParser(
+    (text) => {
+      if (/^\d+(\.\d+)?%?$/.test(text) && Number.parseFloat(text) <= 100) return Number.parseFloat(text);
+      throw new InvalidArgumentError('Expected a percentage from 0 to 100.');
+    },
+  );
+}
+
 export function depfileFlag(): Option {
   return new Option(
     '--depfile <file>',

@@ -55,6 +55,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     key: flags.key,
     skipPasses: flags.skipPasses,
     floatMode: flags.floatMode,
+    minCoverage: flags.minCoverage,
     preserveBindings: flags.preserveBindings,
     preserveInterface: flags.preserveInterface,
     stripDebug: flags.stripDebug,

@@ -1,4 +1,4 @@
-import { describeCoverage } from '../verify/describe.ts';
+import { describeCoverage } from '../verify/bar.ts';
 import type { Verdict } from '../verify/index.ts';
 import { grouped } from './terminal.ts';
 

@@ -17,6 +17,8 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly customPasses?: readonly CustomPass[];
   /** Run the shader before and after, and throw if a difference shows. */
   readonly verify?: boolean;
+  /** With `verify`: the percentage of the regions that "same" takes. */
+  readonly minCoverage?: number;
   /** A GPU to lower the shader for, with its driver's pipeline in the place of `passes`. The output is IR text. */
   readonly target?: string;
   readonly targetOptions?: Fields;
@@ -58,6 +60,7 @@ export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   passes: 'string',
   customPasses: 'object',
   verify: 'boolean',
+  minCoverage: 'number',
   target: 'string',
   targetOptions: 'object or string',
   key: 'object or string',
@@ -75,6 +78,11 @@ export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   minify: 'boolean',
   mangleInterface: 'boolean',
 };
+
+export function checkedCoverage(percent: number | undefined): number | undefined {
+  if (percent === undefined || (percent >= 0 && percent <= 100)) return percent;
+  throw new BurnishError(`the least coverage is a percentage from 0 to 100, not ${percent}`);
+}
 
 /** For callers without a type checker, whose misspelt option would otherwise be ignored. */
 export function checkTypes(options: object, types: Readonly<Record<string, string>>): void {

@@ -11,7 +11,7 @@ import { checkAllRun, passesBehind } from './custom-passes.ts';
 import type { Kit } from './kits/kit.ts';
 import { known } from './names.ts';
 import type { OptimizeOptions } from './options.ts';
-import { checkTypes, FLOAT_MODES, OPTION_TYPES } from './options.ts';
+import { checkedCoverage, checkTypes, FLOAT_MODES, OPTION_TYPES } from './options.ts';
 import { namesPasses, parsePassList } from './pass-list.ts';
 import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
 import { driverFor, type Fields, targetNamed, valuesOf } from './targets.ts';
@@ -22,6 +22,7 @@ export interface Plan extends ReadOptions, Steps, WriteOptions {
   readonly to: Format | undefined;
   readonly targetEnv: TargetEnv | undefined;
   readonly settings: Settings;
+  readonly minCoverage: number | undefined;
   /** An entry point is chosen, or overrides are set. */
   readonly isSpecialized: boolean;
 }
@@ -70,6 +71,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     overrides,
     entry,
     isSpecialized: entry !== undefined || Object.keys(overrides ?? {}).length > 0,
+    minCoverage: checkedCoverage(options.minCoverage),
     minify: options.minify,
     mangleInterface: options.mangleInterface,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),

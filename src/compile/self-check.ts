@@ -16,6 +16,7 @@ import {
   type Culprit,
   compareModules,
   comparePipelines,
+  heldToBar,
   type Inconclusive,
   type Same,
   type Verdict,
@@ -54,7 +55,7 @@ export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdic
       approximates: plan.driver !== undefined || passStepsOf(plan.pipeline).some(roundsItsOwnWay),
     };
     const verdict = compareModules(original, written, freedom);
-    if (verdict.kind !== 'differs') return { verdict };
+    if (verdict.kind !== 'differs') return { verdict: heldToBar(verdict, plan.minCoverage) };
     const applied = passStepsOf(plan.deviations);
     const others = omitting(plan.pipeline, (step) => applied.includes(step));
     // The original has the output's interface already, which leaves this much of the legalizing.
@@ -67,8 +68,10 @@ export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdic
 export function checkLinked(stages: readonly Task[], outputs: readonly Shader[]): Same | Inconclusive {
   const originals = stages.map((stage) => prepare(stage).module);
   const written = stages.map(({ to }, index) => readBack(outputs[index], to));
-  const { floatMode } = stages[0].plan.settings;
-  const verdict = guarded('the verifier', undefined, () => comparePipelines(originals, written, { floatMode }));
+  const { settings, minCoverage } = stages[0].plan;
+  const verdict = guarded('the verifier', undefined, () =>
+    heldToBar(comparePipelines(originals, written, { floatMode: settings.floatMode }), minCoverage),
+  );
   if (verdict.kind !== 'differs') return verdict;
   throw new BurnishError(`not written: linking changed what the pipeline does\n${describeVerdict(verdict)}`);
 }

@@ -1,8 +1,9 @@
 import { cloneModule } from '../ir/clone.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
-import type { Region } from '../ir/region.ts';
-import { calleesFirst, calleesOf } from '../ir/walk.ts';
+import { calleesOf } from '../ir/walk.ts';
 import { removeUnreachableFunctions } from '../passes/module/call-graph.ts';
+import { coverageOf, regionsUnder } from './coverage.ts';
+import { liveAmong } from './dead-regions.ts';
 import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf, Program } from './interpreter/program.ts';
@@ -14,7 +15,7 @@ import type { Verdict } from './verdict.ts';
 
 /**
  * Runs both modules on the same generated inputs, and says whether `after` did anything that
- * `before` could not have. Neither is changed.
+ * `before` could not have. Neither is changed. "Same" here holds for whatever was reached: see `heldToBar`.
  */
 export function compareModules(before: Module, after: Module, options: CompareOptions = {}): Verdict {
   const difference = interfaceDifference(before, after);
@@ -27,7 +28,7 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
   if (pairs.length === 0) return { kind: 'inconclusive', reason: 'there is no entry point or function to run' };
 
   const vocabulary = vocabularyOf(before);
-  const findings: Findings = { unreached: regionsUnder(pairs, pairs[0].before.program), notes: new Set() };
+  const findings: Findings = { unreached: regionsUnder(pairs.map((pair) => pair.before)), notes: new Set() };
   const total = findings.unreached.size;
   let runs = 0;
   let reason: string | undefined;
@@ -39,7 +40,9 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
     if (search.compared === 0) reason ??= `on every input, ${pair.name} ${[...search.wasted].join(', or ')}`;
   }
   if (reason !== undefined) return { kind: 'inconclusive', reason };
-  const coverage = { reached: total - findings.unreached.size, total };
+  const { program } = pairs[0].before;
+  const missed = options.runs === undefined ? liveAmong(program.module, findings.unreached) : [...findings.unreached];
+  const coverage = coverageOf(program, total - findings.unreached.size, missed);
   return { kind: 'same', runs, coverage, notes: [...findings.notes] };
 }
 
@@ -73,15 +76,4 @@ export function pairsOf(
     const isComparable = !called.has(func) && twin?.params.length === func.params.length;
     return isComparable ? [pair(func.name ?? 'a function', [func, twin], [])] : [];
   });
-}
-
-/** The numbers of the regions in the functions that the pairs can call. */
-function regionsUnder(pairs: readonly Pair[], program: Program): Set<number> {
-  const numbers = new Set<number>();
-  const add = (region: Region): void => {
-    numbers.add(program.labelOf(region).region);
-    for (let inst = region.first; inst !== undefined; inst = inst.next) inst.regions.forEach(add);
-  };
-  for (const func of calleesFirst(pairs.map(({ before }) => before.func))) add(func.body);
-  return numbers;
 }

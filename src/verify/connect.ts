@@ -46,7 +46,7 @@ export function fedBy(producer: Subject, consumer: Subject): Subject {
   const several = { ...producer, cooperation: { ...producer.cooperation, quads: true }, finish: undefined };
 
   const prepare = (run: Run, stepLimit: number): Feed => {
-    const earlier = new Run(several, run.inputs, stepLimit, run.floats);
+    const earlier = new Run(several, run.inputs, stepLimit, { floats: run.floats });
     run.steps += earlier.steps;
     run.route = earlier.route;
     if (earlier.abandoned !== undefined) throw new Abandoned(`follows a stage that ${earlier.abandoned}`);

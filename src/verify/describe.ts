@@ -1,5 +1,6 @@
 /** Verdicts as text. */
-import type { Differs, Same, Verdict } from './index.ts';
+import { describeCoverage } from './bar.ts';
+import type { Differs, Verdict } from './index.ts';
 
 /** A shader may have read thousands. */
 const MAX_INPUTS_SHOWN = 40;
@@ -16,10 +17,6 @@ export function describeVerdict(verdict: Verdict): string {
     case 'inconclusive':
       return `inconclusive: ${verdict.reason}`;
   }
-}
-
-export function describeCoverage({ reached, total }: Same['coverage']): string {
-  return `${reached} of ${total} regions (${Math.floor((100 * reached) / total)}%)`;
 }
 
 function describeDifference({ entry, input, output, before, after }: Differs): string {

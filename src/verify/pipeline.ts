@@ -2,6 +2,7 @@
 
 import type { Module } from '../ir/module.ts';
 import { isTaskStage } from '../ir/stages.ts';
+import { addCoverage } from './bar.ts';
 import { comparePairs, pairsOf } from './compare.ts';
 import { fedBy, withPrivateVaryings } from './connect.ts';
 import { interfaceDifference } from './interface.ts';
@@ -50,7 +51,7 @@ function combined(a: Same, b: Same): Same {
   return {
     kind: 'same',
     runs: a.runs + b.runs,
-    coverage: { reached: a.coverage.reached + b.coverage.reached, total: a.coverage.total + b.coverage.total },
+    coverage: addCoverage(a.coverage, b.coverage),
     notes: [...new Set([...a.notes, ...b.notes])],
   };
 }

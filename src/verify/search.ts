@@ -1,5 +1,7 @@
 /** Chooses inputs for one entry point or function, until two modules differ on one or it has seen enough. */
 
+import { Promises } from './audit/promises.ts';
+import { findRace } from './audit/races.ts';
 import { mix, pick } from './inputs/hash.ts';
 import { Inputs, type Recipe } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
@@ -7,7 +9,7 @@ import { NAN_HABITS, type NanHabit } from './interpreter/nan-habits.ts';
 import { Leads } from './leads.ts';
 import type { Freedom } from './tolerance/noise.ts';
 import { type Pair, Trial } from './trial.ts';
-import { type Differs, formatScalar, type NamedValue } from './verdict.ts';
+import { type Difference, type Differs, formatScalar, type NamedValue } from './verdict.ts';
 
 export interface CompareOptions extends Freedom {
   /** Chooses the inputs. */
@@ -22,6 +24,7 @@ const MIN_RUNS = 3 * PROFILES.length;
 /** Inputs that tell nothing are made up for, up to this many in all. */
 const MAX_FRESH_RUNS = 200;
 const FEW_RUNS = 3;
+const FIRST_AUDITS = 2;
 /** A small shader gets more than the least number of runs, up to this many steps. */
 const MIN_STEPS = 60_000;
 /** What starting and judging a trial costs, in steps. */
@@ -47,6 +50,7 @@ export class Search {
   private longest = 0;
   private overruns = 0;
   private readonly leads: Leads;
+  private readonly promises: Promises;
   private readonly pair: Pair;
   private readonly vocabulary: Vocabulary;
   private readonly options: CompareOptions;
@@ -57,6 +61,7 @@ export class Search {
     this.vocabulary = vocabulary;
     this.options = options;
     this.findings = findings;
+    this.promises = new Promises(pair, options);
     this.leads = new Leads(options.seed ?? 0);
   }
 
@@ -71,7 +76,7 @@ export class Search {
       // An input that differs from an earlier one in a single value, and reaches nothing new, is seldom worth comparing.
       const isWorthComparing = isFresh || news.length > 0 || index % 4 === 1 || options.runs !== undefined;
       if (trial.wasted === undefined && isWorthComparing) {
-        const difference = trial.findDifference();
+        const difference = trial.findDifference() ?? this.audit(trial, news);
         if (difference !== undefined)
           return { kind: 'differs', entry: pair.name, input: valuesOf(inputs), ...difference };
         if (trial.wasted === undefined) this.credit(trial, news);
@@ -81,6 +86,14 @@ export class Search {
       leads.collect(trial.before, findings.unreached);
     }
     return undefined;
+  }
+
+  /** Looks for what no plain run shows. That takes several more runs, so only inputs with something new get it. */
+  private audit(trial: Trial, news: readonly number[]): Difference | undefined {
+    const isThorough = this.options.runs === undefined;
+    const isDue = this.compared < (isThorough ? FIRST_AUDITS : 1) || (isThorough && news.length > 0);
+    if (!isDue || trial.wasted !== undefined) return undefined;
+    return findRace(trial, isThorough) ?? this.promises.findBroken(trial);
   }
 
   private mayGoOn(index: number): boolean {

@@ -1,7 +1,6 @@
 /** Compares two shaders on one input. Where their bits differ, `Tolerance` says whether the float mode allows that. */
 import type { Inputs } from './inputs/inputs.ts';
-import type { FloatObserver } from './interpreter/float-observer.ts';
-import type { Subject } from './interpreter/run.ts';
+import type { Probes, Subject } from './interpreter/run.ts';
 import { Run } from './interpreter/run.ts';
 import { MOVES_TOO_MUCH } from './interpreter/run-state.ts';
 import { VERTEX_STRIDE } from './interpreter/slots.ts';
@@ -65,11 +64,23 @@ export class Trial implements Reruns {
     return { output: placeName(mismatch), before: was, after: is };
   }
 
-  /** No rewrite makes a shader as slow as the default limit, short of an endless loop. */
-  run(subject: Subject, observer?: FloatObserver, stepLimit = 50 * this.before.steps + 100_000): Run {
-    const run = new Run(subject, this.inputs, stepLimit, observer);
+  /** Compares other subjects on the same input. */
+  compare(pair: Pair): Difference | undefined {
+    const trial = new Trial(pair, this.inputs, this.freedom, this.patience);
+    const difference = trial.wasted === undefined ? trial.findDifference() : undefined;
+    this.steps += trial.steps;
+    return difference;
+  }
+
+  run(subject: Subject, probes?: Probes, stepLimit = this.patience): Run {
+    const run = new Run(subject, this.inputs, stepLimit, probes);
     this.steps += run.steps + run.moved / 2;
     return run;
+  }
+
+  /** No rewrite makes a shader this slow, short of an endless loop. */
+  private get patience(): number {
+    return 50 * this.before.steps + 100_000;
   }
 
   private firstReal(mismatches: readonly Mismatch[]): Mismatch | undefined {

@@ -2,12 +2,20 @@
 import { type Data, floatFormat, signedValue } from '../ir/bits.ts';
 import type { Type } from '../ir/types.ts';
 
+/** Of the regions of the first module: function bodies, arms, cases and loop parts. */
+export interface Coverage {
+  readonly reached: number;
+  /** Without those that are proved dead. */
+  readonly total: number;
+  /** The name of the largest that was not reached. */
+  readonly largestGap?: string;
+}
+
 export interface Same {
   readonly kind: 'same';
   /** How many inputs were compared. */
   readonly runs: number;
-  /** The regions of the first module: function bodies, arms, cases and loop parts. */
-  readonly coverage: { readonly reached: number; readonly total: number };
+  readonly coverage: Coverage;
   /** Sentences on the undefined things that the first module did. */
   readonly notes: readonly string[];
 }
@@ -31,6 +39,8 @@ export interface Differs {
 export interface Inconclusive {
   readonly kind: 'inconclusive';
   readonly reason: string;
+  /** If some inputs were compared. */
+  readonly coverage?: Coverage;
 }
 
 export type Verdict = Same | Differs | Inconclusive;

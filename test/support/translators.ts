@@ -61,7 +61,11 @@ function throughNaga(bytes: Uint8Array): Uint8Array | undefined {
 function nagaMisreading(bytes: Uint8Array): string | undefined {
   const reading = throughNaga(bytes);
   if (reading === undefined) return 'naga cannot write it';
-  const verdict = compareModules(readSpirv(bytes), readSpirv(reading), { floatMode: 'exact', runs: 12 });
+  const verdict = compareModules(readSpirv(bytes), readSpirv(reading), {
+    floatMode: 'exact',
+    runs: 12,
+    isTranslation: true,
+  });
   return verdict.kind === 'same' ? undefined : JSON.stringify(verdict);
 }
 

@@ -16,11 +16,6 @@ describe('verdicts', () => {
     });
   });
 
-  test('sameness comes with the regions reached', () => {
-    const shader = onInt('%c = ult %x, 0\n if %c { return 1 }\n return 2');
-    expect(expectSame(shader, onInt('return 2')).coverage).toEqual({ reached: 2, total: 3 });
-  });
-
   test('the seed chooses the inputs, and `runs` their number', () => {
     const pair = ['fn f(%x: f32) -> f32 { return %x }', 'fn f(%x: f32) -> f32 { return 9.0 }'];
     expect(verdictOf(...pair, { seed: 1 })).toEqual(verdictOf(...pair, { seed: 1 }));

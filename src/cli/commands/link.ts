@@ -5,7 +5,7 @@ import { describeVerdict } from '../../verify/describe.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
-import { depfileFlag, pathToWrite } from '../flags.ts';
+import { depfileFlag, minCoverageFlag, pathToWrite } from '../flags.ts';
 import { fullKit } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { routesFor } from '../paths.ts';
@@ -26,6 +26,7 @@ export function addLink(program: Command): void {
     .option('-o, --output <folder>', 'where each stage is written, under its own name', pathToWrite)
     .option('--to <format>', 'spirv, wgsl or ir (default: as each input)')
     .option('--verify', 'run the pipeline before and after, and write it only if no difference shows')
+    .addOption(minCoverageFlag())
     .addOption(depfileFlag());
   addOptimizingFlags(command).action(linkFiles);
 }

@@ -10,7 +10,7 @@ import { checkBinaries } from '../binaries.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, updateOutput, writeOutput } from '../files.ts';
-import { addNames, addTargetFlags, depfileFlag, jobsFlag, pathToWrite } from '../flags.ts';
+import { addNames, addTargetFlags, depfileFlag, jobsFlag, minCoverageFlag, pathToWrite } from '../flags.ts';
 import { fullKit, kitFor } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
@@ -39,6 +39,7 @@ export function addOpt(program: Command): void {
     )
     .option('--to <format>', "spirv, wgsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
+    .addOption(minCoverageFlag())
     .option('--cache <folder>', 'keep results here, and take them from here when nothing has changed', pathToWrite)
     .addOption(depfileFlag())
     .addOption(jobsFlag());

@@ -7,13 +7,14 @@ import type { Verdict } from '../../verify/index.ts';
 import { runBatch, summary, VERIFY_EFFORT } from '../batch.ts';
 import { Exit, UsageError } from '../errors.ts';
 import { isFolder, openSource, STANDARD_STREAM } from '../files.ts';
-import { addGlslFlags, floatModeFlag, jobsFlag, wholeNumber } from '../flags.ts';
+import { addGlslFlags, floatModeFlag, jobsFlag, minCoverageFlag, wholeNumber } from '../flags.ts';
 import { counterpartIn, shadersIn } from '../paths.ts';
 import { tally } from '../tally.ts';
 import { counted, printLine } from '../terminal.ts';
 
 interface Flags extends GlslFlags {
   readonly floatMode?: FloatMode;
+  readonly minCoverage?: number;
   readonly seed?: number;
   readonly jobs?: number;
   readonly verbose?: boolean;
@@ -26,6 +27,7 @@ export function addVerify(program: Command): void {
     .argument('<before>', 'a file or a folder')
     .argument('<after>', 'the same, after any optimizer')
     .addOption(floatModeFlag('the freedom with floats that the optimizer had'))
+    .addOption(minCoverageFlag())
     .option('--seed <number>', 'choose other inputs', wholeNumber(0))
     .option('--verbose', 'in a folder, also list the shaders that are the same')
     .addOption(jobsFlag());
@@ -33,7 +35,7 @@ export function addVerify(program: Command): void {
 }
 
 async function verify(before: string, after: string, flags: Flags): Promise<void> {
-  const { floatMode, seed, jobs: maxThreads, verbose } = flags;
+  const { floatMode, minCoverage, seed, jobs: maxThreads, verbose } = flags;
   const inFolders = isFolder(before);
   if (inFolders !== isFolder(after))
     throw new UsageError(`${inFolders ? after : before} is no folder: give two files or two folders`);
@@ -46,7 +48,7 @@ async function verify(before: string, after: string, flags: Flags): Promise<void
     pairs.map(async ([original, changed]) => ({
       source: await openSource(original, flags),
       after: await openSource(changed, flags),
-      options: { floatMode, seed },
+      options: { floatMode, minCoverage, seed },
     })),
   );
 

@@ -6,6 +6,11 @@ import type { Thread } from './thread.ts';
 /** One compiled instruction. `pc` has already moved past it. */
 export type Step = (invocation: Invocation) => void;
 
+/** Runs each step of a run, so as to look at it. `pc` is the step's own. */
+export interface Stepper {
+  step(invocation: Invocation, pc: number, step: Step): void;
+}
+
 /** An op that invocations run together. It is given all that reached it together, in order. */
 export type Collective = (group: readonly Invocation[]) => void;
 
@@ -26,6 +31,7 @@ export class Invocation implements Thread {
   /** What the last `return` gave. */
   returned: Data = undefined;
   effects = 0;
+  barriers = 0;
   /** How many vertices it has emitted to each stream. */
   readonly emitted: number[] = [];
   readonly memories = new Map<string, CellMemory>();

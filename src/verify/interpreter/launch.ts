@@ -3,7 +3,7 @@ import { builtInOf, type DecorationArgument, type DecorationKind, findDecoration
 import type { EntryPoint } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { hasWorkgroups, type ShaderStage, sharesOutputs } from '../../ir/stages.ts';
-import { hashText } from '../inputs/hash.ts';
+import { hashText, mix } from '../inputs/hash.ts';
 import type { Inputs } from '../inputs/inputs.ts';
 import { Abandoned } from './abandoned.ts';
 import type { ProgramMap } from './program-map.ts';
@@ -13,6 +13,8 @@ export const QUAD_SIZE = 4;
 const MAX_WORKGROUP_SIZE = 1024;
 /** How many invocations of a subgroup run, in a stage that has no workgroup. */
 const PARTIAL_SUBGROUP = 8;
+const MAX_COORDINATE = 64;
+const WORKGROUP = hashText('WorkgroupId');
 const CHOSEN_INVOCATION = hashText('chosen invocation');
 
 /** How a shader's invocations work together. Modules that are compared must be launched alike. */
@@ -25,12 +27,16 @@ export interface Cooperation {
   readonly subgroupSize: number;
 }
 
+/** Runs in the place of the invocations that an input chooses: the next one of their workgroup, or the next workgroup. */
+export type Rival = 'invocation' | 'workgroup';
+
 /** What decides the invocations of a run. */
 export interface Launchable {
   readonly program: ProgramMap;
   /** Undefined for a function. */
   readonly entry: EntryPoint | undefined;
   readonly cooperation: Cooperation;
+  readonly rival?: Rival;
 }
 
 export class Launch {
@@ -53,6 +59,29 @@ export class Launch {
     return sharesOutputs(this.stage);
   }
 
+  get rival(): Rival | undefined {
+    return this.subject.rival;
+  }
+
+  /** A dispatch of one workgroup has no other. */
+  get isRivalReal(): boolean {
+    return this.rival !== 'workgroup' || this.workgroupCount(0) > 1;
+  }
+
+  workgroupId(axis: number): number {
+    const id = this.coordinate(mix(WORKGROUP, axis));
+    return axis === 0 && this.rival === 'workgroup' ? (id + 1) % this.workgroupCount(0) : id;
+  }
+
+  workgroupCount(axis: number): number {
+    return this.coordinate(mix(WORKGROUP, axis)) + 1 + this.coordinate(mix(WORKGROUP, axis + 3));
+  }
+
+  /** Of a workgroup in its dispatch, or a quad in its target. */
+  coordinate(key: number): number {
+    return this.inputs.index(key, MAX_COORDINATE);
+  }
+
   get subgroupSize(): number {
     return this.subject.cooperation.subgroupSize;
   }
@@ -72,7 +101,7 @@ export class Launch {
       count = this.invocationsPerWorkgroup;
       if (!(count >= 1 && count <= MAX_WORKGROUP_SIZE)) throw new Abandoned('has a workgroup size out of range');
       if (this.stage === 'GLCompute' && !(quads || subgroups || workgroups)) {
-        return [this.inputs.index(CHOSEN_INVOCATION, count)];
+        return [(this.inputs.index(CHOSEN_INVOCATION, count) + Number(this.rival === 'invocation')) % count];
       }
     }
     this.isAlone = count === 1;

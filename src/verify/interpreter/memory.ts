@@ -8,7 +8,7 @@ import { type Layout, partLayout, partOffset } from './layout.ts';
 export interface Memory {
   /** Whether it outlives the draw or dispatch, so that helper invocations do not write it. */
   readonly isExternal: boolean;
-  /** Tells external memories apart, alike in every module. */
+  /** Tells apart the memories that invocations share, and external ones alike in every module. 0 for any other. */
   readonly key: number;
   read(address: number, type: Type): Data;
   write(address: number, type: Type, value: Data): void;
@@ -26,8 +26,12 @@ export interface ObservedMemory extends Memory {
 /** A variable that only the shader sees. It starts undefined. */
 export class LocalMemory implements Memory {
   readonly isExternal = false;
-  readonly key = 0;
+  readonly key: number;
   private cells: Data[] = [];
+
+  constructor(key = 0) {
+    this.key = key;
+  }
 
   read(address: number, _: Type): Data {
     return this.cells[address];

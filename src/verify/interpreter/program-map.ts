@@ -1,6 +1,7 @@
 /** Where a module's values, labels and types lie. Steps are compiled against this, and run on it. */
 import type { Data } from '../../ir/bits.ts';
 import { type Constant, isConstant } from '../../ir/constants.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -22,6 +23,8 @@ export class ProgramMap {
   readonly module: Module;
   /** The registers before anything has run: constants hold their values. */
   readonly registers: Data[] = [];
+  /** Those of its functions, each at the address of its step. */
+  readonly instructions: Instruction[] = [];
   readonly stageSlots: StageSlots;
   readonly layouts: Layouts;
   readonly driverSetup: DriverSetup;

@@ -26,8 +26,6 @@ export class Program extends ProgramMap {
   /** For each region, how many it holds with itself, counting each call as a few. */
   readonly sizes: number[] = [];
   readonly ops = new Set<OpInfo>();
-  /** Those of its functions, in program order. */
-  readonly instructions: Instruction[] = [];
   /** The lengths of its arrays that are not literals. One out of range makes it invalid, whether or not it is reached. */
   readonly specializedLengths: readonly Value[];
   /** The union of its instructions' flags. */

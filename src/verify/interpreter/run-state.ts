@@ -8,7 +8,7 @@ import { Launch, type Launchable } from './launch.ts';
 import type { ObservedMemory } from './memory.ts';
 import type { ProgramMap } from './program-map.ts';
 import { Storage } from './storage.ts';
-import type { Feed, Surroundings, Thread } from './thread.ts';
+import type { Feed, Surroundings, Thread, Traffic } from './thread.ts';
 
 const MAX_MOVED = 2 ** 24;
 export const MOVES_TOO_MUCH = 'moves more data than the interpreter can follow';
@@ -23,6 +23,7 @@ export class RunState implements Surroundings {
   readonly observed = new Map<string, ObservedMemory>();
   /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
   readonly reached: Uint32Array;
+  traffic: Traffic | undefined = undefined;
   feed: Feed | undefined = undefined;
   /** A hash of the branches taken. */
   route = 0;

@@ -13,12 +13,12 @@ import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
 import { Abandoned, ENDLESS } from './abandoned.ts';
 import type { FloatObserver } from './float-observer.ts';
-import { Invocation } from './invocation.ts';
+import { Invocation, type Stepper } from './invocation.ts';
 import type { Launchable } from './launch.ts';
 import { CellMemory, describeCell, Pointer } from './memory.ts';
 import type { Program } from './program.ts';
 import { RunState } from './run-state.ts';
-import type { Feed } from './thread.ts';
+import type { Feed, Traffic } from './thread.ts';
 
 const MAX_SPECIALIZED_LENGTH = 2 ** 20;
 /** The name of the memory that says how an invocation ended. */
@@ -29,10 +29,17 @@ const STATUS_FIELDS = ['discarded', 'number of effects'];
 export interface Subject extends Launchable {
   readonly program: Program;
   readonly func: Func;
+  readonly traffic?: Traffic;
   /** For a stage in a pipeline: runs the stages before it. */
   readonly prepare?: (run: Run, stepLimit: number) => Feed;
   /** Has the last word on what can be seen of a run. */
   readonly finish?: (run: Run) => void;
+}
+
+/** Those who look into one run. */
+export interface Probes {
+  readonly floats?: FloatObserver;
+  readonly stepper?: Stepper;
 }
 
 export class Run extends RunState {
@@ -42,10 +49,13 @@ export class Run extends RunState {
   /** Why it stopped early, if it did. */
   abandoned: string | undefined = undefined;
   private readonly stepLimit: number;
+  private readonly stepper: Stepper | undefined;
 
-  constructor(subject: Subject, inputs: Inputs, stepLimit: number, floats?: FloatObserver) {
+  constructor(subject: Subject, inputs: Inputs, stepLimit: number, { floats, stepper }: Probes = {}) {
     super(subject, subject.program.regions.length, inputs, floats);
     this.stepLimit = stepLimit;
+    this.stepper = stepper;
+    this.traffic = subject.traffic;
     try {
       this.feed = subject.prepare?.(this, stepLimit);
       this.execute(subject.func);
@@ -86,12 +96,17 @@ export class Run extends RunState {
   }
 
   private resume(invocation: Invocation): void {
-    const { code } = this.program;
+    const {
+      program: { code },
+      stepper,
+    } = this;
     invocation.waitingFor = undefined;
     invocation.isRunning = true;
     while (invocation.isRunning) {
       if (++this.steps > this.stepLimit) throw new Abandoned(ENDLESS);
-      code[invocation.pc++](invocation);
+      const pc = invocation.pc++;
+      if (stepper === undefined) code[pc](invocation);
+      else stepper.step(invocation, pc, code[pc]);
     }
   }
 

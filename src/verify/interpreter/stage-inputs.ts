@@ -8,19 +8,12 @@ import type { Thread } from './thread.ts';
 type BuiltInValue = (invocation: Thread, component: number) => number;
 
 const FRAG_COORD = hashText('FragCoord');
-const WORKGROUP = hashText('WorkgroupId');
 const SAMPLE = hashText('SampleId');
 const INVOCATION = hashText('InvocationId');
 /** The largest step in a smooth input from one fragment to the next. */
 const SLOPE = 1 / 64;
-const MAX_COORDINATE = 64;
 
-/** Of a workgroup in its dispatch, or a quad in its target. */
-function coordinate({ run: { inputs } }: Thread, key: number): number {
-  return inputs.index(key, MAX_COORDINATE);
-}
-
-const workgroupId: BuiltInValue = (invocation, axis) => coordinate(invocation, mix(WORKGROUP, axis));
+const workgroupId: BuiltInValue = ({ run }, axis) => run.launch.workgroupId(axis);
 
 const localId: BuiltInValue = ({ index, run }, axis) => {
   const [x, y] = run.launch.size;
@@ -44,8 +37,7 @@ function indexInput(invocation: Thread, name: BuiltIn): number {
 
 const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
   WorkgroupId: workgroupId,
-  NumWorkgroups: (invocation, axis) =>
-    workgroupId(invocation, axis) + 1 + coordinate(invocation, mix(WORKGROUP, axis + 3)),
+  NumWorkgroups: ({ run }, axis) => run.launch.workgroupCount(axis),
   WorkgroupSize: ({ run }, axis) => run.launch.size[axis],
   LocalInvocationId: localId,
   LocalInvocationIndex: ({ index }) => index,
@@ -73,7 +65,7 @@ const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
   VertexIndexZeroBased: (invocation) => indexInput(invocation, 'VertexIndex') - indexInput(invocation, 'BaseVertex'),
   FragCoord: (invocation, axis) => {
     const key = mix(FRAG_COORD, axis);
-    if (axis < 2) return 2 * coordinate(invocation, key) + ((invocation.index >> axis) & 1) + 0.5;
+    if (axis < 2) return 2 * invocation.run.launch.coordinate(key) + ((invocation.index >> axis) & 1) + 0.5;
     return (1 - 2 * SLOPE) * fraction(invocation.run.inputs.hash(key)) + Math.abs(slope(invocation, key));
   },
 } satisfies Partial<Record<BuiltIn, BuiltInValue>>;

@@ -12,7 +12,16 @@ import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Describe } from '../inputs/inputs.ts';
 import { BufferMemory, describeByte } from './buffer.ts';
 import { hasExplicitLayout, type Layout, partLayout, partOffset, repeated } from './layout.ts';
-import { CellMemory, describeCell, generate, type Initial, LocalMemory, Pointer } from './memory.ts';
+import {
+  CellMemory,
+  describeCell,
+  generate,
+  type Initial,
+  LocalMemory,
+  type Memory,
+  type ObservedMemory,
+  Pointer,
+} from './memory.ts';
 import { type StageSlots, VERTEX_STRIDE } from './slots.ts';
 import { stageInput } from './stage-inputs.ts';
 import type { Surroundings, Thread } from './thread.ts';
@@ -122,6 +131,15 @@ export class Storage {
     return this.handleNames.get(handle) ?? `handle ${handle}`;
   }
 
+  /** Of an external memory. */
+  placeName(memory: Memory, address: number): string {
+    const [name, { describe }] = [...this.run.observed].find(([, other]) => other === memory) as [
+      string,
+      ObservedMemory,
+    ];
+    return name + describe(address);
+  }
+
   /** A write that leaves its variable may land anywhere in it, and in shared memory anywhere at all. */
   spoil(memory: LocalMemory): void {
     for (const spoilt of this.shared.includes(memory) ? this.shared : [memory]) spoilt.forget();
@@ -161,7 +179,7 @@ export class Storage {
     const { program, inputs, launch } = this.run;
     const { layouts } = program;
     if (mode === 'shared') {
-      const memory = new LocalMemory();
+      const memory = new LocalMemory(this.shared.length + 1);
       this.shared.push(memory);
       return new Pointer(memory, 0, layouts.packed(element));
     }

@@ -29,7 +29,7 @@ const SAFE_RANGE: Readonly<Record<number, number>> = { 16: 2 ** 13, 32: 2 ** 100
 /** How many times the noise of one operation may lie between two values that are taken as equal. */
 const TIE_REACH = 2;
 
-/** What the second of two shaders was free to do with floats. */
+/** What the second of two shaders was free to do. */
 export interface Freedom {
   /** The freedom that the optimizer had. */
   readonly floatMode?: FloatMode;
@@ -38,6 +38,8 @@ export interface Freedom {
    * even in precise code, and is held to no more than relaxed floats elsewhere.
    */
   readonly approximates?: boolean;
+  /** It has been through another language, and asks the driver only for what that one can say. */
+  readonly isTranslation?: boolean;
 }
 
 export class Noise implements FloatObserver {

@@ -11,9 +11,8 @@ import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { mix } from '../inputs/hash.ts';
 import { quantityOf } from '../inputs/inputs.ts';
-import type { FloatObserver } from '../interpreter/float-observer.ts';
 import type { Program } from '../interpreter/program.ts';
-import type { Run, Subject } from '../interpreter/run.ts';
+import type { Probes, Run, Subject } from '../interpreter/run.ts';
 import { type Mismatch, valueAt } from '../mismatches.ts';
 import { Inspections, inspects } from './inspections.ts';
 import { type Freedom, Noise } from './noise.ts';
@@ -27,7 +26,7 @@ export interface Reruns {
   readonly before: Run;
   /** Set where the liberties make the first shader undefined. */
   wasted: string | undefined;
-  run(subject: Subject, observer: FloatObserver): Run;
+  run(subject: Subject, probes: Probes): Run;
 }
 
 /** The size of the noise in each noisy run. Most rounding differences are explained by the first few. */
@@ -94,7 +93,7 @@ export class Tolerance {
   private unflipped(zeros: readonly Mismatch[], byExact: boolean): readonly Mismatch[] {
     let open = zeros;
     for (let index = 0; index < SIGN_RUNS && open.length > 0; index++) {
-      const run = this.reruns.run(this.reruns.pair.before, new ZeroSigns(this.seedOf(index), byExact));
+      const run = this.reruns.run(this.reruns.pair.before, { floats: new ZeroSigns(this.seedOf(index), byExact) });
       if (run.abandoned === undefined) open = open.filter((zero) => valueAt(run, zero) !== zero.after);
     }
     return open;
@@ -102,7 +101,7 @@ export class Tolerance {
 
   private beyondZeroProducts(mismatches: readonly Mismatch[]): readonly Mismatch[] {
     if (!mismatches.some(wasNaN)) return mismatches;
-    const run = this.reruns.run(this.reruns.pair.before, new ZeroProducts());
+    const run = this.reruns.run(this.reruns.pair.before, { floats: new ZeroProducts() });
     if (run.abandoned !== undefined) return mismatches;
     return mismatches.filter(
       (mismatch) => !wasNaN(mismatch) || !isAvoidableNaN(valueAt(run, mismatch), mismatch.type.width),
@@ -115,7 +114,7 @@ export class Tolerance {
     if (real !== undefined || suspicious.length === 0) return real;
     const [before, after] = [this.reruns.pair.before, this.reruns.pair.after].map((subject) => {
       const log = new FloatLog();
-      this.reruns.run(subject, log);
+      this.reruns.run(subject, { floats: log });
       return log;
     });
     return this.beyondNoise(suspicious, rewrittenInstructions(before, after), rewrittenInstructions(after, before))[0];
@@ -163,8 +162,8 @@ export class Tolerance {
       const [careful, careless] = [0, 1].map(() => new Noise(this.seedOf(index), ulps, this.freedom, only));
       careful.keepsSpecials = true;
       const inspections = new Inspections(inspectors);
-      if (inspectors.length > 0) this.reruns.run(subject, inspections.noting(careful));
-      yield this.reruns.run(subject, inspections.repeating(careless));
+      if (inspectors.length > 0) this.reruns.run(subject, { floats: inspections.noting(careful) });
+      yield this.reruns.run(subject, { floats: inspections.repeating(careless) });
       if (!careful.wasUsed && !careless.wasUsed) return;
     }
   }

@@ -27,7 +27,8 @@ async function rewritings(source, kind = 'same') {
     const { output, warnings } = optimize(source, { ...options, to: 'wgsl' });
     expect(warnings).toEqual([]);
     expect(await dawnErrors(output, { isExperimental: true }), output).toEqual([]);
-    expect(verify(source, output), output).toMatchObject({ kind });
+    // One of three regions may do nothing that is defined.
+    expect(verify(source, output, { minCoverage: 66 }), output).toMatchObject({ kind });
     outputs.push(output);
   }
   return outputs;

@@ -10,6 +10,7 @@ import { type Meaning, type Semantics, waitFor } from './define.ts';
 
 /** What `path` holds for each open loop: its address and its iteration. */
 const LOOP_ENTRIES = 2;
+const SUBGROUP_SCOPE = 3;
 
 /** Sets the params from the values, all at once, and goes to the label. */
 function transfer(program: ProgramMap, label: Label, params: readonly Value[], values: readonly Value[]): Step {
@@ -78,8 +79,12 @@ const switchCases: Meaning = (inst, program) => {
 };
 
 /** Rust compiles a panic to a loop that does nothing for ever. */
+export function isIdleLoop({ regions }: Instruction): boolean {
+  return regions.every(({ isEmpty, terminator: { op } }) => isEmpty && (op === Op.Continue || op === Op.Repeat));
+}
+
 const loop: Meaning = (inst, program) => {
-  if (inst.regions.every(({ isEmpty, terminator: { op } }) => isEmpty && (op === Op.Continue || op === Op.Repeat))) {
+  if (isIdleLoop(inst)) {
     return () => {
       throw new Abandoned(ENDLESS);
     };
@@ -120,6 +125,13 @@ const unreachable: Meaning = () => () => {
   throw new Abandoned('reaches code marked unreachable');
 };
 
+const barrier: Meaning = ({ operands }, program) => {
+  const scope = program.slotOf(operands[0]);
+  return waitFor((group) => {
+    for (const invocation of group) if (invocation.registers[scope] !== SUBGROUP_SCOPE) invocation.barriers++;
+  });
+};
+
 const nothing = (): void => undefined;
 
 export const CONTROL: Semantics = [
@@ -131,7 +143,7 @@ export const CONTROL: Semantics = [
   [Op.Call, call],
   [Op.Return, returnFrom],
   [Op.Unreachable, unreachable],
-  [Op.ControlBarrier, () => waitFor(nothing)],
+  [Op.ControlBarrier, barrier],
   // Every write is visible to all at once.
   [Op.MemoryBarrier, () => nothing],
 ];

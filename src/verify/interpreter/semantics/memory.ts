@@ -30,8 +30,9 @@ function addressOf(data: Data): Data {
 }
 
 /** A read out of range gives an undefined value, as it does with robust buffer access. */
-export function loadFrom(pointer: Pointer, { run }: Invocation): Data {
-  if (pointer.isValid) return pointer.load();
+export function loadFrom(pointer: Pointer, invocation: Invocation): Data {
+  const { run } = invocation;
+  if (pointer.isValid) return (run.traffic?.through(pointer, invocation) ?? pointer).load();
   run.noteFault('reads through an index that is undefined or out of range', true);
   return undefined;
 }
@@ -40,7 +41,7 @@ export function loadFrom(pointer: Pointer, { run }: Invocation): Data {
 export function storeTo(pointer: Pointer, value: Data, invocation: Invocation): void {
   const { memory } = pointer;
   if (invocation.isHelper && memory.isExternal) return;
-  if (pointer.isValid) pointer.store(value);
+  if (pointer.isValid) (invocation.run.traffic?.through(pointer, invocation) ?? pointer).store(value);
   else {
     const fault = 'writes through an index that is undefined or out of range';
     if (!(memory instanceof LocalMemory)) throw new Abandoned(fault);
@@ -134,6 +135,7 @@ function lengthOf({ memory, address, layout, isValid }: Pointer, { run }: Invoca
 
 /** All load once all have arrived, and before any goes on. */
 const uniformLoad: Meaning = together(Infinity, ({ operands: [{ type }] }) => ({ args, invocation }) => {
+  invocation.barriers++;
   return loadFrom(pointerFrom(args[0], type, invocation), invocation);
 });
 

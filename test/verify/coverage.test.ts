@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { verify } from '../../src/index.ts';
+import { expectSame } from './support.ts';
+
+const onInt = (body) => `burnish-ir 1 fn f(%x: i32) -> i32 { ${body} }`;
+
+/** No square ends in 2, which Burnish cannot prove. */
+const UNREACHED = onInt('%s = imul %x, %x\n %low = iand %s, 3\n %c = ieq %low, 2\n if %c { return 1 }\n return 2');
+
+test('"same" takes 90% of the regions, unless the bar is moved', () => {
+  const coverage = { reached: 2, total: 3, largestGap: 'the then-arm of if 1 of f' };
+  expect(verify(UNREACHED, UNREACHED)).toEqual({
+    kind: 'inconclusive',
+    reason:
+      'only 2 of 3 regions (66%) were compared, and "same" takes 90%; the most is missed in the then-arm of if 1 of f',
+    coverage,
+  });
+  expect(verify(UNREACHED, UNREACHED, { minCoverage: 66 })).toMatchObject({ kind: 'same', coverage });
+  expect(verify(UNREACHED, UNREACHED, { minCoverage: 67 }).kind).toBe('inconclusive');
+  expect(() => verify(UNREACHED, UNREACHED, { minCoverage: 101 })).toThrow('from 0 to 100, not 101');
+});
+
+test.each([
+  ['a test that always fails', '%c = ult %x, 0\n if %c { return 1 }\n return 2', 2],
+  ['a test that is repeated', '%c = ult %x, 2\n if %c { if %c { return 0 } else { return 1 } }\n return 2', 4],
+  ['a way to undefined behaviour', '%c = ult %x, 2\n if %c { unreachable }\n return 2', 2],
+  ['a panic', '%c = ult %x, 2\n if %c { loop () { continue } continuing { repeat }\n unreachable }\n return 2', 2],
+])('the regions behind %s do not count', (_, body, total) => {
+  expect(expectSame(onInt(body), onInt(body)).coverage).toEqual({ reached: total, total });
+});
