@@ -20,6 +20,7 @@
  * an output has an initializer. An index out of range stays within its variable, as in WGSL.
  */
 import { type Decorated, type DecorationKind, type EsslDecorationKind, findDecoration } from './decorations.ts';
+import { Inexpressible } from './error.ts';
 import { ALL_FEATURES, Feature, type Features } from './features.ts';
 import type { Module } from './module.ts';
 
@@ -83,4 +84,13 @@ const NEW_IN_300 =
 
 export function esslFeatures(version: EsslVersion): Features {
   return ALL_FEATURES & ~NEVER & ~(version === 100 ? NEW_IN_300 : 0);
+}
+
+export function beyondEssl(what: string): never {
+  throw new Inexpressible(`GLSL ES cannot express ${what}`);
+}
+
+/** Whether its loops and indices must keep to Appendix A of GLSL ES 1.00, as WebGL demands. */
+export function hasWebgl1Limits(module: Module): boolean {
+  return esslVersionOf(module) === 100 && findDecoration(module.entryPoints[0], Essl.Unlimited) === undefined;
 }

@@ -24,6 +24,16 @@ export interface Assignment {
   readonly value: Value;
 }
 
+/** What a language demands of the form of some values. */
+export interface Demands {
+  /** The params of loops that share their variables with no other. */
+  readonly counters: ReadonlySet<Value>;
+  /** Pure values whose text stands wherever they are used. */
+  readonly nested: ReadonlySet<Value>;
+}
+
+const NO_DEMANDS: Demands = { counters: new Set(), nested: new Set() };
+
 export class Bindings {
   readonly variables: ParamVariables;
   private readonly effects: Effects;
@@ -39,15 +49,20 @@ export class Bindings {
   private clock = 0;
 
   /** `minified` is given for minified text. */
-  constructor(func: Func, effects: Effects, minified: Lengths | undefined) {
+  constructor(func: Func, effects: Effects, minified: Lengths | undefined, demands = NO_DEMANDS) {
     this.effects = effects;
-    this.variables = new ParamVariables(func);
-    this.nesting = chooseNesting(this.variables, effects, minified);
+    this.variables = new ParamVariables(func, demands.counters);
+    this.nesting = chooseNesting(this.variables, effects, minified, demands.nested);
     this.region(func.body);
   }
 
   isNested(value: Value): boolean {
     return this.nesting.nested.has(value);
+  }
+
+  /** Gives a nested instruction a `let` after all. What is current at its use is so at its own place too. */
+  bind(inst: Value): void {
+    this.nesting.nested.delete(inst);
   }
 
   isNeeded(inst: Instruction): boolean {

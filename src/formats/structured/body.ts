@@ -25,8 +25,8 @@ export interface Language {
   effect(inst: Instruction): Statement[];
   /** A value as the function's result. */
   result(value: Value): Expression;
-  /** How a variable is declared. With no value, its contents do not matter. */
-  initializer(type: Type, signed: boolean, value: Value | undefined, isInLoop: boolean): Initializer;
+  /** How `holder`, a variable or a param, is declared. With no value, its contents do not matter. */
+  initializer(type: Type, signed: boolean, value: Value | undefined, isInLoop: boolean, holder: Value): Initializer;
 }
 
 export type Initializer = Pick<Local, 'type' | 'value'>;
@@ -48,14 +48,15 @@ export class Cursor {
   }
 }
 
+/** A language with other statements than WGSL's overrides what is protected. */
 export class BodyBuilder {
   private readonly language: Language;
-  private readonly bindings: Bindings;
-  private readonly cursor: Cursor;
-  private readonly symbols: Map<Value, Expression>;
-  private readonly variableNames = new Map<ParamVariable, Name>();
+  protected readonly bindings: Bindings;
+  protected readonly cursor: Cursor;
+  protected readonly symbols: Map<Value, Expression>;
+  protected readonly variableNames = new Map<ParamVariable, Name>();
   /** For each declaration of a variable, the position of its last use. */
-  private readonly lifetimes = new Map<Statement | undefined, number>();
+  protected readonly lifetimes = new Map<Statement | undefined, number>();
   private openLoops = 0;
 
   /** `symbols` gets the name of each value that is declared. */
@@ -79,7 +80,7 @@ export class BodyBuilder {
     return statements;
   }
 
-  private add(statement: Statement): void {
+  protected add(statement: Statement): void {
     this.cursor.statements.push(statement);
   }
 
@@ -94,19 +95,19 @@ export class BodyBuilder {
     else if (op === Op.Continue) this.add({ kind: 'continue' });
     else if (op === Op.RepeatIf) this.add({ kind: 'break if', value: not(language.of(operands[0])) });
     else if (op === Op.Return) this.add({ kind: 'return', value: operands[0] && language.result(operands[0]) });
-    else if (op === Op.Demote) this.add({ kind: 'discard' });
+    else if (op === Op.Demote || op === Op.Discard) this.add({ kind: 'discard' });
     else if (op === Op.Variable) this.variable(inst);
     else if (op === Op.Store) this.store(inst);
     else if (!op.isJump && op !== Op.Unreachable) this.value(inst);
     if (op.isConstruct) this.arrive(inst.target);
   }
 
-  private value(inst: Instruction): void {
+  protected value(inst: Instruction): void {
     if (this.bindings.isUsed(inst)) this.bind(inst, this.language.operation(inst));
     else for (const statement of this.language.effect(inst)) this.add(statement);
   }
 
-  private bind(value: Value, expression: Expression): void {
+  protected bind(value: Value, expression: Expression): void {
     this.symbols.set(value, this.cursor.bind(value.name ?? 'v', expression));
   }
 
@@ -114,16 +115,17 @@ export class BodyBuilder {
   private variable(variable: Instruction): void {
     const { variables } = this.bindings;
     const first = variable.users().reduce((a, b) => (variables.positionOf(a) < variables.positionOf(b) ? a : b));
-    if (first.op !== Op.Store || first.region !== variable.region) this.declareLocal(variable, undefined);
+    const isWhole = first.op === Op.Store && first.literals.length === 0;
+    if (!isWhole || first.region !== variable.region) this.declareLocal(variable, undefined);
   }
 
-  private store(store: Instruction): void {
+  protected store(store: Instruction): void {
     const [pointer, value] = store.operands;
     if (pointer.op === Op.Variable && !this.symbols.has(pointer)) this.declareLocal(pointer, value);
     else this.assign(this.language.of(pointer), value, pointer.type.element.signed);
   }
 
-  private assign(place: Expression, value: Value, signed: boolean): void {
+  protected assign(place: Expression, value: Value, signed: boolean): void {
     this.add(assignment(place, this.language.of(value, signed), value.type.kind === 'int', commutes(value.op)));
   }
 
@@ -143,25 +145,26 @@ export class BodyBuilder {
 
   private declareLocal(variable: Value, initial: Value | undefined): void {
     const { element } = variable.type;
-    const initializer = this.language.initializer(element, element.signed, initial, this.openLoops > 0);
+    const initializer = this.language.initializer(element, element.signed, initial, this.openLoops > 0, variable);
     const lastUse = this.bindings.variables.lastUse(variable, (user) => this.bindings.isNested(user));
-    this.symbols.set(variable, this.declare(variable.name ?? 'v', initializer, lastUse));
+    this.symbols.set(variable, this.declare(variable.name ?? 'v', initializer, lastUse, element));
   }
 
   private declareShared(variable: ParamVariable, initial: Value | undefined): void {
     const { language } = this;
     const { params } = variable;
-    const initializer = language.initializer(params[0].type, language.isSigned(params[0]), initial, this.openLoops > 0);
+    const [first] = params;
+    const initializer = language.initializer(first.type, language.isSigned(first), initial, this.openLoops > 0, first);
     const outlives = ({ join }: Param): number =>
       this.bindings.variables.endOf(join.owner as Instruction) + (join.region === undefined ? 1 : 0);
     const lastUse = params.reduce((last, param) => Math.max(last, outlives(param)), 0);
     this.variableNames.set(
       variable,
-      this.declare(params.find((param) => param.name)?.name ?? 'r', initializer, lastUse),
+      this.declare(params.find((param) => param.name)?.name ?? 'r', initializer, lastUse, first.type),
     );
   }
 
-  private declare(hint: string, { type, value }: Initializer, lastUse: number): Name {
+  protected declare(hint: string, { type, value }: Initializer, lastUse: number, _valueType: Type): Name {
     const local: Local = { kind: 'var', name: this.cursor.names.declare('local', hint), type, value };
     this.add(local);
     this.lifetimes.set(local, lastUse);
@@ -201,10 +204,10 @@ export class BodyBuilder {
         body,
       };
     });
-    this.add({ kind: 'switch', selector, cases });
+    this.add({ kind: 'switch', selector, signed, cases });
   }
 
-  private loop(loop: Instruction): void {
+  protected loop(loop: Instruction): void {
     const firstLocal = this.cursor.names.count;
     this.openLoops++;
     const [body, continuing] = loop.regions.map((region) => this.region(region));
@@ -238,7 +241,7 @@ export function commutes(op: OpInfo): boolean {
 }
 
 /** What keeps a loop going, if its first statement does nothing but test that. */
-function conditionOf(first: Statement | undefined): Expression | undefined {
+export function conditionOf(first: Statement | undefined): Expression | undefined {
   const isTest = first?.kind === 'if' && first.body[0]?.kind === 'break' && first.otherwise.length === 0;
   return isTest ? not(first.condition) : undefined;
 }

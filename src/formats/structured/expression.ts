@@ -1,7 +1,8 @@
 /** The expressions of a C-like shading language. Types are expressions too. Parentheses are for a printer to add. */
 import { NONE } from '../../ir/decorations.ts';
 
-export type Expression = Literal | Word | Name | Phrase | Shorthand | Call | Member | Index | Unary | Binary;
+export type Expression =
+  Literal | Word | Name | Phrase | Shorthand | Call | Member | Index | Unary | Binary | Conditional;
 
 interface Node {
   /** Whether it is known before the shader runs. A compiler evaluates it then, and refuses it if that fails. */
@@ -89,6 +90,14 @@ export interface Binary extends Node {
   readonly opposite: string | undefined;
 }
 
+/** `condition ? whenTrue : whenFalse`, which WGSL lacks. */
+export interface Conditional extends Node {
+  readonly kind: 'conditional';
+  readonly condition: Expression;
+  readonly whenTrue: Expression;
+  readonly whenFalse: Expression;
+}
+
 export function literal(text: string | number): Literal {
   return { kind: 'literal', isStatic: true, text: String(text) };
 }
@@ -123,6 +132,13 @@ export function binary(left: Expression, operator: string, right: Expression, op
   return { kind: 'binary', isStatic: left.isStatic && right.isStatic, left, operator, right, opposite };
 }
 
+export function conditional(condition: Expression, whenTrue: Expression, whenFalse: Expression): Conditional {
+  if (condition.kind === 'unary' && condition.operator === '!')
+    return conditional(condition.operand, whenFalse, whenTrue);
+  const isStatic = condition.isStatic && whenTrue.isStatic && whenFalse.isStatic;
+  return { kind: 'conditional', isStatic, condition, whenTrue, whenFalse };
+}
+
 export function not(condition: Expression): Expression {
   if (condition.kind === 'unary' && condition.operator === '!') return condition.operand;
   if (condition.kind !== 'binary' || condition.opposite === undefined) return unary('!', condition);
@@ -152,9 +168,15 @@ export function isSame(a: Expression, b: Expression): boolean {
       return b.kind === 'unary' && a.operator === b.operator && isSame(a.operand, b.operand);
     case 'binary':
       return b.kind === 'binary' && a.operator === b.operator && isSame(a.left, b.left) && isSame(a.right, b.right);
+    case 'conditional':
+      return b.kind === 'conditional' && areSame(partsOf(a), partsOf(b));
   }
 }
 
 function areSame(a: readonly Expression[], b: readonly Expression[]): boolean {
   return a.length === b.length && a.every((part, index) => isSame(part, b[index]));
+}
+
+export function partsOf({ condition, whenTrue, whenFalse }: Conditional): Expression[] {
+  return [condition, whenTrue, whenFalse];
 }

@@ -1,5 +1,5 @@
 /** Makes the names and phrases of one text. `naming.ts` spells them, once all else is known. */
-import type { Expression, Name, Phrase, Role } from './expression.ts';
+import { type Expression, type Name, type Phrase, partsOf, type Role } from './expression.ts';
 import { Scope, type Vocabulary } from './scope.ts';
 
 export class Names {
@@ -22,6 +22,11 @@ export class Names {
     const name: Name = { kind: 'name', isStatic, role, hint, serial: this.count++, text: '' };
     if (role !== 'local') this.lasting.push(name);
     return name;
+  }
+
+  /** A name that is right as it stands, even if the vocabulary would not hand it out. */
+  given(text: string): Name {
+    return Object.assign(this.declare('fixed', text), { text });
   }
 
   /** Values that read the same give the same phrase. */
@@ -64,5 +69,7 @@ function keyOf(node: Expression): string {
       return `(${node.operator}${keyOf(node.operand)})`;
     case 'binary':
       return `(${keyOf(node.left)}${node.operator}${keyOf(node.right)})`;
+    case 'conditional':
+      return `?(${partsOf(node).map(keyOf)})`;
   }
 }

@@ -59,7 +59,8 @@ class Mentions extends Walker {
 
 /** Those with the best claim to a name choose first. */
 function nameGlobals(all: readonly Mentions[], { lasting, minify }: Names, scope: Scope): void {
-  for (const name of lasting) if (name.role === 'fixed') name.text = scope.like(name.hint);
+  for (const name of lasting)
+    if (name.role === 'fixed') name.text = name.text === '' ? scope.like(name.hint) : scope.take(name.text);
   for (const name of lasting) if (name.role === 'public') name.text = scope.like(name.hint);
   for (const name of lasting) if (name.role === 'input') scope.take(name.hint);
   const mentioned: Name[] = [];

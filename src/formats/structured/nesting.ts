@@ -3,7 +3,7 @@ import { type Constant, constantIndex, isConstant } from '../../ir/constants.ts'
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
-import { type Type, VOID } from '../../ir/types.ts';
+import { isMergeable, type Type, VOID } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Effects } from './effects.ts';
 import type { ParamVariables } from './param-variables.ts';
@@ -26,7 +26,12 @@ const LET_LENGTH = 'let a=;'.length;
 /** The most operations in one expression. Browsers limit the depth, and people's patience the length. */
 const MAX_OPERATIONS = { readable: 8, minified: 48 };
 
-export function chooseNesting(variables: ParamVariables, effects: Effects, minified: Lengths | undefined): Nesting {
+export function chooseNesting(
+  variables: ParamVariables,
+  effects: Effects,
+  minified: Lengths | undefined,
+  demanded: ReadonlySet<Value>,
+): Nesting {
   const minify = minified !== undefined;
   const { order } = variables;
   const lengths = new Map<Value, number>();
@@ -53,7 +58,8 @@ export function chooseNesting(variables: ParamVariables, effects: Effects, minif
     const length = lengths.get(inst);
     const isCheap =
       length !== undefined && (minify ? count * length <= length + LET_LENGTH + count : length <= (inst.name ? 3 : 7));
-    const isNested = inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst));
+    const isNested =
+      inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst) || demanded.has(inst));
     if (isNested) nested.add(inst);
     if (count === 0) mentions.set(inst, 0);
     const loop = variables.loopAround(inst.region);
@@ -61,12 +67,13 @@ export function chooseNesting(variables: ParamVariables, effects: Effects, minif
     for (let i = 0; i < inst.edges.length; i++) mention(inst.edges[i], loop, 1);
   }
   limitSizes(order, nested, minify ? MAX_OPERATIONS.minified : MAX_OPERATIONS.readable);
+  for (const value of demanded) nested.add(value);
   return { nested, mentions };
 }
 
 /** A `let` cannot hold these, or not in every browser. */
 function isPlace({ type }: Value): boolean {
-  return type.kind === 'pointer' || type.isHandle;
+  return type.kind === 'pointer' || !isMergeable(type);
 }
 
 /** About how long its minified text is, if that is so little work that it may be repeated. */

@@ -26,8 +26,11 @@ export class ParamVariables {
   private readonly loops = new Map<Region | undefined, Instruction | undefined>();
   private readonly variables = new Map<Value, ParamVariable>();
   private readonly declared = new Map<Instruction, ParamVariable[]>();
+  private readonly loners: ReadonlySet<Value>;
 
-  constructor(func: Func) {
+  /** `loners` share with no other. */
+  constructor(func: Func, loners: ReadonlySet<Value>) {
+    this.loners = loners;
     this.number(func.body, undefined);
     const constructs = this.order.filter(({ op }) => op.isConstruct);
     const joins = constructs.flatMap(joinsOf);
@@ -102,7 +105,7 @@ export class ParamVariables {
   }
 
   private merge(a: Value, b: Value | undefined): void {
-    if (b === undefined) return;
+    if (b === undefined || this.loners.has(a) || this.loners.has(b)) return;
     const pair = [this.of(a), this.of(b)] as ParamVariable[];
     const [small, large] = pair.sort((x, y) => x.params.length - y.params.length);
     for (const join of small.joins) if (large.joins.has(join)) return;

@@ -1,7 +1,7 @@
 /** What a language allows as a name. */
 export interface Vocabulary {
   readonly identifier: RegExp;
-  readonly reserved: ReadonlySet<string>;
+  readonly reserved: Pick<ReadonlySet<string>, 'has'>;
   /** Those of the shortest names, in the order of use. */
   readonly letters: string;
 }
@@ -25,7 +25,7 @@ export class Scope {
     const stem = this.suffixes.has(hint) || this.vocabulary.identifier.test(hint) ? hint : this.mended(hint);
     let suffix = this.suffixes.get(stem) ?? 0;
     let name = stem;
-    while (!this.isFree(name)) name = `${stem}${stem.length > 1 ? '_' : ''}${++suffix}`;
+    while (!this.isFree(name)) name = `${stem}${stem.length > 1 && !stem.endsWith('_') ? '_' : ''}${++suffix}`;
     this.suffixes.set(stem, suffix);
     return this.take(name);
   }
@@ -48,7 +48,7 @@ export class Scope {
   /** glslang puts a function's signature in its name. */
   private mended(hint: string): string {
     const word = hint.replace(/\(.*/s, '').replace(/\P{XID_Continue}+/gu, '_');
-    return this.vocabulary.identifier.test(word) ? word : `v${word}`;
+    return [word, `v${word}`].find((name) => this.vocabulary.identifier.test(name)) ?? 'v';
   }
 
   private isFree(name: string): boolean {

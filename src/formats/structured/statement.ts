@@ -45,6 +45,7 @@ export interface If {
 export interface Switch {
   readonly kind: 'switch';
   readonly selector: Expression;
+  readonly signed: boolean;
   readonly cases: readonly Case[];
 }
 

@@ -9,6 +9,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -22,9 +23,13 @@ interface Lane {
   readonly index: number;
 }
 
-/** `isArithmetic` tells the ops whose operator takes a scalar for either vector. */
-export function formSwizzles(region: Region, builder: Builder, isArithmetic: (op: OpInfo) => boolean): void {
-  const gathers = new Gathers(builder, isArithmetic);
+/** For an op on vectors, each set of operands that may be scalars instead. */
+export type ScalarForms = (op: OpInfo) => readonly (readonly number[])[];
+
+export const EITHER_OPERAND: ReturnType<ScalarForms> = [[1], [0]];
+
+export function formSwizzles(region: Region, builder: Builder, scalarForms: ScalarForms): void {
+  const gathers = new Gathers(builder, scalarForms);
   const order: Instruction[] = [];
   walk(region, (inst) => {
     if (inst.type.kind !== 'vector' && inst.op !== Op.Extract) return;
@@ -37,11 +42,11 @@ export function formSwizzles(region: Region, builder: Builder, isArithmetic: (op
 
 class Gathers {
   private readonly builder: Builder;
-  private readonly isArithmetic: (op: OpInfo) => boolean;
+  private readonly scalarForms: ScalarForms;
   private readonly lanes = new Map<Value, readonly Lane[]>();
 
-  constructor(builder: Builder, isArithmetic: (op: OpInfo) => boolean) {
-    this.isArithmetic = isArithmetic;
+  constructor(builder: Builder, scalarForms: ScalarForms) {
+    this.scalarForms = scalarForms;
     this.builder = builder;
   }
 
@@ -76,17 +81,20 @@ class Gathers {
 
   private unsplat(inst: Instruction): void {
     if (inst.type.kind !== 'vector' || !inst.op.lanewise || inst.op === Op.FScale) return;
-    if (inst.op === Op.FMix) this.narrow(inst, 2);
-    else if (this.isArithmetic(inst.op) && !this.narrow(inst, 1)) this.narrow(inst, 0);
+    const form = this.scalarForms(inst.op).find((indices) =>
+      indices.every((index) => this.isSplat(inst.operands[index])),
+    );
+    for (const index of form ?? NONE)
+      inst.setOperand(index, this.gather(this.knownLanes(inst.operands[index]).slice(0, 1)));
   }
 
-  /** Puts a scalar in the place of an operand that is its splat. Says whether it was. */
-  private narrow(inst: Instruction, index: number): boolean {
-    const operand = inst.operands[index];
-    const lanes = this.lanes.get(operand) ?? (isConstant(operand) ? this.lanesOf(operand) : undefined);
-    if (lanes === undefined || !isSplat(lanes)) return false;
-    inst.setOperand(index, this.gather(lanes.slice(0, 1)));
-    return true;
+  private isSplat(value: Value): boolean {
+    const lanes = this.knownLanes(value);
+    return lanes.length > 0 && isSplat(lanes);
+  }
+
+  private knownLanes(value: Value): readonly Lane[] {
+    return this.lanes.get(value) ?? (isConstant(value) ? this.lanesOf(value) : NONE);
   }
 
   /** A vector that is put together for several users keeps its name, and is not looked through. */

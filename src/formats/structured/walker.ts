@@ -1,4 +1,4 @@
-import type { Expression } from './expression.ts';
+import { type Expression, partsOf } from './expression.ts';
 import type { Attribute, Declaration, Statement, Typed } from './statement.ts';
 
 /** Visits all of a tree in the order of its text, but not the values of phrases. A subclass overrides what it looks for. */
@@ -89,6 +89,9 @@ export class Walker {
       case 'binary':
         this.expression(node.left);
         this.expression(node.right);
+        break;
+      case 'conditional':
+        this.list(partsOf(node));
     }
   }
 

@@ -5,18 +5,20 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { allOps, type OpInfo } from '../../ir/ops/op.ts';
-import { F32, I32, matrixOf, type Type, withScalar } from '../../ir/types.ts';
+import { F32, I32, isMergeable, withScalar } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk, walkModule } from '../../ir/walk.ts';
 import { unsupported } from '../../ir/wgsl.ts';
-import { Calculator } from '../calculator.ts';
-
-class Expander extends Calculator {
-  /** The variables that it has made to insert into. */
-  readonly copies = new Set<Value>();
-}
-
-type Expansion = (c: Expander, operands: readonly Value[], inst: Instruction) => Value | undefined;
+import type { Calculator } from '../calculator.ts';
+import {
+  COMMON_EXPANSIONS,
+  Expander,
+  type Expansion,
+  inverse,
+  outerProduct,
+  partsOf,
+  takeApart,
+} from '../to-source/expansions.ts';
 
 const INFINITY_BITS = 0x7f800000;
 const MAX_SUBGROUP_SIZE = 128;
@@ -30,28 +32,15 @@ const SUMMED_DERIVATIVES = new Map([
 const LANE_MOVES = allOps().filter(({ name }) => /^subgroup_(broadcast|shuffle|quad_(broadcast|swap))/.test(name));
 
 const EXPANSIONS = new Map<OpInfo, Expansion>([
-  [Op.FNe, (c, [a, b]) => differ(c, a, b)],
-  [Op.FEqU, (c, [a, b]) => c.apply(Op.Not, differ(c, a, b))],
-  [Op.FLtU, (c, [a, b]) => c.apply(Op.Not, c.apply(Op.FLe, b, a))],
-  [Op.FLeU, (c, [a, b]) => c.apply(Op.Not, c.apply(Op.FLt, b, a))],
+  ...COMMON_EXPANSIONS,
   [Op.IsNan, (c, [a]) => c.apply(Op.ULt, INFINITY_BITS, magnitudeBits(c, a))],
   [Op.IsInf, (c, [a]) => c.apply(Op.IEq, magnitudeBits(c, a), INFINITY_BITS)],
   [Op.FMod, (c, [a, b]) => c.subtract(a, c.multiply(b, c.apply(Op.Floor, c.apply(Op.FDiv, a, b))))],
-  [Op.SMod, (c, [a, b]) => signedModulo(c, a, b)],
-  [Op.Materialize, (_, [a]) => a],
-  [Op.CopyLogical, (c, [a], { type }) => converted(c, a, type)],
   [Op.Normalize, (c, [a]) => (a.type.isScalar ? c.apply(Op.FDiv, a, c.apply(Op.FAbs, a)) : undefined)],
   [Op.FaceForward, onScalars],
   [Op.Reflection, onScalars],
   [Op.Refraction, onScalars],
-  [
-    Op.OuterProduct,
-    (c, [a, b], { type }) =>
-      c.construct(
-        type,
-        partsOf(c, b).map((k) => c.emit(Op.FScale, [a, k])),
-      ),
-  ],
+  [Op.OuterProduct, outerProduct],
   [Op.Inverse, (c, [m]) => inverse(c, m)],
   [Op.IAddCarry, pair(Op.IAdd, (c, a, _, sum) => asBit(c, c.apply(Op.ULt, sum, a)))],
   [Op.ISubBorrow, pair(Op.ISub, (c, a, b) => asBit(c, c.apply(Op.ULt, a, b)))],
@@ -65,14 +54,6 @@ const EXPANSIONS = new Map<OpInfo, Expansion>([
   ...DERIVATIVES.map((op): [OpInfo, Expansion] => [op, atFullWidth]),
   [Op.AtomicIncrement, (c, operands) => c.emit(Op.AtomicIAdd, [...operands, c.constants.i32(1)])],
   [Op.AtomicDecrement, (c, operands) => c.emit(Op.AtomicISub, [...operands, c.constants.i32(1)])],
-  [Op.Select, (c, [condition, a, b]) => (a.type.isScalarOrVector ? undefined : chosen(c, condition, a, b))],
-  [Op.InsertDynamic, (c, [whole, part, index]) => inserted(c, whole, part, [index])],
-  [
-    Op.Insert,
-    (c, [whole, part], { literals }) =>
-      whole.type.kind === 'vector' ? undefined : inserted(c, whole, part, literals.map(c.constants.i32, c.constants)),
-  ],
-  [Op.Copy, (c, [to, from]) => c.store(to, c.load(from))],
   [
     Op.Store,
     (c, [pointer, value], { literals }) =>
@@ -94,6 +75,7 @@ export function lowerOperations(module: Module): boolean {
     const { op } = inst;
     if ((op === Op.Modf || op === Op.Frexp || op === Op.AtomicCompareExchangeWeak) && takeApart(c, inst))
       progress = true;
+    if (op === Op.Select && !isMergeable(inst.type)) unsupported('a choice between pointers or between textures');
     const expand = (inst.region === module.globals && GLOBAL_EXPANSIONS.get(op)) || EXPANSIONS.get(op);
     const value = expand?.(c.before(inst), inst.operands, inst);
     if (value === undefined) return;
@@ -125,39 +107,8 @@ function copyComputedGlobals({ body }: Func, { globals }: Module): boolean {
   return true;
 }
 
-/** The struct that a built-in function gives has no name, so only its members can be handed on. */
-function takeApart(c: Calculator, inst: Instruction): boolean {
-  const users = inst.users().filter(({ op }) => op !== Op.Extract);
-  if (users.length === 0) return false;
-  const copy = c.after(inst).construct(inst.type, partsOf(c, inst));
-  for (const user of users) user.setOperand(user.operands.indexOf(inst), copy);
-  return true;
-}
-
-function partsOf(c: Calculator, whole: Value): Value[] {
-  return Array.from({ length: whole.type.count }, (_, index) => c.extract(whole, [index]));
-}
-
-function differ(c: Calculator, a: Value, b: Value): Value {
-  return c.apply(Op.Or, c.apply(Op.FLt, a, b), c.apply(Op.FLt, b, a));
-}
-
 function magnitudeBits(c: Calculator, a: Value): Value {
   return c.apply(Op.IAnd, c.convert(Op.Bitcast, c.convert(Op.F2F, a, F32), I32), 0x7fffffff);
-}
-
-function signedModulo(c: Calculator, a: Value, b: Value): Value {
-  const rest = c.apply(Op.SRem, a, b);
-  const isOff = c.apply(Op.And, c.apply(Op.INe, rest, 0), c.apply(Op.SLt, c.apply(Op.IXor, rest, b), 0));
-  return c.apply(Op.Select, isOff, c.apply(Op.IAdd, rest, b), rest);
-}
-
-function converted(c: Calculator, value: Value, type: Type): Value {
-  if (value.type === type.signless) return value;
-  return c.construct(
-    type,
-    partsOf(c, value).map((part, index) => converted(c, part, type.part(index))),
-  );
 }
 
 /** WGSL has these for vectors only, and a lane of zeros changes nothing. */
@@ -167,22 +118,6 @@ function onScalars(c: Calculator, operands: readonly Value[], { op, type }: Inst
     op === Op.Refraction && index === 2 ? operand : c.vector([operand, c.constants.zero(type)]),
   );
   return c.extract(c.emit(op, widened), [0]);
-}
-
-/** The adjugate, over the determinant. */
-function inverse(c: Calculator, m: Value): Value {
-  const { type } = m;
-  const columns = partsOf(c, m);
-  const cofactor = (column: number, row: number): Value => {
-    const rows = [0, 1, 2, 3].slice(0, type.count).toSpliced(row, 1);
-    const kept = columns.toSpliced(column, 1);
-    const shortened = kept.map((v) => (rows.length === 1 ? c.extract(v, rows) : c.emit(Op.Shuffle, [v, v], rows)));
-    const square = (): Value => c.construct(matrixOf(shortened[0].type, rows.length), shortened);
-    const minor = rows.length === 1 ? shortened[0] : c.apply(Op.Determinant, square());
-    return (column + row) % 2 === 0 ? minor : c.apply(Op.FNeg, minor);
-  };
-  const adjugate = columns.map((_, column) => c.vector(columns.map((_, row) => cofactor(row, column))));
-  return c.emit(Op.MatScale, [c.construct(type, adjugate), c.apply(Op.FDiv, 1, c.apply(Op.Determinant, m))]);
 }
 
 function pair(low: OpInfo, high: (c: Calculator, a: Value, b: Value, low: Value) => Value): Expansion {
@@ -237,25 +172,6 @@ function chosenByParts(c: Calculator, condition: Value, a: Value, b: Value): Val
     a.type,
     partsOf(c, a).map((part, index) => chosenByParts(c, condition, part, c.extract(b, [index]))),
   );
-}
-
-function chosen(c: Calculator, condition: Value, a: Value, b: Value): Value {
-  if (a.type.kind === 'pointer' || a.type.isHandle) unsupported('a choice between pointers or between textures');
-  const branch = c.if(condition);
-  for (const [index, value] of [a, b].entries()) c.atEnd(branch.regions[index]).jump(branch.target, [value]);
-  return branch.target.addParam(a.type);
-}
-
-/** A chain of insertions works on one variable. */
-function inserted(c: Expander, whole: Value, part: Value, steps: readonly Value[]): Value {
-  const { op, operands, region } = whole as Instruction;
-  const isLastCopy =
-    op === Op.Load && whole.hasOneUse() && c.copies.has(operands[0]) && whole.firstUse?.user.region === region;
-  const variable = isLastCopy ? operands[0] : c.variable('function', whole.type, whole.name);
-  if (!isLastCopy) c.store(variable, whole);
-  c.copies.add(variable);
-  c.store(c.access(variable, steps), part);
-  return c.load(variable);
 }
 
 /** Not every browser assigns to a swizzle. */

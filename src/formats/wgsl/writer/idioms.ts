@@ -2,13 +2,14 @@
 
 import { Builder } from '../../../ir/builder.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
+import { NONE } from '../../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../../ir/instruction.ts';
 import type { Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { walkModule } from '../../../ir/walk.ts';
 import { formControlIdioms } from '../../structured/control-idioms.ts';
-import { formSwizzles } from '../../structured/swizzles.ts';
+import { EITHER_OPERAND, formSwizzles, type ScalarForms } from '../../structured/swizzles.ts';
 import { SPELLINGS } from './spellings.ts';
 import { separateLayers } from './texture-calls.ts';
 
@@ -22,12 +23,13 @@ export function formIdioms(module: Module): void {
     else if (inst.operands[0]?.type.image !== undefined) separateLayers(inst, builder.before(inst));
   });
   for (const region of [...module.functions.map(({ body }) => body), module.globals])
-    formSwizzles(region, builder, isArithmetic);
+    formSwizzles(region, builder, scalarForms);
 }
 
-function isArithmetic(op: OpInfo): boolean {
+function scalarForms(op: OpInfo): ReturnType<ScalarForms> {
+  if (op === Op.FMix) return [[2]];
   const spelling = SPELLINGS.get(op);
-  return spelling?.form === 'binary' && ARITHMETIC.has(spelling.names[0]);
+  return spelling?.form === 'binary' && ARITHMETIC.has(spelling.names[0]) ? EITHER_OPERAND : NONE;
 }
 
 /** WGSL takes a count modulo 32 by itself. */

@@ -1,14 +1,14 @@
 /** The expression for one instruction, given those for its operands. */
 
-import { type Constant, constantIndex, isConstant } from '../../../ir/constants.ts';
+import { constantIndex, isConstant } from '../../../ir/constants.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { isRawBuffer } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
 import { Scope, unsupported } from '../../../ir/wgsl.ts';
 import { commutes } from '../../structured/body.ts';
 import { binary, call, type Expression, member, type Name, not, unary, word } from '../../structured/expression.ts';
+import { comparison, isComparison, isSplatOf, subtrahendOf } from '../../structured/operators.ts';
 import { QUAD_SWAPS } from '../functions.ts';
 import { earlyFault, mayFail } from './early-faults.ts';
 import type { Expressions } from './expressions.ts';
@@ -24,16 +24,6 @@ const RESULT_MEMBERS: ReadonlyMap<OpInfo, readonly string[]> = new Map([
   [Op.Frexp, ['fract', 'exp']],
   [Op.AtomicCompareExchangeWeak, ['old_value', 'exchanged']],
 ]);
-
-const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '==': '==', '!=': '!=' };
-const OPPOSITE: Readonly<Record<string, string>> = {
-  '<': '>=',
-  '<=': '>',
-  '>': '<=',
-  '>=': '<',
-  '==': '!=',
-  '!=': '==',
-};
 
 export function operation(inst: Instruction, from: Expressions): Expression {
   const { op, type, operands, literals } = inst;
@@ -138,10 +128,6 @@ function select(inst: Instruction, from: Expressions): Expression {
   return call('select', [otherwise, from.operand(inst, 1), condition]);
 }
 
-function isSplatOf(value: Value, number: number): boolean {
-  return isConstant(value) && Object.is(value.splat?.number, number);
-}
-
 function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Expressions): Expression {
   const { op, operands, literals } = inst;
   let name = names[literals[0] ?? 0] ?? unsupported(`this form of ${op.name}`);
@@ -178,20 +164,10 @@ function spelled(inst: Instruction, { form, names, generic }: Spelling, from: Ex
 
 function operator(inst: Instruction, name: string, a: Expression, b: Expression, from: Expressions): Expression {
   const { op, type, operands } = inst;
-  const first = operands[0];
   const second = operands[1];
-  if (name in MIRRORED) {
-    const [left, sign, right] = isConstant(first) ? [b, MIRRORED[name], a] : [a, name, b];
-    // With a NaN, `a < b` and `a >= b` are both false.
-    const hasOpposite = first.type.scalar.kind !== 'float' || name === '==' || name === '!=';
-    return binary(left, sign, right, hasOpposite ? OPPOSITE[sign] : undefined);
-  }
+  if (isComparison(name)) return comparison(inst, a, name, b);
   if (type.kind === 'bool' && !from.bindings?.mustRun(second)) return binary(a, name + name, b);
-  if (name === '+' && second.op === Op.Constant && second.type.isScalar && !isConstant(first)) {
-    const { number } = second as Constant;
-    const negated = second.type.kind === 'int' ? -(number | 0) : -number;
-    if (negated > 0 && negated < 2 ** 31 && !a.isStatic)
-      return binary(a, '-', from.of(from.cx.constants.of(second.type, negated)));
-  }
+  const subtrahend = name === '+' && !a.isStatic ? subtrahendOf(inst, from.cx.constants) : undefined;
+  if (subtrahend !== undefined) return binary(a, '-', from.of(subtrahend));
   return commutes(op) ? commuted(a, name, b) : binary(a, name, b);
 }

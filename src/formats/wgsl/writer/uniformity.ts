@@ -145,6 +145,8 @@ class Translator {
           left: this.expression(node.left),
           right: this.expression(node.right),
         };
+      case 'conditional':
+        throw new Error('WGSL has no conditional operator');
     }
   }
 
