@@ -46,6 +46,10 @@ export const MAX_WGSL_SELECTED_BYTES = 2 ** 18;
 export const MAX_ESSL_NESTING = 400;
 /** Browsers' own limit on nested statements and expressions together, and on nested calls. */
 export const MAX_ESSL_DEPTH = 256;
+/** Browsers' own, too: for one variable, and for the parameters of one function. */
+export const MAX_ESSL_PRIVATE_BYTES = 2 ** 16;
+export const MAX_ESSL_UNIFORM_BYTES = 2 ** 31;
+export const MAX_ESSL_PARAMS = 255;
 
 export const MAX_INCLUDE_NESTING = 200;
 /** Files without guards that each include the next one twice grow exponentially. */

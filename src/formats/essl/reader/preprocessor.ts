@@ -15,8 +15,6 @@ export interface PreprocessOptions {
   readonly undefines?: readonly string[];
   /** False lifts what WebGL 1 demands of version 100 and WebGL 2 does not of 300: short names, simple loops and indices. */
   readonly webgl1Limits?: boolean;
-  /** Gets each name that a conditional finds undefined, and each that is used whose value only the device knows. */
-  readonly consulted?: Set<string>;
 }
 
 /** An `#if` whose `#endif` is still to come. */
@@ -40,6 +38,8 @@ export class Preprocessor {
   private readonly source: string;
   private readonly lexer: Lexer;
   private readonly options: PreprocessOptions;
+  /** Told of each use of a macro whose value only the device knows. */
+  private readonly onDevice: ((name: string, at: number) => void) | undefined;
   private readonly enabled = new Set<string>();
   private readonly open: Conditional[] = [];
   private ahead: Token | undefined;
@@ -49,7 +49,8 @@ export class Preprocessor {
   private known = { at: 0, line: 1 };
   private file = 0;
 
-  constructor(source: string, options: PreprocessOptions) {
+  constructor(source: string, options: PreprocessOptions, onDevice?: Preprocessor['onDevice']) {
+    this.onDevice = onDevice;
     this.source = source;
     this.options = options;
     this.version = options.version ?? 100;
@@ -98,7 +99,7 @@ export class Preprocessor {
         this.macros.byName.set(name, { params: undefined, body, isPredefined: true });
     };
     for (const name of ['GL_ES', 'GL_FRAGMENT_PRECISION_HIGH', ...extensionsOf(this.version)])
-      add(name, () => Number(this.isDefined(name)));
+      add(name, (at) => Number(this.isDefined(name, at ?? this.lexer.at)));
     add('__VERSION__', () => this.version);
     add('__FILE__', () => this.file);
     add('__LINE__', (at) => this.lineAt(at ?? this.lexer.at));
@@ -122,7 +123,7 @@ export class Preprocessor {
     const line = drain(this.lexer);
     if (text === 'if' || text === 'ifdef' || text === 'ifndef') {
       const isTaken =
-        text === 'if' ? this.holds(line, at) : this.isDefined(soleName(line, at).text) === (text === 'ifdef');
+        text === 'if' ? this.holds(line, at) : this.isDefined(soleName(line, at).text, at) === (text === 'ifdef');
       this.open.push({ at, isTaken, hasElse: false });
       if (!isTaken) this.skipGroups();
     } else if (text === 'define') this.define(line, at);
@@ -164,11 +165,12 @@ export class Preprocessor {
     }
   }
 
-  private isDefined(name: string): boolean {
-    const isDefined = this.macros.byName.has(name);
+  private isDefined(name: string, at: number): boolean {
+    const { defines = {}, undefines } = this.options;
     const isCertain = this.version === 300 && name === 'GL_FRAGMENT_PRECISION_HIGH';
-    if (!isDefined || (isDeviceMacro(name) && !isCertain)) this.options.consulted?.add(name);
-    return isDefined;
+    if (isDeviceMacro(name) && !isCertain && !(name in defines) && !undefines?.includes(name))
+      this.onDevice?.(name, at);
+    return this.macros.byName.has(name);
   }
 
   private holds(line: readonly Token[], at: number): boolean {
@@ -183,7 +185,7 @@ export class Preprocessor {
       const isEnclosed = line[i + 1]?.text === '(';
       i += isEnclosed ? 2 : 1;
       const { text } = soleName(line.slice(i, i + 1), token.at);
-      tokens.push(new Token('number', this.isDefined(text) ? '1' : '0', at, true));
+      tokens.push(new Token('number', this.isDefined(text, token.at) ? '1' : '0', at, true));
       if (isEnclosed && line[++i]?.text !== ')') fail(token.at, "the parenthesis of this 'defined' does not close");
     }
     const calculator = new Calculator(this.expanded(tokens, at));
@@ -193,14 +195,7 @@ export class Preprocessor {
   }
 
   private expanded(line: readonly Token[], at: number): TokenSource {
-    const expander = new Expander(listSource(line, new Token('newline', '\n', at, false)), this.macros);
-    return {
-      next: () => {
-        const token = expander.next();
-        if (token.kind === 'name') this.options.consulted?.add(token.text);
-        return token;
-      },
-    };
+    return new Expander(listSource(line, new Token('newline', '\n', at, false)), this.macros);
   }
 
   private define(line: readonly Token[], at: number): void {
