@@ -1,12 +1,15 @@
-/** What a thread of the pool loads. */
+/** What a thread of the pool runs. */
+import { type MessagePort, parentPort } from 'node:worker_threads';
 import { launch } from './launch.ts';
-import type { Outcome, Parcel } from './tasks/index.ts';
+import type { Parcel } from './tasks/index.ts';
 
 let { program, saveBytecode } = launch('opt');
 
-export async function runTasks(parcel: Parcel): Promise<Outcome<unknown>[]> {
+const port = parentPort as MessagePort;
+port.on('message', async (parcel: Parcel) => {
   const outcomes = await program.runTasks(parcel);
   saveBytecode?.();
   saveBytecode = undefined;
-  return outcomes;
-}
+  port.postMessage(outcomes);
+});
+port.postMessage([]);
