@@ -32,7 +32,7 @@ export function launchable(bundled: readonly string[]): Rolldown.Plugin {
         // A script that `node:vm` compiles cannot import, so the launcher does that for it.
         const code = toAscii(chunk.code).replace(/\bimport\((?=")/g, 'importModule(');
         const hash = createHash('sha256').update(code).digest('hex').slice(0, 16);
-        chunk.code = `(function (exports, require, importModule, __filename, __dirname) {${code}\n}) // ${hash}`;
+        chunk.code = `(function (exports, require, importModule, __filename, __dirname) {'use strict';${code}\n}) // ${hash}`;
       }
     },
   };
