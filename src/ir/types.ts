@@ -210,14 +210,21 @@ export function matrixOf(column: Type, columns: number): Type {
   return column.derived(-columns) ?? column.derive(-columns, 'matrix', { scalar, width, count: columns });
 }
 
+/** These types are kept with their length. Kept with their element, they would hold its whole module for ever. */
+const arraysBySpecLength = new WeakMap<Value, Type[]>();
+
 /** `length` is a literal, a specialization constant, or 0 for a run-time array. */
 export function arrayOf(element: Type, length: number | Value, stride = 0): Type {
-  const isLiteral = typeof length === 'number';
-  const key = isLiteral ? `[${length}]${stride}` : `[%${length.id}]${stride}`;
-  return (
-    element.derived(key) ??
-    element.derive(key, 'array', isLiteral ? { count: length, stride } : { specLength: length, stride })
-  );
+  if (typeof length === 'number') {
+    const key = `[${length}]${stride}`;
+    return element.derived(key) ?? element.derive(key, 'array', { count: length, stride });
+  }
+  const arrays = arraysBySpecLength.get(length) ?? [];
+  const known = arrays.find((array) => array.element === element && array.stride === stride);
+  if (known !== undefined) return known;
+  const type = Object.assign(new Type('array', element), { specLength: length, stride });
+  arraysBySpecLength.set(length, [...arrays, type]);
+  return type;
 }
 
 export function pointerTo(mode: Mode, pointee: Type, stride = 0): Type {
