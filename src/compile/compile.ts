@@ -135,16 +135,17 @@ export function readShader(
 
 /** Every pass of a job runs here, so its watcher sees them all, and a fault names the one that was running. */
 export function run(job: Job, pipeline: Pipeline, settings = job.plan.settings): void {
+  if (pipeline.length === 0) return;
   const { module, plan, warnings, watcher } = job;
   let running: string | undefined;
-  const around = (step: PassStep, runPass: () => boolean): boolean => {
+  const starting = (step: PassStep): void => {
     running = step.pass.name;
-    return watcher === undefined ? runPass() : watcher(step, module, runPass);
   };
+  const around = watcher && ((step: PassStep, runPass: () => boolean) => watcher(step, module, runPass));
   const warn = (message: string): unknown => warnings.push(message);
   const unsettled = (): unknown => warn(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`);
   try {
-    runPipeline(pipeline, { ...settings, module, warn }, { around, unsettled });
+    runPipeline(pipeline, { ...settings, module, warn }, { starting, around, unsettled });
   } catch (cause) {
     throw faultIn(running === undefined ? 'the pipeline' : `pass ${running}`, plan.file, cause);
   }

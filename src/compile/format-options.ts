@@ -16,10 +16,13 @@ const SUITS: { readonly [Name in keyof OptimizeOptions]: Suits } = {
   targetEnv: (from, to) => from !== 'wgsl' || to !== 'wgsl',
 };
 
+const LIMITED = Object.keys(SUITS) as (keyof OptimizeOptions)[];
+
 /** `options` without those that mean nothing for this shader and its output. */
 export function optionsSuiting(input: Shader, options: OptimizeOptions): OptimizeOptions {
   const from = formatOf(input, options.file);
   const to = options.target === undefined ? (options.to ?? from) : 'ir';
-  const suited = Object.entries(options).filter(([name]) => SUITS[name as keyof OptimizeOptions]?.(from, to) ?? true);
-  return Object.fromEntries(suited);
+  const unsuited = LIMITED.filter((name) => options[name] !== undefined && !SUITS[name]?.(from, to));
+  if (unsuited.length === 0) return options;
+  return { ...options, ...Object.fromEntries(unsuited.map((name) => [name, undefined])) };
 }

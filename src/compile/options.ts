@@ -88,8 +88,8 @@ export function checkedCoverage(percent: number | undefined): number | undefined
 export function checkTypes(options: object, types: Readonly<Record<string, string>>): void {
   if (typeof options !== 'object' || options === null) throw new BurnishError('the options must be an object');
   for (const [name, value] of Object.entries(options)) {
-    const type = types[known('option', name, Object.keys(types))];
-    if (value !== undefined && !type.split(' or ').includes(typeof value))
+    const type = types[Object.hasOwn(types, name) ? name : known('option', name, Object.keys(types))];
+    if (value !== undefined && !type.includes(typeof value))
       throw new BurnishError(`option '${name}' must be of type ${type}`);
   }
 }

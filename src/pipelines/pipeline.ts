@@ -26,8 +26,8 @@ export interface Condition {
 /** A bare pass runs with its defaults, and a pipeline stands for its steps. */
 export type Item = Step | Pass | Pipeline;
 
-export function using<Options extends PassOptions>(pass: Pass<Options>, options: Partial<Options> = {}): PassStep {
-  return { kind: 'pass', pass, options: { ...pass.defaults, ...options } };
+export function using<Options extends PassOptions>(pass: Pass<Options>, options?: Partial<Options>): PassStep {
+  return { kind: 'pass', pass, options: options === undefined ? pass.defaults : { ...pass.defaults, ...options } };
 }
 
 export function sequence(...items: Item[]): Pipeline {

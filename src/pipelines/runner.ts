@@ -8,6 +8,8 @@ import type { PassStep, Pipeline, Step } from './pipeline.ts';
 export const MAX_ROUNDS = 64;
 
 export interface Observer {
+  /** A pass is about to run. */
+  starting?(step: PassStep): void;
   /** Wraps each run of a pass, to time, print, validate or verify it. Calls `run` once and returns its result. */
   around?(step: PassStep, run: () => boolean): boolean;
   /** A loop was cut off at `MAX_ROUNDS`. The module is valid, but a pass has a bug. */
@@ -21,6 +23,7 @@ export function runPipeline(pipeline: Pipeline, context: PassContext, observer: 
 
 /** One pass with one set of options, wherever it stands in the pipeline. */
 interface Worker {
+  readonly pass: Pass;
   readonly options: PassOptions;
   readonly turn: Turn;
   /** The `Wake` bits of the changes since its last turn. */
@@ -30,7 +33,6 @@ interface Worker {
 class Runner {
   private readonly context: PassContext;
   private readonly observer: Observer;
-  private readonly workersByPass = new Map<Pass, Worker[]>();
   private readonly workers: Worker[] = [];
   private protection: FloatProtection | undefined = undefined;
 
@@ -73,6 +75,7 @@ class Runner {
     if (this.protection === undefined) this.settle();
     const worker = this.workerFor(step);
     if ((worker.woken & (step.pass.wakesOn ?? Wake.Anything)) === 0) return false;
+    this.observer.starting?.(step);
     return this.observer.around === undefined ? this.run(step, worker) : this.runObserved(step, worker);
   }
 
@@ -99,17 +102,13 @@ class Runner {
   }
 
   private workerFor({ pass, options }: PassStep): Worker {
-    let workers = this.workersByPass.get(pass);
-    if (workers === undefined) {
-      workers = [];
-      this.workersByPass.set(pass, workers);
-    }
-    for (let i = 0; i < workers.length; i++) if (areSame(workers[i].options, options)) return workers[i];
+    const { workers } = this;
+    for (let i = 0; i < workers.length; i++)
+      if (workers[i].pass === pass && areSame(workers[i].options, options)) return workers[i];
     const { module } = this.context;
     const turn = turnOf(this.context, new Worklist(module));
-    const worker = { options, turn, woken: module.editor.wakesEver | Wake.Anything };
+    const worker = { pass, options, turn, woken: module.editor.wakesEver | Wake.Anything };
     workers.push(worker);
-    this.workers.push(worker);
     return worker;
   }
 }
