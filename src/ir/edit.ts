@@ -5,7 +5,7 @@
 
 import { groupBy } from './groups.ts';
 import type { Instruction } from './instruction.ts';
-import { Log, Queue } from './instruction-lists.ts';
+import { Log, Queue, UNLOGGED } from './instruction-lists.ts';
 import type { Module } from './module.ts';
 import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
@@ -33,11 +33,11 @@ export const CONSTRUCTS = Wake.Ifs | Wake.Switches | Wake.Loops;
 /** All the instructions of a module's functions: those that it had at some time, in program order, and the edits since. */
 export interface Roll {
   readonly roster: Log;
-  readonly editsSince: number;
+  editsSince: number;
 }
 
 export class Editor {
-  /** The instructions that were placed or given other operands, in that order. Some have been removed since. */
+  /** The instructions that were placed or given other operands, in the order in which that last happened. */
   readonly edits = new Log();
   /** Those that lost a use, or whose construct's params did. */
   readonly releases = new Log();
@@ -50,10 +50,12 @@ export class Editor {
   /** All the `Wake` bits that `takeWakes` has given. */
   wakesEver = 0;
   private readonly module: Module;
-  /** Even. An instruction's `loggedAt` is this once it is among the releases, and one more among the edits. */
   private time = 2;
+  /** Where the entries start that no pass has been given yet. */
+  private freshEdits = 0;
+  private freshReleases = 0;
   private raised = 0;
-  private lastRoll: Roll = { roster: new Log(), editsSince: 0 };
+  private readonly lastRoll: Roll = { roster: new Log(), editsSince: 0 };
   private readonly unused: Instruction[] = [];
 
   constructor(module: Module) {
@@ -78,14 +80,17 @@ export class Editor {
   roll(): Roll {
     const { edits, lastRoll } = this;
     if (edits.length - lastRoll.editsSince <= lastRoll.roster.length / 4) return lastRoll;
-    this.lastRoll = { roster: new Log(), editsSince: edits.length };
-    const { roster } = this.lastRoll;
+    const { roster } = lastRoll;
+    roster.clear();
+    lastRoll.editsSince = edits.length;
     for (const { body } of this.module.functions) walk(body, (inst) => roster.append(inst));
-    return this.lastRoll;
+    return lastRoll;
   }
 
   /** A moment that is after all edits so far, and before all to come. */
   now(): number {
+    this.freshEdits = this.edits.length;
+    this.freshReleases = this.releases.length;
     this.time += 2;
     return this.time - 1;
   }
@@ -139,13 +144,17 @@ export class Editor {
 
   removed(inst: Instruction, region: Region): void {
     if (inst.op === Op.Variable) this.locals.delete(inst);
+    // The logs must not keep what has died. What only moves is logged anew.
+    this.edits.strike(inst.editIndex);
+    this.releases.strike(inst.releaseIndex);
+    inst.editIndex = inst.releaseIndex = UNLOGGED;
     this.raise(inst, region);
   }
 
   edited(inst: Instruction): void {
-    if (inst.loggedAt > this.time) return;
-    inst.loggedAt = this.time + 1;
-    this.edits.append(inst);
+    if (inst.editIndex >= this.freshEdits) return;
+    this.edits.strike(inst.editIndex);
+    inst.editIndex = this.edits.append(inst);
     this.raise(inst, inst.region);
   }
 
@@ -154,9 +163,9 @@ export class Editor {
     const use = value.firstUse;
     // Many rewrites ask for an operand that would die with them.
     if (use !== undefined && use.next === undefined) use.user.noteEdit();
-    if (holder.loggedAt >= this.time) return;
-    holder.loggedAt = this.time;
-    this.releases.append(holder);
+    if (holder.editIndex >= this.freshEdits || holder.releaseIndex >= this.freshReleases) return;
+    this.releases.strike(holder.releaseIndex);
+    holder.releaseIndex = this.releases.append(holder);
     this.raise(holder, holder.region);
   }
 
@@ -164,6 +173,7 @@ export class Editor {
     region.editor = this;
     region.changedAt = this.time;
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      inst.editIndex = inst.releaseIndex = UNLOGGED;
       if (isNews) this.edited(inst);
       else this.lastRoll.roster.append(inst);
       this.raised |= wakesOf(inst);

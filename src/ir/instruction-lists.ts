@@ -1,24 +1,36 @@
 /** The two lists of instructions that an editor keeps. Both are used for many turns, and allocate only to grow. */
 import type { Instruction } from './instruction.ts';
 
-/** Append-only. Each entry's op is kept beside it, so that a reader touches only the instructions that it cares for. */
+/** The index of an instruction that is not in a log. */
+export const UNLOGGED = -1;
+
+/** Each entry's op is kept beside it, so that a reader touches only the instructions that it cares for. */
 export class Log {
-  readonly entries: Instruction[] = [];
-  codes = new Uint16Array(256);
+  length = 0;
+  /** Undefined where an entry has been struck out. */
+  readonly entries: (Instruction | undefined)[] = [];
+  codes = new Uint16Array(32);
 
-  get length(): number {
-    return this.entries.length;
-  }
-
-  append(inst: Instruction): void {
-    const { length } = this.entries;
-    if (length === this.codes.length) {
-      const longer = new Uint16Array(4 * length);
+  /** Gives its index. */
+  append(inst: Instruction): number {
+    const index = this.length++;
+    if (index === this.codes.length) {
+      const longer = new Uint16Array(8 * index);
       longer.set(this.codes);
       this.codes = longer;
     }
-    this.codes[length] = inst.op.code;
-    this.entries.push(inst);
+    this.codes[index] = inst.op.code;
+    this.entries[index] = inst;
+    return index;
+  }
+
+  strike(index: number): void {
+    if (index !== UNLOGGED) this.entries[index] = undefined;
+  }
+
+  clear(): void {
+    this.entries.fill(undefined, 0, this.length);
+    this.length = 0;
   }
 }
 

@@ -1,4 +1,5 @@
 import { type Decoration, NONE } from './decorations.ts';
+import { UNLOGGED } from './instruction-lists.ts';
 import { isParam, type Join, type Param } from './join.ts';
 import type { Func } from './module.ts';
 import * as Op from './ops/leaves.ts';
@@ -47,17 +48,18 @@ export interface OpaqueInfo {
  * source of every phi is operand `i` of some jump in `join.jumps`, whatever the construct.
  */
 export class Instruction extends Value {
-  operands: readonly Value[] = NONE;
-  /** Immediate numbers: indices, a swizzle, a mask. Shared between instructions, so never mutated. */
-  literals: readonly number[];
+  // What every walk reads comes first, next to the op, so that it takes few lines of the processor's cache.
   /** Undefined for an edge, and once removed. */
   region: Region | undefined = undefined;
-  previous: Instruction | undefined = undefined;
   next: Instruction | undefined = undefined;
+  operands: readonly Value[] = NONE;
+  regions: readonly Region[] = NONE;
+  /** Immediate numbers: indices, a swizzle, a mask. Shared between instructions, so never mutated. */
+  literals: readonly number[];
+  previous: Instruction | undefined = undefined;
   /** A region's landmarks form a list of their own, so that a walk over the structure steps over nothing else. */
   previousLandmark: Instruction | undefined = undefined;
   nextLandmark: Instruction | undefined = undefined;
-  regions: readonly Region[] = NONE;
   edges: readonly Instruction[] = NONE;
   /** The end of a construct, or the target of a jump. */
   join: Join | undefined = undefined;
@@ -67,8 +69,9 @@ export class Instruction extends Value {
   location: SourceLocation | undefined = undefined;
   /** Never decreases along a region, though neighbours may share one: see `isBefore`. */
   position = 0;
-  /** The editor's own: when it last logged this instruction. */
-  loggedAt = 0;
+  /** The editor's own: where this instruction stands in each of its logs. */
+  editIndex = UNLOGGED;
+  releaseIndex = UNLOGGED;
   private ownUses: Use | undefined = undefined;
 
   constructor(op: OpInfo, type: Type, operands: readonly Value[], literals: readonly number[] = NONE) {
@@ -114,9 +117,8 @@ export class Instruction extends Value {
     const { region, next } = this;
     region?.unlink(this);
     (this as { op: OpInfo }).op = op;
-    // The log has it under its old op.
-    this.loggedAt = 0;
     region?.insert(this, next);
+    for (let use = this.firstUse; use !== undefined; use = use.next) use.user.noteEdit();
   }
 
   setOperand(index: number, value: Value): void {

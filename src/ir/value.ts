@@ -69,20 +69,34 @@ export function freshMark(): number {
   return ++nextMark;
 }
 
+/** Each value's index in a list, kept in its mark: far cheaper than a map, while nothing else marks them. */
+export class Numbering {
+  private readonly first = nextMark + 1;
+
+  constructor(values: readonly Value[]) {
+    for (let i = 0; i < values.length; i++) values[i].mark = freshMark();
+  }
+
+  /** Negative for a value that is not in the list. */
+  of(value: Value): number {
+    return value.mark - this.first;
+  }
+}
+
 /** An `Instruction`, a `Param` or a `Constant`. `op` tells which. */
 export abstract class Value {
   readonly op: OpInfo;
   type: Type;
-  /** Unique, and ordered by creation. Only the order is reproducible, so output never depends on the number. */
-  readonly id: number = nextId++;
+  /** Constants do not track their uses. */
+  firstUse: Use | undefined = undefined;
   flags = 0;
   /** Scratch for the running walk: see `freshMark`. */
   mark = 0;
   /** Whether the engine has it waiting for a visit. */
   isQueued = false;
+  /** Unique, and ordered by creation. Only the order is reproducible, so output never depends on the number. */
+  readonly id: number = nextId++;
   name: string | undefined = undefined;
-  /** Constants do not track their uses. */
-  firstUse: Use | undefined = undefined;
 
   constructor(op: OpInfo, type: Type) {
     this.op = op;

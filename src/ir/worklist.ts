@@ -66,7 +66,12 @@ export class Worklist {
 
   /** Whether a construct, or anything in it, is new to the pass. */
   hasChangedWithin(construct: Instruction): boolean {
-    return construct.loggedAt > this.start.time || construct.regions.some(this.hasChanged, this);
+    const { edits, releases } = this.start;
+    return (
+      construct.editIndex >= edits ||
+      construct.releaseIndex >= releases ||
+      construct.regions.some(this.hasChanged, this)
+    );
   }
 
   /** Whether the region has changed, and may have a construct. */
@@ -109,7 +114,10 @@ export class Worklist {
   }
 
   private addLogged({ entries, codes }: Log, from: number, until: number, ops: Ops, reach: number): void {
-    for (let i = from; i < until; i++) if (ops[codes[i]]) this.add(entries[i], ops, reach);
+    for (let i = from; i < until; i++) {
+      const inst = entries[i];
+      if (inst !== undefined && ops[codes[i]]) this.add(inst, ops, reach);
+    }
   }
 
   private add(inst: Instruction, ops: Ops, reach: number): void {

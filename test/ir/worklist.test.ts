@@ -64,6 +64,16 @@ test('a value that loses a use comes back, with the one user that it has left', 
   expect(news().sort()).toEqual(['second', 'shared']);
 });
 
+test('the log has each instruction once, and none that has been removed', () => {
+  const { editor, named, news, two } = subject();
+  for (const inst of [named.v2, named.first, named.v2]) {
+    inst.setOperand(0, two);
+    news();
+  }
+  named.first.remove();
+  expect(editor.edits.entries.filter((inst) => inst === named.v2 || inst === named.first)).toEqual([named.v2]);
+});
+
 test('only the regions around an edit have changed', () => {
   const { module, worklist, named, two } = subject();
   const regions = [module.functions[0].body, ...named.if.regions];

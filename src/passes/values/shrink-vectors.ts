@@ -69,7 +69,7 @@ class Shrinker {
 
   run(func: Func, mayGrow: boolean): boolean {
     this.masks = demandedLanes(func, this.constants);
-    const partlyRead = [...this.masks.keys()].filter((value) => this.masks.get(value) !== allLanes(value.type));
+    const partlyRead = [...this.masks.keys()];
     for (const value of partlyRead) if (isGather(value) && !value.isRemoved) this.dropUnreadLanes(value);
     // Last first, so that narrowed users no longer ask for the wide value.
     for (const value of partlyRead.reverse()) {

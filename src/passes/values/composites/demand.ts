@@ -1,13 +1,14 @@
 /** Which lanes of each vector can reach an effect. */
 
 import type { ConstantPool } from '../../../ir/constants.ts';
+import { groupBy } from '../../../ir/groups.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { isParam } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect } from '../../../ir/ops/op.ts';
 import { allLanes } from '../../../ir/pointers.ts';
-import type { Use, Value } from '../../../ir/value.ts';
+import { Numbering, type Use, type Value } from '../../../ir/value.ts';
 import { joinsOf, walk } from '../../../ir/walk.ts';
 import {
   isGather,
@@ -46,13 +47,7 @@ export function valueIn({ user, index }: Slot): Value {
 
 /** The slots by the value that they hold. Going by these spares a look at all the uses of a popular value. */
 export function byValue(slots: readonly Slot[]): Map<Value, Slot[]> {
-  const groups = new Map<Value, Slot[]>();
-  for (const slot of slots) {
-    const group = groups.get(valueIn(slot));
-    if (group === undefined) groups.set(valueIn(slot), [slot]);
-    else group.push(slot);
-  }
-  return groups;
+  return groupBy(slots, valueIn);
 }
 
 /** The value that a use feeds: for a jump's operand a param, else the user. */
@@ -61,36 +56,38 @@ export function consumerOf({ user, index }: Use): Value {
 }
 
 /**
- * A mask for each gather and each shrinkable value, in program order. It starts from nothing and
- * grows, so a lane that only feeds itself round a loop is not demanded. The loads and extracts of
- * vectors that `isWatched` picks get a mask too.
+ * A mask for each gather and each shrinkable value that has an unread lane, in program order. It starts from
+ * nothing and grows, so a lane that only feeds itself round a loop is not demanded. The loads and extracts of
+ * vectors that `isWatched` picks always get a mask.
  */
 export function demandedLanes(
   func: Func,
   constants: ConstantPool,
   isWatched?: (inst: Instruction) => boolean,
 ): Map<Value, number> {
-  const masks = new Map<Value, number>();
+  const values: Value[] = [];
   walk(func.body, (inst) => {
-    if (isGather(inst) || isShrinkable(inst) || isWatched?.(inst)) masks.set(inst, 0);
+    if (isGather(inst) || isShrinkable(inst) || isWatched?.(inst)) values.push(inst);
     if (!inst.op.isConstruct) return;
-    for (const join of joinsOf(inst)) for (const param of join.params) if (isShrinkable(param)) masks.set(param, 0);
+    for (const join of joinsOf(inst)) for (const param of join.params) if (isShrinkable(param)) values.push(param);
   });
+  const numbering = new Numbering(values);
+  const masks = new Uint16Array(values.length);
 
   const grown: Value[] = [];
   const demand = (value: Value, lanes: number): void => {
-    const mask = value.type.lanes > 1 ? masks.get(value) : undefined;
-    if (mask === undefined || (mask | lanes) === mask) return;
-    masks.set(value, mask | lanes);
+    const at = numbering.of(value);
+    if (at < 0 || value.type.lanes === 1 || (masks[at] | lanes) === masks[at]) return;
+    masks[at] |= lanes;
     grown.push(value);
   };
-  for (const value of masks.keys()) {
+  for (const value of values) {
     for (let use = value.firstUse; use !== undefined; use = use.next) {
-      if (!masks.has(consumerOf(use))) demand(value, lanesRead(use.user, value));
+      if (numbering.of(consumerOf(use)) < 0) demand(value, lanesRead(use.user, value));
     }
   }
   for (let value = grown.pop(); value !== undefined; value = grown.pop()) {
-    const mask = masks.get(value) as number;
+    const mask = masks[numbering.of(value)];
     if (isParam(value)) for (const { operands } of value.join.jumps) demand(operands[value.index], mask);
     else if (!isGather(value)) for (const operand of (value as Instruction).operands) demand(operand, mask);
     else {
@@ -100,7 +97,12 @@ export function demandedLanes(
       }
     }
   }
-  return masks;
+  const demanded = new Map<Value, number>();
+  for (const value of values) {
+    const mask = masks[numbering.of(value)];
+    if (mask !== allLanes(value.type) || isWatched?.(value as Instruction)) demanded.set(value, mask);
+  }
+  return demanded;
 }
 
 function lanesRead(user: Instruction, vector: Value): number {
