@@ -18,6 +18,8 @@ export class Spread {
   /** Those of `reached` that an edit may have given new sources. */
   private readonly stale = new Set<Value>();
   private readonly calls: Instruction[] = [];
+  /** The callees whose returns have been reached since the last edits. */
+  private readonly entered = new Set<Func>();
   private readonly pending: Value[] = [];
   private changed = false;
 
@@ -64,9 +66,11 @@ export class Spread {
 
   /** Says whether it set a flag. */
   finish(calls: Calls): boolean {
+    if (this.pending.length === 0 && this.stale.size === 0) return false;
     this.changed = false;
     for (const value of this.stale) this.pending.push(value);
     this.stale.clear();
+    this.entered.clear();
     for (let value = this.pending.pop(); value !== undefined; value = this.pending.pop()) {
       if (value.type.kind === 'pointer') this.reachWriters(value);
       if (isParam(value)) this.reachSources(value, calls);
@@ -84,9 +88,15 @@ export class Spread {
     this.reachControl(inst);
     // A jump's operands are reached one by one, from the params that they feed.
     if (op.isJump) return;
-    if (op === Op.Call) for (const exit of calls.returnsOf(inst.callee)) this.reach(exit);
+    if (op === Op.Call) this.reachReturns(inst.callee, calls);
     else if (op === Op.Access) for (let i = 1; i < inst.operands.length; i++) this.follow(inst.operands[i]);
     else for (const operand of inst.operands) this.follow(operand);
+  }
+
+  private reachReturns(callee: Func, calls: Calls): void {
+    if (this.entered.has(callee)) return;
+    this.entered.add(callee);
+    for (const exit of calls.returnsOf(callee)) this.reach(exit);
   }
 
   private reachSources({ join, index }: Param, calls: Calls): void {

@@ -43,19 +43,24 @@ export class FloatProtection {
   private readonly precision = new Spread(Flag.Exact, false);
   private readonly invariance = new Spread(Flag.Exact, true);
   private readonly spreads = [this.specials, this.precision, this.invariance];
-  /** A comparison stays here, since an edit far up its operands can make it one of a value with itself. */
+  /** Comparisons of two results of one op: an edit far up their operands can make those alike. */
   private readonly suspects = new Set<Instruction>();
   private readonly examine = (inst: Instruction): void => {
-    if (inst.isRemoved || !OBSERVERS.ops[inst.op.code] || !takesFloats(inst)) this.suspects.delete(inst);
+    if (inst.isRemoved || !isSuspect(inst)) this.suspects.delete(inst);
     else if (observesSpecials(inst)) {
       this.specials.reach(inst);
       this.suspects.delete(inst);
     }
   };
   private isFirst = true;
+  private guardsDecisions = false;
+  private readonly guardDecision = (inst: Instruction): void => {
+    if (isDecision(inst)) this.specials.reach(inst);
+  };
   private readonly note = (inst: Instruction): void => {
     if (inst.flags & Flag.NoContraction) this.precision.reach(inst);
-    if (OBSERVERS.ops[inst.op.code] && takesFloats(inst)) this.suspects.add(inst);
+    if (isSuspect(inst)) this.suspects.add(inst);
+    if (this.guardsDecisions) this.guardDecision(inst);
     if (!this.isFirst) for (let i = 0; i < this.spreads.length; i++) this.spreads[i].revisit(inst);
   };
 
@@ -72,7 +77,10 @@ export class FloatProtection {
       .forEach(this.isFirst ? ARITHMETIC : spreads.some(hasBegun) ? EVERYTHING : OBSERVERS, this.note);
     this.isFirst = false;
     this.suspects.forEach(this.examine);
-    if (this.precision.hasBegun) for (const decision of decisionsOf(module)) this.specials.reach(decision);
+    if (this.precision.hasBegun && !this.guardsDecisions) {
+      this.guardsDecisions = true;
+      for (const { body } of module.functions) walk(body, this.guardDecision);
+    }
     const writers = invariantOutputs(module).flatMap(invariantWriters);
     if (writers.length > 0) for (const start of [...writers, ...earlyExits(module)]) this.invariance.reach(start);
     if (!spreads.some(hasBegun)) return false;
@@ -83,16 +91,16 @@ export class FloatProtection {
 
 const hasBegun = (spread: Spread): boolean => spread.hasBegun;
 
-/** The comparisons of floats, and their minima and the like. */
-function decisionsOf({ functions }: Module): Instruction[] {
-  const decisions: Instruction[] = [];
-  for (const { body } of functions) {
-    walk(body, (inst) => {
-      const decides = inst.op.variesOnNaN || (inst.op.evaluator !== undefined && inst.type.width === 1);
-      if (decides && inst.operands[0].type.scalar.kind === 'float') decisions.push(inst);
-    });
-  }
-  return decisions;
+/** A comparison of floats, or their minimum or the like. */
+function isDecision(inst: Instruction): boolean {
+  const { op, type } = inst;
+  return (op.variesOnNaN || (op.evaluator !== undefined && type.width === 1)) && takesFloats(inst);
+}
+
+function isSuspect(inst: Instruction): boolean {
+  const { op, operands } = inst;
+  if (!OBSERVERS.ops[op.code] || !takesFloats(inst)) return false;
+  return !COMPARISONS.includes(op) || operands[0].op === operands[1].op;
 }
 
 function takesFloats({ operands }: Instruction): boolean {

@@ -5,7 +5,7 @@ import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { Type } from '../ir/types.ts';
 import type { Value } from '../ir/value.ts';
-import { walk } from '../ir/walk.ts';
+import { joinsOf, walk } from '../ir/walk.ts';
 
 export const UNSIGNED = 0;
 export const SIGNED = 1;
@@ -145,9 +145,8 @@ export class Signs {
     else this.parents[Math.max(a, b)] = Math.min(a, b);
   }
 
-  private numberParams({ regions, target }: Instruction): void {
-    for (let i = 0; i < regions.length; i++) regions[i].join?.params.forEach(this.number, this);
-    target.params.forEach(this.number, this);
+  private numberParams(construct: Instruction): void {
+    for (const { params } of joinsOf(construct)) params.forEach(this.number, this);
   }
 
   private number(value: Value): number {

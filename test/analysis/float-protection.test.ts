@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { FloatProtection, protectFloats } from '../../src/analysis/float-protection.ts';
+import { Builder } from '../../src/ir/builder.ts';
+import * as Op from '../../src/ir/ops/index.ts';
 import { Flag } from '../../src/ir/value.ts';
 import { walkModule } from '../../src/ir/walk.ts';
 import { parse } from '../support/rewrite.ts';
@@ -176,4 +178,20 @@ test('a comparison that comes to compare a place with itself is protected from t
   named.q.setOperand(1, named.p.operands[1]);
   protection.update();
   expect(named.difference.has(Flag.KeepSpecials)).toBe(true);
+});
+
+test('a comparison that is new to a shader with precise arithmetic is protected', () => {
+  const module = parse(`fn f(%x: f32) {
+    %precise = fadd %x, 1.0
+    %product = fmul %x, 0.0
+    return }`);
+  const [precise, product, exit] = module.functions[0].body.instructions();
+  precise.flags |= Flag.NoContraction | Flag.Exact;
+  module.editor.attach();
+  const protection = new FloatProtection(module);
+  protection.update();
+  expect(product.has(Flag.KeepSpecials)).toBe(false);
+  new Builder(module).before(exit).emit(Op.FLt, [product, precise]);
+  protection.update();
+  expect(product.has(Flag.KeepSpecials)).toBe(true);
 });

@@ -4,6 +4,7 @@
  */
 import type { Builder } from '../../ir/builder.ts';
 import { type Decoration, decoration, decorationNumber, hasDecoration } from '../../ir/decorations.ts';
+import { addToGroup } from '../../ir/groups.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -43,8 +44,8 @@ export function splitTextures(module: Module): void {
       .filter(({ type }) => type.element.image !== undefined)
       .map(placeOf),
   );
-  for (const [image, uses] of groupBy(lookups, 'image')) textures.set(image, textureFor(image, uses, builder));
-  for (const [sampler, uses] of groupBy(lookups, 'sampler'))
+  for (const [image, uses] of usesByVariable(lookups, 'image')) textures.set(image, textureFor(image, uses, builder));
+  for (const [sampler, uses] of usesByVariable(lookups, 'sampler'))
     samplers.set(sampler, samplerFor(sampler, uses, places.has(placeOf(sampler)), builder));
   for (const { inst, image, sampler } of lookups) {
     const texture = builder.before(inst).load(textures.get(image) as Instruction);
@@ -54,13 +55,9 @@ export function splitTextures(module: Module): void {
   }
 }
 
-function groupBy(lookups: readonly Lookup[], key: 'image' | 'sampler'): Map<Instruction, Instruction[]> {
+function usesByVariable(lookups: readonly Lookup[], key: 'image' | 'sampler'): Map<Instruction, Instruction[]> {
   const groups = new Map<Instruction, Instruction[]>();
-  for (const { inst, [key]: variable } of lookups) {
-    if (variable === undefined) continue;
-    if (!groups.has(variable)) groups.set(variable, []);
-    groups.get(variable)?.push(inst);
-  }
+  for (const { inst, [key]: variable } of lookups) if (variable !== undefined) addToGroup(groups, variable, inst);
   return groups;
 }
 
