@@ -38,6 +38,9 @@ const UNPROMISED_MODES = new Set<DecorationKind>([
   'LocalSizeHint',
   'LocalSizeHintId',
   'WgslDiagnostic',
+  'EsslNoHighp',
+  'EsslUnlimited',
+  'EsslExtension',
   ...DRIVER_FACTS,
 ]);
 

@@ -1,6 +1,7 @@
 /** The params and the body of one function. */
 import { beyondEssl, hasWebgl1Limits } from '../../../ir/essl.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import type { Join } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Region } from '../../../ir/region.ts';
@@ -14,6 +15,7 @@ import type { ParamVariable } from '../../structured/param-variables.ts';
 import {
   type Assignment,
   dropFinal,
+  type For,
   type If,
   ifStatement,
   type Local,
@@ -21,6 +23,7 @@ import {
   returns,
   type Statement,
 } from '../../structured/statement.ts';
+import { contains } from '../../structured/walker.ts';
 import { keepUnconditional } from './conditionals.ts';
 import type { Context } from './context.ts';
 import { swizzle } from './expressions.ts';
@@ -42,8 +45,8 @@ export class Body extends BodyBuilder {
   private readonly func: Func;
   private readonly cx: Context;
   private readonly glsl: Glsl;
-  /** The variables that something other than an assignment writes. */
-  private readonly lent = new Set<Expression>();
+  /** The variables that share with no other: those that something other than a plain assignment writes. */
+  private readonly unshared = new Set<Expression>();
   private depth = 0;
 
   constructor(func: Func, cx: Context) {
@@ -67,8 +70,8 @@ export class Body extends BodyBuilder {
     else if (!returns(body))
       body.push({ kind: 'return', value: glsl.result(cx.module.constants.undef(func.returnType)) });
     for (const inst of this.bindings.variables.order)
-      if (inst.op === Op.Variable) this.lent.add(this.symbols.get(inst) as Expression);
-    const shared = cx.names.minify ? shareVariables(params, body, this.lent) : new Map();
+      if (inst.op === Op.Variable) this.unshared.add(this.symbols.get(inst) as Expression);
+    const shared = cx.names.minify ? shareVariables(params, body, this.unshared) : new Map();
     return { params, body: new Tidier(shared, glsl.arithmetic, glsl.places).block(body) };
   }
 
@@ -125,11 +128,19 @@ export class Body extends BodyBuilder {
     dropFinal('continue', body);
     const start = this.takeDeclaration(name, loop);
     const step = continuing[0] as Assignment | undefined;
-    const condition = conditionOf(body[0]);
-    if (condition !== undefined) this.add({ kind: 'for', start, condition, step, body: body.slice(1) });
-    else if (hasWebgl1Limits(this.cx.module)) this.loopWithEpilogue(start, step, body);
+    // Copies of params are all that can come before a counter's test.
+    const copies = body.slice(
+      0,
+      (loop.regions[0].join as Join).params.filter((param) => this.bindings.isCopied(param)).length,
+    ) as Local[];
+    const test = body[copies.length];
+    const rest = body.toSpliced(copies.length, 1);
+    const condition = conditionOf(test);
+    if (condition !== undefined && !contains(condition, (node) => copies.some((copy) => copy.name === node)))
+      this.add({ kind: 'for', start, condition, step, body: rest });
+    else if (hasWebgl1Limits(this.cx.module)) this.loopWithEpilogue({ start, step, body: rest }, test as If, copies);
     else this.add({ kind: 'for', start, condition: FOREVER, step, body });
-    if (name !== undefined) this.lent.add(name);
+    if (name !== undefined) this.unshared.add(name);
   }
 
   /** The declaration of a counter that only the loop needs, out of the statements before it. */
@@ -145,16 +156,16 @@ export class Body extends BodyBuilder {
 
   /** The test must stand in the header, so what its failure assigns follows the loop, unless that is left in another way. */
   private loopWithEpilogue(
-    start: Local | undefined,
-    step: Assignment | undefined,
-    [first, ...body]: Statement[],
+    { start, step, body }: Pick<For, 'start' | 'step'> & { body: Statement[] },
+    test: If,
+    copies: readonly Local[],
   ): void {
-    const test = first as If;
     if (test.kind !== 'if' || test.body.at(-1)?.kind !== 'break') beyondEssl('this loop in WebGL 1');
     const ranOut = this.glsl.declare('ranOut', BOOL, false, NO_PRECISION, literal('true'));
     beforeBreaks(body, { kind: 'assignment', place: ranOut, operator: '', value: literal('false') });
     this.add({ kind: 'for', start, condition: not(test.condition), step, body });
-    this.add(ifStatement(ranOut, test.body.slice(0, -1)));
+    this.add(ifStatement(ranOut, [...copies, ...test.body.slice(0, -1)]));
+    for (const { name } of copies) this.unshared.add(name);
   }
 
   private parameter(param: Value): Parameter {
@@ -164,7 +175,7 @@ export class Body extends BodyBuilder {
     this.symbols.set(param, name);
     if (type.kind !== 'pointer')
       return { attributes: [], name, type: types.at(this.glsl.levelOf(param), type, this.glsl.isSigned(param)) };
-    this.lent.add(name);
+    this.unshared.add(name);
     const attributes = type.mode === 'handle' ? [] : [{ name: 'inout', args: [] }];
     return { attributes, name, type: types.at(levels.ofPlace(param), type.element) };
   }
@@ -176,7 +187,7 @@ export class Body extends BodyBuilder {
     const level = this.cx.levels.ceiling;
     const whole = glsl.declare('whole', source.type, false, level, undefined);
     const fraction = glsl.declare('fraction', source.type, false, level, call('modf', [glsl.of(source), whole]));
-    this.lent.add(whole);
+    this.unshared.add(whole);
     for (const user of inst.users()) this.symbols.set(user, user.literals[0] === 0 ? fraction : whole);
   }
 }

@@ -9,6 +9,7 @@ import { Effects } from '../../structured/effects.ts';
 import { Names } from '../../structured/names.ts';
 import { chooseNames } from '../../structured/naming.ts';
 import type { Vocabulary } from '../../structured/scope.ts';
+import { isBuiltInFunction } from '../reader/builtin-functions.ts';
 import { isReservedName } from '../words.ts';
 import type { Context } from './context.ts';
 import { declarationsOf } from './declarations.ts';
@@ -72,7 +73,7 @@ function contextFor(module: Module, names: Names, defaults: ReadonlyMap<string, 
 function vocabularyWithout(taken: ReadonlySet<string> | undefined): Vocabulary {
   return {
     identifier: /^(?!gl_|GL_|_?webgl_|.*__)[A-Za-z_]\w{0,200}$/,
-    reserved: { has: (name) => isReservedName(name) || taken?.has(name) === true },
+    reserved: { has: (name) => isReservedName(name) || isBuiltInFunction(name) || taken?.has(name) === true },
     // By their frequency in GLSL's own words, which suits a compressor.
     letters: 'etoraicnvfmxlsupydzghwbkqjDCPLMSFTRNAEIOUVWBGHJKQXYZ',
   };
