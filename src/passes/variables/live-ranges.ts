@@ -12,15 +12,38 @@ import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
+import { dominates, isBefore } from '../../ir/order.ts';
 import { allLanes, laneOf, rootOf, writeMask } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
 
-/** The joins that each variable needs a param at. The variables are only loaded and stored. */
-export function joinsNeeded(body: Region, variables: readonly Instruction[]): Map<Instruction, readonly Join[]> {
-  const finder = new RangeFinder(variables);
-  finder.visitRegion(body, undefined);
-  return new Map(variables.map((variable) => [variable, joinsIn(finder.ranges.get(variable) as Range)]));
+/** The joins that each variable needs a param at, if it may need any. The variables are only loaded and stored. */
+export function joinsNeeded(body: Region, variables: readonly Instruction[]): Map<Value, readonly Join[]> {
+  const needed = new Map<Value, readonly Join[]>();
+  const finder = new RangeFinder(variables.filter((variable) => !isStraight(variable)));
+  if (finder.ranges.size > 0) finder.visitRegion(body, undefined);
+  for (const [variable, range] of finder.ranges) needed.set(variable, joinsIn(range));
+  return needed;
+}
+
+/** Most variables are stored in one region only, and first as a whole before all else. That takes no range to see. */
+function isStraight(variable: Instruction): boolean {
+  let first: Instruction | undefined;
+  for (let use = variable.firstUse; use !== undefined; use = use.next) {
+    const { user } = use;
+    if (user.op === Op.Load) continue;
+    if (user.op === Op.Access ? !isOnlyLoaded(user) : user.region !== (first ?? user).region) return false;
+    if (user.op === Op.Store && (first === undefined || isBefore(user, first))) first = user;
+  }
+  if (first === undefined || first.region === variable.region) return true;
+  for (let use = variable.firstUse; use !== undefined; use = use.next)
+    if (use.user !== first && !dominates(first, use.user)) return false;
+  return first.literals.length === 0;
+}
+
+function isOnlyLoaded(path: Instruction): boolean {
+  for (let use = path.firstUse; use !== undefined; use = use.next) if (use.user.op !== Op.Load) return false;
+  return true;
 }
 
 /** After every position. */

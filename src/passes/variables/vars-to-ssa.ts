@@ -13,6 +13,7 @@
 import { Builder } from '../../ir/builder.ts';
 import { NONE } from '../../ir/decorations.ts';
 import { Wake } from '../../ir/edit.ts';
+import { addToGroup } from '../../ir/groups.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join, Param } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -46,8 +47,8 @@ function promote(body: Region, locals: readonly Instruction[], builder: Builder)
     const accesses = accessesOf(variable);
     if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
     candidates.push(variable);
-    for (const access of accesses.some(isCopy) ? accesses.filter(isCopy) : NONE) {
-      if (access.isRemoved) continue;
+    for (const access of accesses) {
+      if (access.op !== Op.Copy || access.isRemoved) continue;
       expandCopy(builder, access);
       progress = true;
     }
@@ -55,13 +56,13 @@ function promote(body: Region, locals: readonly Instruction[], builder: Builder)
   if (candidates.length === 0) return false;
 
   const renamer = new Renamer(builder);
-  for (const [variable, joins] of joinsNeeded(body, candidates)) {
+  const needed = joinsNeeded(body, candidates);
+  for (const variable of candidates) {
+    const joins = needed.get(variable) ?? NONE;
     if (joins.length === 0 || isMergeable(variable.type.element)) renamer.add(variable, joins);
   }
   return renamer.promote(body) || progress;
 }
-
-const isCopy = ({ op }: Instruction): boolean => op === Op.Copy;
 
 /** Whether an access can be done on a value. */
 function isStatic(access: Instruction): boolean {
@@ -94,13 +95,11 @@ class Renamer {
   add(variable: Instruction, joins: readonly Join[]): void {
     const slot = { variable, value: this.builder.constants.undef(variable.type.element) };
     this.slots.set(variable, slot);
-    for (const join of joins) {
-      const param = join.addParam(variable.type.element);
+    for (let i = 0; i < joins.length; i++) {
+      const param = joins[i].addParam(variable.type.element);
       param.name = variable.name;
       param.flags = variable.flags & Flag.Relaxed;
-      const merges = this.merges.get(join);
-      if (merges === undefined) this.merges.set(join, [{ slot, param }]);
-      else merges.push({ slot, param });
+      addToGroup(this.merges, param.join, { slot, param });
     }
   }
 
