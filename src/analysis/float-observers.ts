@@ -5,6 +5,8 @@
  * observes the value, so no lowering can hide an observer from it.
  */
 
+import { NONE } from '../ir/decorations.ts';
+import { addToGroup } from '../ir/groups.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
@@ -78,17 +80,17 @@ class Trail {
       known.set(value, false);
       for (let use = value.firstUse; use !== undefined; use = use.next) {
         const heirs = this.heirsOf(use);
-        if (heirs === OBSERVED || heirs.some((heir) => known.get(heir))) observed.push(value);
-        for (const heir of heirs ?? []) {
-          if (!known.has(heir) && !sources.has(heir)) sources.set(heir, []);
-          sources.get(heir)?.push(value);
+        if (heirs === OBSERVED) observed.push(value);
+        for (const heir of heirs ?? NONE) {
+          if (known.get(heir)) observed.push(value);
+          else if (!known.has(heir) || sources.has(heir)) addToGroup(sources, heir, value);
         }
       }
     }
     for (let value = observed.pop(); value !== undefined; value = observed.pop()) {
       if (known.get(value)) continue;
       known.set(value, true);
-      for (const source of sources.get(value) ?? []) observed.push(source);
+      for (const source of sources.get(value) ?? NONE) observed.push(source);
     }
   }
 
@@ -98,11 +100,11 @@ class Trail {
     const { op } = user;
     if (op.isJump) return [user.target.params[index]];
     if (op === Op.Call) return [user.callee.params[index]];
-    if (op === Op.Store || op === Op.Copy) return index === 0 ? [] : this.holdersOf(rootOf(user.operands[0]));
-    if (op === Op.Access || op === Op.Load || op === Op.Extract) return mayHoldFloats(user.type) ? [user] : [];
-    if (op === Op.ArrayLength || isCoordinate(use)) return [];
+    if (op === Op.Store || op === Op.Copy) return index === 0 ? NONE : this.holdersOf(rootOf(user.operands[0]));
+    if (op === Op.Access || op === Op.Load || op === Op.Extract) return mayHoldFloats(user.type) ? [user] : NONE;
+    if (op === Op.ArrayLength || isCoordinate(use)) return NONE;
     if (op.evaluator === undefined || op === Op.Bitcast || this.sees(use)) return OBSERVED;
-    return mayHoldFloats(user.type) ? [user] : [];
+    return mayHoldFloats(user.type) ? [user] : NONE;
   }
 
   /** The variable that a float is stored in, unless it may be read in some other way. */

@@ -68,7 +68,12 @@ export class ConstantPool {
   composite(type: Type, parts: readonly Constant[]): Constant {
     if (parts.length > 0 && parts.every((part) => part.op === Op.Undef)) return this.undef(type);
     if (type.isAggregate && parts.every((part) => part === this.zero(part.type))) return this.zero(type);
-    return this.intern(Op.Constant, type, parts.map((part) => part.id).join(), 0, parts);
+    const known = this.ofType(type);
+    let key = 0;
+    for (let i = 0; i < parts.length; i++) key = Math.imul(key + parts[i].id, 0x9e3779b1) >> 2;
+    // Colliding composites take the next free key.
+    while (known.get(key)?.parts.some((part, index) => part !== parts[index])) key++;
+    return this.intern(Op.Constant, type, key, 0, parts);
   }
 
   undef(type: Type): Constant {
@@ -109,18 +114,22 @@ export class ConstantPool {
     return composite.op === Op.Null ? this.zero(type) : this.undef(type);
   }
 
-  private intern(op: OpInfo, declared: Type, key: Bits | string, bits: Bits, parts: readonly Constant[]): Constant {
-    const type = declared.signless;
-    let known = this.byType.get(type);
-    if (known === undefined) {
-      known = new Map();
-      this.byType.set(type, known);
-    }
+  private intern(op: OpInfo, type: Type, key: Bits | string, bits: Bits, parts: readonly Constant[]): Constant {
+    const known = this.ofType(type);
     let constant = known.get(key);
     if (constant === undefined) {
-      constant = new Constant(op, type, bits, parts);
+      constant = new Constant(op, type.signless, bits, parts);
       known.set(key, constant);
     }
     return constant;
+  }
+
+  private ofType({ signless }: Type): Map<Bits | string, Constant> {
+    let known = this.byType.get(signless);
+    if (known === undefined) {
+      known = new Map();
+      this.byType.set(signless, known);
+    }
+    return known;
   }
 }

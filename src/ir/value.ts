@@ -69,15 +69,16 @@ export function freshMark(): number {
   return ++nextMark;
 }
 
-/** Each value's index in a list, kept in its mark: far cheaper than a map, while nothing else marks them. */
+/** Numbers values from 0 in their marks: far cheaper than a map, for as long as nothing else marks any. */
 export class Numbering {
   private readonly first = nextMark + 1;
 
-  constructor(values: readonly Value[]) {
-    for (let i = 0; i < values.length; i++) values[i].mark = freshMark();
+  add(value: Value): number {
+    value.mark = freshMark();
+    return this.of(value);
   }
 
-  /** Negative for a value that is not in the list. */
+  /** Negative for a value that was not added. */
   of(value: Value): number {
     return value.mark - this.first;
   }

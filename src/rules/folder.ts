@@ -70,10 +70,10 @@ export class Folder {
   evaluate(op: OpInfo, site: Site): Constant | undefined {
     const { type, literals } = site;
     const operands = site.operands as readonly Constant[];
-    const [first, second] = operands;
+    const first = operands[0];
     // Aggregates are handled part by part, so that a large null is never spelled out.
     if (op === Op.Extract) return literals.reduce((whole, index) => this.constants.part(whole, index), first);
-    if (op === Op.Insert) return this.inserted(first, literals, second);
+    if (op === Op.Insert) return this.inserted(first, literals, operands[1]);
     if (op === Op.CopyLogical) return this.retyped(first, type);
     if (op === Op.Construct && operands.length === type.count) return this.constants.composite(type, operands);
     if (op === Op.Select && first.op === Op.Constant && first.type.isScalar) return operands[first.bits ? 1 : 2];

@@ -4,11 +4,12 @@ import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { accessesOf, rootOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
-import type { Value } from '../../ir/value.ts';
+import { Numbering, type Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 
+/** Good until the next edit, or use of marks. */
 export class Timeline {
-  private readonly positions = new Map<Instruction, number>();
+  private readonly positions = new Numbering();
   /** Ascending positions. Any two buffers may alias, so they share one list. */
   private readonly bufferChanges: number[] = [];
   /** Only for the variables whose address does not escape. */
@@ -16,8 +17,7 @@ export class Timeline {
 
   constructor(body: Region) {
     walk(body, (inst) => {
-      const position = this.positions.size;
-      this.positions.set(inst, position);
+      const position = this.positions.add(inst);
       if (inst.op === Op.Store || inst.op === Op.Copy) this.changesOf(rootOf(inst.operands[0]))?.push(position);
       else if (mayChange(inst, 'ssbo')) this.bufferChanges.push(position);
       else if (inst.op === Op.Variable && accessesOf(inst) !== undefined) this.localChanges.set(inst, []);
@@ -25,7 +25,7 @@ export class Timeline {
   }
 
   isBefore(a: Instruction, b: Instruction): boolean {
-    return this.positionOf(a) < this.positionOf(b);
+    return this.positions.of(a) < this.positions.of(b);
   }
 
   /** `from` dominates `to`. All of a loop that starts between them can run between them. */
@@ -35,15 +35,11 @@ export class Timeline {
       if (region.owner?.op === Op.Loop) end = region.owner.next as Instruction;
     }
     const changes = this.changesOf(variable);
-    return changes !== undefined && firstFrom(changes, this.positionOf(from)) >= this.positionOf(end);
+    return changes !== undefined && firstFrom(changes, this.positions.of(from)) >= this.positions.of(end);
   }
 
   private changesOf(root: Value): number[] | undefined {
     return spaceOf(root.type.mode) === 'ssbo' ? this.bufferChanges : this.localChanges.get(root);
-  }
-
-  private positionOf(inst: Instruction): number {
-    return this.positions.get(inst) as number;
   }
 }
 

@@ -1,5 +1,6 @@
 /** The cheapest way to put given lanes side by side: nothing, a constant, or constructs, inserts and shuffles. */
 import type { Constant, ConstantPool } from '../../ir/constants.ts';
+import { NONE } from '../../ir/decorations.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import { vectorOf } from '../../ir/types.ts';
@@ -180,8 +181,10 @@ function countOutside(lanes: readonly PlannedLane[], member: PlannedLane): numbe
 }
 
 /** The defined lanes that are not of the vector that `member` is a lane of. */
-function lanesOutside(lanes: readonly PlannedLane[], member: PlannedLane): PlannedLane[] {
-  const others = new Array<PlannedLane>(countOutside(lanes, member));
+function lanesOutside(lanes: readonly PlannedLane[], member: PlannedLane): readonly PlannedLane[] {
+  const outside = countOutside(lanes, member);
+  if (outside === 0) return NONE;
+  const others = new Array<PlannedLane>(outside);
   for (let i = 0, count = 0; count < others.length; i++) if (isOutside(lanes[i], member)) others[count++] = lanes[i];
   return others;
 }

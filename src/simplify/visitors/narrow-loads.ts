@@ -26,7 +26,7 @@ export function loadNarrowing(lanes: boolean): Visitor {
     reach: 0,
     start({ module }) {
       const builder = new Builder(module);
-      return (load) => (narrow(builder, load, lanes) ? load : undefined);
+      return (load) => (isOnlyTakenApart(load, lanes) && narrow(builder, load, lanes) ? load : undefined);
     },
   };
 }
@@ -39,7 +39,6 @@ interface Part {
 
 function narrow(builder: Builder, load: Instruction, lanes: boolean): boolean {
   const [pointer] = load.operands;
-  if (!(lanes ? load.type.isComposite : load.type.isAggregate) || !isOnlyTakenApart(load)) return false;
   if (pointer.type.mode === 'global' || pointer.type.mode === 'handle' || !isPlainAccess(load)) return false;
   const parts = partsUsed(load, lanes);
   if (!pays(load, parts)) return false;
@@ -62,7 +61,8 @@ function narrow(builder: Builder, load: Instruction, lanes: boolean): boolean {
   return true;
 }
 
-function isOnlyTakenApart(load: Instruction): boolean {
+function isOnlyTakenApart(load: Instruction, lanes: boolean): boolean {
+  if (!(lanes ? load.type.isComposite : load.type.isAggregate)) return false;
   for (let use = load.firstUse; use !== undefined; use = use.next) {
     if (use.user.op !== Op.Extract || use.user.has(Flag.Pinned)) return false;
   }

@@ -71,7 +71,8 @@ export function demandedLanes(
     if (!inst.op.isConstruct) return;
     for (const join of joinsOf(inst)) for (const param of join.params) if (isShrinkable(param)) values.push(param);
   });
-  const numbering = new Numbering(values);
+  const numbering = new Numbering();
+  for (const value of values) numbering.add(value);
   const masks = new Uint16Array(values.length);
 
   const grown: Value[] = [];
