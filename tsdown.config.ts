@@ -15,6 +15,7 @@ export default defineConfig([
       index: 'src/index.ts',
       ir: 'src/ir.ts',
       wgsl: 'src/wgsl.ts',
+      glsl: 'src/glsl.ts',
       ...Object.fromEntries([...BUNDLERS, 'webpack-loader'].map((name) => [name, `src/plugin/${name}.ts`])),
     },
     outDir: 'dist/lib',

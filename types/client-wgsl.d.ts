@@ -39,3 +39,8 @@ declare module '*.comp.glsl' {
   const code: string;
   export default code;
 }
+
+declare module '*.wesl' {
+  const code: string;
+  export default code;
+}

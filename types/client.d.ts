@@ -39,3 +39,8 @@ declare module '*.comp.glsl' {
   const words: Uint32Array<ArrayBuffer>;
   export default words;
 }
+
+declare module '*.wesl' {
+  const code: string;
+  export default code;
+}

@@ -1,3 +1,4 @@
 import burnish from 'burnish/vite';
 
-export default { plugins: [burnish()] };
+// No shader here is joined to other text, so an undeclared name is an error.
+export default { plugins: [burnish({ final: true })] };

@@ -15,12 +15,13 @@ export const EXAMPLES: readonly Example[] = [
   example('Gaussian', 'gaussian.wgsl', 'loop-unroll'),
   example('Particles', 'particles.wgsl', 'gcm'),
   example('Cel shading', 'cel.frag', 'peephole-select'),
+  example('WebGL plasma', 'plasma.frag', 'inline'),
   example('Transform', 'transform.vert', 'matrix-products', 'relaxed'),
 ];
 
 function example(title: string, file: string, pass: string, floatMode = DEFAULT_SETTINGS.floatMode): Example {
   const [name, language] = file.split('.') as [string, Language];
   const source = { name, language, content: TEXTS[`./${file}`] };
-  const settings = { ...DEFAULT_SETTINGS, floatMode, output: usualOutput(language) };
+  const settings = { ...DEFAULT_SETTINGS, floatMode, output: usualOutput(source) };
   return { title, session: { source, settings, focus: { pass, run: 0 } } };
 }

@@ -1,5 +1,12 @@
 /** What shaders come in, and what they go out as. */
-import { FORMATS, type Format, formatOf, isGlsl as looksLikeGlsl } from '../../src/formats/detect.ts';
+import {
+  FORMATS,
+  type Format,
+  formatOf,
+  isWebGl,
+  isGlsl as looksLikeGlsl,
+  type Shader,
+} from '../../src/formats/detect.ts';
 
 /** Each by its file extension. */
 export const LANGUAGES = {
@@ -13,9 +20,16 @@ export const LANGUAGES = {
 
 export type Language = keyof typeof LANGUAGES;
 
+interface Text {
+  readonly language: Language;
+  readonly content: Shader;
+}
+
 export const OUTPUT_FORMATS = {
   wgsl: { title: 'WGSL', to: 'wgsl', extension: 'opt.wgsl' },
   minified: { title: 'Minified WGSL', to: 'wgsl', extension: 'min.wgsl' },
+  glsl: { title: 'GLSL ES', to: 'glsl', extension: 'opt.glsl' },
+  minifiedGlsl: { title: 'Minified GLSL ES', to: 'glsl', extension: 'min.glsl' },
   spirv: { title: 'SPIR-V', to: 'spirv', extension: 'opt.spv' },
   ir: { title: 'Burnish IR', to: 'ir', extension: 'opt.bir' },
 } as const satisfies Record<string, { title: string; to: Format; extension: string }>;
@@ -30,7 +44,13 @@ export function isGlsl(language: Language): language is 'vert' | 'frag' | 'comp'
   return language === 'vert' || language === 'frag' || language === 'comp';
 }
 
-export function usualOutput(language: Language): OutputFormat {
+export function isForWebGl({ language, content }: Text): boolean {
+  return isGlsl(language) && isWebGl(content, '', language);
+}
+
+export function usualOutput(source: Text): OutputFormat {
+  const { language } = source;
+  if (isForWebGl(source)) return 'glsl';
   return language === 'wgsl' ? 'wgsl' : language === 'bir' ? 'ir' : 'spirv';
 }
 

@@ -45,8 +45,8 @@ export const DEFAULT_SETTINGS: Settings = {
 
 /** A shader in another language also brings that language's output. */
 export function withSource(session: Session, source: Source): Session {
-  const output = usualOutput(source.language);
-  const isSameKind = output === usualOutput(session.source.language);
+  const output = usualOutput(source);
+  const isSameKind = output === usualOutput(session.source);
   return { ...session, source, settings: isSameKind ? session.settings : { ...session.settings, output } };
 }
 

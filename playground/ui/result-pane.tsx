@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { Code } from '../editor/code.tsx';
-import { IR, WGSL } from '../editor/syntax.ts';
+import { GLSL, IR, WGSL } from '../editor/syntax.ts';
 import { download } from '../session/files.ts';
 import { OUTPUT_FORMATS } from '../session/languages.ts';
 import type { Judgement, Result } from '../workers/jobs.ts';
@@ -62,7 +62,7 @@ function Output({ result }: { readonly result: Result }): VNode {
       <Code
         label="Optimized shader"
         text={result.listing}
-        syntax={to === 'wgsl' ? WGSL : IR}
+        syntax={to === 'wgsl' ? WGSL : to === 'glsl' ? GLSL : IR}
         subject={result.fileName}
       />
     </>

@@ -13,6 +13,9 @@ export function figuresOf({ input, file, output, settings }: Run): Figures {
   if (target !== '') return { after: statistics(input, { file, target, floatMode }).shaders };
   return {
     before: statistics(input, { file, optimize: false }).shaders,
-    after: statistics(output, { optimize: false }).shaders,
+    after: statistics(output, {
+      file: settings.output.toLowerCase().endsWith('glsl') ? file : undefined,
+      optimize: false,
+    }).shaders,
   };
 }

@@ -1,18 +1,20 @@
 /** What the page asks of the optimizer. */
 
 import { compile, readShader } from '../../src/compile/compile.ts';
+import { isIncomplete } from '../../src/compile/faults.ts';
 import { FULL_KIT } from '../../src/compile/kits/full.ts';
 import { type Plan, planFor } from '../../src/compile/plan.ts';
 import { judgeOutput } from '../../src/compile/self-check.ts';
-import { bytesOf } from '../../src/formats/detect.ts';
+import { bytesOf, textOf } from '../../src/formats/detect.ts';
+import { openMacroIn } from '../../src/formats/essl/open/index.ts';
 import { printModule } from '../../src/formats/text/index.ts';
 import { compileGlsl, type OptimizeResult, type Shader, type Verdict } from '../../src/index.ts';
-import { isGlsl, OUTPUT_FORMATS, type OutputFormat } from '../session/languages.ts';
+import { isForWebGl, isGlsl, OUTPUT_FORMATS, type OutputFormat } from '../session/languages.ts';
 import type { Job, Settings } from '../session/session.ts';
 import { type Figures, figuresOf } from './figures.ts';
 import { type Outcome, outcomeOf } from './outcome.ts';
 import type { Run } from './run.ts';
-import { type Step, type Trace, trace } from './trace.ts';
+import { NO_MODULE, type Step, type Trace, trace } from './trace.ts';
 
 export interface Result {
   readonly run: Run;
@@ -35,8 +37,9 @@ export interface Judgement {
 
 export async function optimizeJob({ source, settings }: Job): Promise<Result> {
   const { language, content } = source;
-  const input = isGlsl(language) ? await spirvOf(content, language) : content;
-  const file = `shader.${isGlsl(language) ? 'spv' : language}`;
+  const isVulkan = isGlsl(language) && !isForWebGl(source);
+  const input = isVulkan ? await spirvOf(content, language) : content;
+  const file = `shader.${isVulkan ? 'spv' : language}`;
   const plan = planOf(input, file, settings);
   const { output, warnings, steps } = optimizeTraced(input, plan);
   const run = { input, file, settings, output };
@@ -70,19 +73,38 @@ async function spirvOf(glsl: Shader, stage: 'vert' | 'frag' | 'comp'): Promise<U
 function planOf(input: Shader, file: string, { pipeline, passList, target, floatMode, output }: Settings): Plan {
   if (target !== '') return planFor(FULL_KIT, { file, floatMode, target }, input);
   const passes = pipeline === 'list' ? passList : pipeline;
+  const { to } = OUTPUT_FORMATS[output];
   return planFor(
     FULL_KIT,
-    { file, floatMode, passes, to: OUTPUT_FORMATS[output].to, minify: output === 'minified' },
+    {
+      file,
+      floatMode,
+      passes,
+      to,
+      minify: output.startsWith('minified'),
+      final: to !== 'glsl' || isWhole(input, file),
+    },
     input,
   );
 }
 
-/** WGSL may be read again for a gentler pipeline. The steps are those of the last try. */
+/** Whether GLSL needs no text of an engine's, and asks after no macro of one. If so, a fault in it is certain. */
+function isWhole(input: Shader, file: string): boolean {
+  try {
+    readShader(FULL_KIT, input, { file });
+  } catch (error) {
+    if (isIncomplete(error)) return false;
+  }
+  return openMacroIn(textOf(input)) === undefined;
+}
+
+/** WGSL may be read again for a gentler pipeline. The steps are those of the last try, or of the last run of open GLSL. */
 function optimizeTraced(input: Shader, plan: Plan): OptimizeResult & { steps: Step[] } {
   let last: Trace | undefined;
   const result = compile(input, plan, (step, module, run) => {
     if (last?.module !== module) last = trace(module);
     return last.watcher(step, module, run);
   });
+  if (last === undefined && plan.final === false) return { ...result, steps: [NO_MODULE] };
   return { ...result, steps: (last ?? trace(readShader(FULL_KIT, input, plan))).steps };
 }

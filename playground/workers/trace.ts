@@ -21,6 +21,13 @@ const MAX_TEXT = 40_000_000;
 
 const INPUT = { pass: 'input', title: 'input', summary: 'The shader as it was read, before any pass.' };
 
+export const NO_MODULE: Step = {
+  ...INPUT,
+  summary: 'No part of the shader is known well enough for a pass.',
+  size: 0,
+  ir: '',
+};
+
 export interface Trace {
   readonly module: Module;
   /** It grows as `watcher` sees passes run. */

@@ -1,9 +1,10 @@
-/** GLSL is not among `FORMATS`: its compiler loads asynchronously, and gives SPIR-V rather than a module. */
+/** Vulkan's GLSL is not among `FORMATS`: its compiler loads asynchronously, and gives SPIR-V rather than a module. */
 
 import { faultIn } from '../compile/faults.ts';
 import { known } from '../compile/names.ts';
 import { checkTypes } from '../compile/options.ts';
 import { TARGET_ENVS, type TargetEnv } from '../compile/target-env.ts';
+import { checkMacro } from '../compile/webgl-options.ts';
 import { checkShader, type Shader, textOf } from '../formats/detect.ts';
 import { type CompiledGlsl, compile, type Request } from '../formats/glsl/compile.ts';
 import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
@@ -61,7 +62,7 @@ export async function compileGlslWith(glslang: Glslang, source: Shader, options:
   try {
     const stage = stageFor(options);
     const version = targetEnv === undefined ? oldestVersionFor(stage) : versionFor(targetEnv);
-    const macros = Object.entries(options.defines ?? {}).map(macro);
+    const macros = Object.entries(options.defines ?? {}).map((macro) => checkMacro(macro).join(' '));
     return await compile(textOf(source), { file, stage, version, macros, resolve }, glslang);
   } catch (error) {
     // A fault in an included file already names that.
@@ -80,10 +81,4 @@ function versionFor(env: TargetEnv): number {
   known('target environment', env, Object.keys(TARGET_ENVS));
   if (env.startsWith('opengl')) throw new BurnishError(`GLSL is compiled for Vulkan, not for ${env}`);
   return TARGET_ENVS[env];
-}
-
-function macro([name, value]: [string, string | number]): string {
-  if (!/^[a-z_]\w*(\([\w, ]*\))?$/i.test(name)) throw new BurnishError(`'${name}' cannot be the name of a macro`);
-  if (/[\r\n\0]|\\$/.test(String(value))) throw new BurnishError(`the value of the macro ${name} must be one line`);
-  return `${name} ${value}`;
 }

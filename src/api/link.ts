@@ -1,10 +1,11 @@
-import { finish, type Job, prepare, run } from '../compile/compile.ts';
-import { guarded } from '../compile/faults.ts';
+import { compile, finish, type Job, prepare, readShader, run } from '../compile/compile.ts';
+import { guarded, isIncomplete, isUnmodelled } from '../compile/faults.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
 import { checkTypes, type OptimizeOptions } from '../compile/options.ts';
-import { planFor, taskFor } from '../compile/plan.ts';
+import { planFor, type Task, taskFor } from '../compile/plan.ts';
 import { checkLinked } from '../compile/self-check.ts';
-import type { Format, Outputs, Shader } from '../formats/detect.ts';
+import { type Format, type Outputs, type Shader, textOf } from '../formats/detect.ts';
+import { openMacroIn } from '../formats/essl/open/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import { linkStages } from '../link/link.ts';
 import { inPipelineOrder, type Stage } from '../link/stages.ts';
@@ -19,7 +20,7 @@ export interface LinkStage {
 }
 
 export interface LinkOptions<To extends Format = Format>
-  extends Omit<OptimizeOptions<To>, 'file' | 'entry' | 'target' | 'targetOptions' | 'key'> {
+  extends Omit<OptimizeOptions<To>, 'file' | 'entry' | 'stage' | 'target' | 'targetOptions' | 'key'> {
   /** Run the pipeline before and after, and throw if a difference shows. */
   readonly verify?: boolean;
 }
@@ -46,7 +47,10 @@ export function link<To extends Format = Format>(
   if ((options as OptimizeOptions).target !== undefined)
     throw new BurnishError('linking takes no target: link first, then give each stage to the target');
   if (!Array.isArray(stages) || stages.length < 2) throw new BurnishError('linking needs at least two stages');
-  const jobs = stages.map((stage, index) => jobFor(stage, index, options));
+  const tasks = stages.map((stage, index) => taskOf(stage, index, options));
+  const obstacle = tasks.map(obstacleIn).find((found) => found !== undefined);
+  if (obstacle !== undefined) return apart(tasks, obstacle) as LinkResult<To>;
+  const jobs = tasks.map((task): Job & Stage => ({ ...prepare(task), file: task.plan.file as string }));
   const pipeline = inPipelineOrder(jobs);
   const shared: string[] = [];
   guarded('the linker', undefined, () =>
@@ -63,10 +67,35 @@ export function link<To extends Format = Format>(
   return { ...result, verdict: checkLinked(pipeline, written) };
 }
 
-function jobFor(stage: LinkStage, index: number, options: OptimizeOptions): Job & Stage {
+/** Why GLSL that is to stay GLSL cannot be linked: the stages that the browser gets may be others. */
+function obstacleIn({ input, from, to, plan }: Task): string | undefined {
+  if (from !== 'glsl' || to !== 'glsl') return undefined;
+  if (plan.prelude !== undefined) return 'the prelude must stay out of the output';
+  try {
+    readShader(plan.kit, input, { ...plan, assumesDevice: false }, from);
+  } catch (error) {
+    if (isUnmodelled(error) || (!plan.final && isIncomplete(error))) return `${plan.file}: ${error.reason}`;
+    throw error;
+  }
+  const open = plan.final ? undefined : openMacroIn(textOf(input), plan);
+  return open && `${plan.file} does not settle '${open}'`;
+}
+
+function apart(tasks: readonly Task[], obstacle: string): LinkResult {
+  const results = tasks.map(({ input, plan }) => compile(input, plan));
+  const own = results.flatMap(({ warnings }, index) =>
+    warnings.map((warning) => `${tasks[index].plan.file}: ${warning}`),
+  );
+  return {
+    outputs: results.map(({ output }) => output),
+    warnings: [`not linked, but optimized apart: ${obstacle}`, ...own],
+  };
+}
+
+function taskOf(stage: LinkStage, index: number, options: OptimizeOptions): Task {
   if (stage?.input === undefined) throw new BurnishError('a stage is an object such as { input, file }');
   const { input, ...names } = stage;
   checkTypes(names, { file: 'string', entry: 'string' });
   const { file = `stage ${index + 1}`, entry } = names;
-  return { ...prepare(taskFor(input, planFor(FULL_KIT, { ...options, file, entry }))), file };
+  return taskFor(input, planFor(FULL_KIT, { ...options, file, entry }));
 }

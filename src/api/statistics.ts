@@ -3,6 +3,7 @@ import { guarded } from '../compile/faults.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
 import { checkTypes, type OptimizeOptions } from '../compile/options.ts';
 import { type Plan, planFor, taskFor } from '../compile/plan.ts';
+import { WEBGL_OPTION_TYPES, type WebGlOptions } from '../compile/webgl-options.ts';
 import { bytesOf, formatOf, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
@@ -12,7 +13,8 @@ import { stageLabels } from '../stats/stages.ts';
 import type { Metrics } from '../targets/target.ts';
 
 export interface StatisticsOptions
-  extends Pick<OptimizeOptions, 'file' | 'floatMode' | 'targetOptions' | 'key' | 'skipPasses'> {
+  extends Pick<OptimizeOptions, 'file' | 'floatMode' | 'targetOptions' | 'key' | 'skipPasses'>,
+    WebGlOptions {
   /** What runs first: by default `-O`, or with a target nothing but its own pipeline. */
   readonly passes?: string;
   /** `false` measures the shader as it is. */
@@ -30,6 +32,7 @@ const OPTION_TYPES: Record<keyof StatisticsOptions, string> = {
   targetOptions: 'object or string',
   key: 'object or string',
   skipPasses: 'object',
+  ...WEBGL_OPTION_TYPES,
 };
 
 export interface StatisticsResult {
@@ -72,7 +75,8 @@ function metricsOf(module: Module, shader: Shader, lowering: Plan | undefined): 
 export function plansFor(options: StatisticsOptions, input?: Shader): { portable?: Plan; lowering?: Plan } {
   checkTypes(options, OPTION_TYPES);
   const { optimize = true, passes, ...rest } = options;
-  const { file, floatMode, target } = rest;
+  const { file, floatMode, target, stage, defines, undefines, prelude } = rest;
+  const around = { stage, defines, undefines, prelude };
   if (!optimize && passes !== undefined) throw new BurnishError('passes cannot run when optimizing is off');
   if (target === undefined) {
     const portable = planFor(FULL_KIT, { ...rest, passes: optimize ? passes : '', to: 'spirv' });
@@ -80,9 +84,16 @@ export function plansFor(options: StatisticsOptions, input?: Shader): { portable
   }
   // A driver compiles with the specialization constants known.
   const freezeSpecConstants = input !== undefined && formatOf(input, file) === 'spirv';
-  const lowering = planFor(FULL_KIT, { ...rest, freezeSpecConstants }, input);
+  // After the portable passes the shader is SPIR-V.
+  const spent = passes !== undefined && {
+    stage: undefined,
+    defines: undefined,
+    undefines: undefined,
+    prelude: undefined,
+  };
+  const lowering = planFor(FULL_KIT, { ...rest, ...spent, freezeSpecConstants }, input);
   return {
-    portable: passes === undefined ? undefined : planFor(FULL_KIT, { file, floatMode, passes, to: 'spirv' }),
+    portable: passes === undefined ? undefined : planFor(FULL_KIT, { ...around, file, floatMode, passes, to: 'spirv' }),
     lowering,
   };
 }

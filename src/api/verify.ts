@@ -2,13 +2,14 @@ import { matchInterface, readToCompare } from '../compile/comparing.ts';
 import { guarded } from '../compile/faults.ts';
 import { known } from '../compile/names.ts';
 import { checkedCoverage, checkTypes, FLOAT_MODES } from '../compile/options.ts';
+import { WEBGL_OPTION_TYPES, type WebGlOptions, webGlReadOptions } from '../compile/webgl-options.ts';
 import type { Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
 import type { FloatMode } from '../passes/pass.ts';
 import { compareModules, heldToBar, type Verdict } from '../verify/index.ts';
 
-export interface VerifyOptions {
+export interface VerifyOptions extends WebGlOptions {
   /** The names of the two shaders, for errors. */
   readonly beforeFile?: string;
   readonly afterFile?: string;
@@ -26,6 +27,7 @@ const OPTION_TYPES: Record<keyof VerifyOptions, string> = {
   floatMode: 'string',
   seed: 'number',
   minCoverage: 'number',
+  ...WEBGL_OPTION_TYPES,
 };
 
 /**
@@ -38,8 +40,9 @@ export function verify(before: Shader, after: Shader, options: VerifyOptions = {
   known('float mode', floatMode, FLOAT_MODES);
   if (seed !== undefined && seed !== seed >>> 0) throw new BurnishError(`the seed ${seed} is no 32-bit whole number`);
   const minCoverage = checkedCoverage(options.minCoverage);
-  const original = readToCompare(before, { file: beforeFile });
-  const changed = readToCompare(after, { file: afterFile });
+  const around = webGlReadOptions(options);
+  const original = readToCompare(before, { ...around, file: beforeFile });
+  const changed = readToCompare(after, { ...around, file: afterFile });
   if (!(original instanceof Module)) return original;
   if (!(changed instanceof Module)) return changed;
   matchInterface(original, changed, beforeFile);

@@ -2,8 +2,10 @@
 
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isGlsl } from '../formats/detect.ts';
+import type { WebGlOptions } from '../compile/webgl-options.ts';
+import { bytesOf, type Format, isGlsl, isWebGl } from '../formats/detect.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
+import type { Joined } from '../formats/source/joined.ts';
 import { BurnishError } from '../ir/error.ts';
 import { MAX_SHADER_BYTES } from '../ir/limits.ts';
 import { describeError } from '../node/errors.ts';
@@ -11,6 +13,7 @@ import { isFile, readBytes, realPath, statOf } from '../node/files.ts';
 import type { GlslFlags } from '../node/glsl.ts';
 import { readStandardInput } from '../node/input.ts';
 import { uninterrupted } from '../node/signals.ts';
+import type { LoadedWebGl } from '../node/webgl.ts';
 import { UsageError } from './errors.ts';
 import { print } from './terminal.ts';
 
@@ -26,21 +29,39 @@ export interface Source {
   readonly glsl: GlslFlags;
   /** Where the result is to be written. */
   readonly destination: string;
+  /** The result's format, if it is not to be that of the input. */
+  readonly to: Format | undefined;
 }
 
 export async function openSource(
   path: string,
-  flags: GlslFlags,
+  flags: GlslFlags & { readonly to?: Format },
   destination = STANDARD_STREAM,
   limit = MAX_SHADER_BYTES,
 ): Promise<Source> {
-  if (holdsGlsl(destination)) throw new UsageError(`the output would be written over GLSL source, ${destination}`);
-  const { stage, targetEnv, define, includeDir, glslang } = flags;
-  const glsl = { stage, targetEnv, define, includeDir, glslang };
-  if (path !== STANDARD_STREAM) return { name: path, size: sizeOf(path), glsl, destination };
-  const name = '<stdin>';
-  const bytes = await readStandardInput(limit, name);
-  return { name, size: bytes.length, bytes, glsl, destination };
+  const { stage, targetEnv, define, undefine, final, prelude, includeDir, glslang, to } = flags;
+  const glsl = { stage, targetEnv, define, undefine, final, prelude, includeDir, glslang };
+  const name = path === STANDARD_STREAM ? '<stdin>' : path;
+  const bytes = path === STANDARD_STREAM ? await readStandardInput(limit, name) : undefined;
+  const source = { name, size: bytes?.length ?? sizeOf(path), bytes, glsl, destination, to };
+  if (holdsGlsl(destination) && !givesGlsl(source))
+    throw new UsageError(`the output would be written over GLSL source, ${destination}`);
+  return source;
+}
+
+/** WebGL's GLSL stays GLSL, unless another format is asked for. A pipe can be read only once, so its kind is not known yet. */
+export function givesGlsl(source: Pick<Source, 'name' | 'bytes' | 'to'> & { readonly glsl?: GlslFlags }): boolean {
+  if (source.to !== undefined) return source.to === 'glsl';
+  if (source.bytes === undefined && !isFile(source.name)) return false;
+  try {
+    return holdsWebGl(source.name, readBytes(source), source.glsl?.stage);
+  } catch {
+    return false;
+  }
+}
+
+export function holdsWebGl(name: string, bytes: Uint8Array, stage: string | undefined): boolean {
+  return isGlsl(bytes, name, stage !== undefined) && isWebGl(bytes, name, stage);
 }
 
 /** A slip from `a.frag.spv` to `a.frag` must not cost the source. Some builds do give SPIR-V such names. */
@@ -49,10 +70,13 @@ function holdsGlsl(path: string): boolean {
 }
 
 export interface Loaded {
-  /** The shader as the library takes it, which for GLSL means compiled. */
+  /** The shader as the library takes it, which for Vulkan's GLSL means compiled. */
   readonly input: Uint8Array;
   readonly includes: readonly string[];
   readonly isCompiled: boolean;
+  /** For WebGL's GLSL: where each line is from, and what the flags say of the text around it. */
+  readonly joined?: Joined;
+  readonly options?: LoadedWebGl['options'];
 }
 
 /** Every command reads through this. */
@@ -60,14 +84,33 @@ export async function readSource(source: Source): Promise<Loaded> {
   const { name, glsl, destination } = source;
   const bytes = readBytes(source);
   if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [], isCompiled: false };
+  if (isWebGl(bytes, name, glsl.stage)) {
+    const loaded = (await import('../node/webgl.ts')).loadWebGl(name, bytes, glsl);
+    if (overwritesGlsl(source, loaded.includes, (source.to ?? 'glsl') === 'glsl'))
+      throw new BurnishError(`not written: ${destination} is for GLSL source`, undefined, name);
+    return { ...loaded, input: bytesOf(loaded.joined.text), isCompiled: false };
+  }
   const { output, includes } = await (await import('../node/glsl.ts')).compileFile(name, bytes, glsl);
   if (overwritesGlsl(source, includes))
     throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
   return { input: output, includes, isCompiled: true };
 }
 
-export function overwritesGlsl({ name, destination }: Source, includes: readonly string[]): boolean {
-  return isGlslName(destination) || [name, ...includes].map(realPath).includes(realPath(destination));
+/** For a command that takes the text as all there is. */
+export function surroundingsOf({ options = {} }: Loaded): WebGlOptions {
+  const { stage, defines, undefines, prelude } = options;
+  return { stage, defines, undefines, prelude };
+}
+
+/** Gives an error in a text with its includes its place in the file that has it. */
+export function locating<Result>([first, ...rest]: readonly Loaded[], work: () => Result): Result {
+  if (first === undefined) return work();
+  return first.joined === undefined ? locating(rest, work) : first.joined.locating(() => locating(rest, work));
+}
+
+export function overwritesGlsl({ name, destination }: Source, includes: readonly string[], isGlslToo = false): boolean {
+  if (destination === STANDARD_STREAM) return false;
+  return (!isGlslToo && isGlslName(destination)) || [name, ...includes].map(realPath).includes(realPath(destination));
 }
 
 export function isFolder(path: string): boolean {

@@ -46,16 +46,20 @@ export function addGlslFlags(command: Command): Command {
     .optionsGroup('For GLSL:')
     .option('--stage <stage>', 'vert, frag, comp, ... (default: from the name, as x.frag)', oneOf('stage', STAGES))
     .option('-D, --define <name[=value]>', 'define a macro, by default as 1 (repeatable)', addDefine)
-    .option('-I, --include-dir <folder>', 'look for includes here (repeatable)', (folder, earlier: string[] = []) => [
-      ...earlier,
-      folder,
-    ])
+    .option('-U, --undefine <name>', 'say that a macro will not be defined (repeatable)', addOne)
+    .option('-I, --include-dir <folder>', 'look for includes here (repeatable)', addOne)
+    .option('--final', 'for WebGL: the text is exactly what reaches the browser')
+    .option('--prelude <file>', "for WebGL: the text that the engine puts first, or three for three.js's")
     .option('--glslang <path>', 'a native glslang, for more stages and newer extensions')
     .option(
       '--target-env <env>',
       'vulkan1.3, spv1.5, ...: the SPIR-V version to compile for, and the newest to optimize',
       oneOf('target environment', Object.keys(TARGET_ENVS)),
     );
+}
+
+function addOne(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
 }
 
 function addDefine(text: string, earlier: Record<string, string> | undefined): Record<string, string> {

@@ -1,7 +1,7 @@
 /** Finds the files that GLSL may include, without compiling it. */
 import { textOf } from '../formats/detect.ts';
 import { SourceFile } from '../formats/glsl/source-file.ts';
-import { resolverFor } from '../node/glsl.ts';
+import { resolverFor } from '../node/includes.ts';
 import { digest } from './cache/entry.ts';
 
 export interface Includes {

@@ -7,7 +7,8 @@ import { formatOf, type Shader } from '../formats/detect.ts';
 /** Loading everything takes longer than optimizing a small shader, so the usual job gets only what it needs. */
 export async function kitFor(options: OptimizeOptions, input?: Shader): Promise<Kit> {
   const { file, to = 'spirv', passes = '-O', target, key } = options;
-  const isSpirvOnly = to === 'spirv' && (input === undefined || formatOf(input, file) === 'spirv');
+  const isSpirvOnly =
+    to === 'spirv' && (input === undefined || formatOf(input, file, options.stage !== undefined) === 'spirv');
   const isUsual = isSpirvOnly && NAMED_PIPELINES.has(passes) && target === undefined && key === undefined;
   return isUsual ? SPIRV_KIT : fullKit();
 }

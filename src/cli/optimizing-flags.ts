@@ -5,7 +5,7 @@ import type { GlslFlags } from '../node/glsl.ts';
 import { addGlslFlags, floatModeFlag, passesFlag } from './flags.ts';
 
 /** Those that are not spelled as the library's options are spelled as `spirv-opt`'s. */
-export interface OptimizingFlags extends OptimizeOptions, GlslFlags {
+export interface OptimizingFlags extends Omit<OptimizeOptions, 'stage'>, GlslFlags {
   readonly stripNonsemantic?: boolean;
   readonly setSpecConstDefaultValue?: Record<string, string>;
   readonly freezeSpecConst?: boolean;
@@ -34,8 +34,10 @@ export function addOptimizingFlags(command: Command): Command {
     .optionsGroup('For WGSL:')
     .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
     .option('--entry <name>', 'keep only this entry point')
+    .option('--no-final', 'the text is joined to more at run time, and may use names that it does not declare')
+    .optionsGroup('For WGSL and GLSL output:')
     .option('--minify', 'write the shortest text (shorter still with -Os)')
-    .option('--mangle-interface', 'with --minify, also rename bindings, members and vertex inputs')
+    .option('--mangle-interface', 'with --minify, also rename bindings, members and vertex inputs; in link, varyings')
     .optionsGroup('As in spirv-opt:')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
@@ -65,6 +67,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     freezeSpecConstants: flags.freezeSpecConst,
     overrides: flags.override,
     entry: flags.entry,
+    final: flags.final,
     minify: flags.minify,
     mangleInterface: flags.mangleInterface,
   };

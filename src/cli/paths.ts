@@ -8,7 +8,7 @@ import { describeError } from '../node/errors.ts';
 import { isFile } from '../node/files.ts';
 import { type Binary, wasCompiledHere } from './binaries.ts';
 import { UsageError } from './errors.ts';
-import { isFolder, isSameFile, STANDARD_STREAM } from './files.ts';
+import { givesGlsl, isFolder, isSameFile, STANDARD_STREAM } from './files.ts';
 import { counted, log } from './terminal.ts';
 
 export interface Route extends Binary {
@@ -42,7 +42,10 @@ export function routesFor(inputs: readonly string[], output: string, to?: Format
     throw new UsageError('the standard input has no name to give a file in a folder');
   const routes = findFiles(inputs, output).flatMap((file): (Found & Route)[] => {
     const { input, name, sources = [] } = file;
-    const route = { ...file, output: join(output, withExtension(name, to)) };
+    const route = {
+      ...file,
+      output: join(output, isGlslName(name) && givesGlsl({ name: input, to }) ? name : withExtension(name, to)),
+    };
     // What an earlier run compiled to this very place is an output, not an input.
     const isOwnOutput = sources.length > 0 && isSameFile(input, route.output) && wasCompiledHere(input);
     return isOwnOutput ? sources.map((source) => ({ input: source, name, output: route.output })) : [route];
@@ -87,7 +90,7 @@ function findIn(folder: string, except: string | undefined): Found[] {
     });
   const names = under('').sort();
   if (names.length > 0) return withSourcesBehindBinaries(names, folder);
-  const extensions = Object.values(FORMATS).map(({ extension }) => extension);
+  const extensions = Object.values(FORMATS).flatMap(({ extension }) => (formatOfName(extension) ? extension : []));
   throw new BurnishError(`no shader in this folder (${extensions.join(', ')}, .vert, .frag, ...)`, undefined, folder);
 }
 
@@ -115,7 +118,9 @@ function warnOfBinaries(files: readonly Found[]): void {
 
 /** The file in `folder` that `opt` would have made of `name`, in any format. */
 export function counterpartIn(folder: string, name: string): string {
-  const paths = [undefined, ...FORMAT_NAMES].map((to) => join(folder, withExtension(name, to)));
+  const paths = [undefined, ...FORMAT_NAMES.filter((to) => to !== 'glsl')].map((to) =>
+    join(folder, withExtension(name, to)),
+  );
   return [...paths, join(folder, name)].find(isFile) ?? paths[0];
 }
 

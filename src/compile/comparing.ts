@@ -13,18 +13,20 @@ import { guarded, isIncomplete, isUnmodelled, messageOf } from './faults.ts';
 import { FULL_KIT } from './kits/full.ts';
 
 /** A shader that Burnish cannot model is not wrong, but cannot be run either. */
-export function readToCompare(input: Shader, options: ReadOptions): Module | Inconclusive {
+export function readToCompare(input: Shader, options: ReadOptions, isFinal = true): Module | Inconclusive {
   try {
     return readShader(FULL_KIT, input, options);
   } catch (error) {
-    if (isUnmodelled(error) || isIncomplete(error)) return { kind: 'inconclusive', reason: error.reason };
+    // What is not final may compile only with an engine's text before it.
+    const isExcused = !isFinal && error instanceof BurnishError;
+    if (isExcused || isUnmodelled(error) || isIncomplete(error)) return { kind: 'inconclusive', reason: error.reason };
     throw error;
   }
 }
 
-export function readBack(output: Shader, format: Format): Module {
+export function readBack(output: Shader, format: Format, options: ReadOptions = {}): Module {
   try {
-    return readShader(FULL_KIT, output, {}, format);
+    return readShader(FULL_KIT, output, options, format);
   } catch (cause) {
     const error = new BurnishError(`not written: the writer's output cannot be read back: ${messageOf(cause)}`);
     throw Object.assign(error, { cause });

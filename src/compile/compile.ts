@@ -22,6 +22,7 @@ import { codecFor, type Kit } from './kits/kit.ts';
 import { type Plan, type Task, taskFor, type Watcher } from './plan.ts';
 import { checkVersion } from './target-env.ts';
 import { unchanged } from './unchanged.ts';
+import { rewriteWebGl, type Steps } from './webgl.ts';
 
 export interface OptimizeResult<To extends Format = Format> {
   /** Bytes for SPIR-V, a string for a text format. */
@@ -44,7 +45,11 @@ export const LEGALIZING: Settings = { ...DEFAULT_SETTINGS, floatMode: 'exact' };
 
 export function compile(input: Shader, plan: Plan, watcher?: Watcher): OptimizeResult {
   const task = taskFor(input, plan, watcher);
-  const { source } = codecFor(plan.kit, task.from, plan.file);
+  const { source, optimizeOpen } = codecFor(plan.kit, task.from, plan.file);
+  if (optimizeOpen !== undefined && task.to === task.from) {
+    const steps = { prepare, carryOut: carryOut as Steps['carryOut'], optimizeOpen };
+    return rewriteWebGl(task, steps);
+  }
   try {
     return source !== undefined && task.to === task.from ? rewrite(task, source) : carryOut(task, plan.pipeline);
   } catch (error) {
@@ -68,6 +73,13 @@ function rewrite(asked: Task, source: Source): OptimizeResult {
     try {
       return noted(carryOut(task, pipeline));
     } catch (error) {
+      if (plan.final === false && isIncomplete(error) && !plan.isSpecialized)
+        return {
+          warnings: [
+            `not optimized, since other text must supply what it lacks: ${new BurnishError(error.reason, error.place).message}`,
+          ],
+          output: source.copy(text, plan),
+        };
       // No other pipeline does what a user's own pass does.
       if (!isInexpressible(error) || customPassesOf(plan.pipeline).length > 0) throw error;
       notes[0] ??= `not fully optimized: ${error.reason}`;
@@ -127,7 +139,7 @@ export function readShader(
   kit: Kit,
   input: Shader,
   options: ReadOptions = {},
-  from = identify(input, options.file),
+  from = identify(input, options.file, options.stage !== undefined),
 ): Module {
   const codec = codecFor(kit, from, options.file);
   return guarded(`the ${FORMATS[from].title} reader`, options.file, () => codec.read(input, options));

@@ -5,22 +5,22 @@ import type { OptimizeOptions } from './options.ts';
 type Suits = (from: Format, to: Format) => boolean;
 
 const SUITS: { readonly [Name in keyof OptimizeOptions]: Suits } = {
-  minify: (_, to) => to === 'wgsl',
-  mangleInterface: (_, to) => to === 'wgsl',
+  minify: (_, to) => to === 'wgsl' || to === 'glsl',
+  mangleInterface: (_, to) => to === 'wgsl' || to === 'glsl',
   stripDebug: (_, to) => to === 'spirv',
   stripNonSemantic: (from) => from === 'spirv',
   specDefaults: (from) => from === 'spirv',
   freezeSpecConstants: (from) => from === 'spirv',
   overrides: (from) => from === 'wgsl',
   entry: (from) => from === 'wgsl',
-  targetEnv: (from, to) => from !== 'wgsl' || to !== 'wgsl',
+  targetEnv: (from, to) => from !== to || (from !== 'wgsl' && from !== 'glsl'),
 };
 
 const LIMITED = Object.keys(SUITS) as (keyof OptimizeOptions)[];
 
 /** `options` without those that mean nothing for this shader and its output. */
 export function optionsSuiting(input: Shader, options: OptimizeOptions): OptimizeOptions {
-  const from = formatOf(input, options.file);
+  const from = formatOf(input, options.file, options.stage !== undefined);
   const to = options.target === undefined ? (options.to ?? from) : 'ir';
   const unsuited = LIMITED.filter((name) => options[name] !== undefined && !SUITS[name]?.(from, to));
   if (unsuited.length === 0) return options;

@@ -5,8 +5,9 @@ import type { CustomPass } from './custom-passes.ts';
 import { known } from './names.ts';
 import type { TargetEnv } from './target-env.ts';
 import type { Fields } from './targets.ts';
+import { WEBGL_OPTION_TYPES, type WebGlOptions } from './webgl-options.ts';
 
-export interface OptimizeOptions<To extends Format = Format> {
+export interface OptimizeOptions<To extends Format = Format> extends WebGlOptions {
   /** The input's name, for messages. */
   readonly file?: string;
   /** The output's format. The default is the input's. */
@@ -46,9 +47,13 @@ export interface OptimizeOptions<To extends Format = Format> {
   readonly overrides?: Readonly<Record<string, number | boolean | string>>;
   /** The one entry point of a WGSL shader to keep. */
   readonly entry?: string;
-  /** Write the shortest WGSL, with no regard for a reader. */
+  /** Whether the text is exactly what reaches the browser. By default WGSL with an entry point is, and GLSL is not. */
+  readonly final?: boolean;
+  /** The text for each `#include <name>`, such as three.js's `ShaderChunk`. The line stays, and sees only the names in that. */
+  readonly chunks?: Readonly<Record<string, string>>;
+  /** Write the shortest WGSL or GLSL, with no regard for a reader. */
   readonly minify?: boolean;
-  /** With `minify`, also rename WGSL's bindings, their structs and members, and vertex inputs. */
+  /** With `minify`, also rename WGSL's bindings, their structs and members, and vertex inputs; in `link`, GLSL's varyings. */
   readonly mangleInterface?: boolean;
 }
 
@@ -75,6 +80,9 @@ export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   freezeSpecConstants: 'boolean',
   overrides: 'object',
   entry: 'string',
+  ...WEBGL_OPTION_TYPES,
+  final: 'boolean',
+  chunks: 'object',
   minify: 'boolean',
   mangleInterface: 'boolean',
 };

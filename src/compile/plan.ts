@@ -15,6 +15,7 @@ import { checkedCoverage, checkTypes, FLOAT_MODES, OPTION_TYPES } from './option
 import { namesPasses, parsePassList } from './pass-list.ts';
 import { TARGET_ENVS, type TargetEnv } from './target-env.ts';
 import { driverFor, type Fields, targetNamed, valuesOf } from './targets.ts';
+import { webGlReadOptions } from './webgl-options.ts';
 
 /** Options that have been checked, and sorted by the stage that takes them. */
 export interface Plan extends ReadOptions, Steps, WriteOptions {
@@ -23,6 +24,9 @@ export interface Plan extends ReadOptions, Steps, WriteOptions {
   readonly targetEnv: TargetEnv | undefined;
   readonly settings: Settings;
   readonly minCoverage: number | undefined;
+  readonly final: boolean | undefined;
+  readonly chunks: OptimizeOptions['chunks'];
+  readonly isForSize: boolean;
   /** An entry point is chosen, or overrides are set. */
   readonly isSpecialized: boolean;
 }
@@ -72,6 +76,10 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     entry,
     isSpecialized: entry !== undefined || Object.keys(overrides ?? {}).length > 0,
     minCoverage: checkedCoverage(options.minCoverage),
+    ...webGlReadOptions(options),
+    final: options.final,
+    chunks: options.chunks,
+    isForSize: options.passes?.includes('-Os') === true,
     minify: options.minify,
     mangleInterface: options.mangleInterface,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
@@ -81,7 +89,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
 }
 
 export function taskFor(input: Shader, plan: Plan, watcher?: Watcher): Task {
-  const from = identify(input, plan.file);
+  const from = identify(input, plan.file, plan.stage !== undefined || plan.to === 'glsl');
   const to = plan.to ?? from;
   const misfit = misfitOf(plan, from, to);
   if (misfit !== undefined) throw new BurnishError(misfit, undefined, plan.file);
@@ -94,7 +102,10 @@ function misfitOf(plan: Plan, from: Format, to: Format): string | undefined {
   if (from !== 'spirv' && plan.stripNonSemantic) return 'stripping non-semantic information needs SPIR-V input';
   if (from !== 'spirv' && (plan.specDefaults?.size || plan.freezeSpecConstants))
     return `changing specialization constants needs SPIR-V input${from === 'wgsl' ? ': WGSL has overrides' : ''}`;
-  if (to !== 'wgsl' && plan.minify) return 'minifying needs WGSL output';
+  if (from !== 'glsl' && (plan.defines ?? plan.undefines ?? plan.prelude ?? plan.chunks) !== undefined)
+    return "macros, a prelude and chunks need WebGL's GLSL as input";
+  if (to === 'glsl' && from !== 'glsl' && from !== 'ir') return "GLSL output needs WebGL's GLSL as input";
+  if (to !== 'wgsl' && to !== 'glsl' && plan.minify) return 'minifying needs WGSL or GLSL output';
   if (to !== 'spirv' && plan.stripDebug) return 'stripping debug information needs SPIR-V output';
   return undefined;
 }

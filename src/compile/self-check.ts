@@ -1,7 +1,8 @@
 /** `opt --verify`: compares what was written with what was read, so that the writer is checked along with the passes. */
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { formatOf, type Shader } from '../formats/detect.ts';
+import type { ReadOptions } from '../formats/codec.ts';
+import { identify, type Shader } from '../formats/detect.ts';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
@@ -43,11 +44,12 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
 /** A difference with no `culprit` is the writer's. */
 export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdict: Verdict; culprit?: Culprit } {
   // Read as the optimizer read it: what the user asked to change is no difference.
-  const original = readToCompare(input, plan);
+  const from = identify(input, plan.file, plan.stage !== undefined || plan.to === 'glsl');
+  const original = readToCompare(input, plan, plan.final ?? from !== 'glsl');
   if (!(original instanceof Module)) return { verdict: original };
   return guarded('the verifier', plan.file, () => {
-    const to = plan.to ?? formatOf(input, plan.file);
-    const written = readBack(output, to);
+    const to = plan.to ?? from;
+    const written = readBack(output, to, to === 'glsl' ? surroundingsOf(original, plan) : {});
     matchInterface(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });
     const freedom = {
@@ -67,13 +69,20 @@ export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdic
 /** The same for linked stages, in pipeline order, and what was written for each. */
 export function checkLinked(stages: readonly Task[], outputs: readonly Shader[]): Same | Inconclusive {
   const originals = stages.map((stage) => prepare(stage).module);
-  const written = stages.map(({ to }, index) => readBack(outputs[index], to));
+  const written = stages.map(({ to, plan }, index) =>
+    readBack(outputs[index], to, to === 'glsl' ? surroundingsOf(originals[index], plan) : {}),
+  );
   const { settings, minCoverage } = stages[0].plan;
   const verdict = guarded('the verifier', undefined, () =>
     heldToBar(comparePipelines(originals, written, { floatMode: settings.floatMode }), minCoverage),
   );
   if (verdict.kind !== 'differs') return verdict;
   throw new BurnishError(`not written: linking changed what the pipeline does\n${describeVerdict(verdict)}`);
+}
+
+/** GLSL that was written goes where its source went. */
+function surroundingsOf({ entryPoints }: Module, { defines, undefines, prelude }: Plan): ReadOptions {
+  return { stage: entryPoints[0].stage === 'Vertex' ? 'vert' : 'frag', defines, undefines, prelude };
 }
 
 /** Lowerings, a driver's rules and a user's own passes were asked for by name, and are held only to relaxed floats. */

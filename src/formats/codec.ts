@@ -3,6 +3,9 @@ import type { Features } from '../ir/features.ts';
 import type { Module } from '../ir/module.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
 import type { Shader } from './detect.ts';
+import type { OpenOptions, OpenResult, Optimizer } from './essl/open/index.ts';
+import type { WholeOptions } from './essl/open/whole.ts';
+import type { EsslWriteOptions } from './essl/writer/write.ts';
 import type { ReadOptions as SpirvReadOptions, WriteOptions as SpirvWriteOptions } from './spirv/index.ts';
 import type { WgslReadOptions, WgslWriteOptions } from './wgsl/index.ts';
 
@@ -19,6 +22,8 @@ export interface Codec<Output extends Shader = Shader> {
   readonly takesAnyDialect: boolean;
   /** For a language that people write. */
   readonly source?: Source;
+  /** For a language whose text is not taken to be all there is. `optimizer` gets the parts that are known. */
+  optimizeOpen?(text: string, options: OpenOptions, optimizer: Optimizer): OpenResult;
 }
 
 /** Text that goes through without becoming a module. */
@@ -32,8 +37,8 @@ export interface Source {
 }
 
 /** Each format takes those that it knows. */
-export interface ReadOptions extends SpirvReadOptions, WgslReadOptions {}
+export interface ReadOptions extends SpirvReadOptions, WgslReadOptions, WholeOptions {}
 
-export interface WriteOptions extends SpirvWriteOptions, WgslWriteOptions {
+export interface WriteOptions extends SpirvWriteOptions, WgslWriteOptions, EsslWriteOptions {
   readonly file?: string;
 }

@@ -2,7 +2,8 @@
 
 import { BurnishError } from '../ir/error.ts';
 import { checkSize, MAX_SHADER_BYTES } from '../ir/limits.ts';
-import { isGlslName } from './glsl/stages.ts';
+import { withoutComments } from './glsl/source-file.ts';
+import { isGlslName, stageOfName } from './glsl/stages.ts';
 import { isSpirv } from './spirv/binary.ts';
 
 /** The contents of a shader file. Text may come as a string or as its bytes. */
@@ -12,6 +13,8 @@ export type Shader = Uint8Array | string;
 export interface Outputs {
   spirv: Uint8Array;
   wgsl: string;
+  /** WebGL's. Vulkan's is compiled to SPIR-V first. */
+  glsl: string;
   ir: string;
 }
 
@@ -31,6 +34,7 @@ export const FORMATS: Readonly<Record<Format, Traits>> = {
     recognizes: (input) => typeof input !== 'string' && isSpirv(input),
   },
   wgsl: { title: 'WGSL', extension: '.wgsl', recognizes: () => false },
+  glsl: { title: 'GLSL ES', extension: '.glsl', recognizes: () => false },
   ir: {
     title: 'IR text',
     extension: '.bir',
@@ -38,14 +42,19 @@ export const FORMATS: Readonly<Record<Format, Traits>> = {
   },
 };
 
+const VERSION = /^\uFEFF?[ \t]*#[ \t]*version\b/m;
+const OTHER_VERSION = /^\uFEFF?[ \t]*#[ \t]*version[ \t]+(?!100\b|300\b)\d/m;
+
 export const FORMAT_NAMES = Object.keys(FORMATS) as Format[];
 
+/** No name tells WebGL's GLSL from Vulkan's. */
 export function formatOfName(file: string): Format | undefined {
-  return FORMAT_NAMES.find((format) => file.toLowerCase().endsWith(FORMATS[format].extension));
+  return FORMAT_NAMES.find((format) => format !== 'glsl' && file.toLowerCase().endsWith(FORMATS[format].extension));
 }
 
 /** Content decides before the name. What shows no format goes to the likeliest reader, to be told what is wrong. */
-export function formatOf(input: Shader, file = ''): Format {
+export function formatOf(input: Shader, file = '', isMeantAsGlsl = false): Format {
+  if (isGlsl(input, file, isMeantAsGlsl) && isWebGl(input, file)) return 'glsl';
   const recognized = FORMAT_NAMES.find((format) => FORMATS[format].recognizes(input));
   return recognized ?? formatOfName(file) ?? (typeof input === 'string' || looksLikeWgsl(input) ? 'wgsl' : 'spirv');
 }
@@ -64,14 +73,25 @@ function looksLikeWgsl(input: Shader): boolean {
 export function isGlsl(input: Shader, file = '', hasStage = false): boolean {
   if (formatOfName(file) !== undefined || FORMAT_NAMES.some((format) => FORMATS[format].recognizes(input)))
     return false;
-  return hasStage || isGlslName(file) || hasLine(textOf(input), '#', /^\uFEFF?[ \t]*#[ \t]*version\b/m);
+  if (hasStage || isGlslName(file)) return true;
+  const text = textOf(input);
+  return hasLine(text, '#', VERSION) || (hasLine(text, 'void', /\bvoid\s+main\s*\(/) && !looksLikeWgsl(text));
+}
+
+/** Of GLSL: whether it has one of WebGL's two stages, and one of its two versions or none. */
+export function isWebGl(glsl: Shader, file = '', stage: string | undefined = stageOfName(file)): boolean {
+  if (stage !== undefined && stage !== 'vert' && stage !== 'frag') return false;
+  const text = textOf(glsl);
+  if (!hasLine(text, 'version', OTHER_VERSION)) return true;
+  return !OTHER_VERSION.test(withoutComments(text));
 }
 
 /** The format of a shader that is about to be read. Throws for what no reader takes. */
-export function identify(input: Shader, file: string | undefined): Format {
+export function identify(input: Shader, file: string | undefined, isMeantAsGlsl = false): Format {
   checkShader(input, file);
-  if (isGlsl(input, file)) throw new BurnishError('this is GLSL: give it to compileGlsl first', undefined, file);
-  return formatOf(input, file);
+  if (!isGlsl(input, file, isMeantAsGlsl)) return formatOf(input, file);
+  if (isWebGl(input, file)) return 'glsl';
+  throw new BurnishError("this is Vulkan's GLSL: give it to compileGlsl first", undefined, file);
 }
 
 export function checkShader(input: Shader, file: string | undefined): void {

@@ -11,6 +11,8 @@ export interface Dialect {
   readonly keepsBlocks: boolean;
   /** In a module with no entry point, text that is joined to it may call any function. */
   readonly exportsFunctions: boolean;
+  /** An output with no initializer holds what other code put there. */
+  readonly sharesOutputs: boolean;
   /** Two buffers may be bound to the same memory. */
   readonly buffersMayOverlap: boolean;
   /** Names are distinct identifiers, by which the host may look things up. */
@@ -25,6 +27,7 @@ export const PLAIN_DIALECT: Dialect = {
   keepsNamedResources: false,
   keepsBlocks: false,
   exportsFunctions: false,
+  sharesOutputs: false,
   buffersMayOverlap: true,
   hasIdentifiers: false,
   demandsUniformity: false,
@@ -36,6 +39,7 @@ export const WGSL_DIALECT: Dialect = {
   keepsNamedResources: true,
   keepsBlocks: false,
   exportsFunctions: true,
+  sharesOutputs: false,
   buffersMayOverlap: false,
   hasIdentifiers: true,
   demandsUniformity: true,
@@ -45,6 +49,7 @@ export const WGSL_DIALECT: Dialect = {
 export const ESSL_DIALECT: Dialect = {
   ...PLAIN_DIALECT,
   keepsBlocks: true,
+  sharesOutputs: true,
   buffersMayOverlap: false,
   hasIdentifiers: true,
 };

@@ -1,18 +1,22 @@
 /** GLSL on disk: where includes are found, and a native glslang. */
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, isAbsolute, join } from 'node:path';
-import { compileGlslWith, type GlslOptions, type IncludedFile } from '../api/glsl.ts';
+import { join } from 'node:path';
+import { compileGlslWith, type GlslOptions } from '../api/glsl.ts';
 import type { CompiledGlsl } from '../formats/glsl/compile.ts';
 import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
 import { BurnishError } from '../ir/error.ts';
 import { versionName } from '../ir/module.ts';
 import { describeError } from './errors.ts';
-import { isFile, readBytes, realPath } from './files.ts';
+import { resolverFor } from './includes.ts';
 import { uninterrupted } from './signals.ts';
 
 export interface GlslFlags extends Pick<GlslOptions, 'stage' | 'targetEnv'> {
   readonly define?: GlslOptions['defines'];
+  readonly undefine?: readonly string[];
+  /** These two are for WebGL's GLSL. The prelude is a path, or `three`. */
+  readonly final?: boolean;
+  readonly prelude?: string;
   readonly includeDir?: readonly string[];
   readonly glslang?: string;
 }
@@ -27,29 +31,10 @@ export function compileFile(
   flags: GlslFlags,
   tried?: Set<string>,
 ): Promise<CompiledGlsl> {
-  const { stage, define: defines, targetEnv, includeDir = [], glslang } = flags;
+  const { stage, define = {}, undefine = [], targetEnv, includeDir = [], glslang } = flags;
+  const defines = Object.fromEntries(Object.entries(define).filter(([name]) => !undefine.includes(name)));
   const options = { file, stage, defines, targetEnv, resolveInclude: resolverFor(file, includeDir, tried) };
   return compileGlslWith(glslang === undefined ? wasmGlslang : nativeGlslang(glslang), bytes, options);
-}
-
-type Resolver = (name: string, from: string | undefined, isAngled: boolean) => IncludedFile | undefined;
-
-export function resolverFor(shader: string, folders: readonly string[], tried?: Set<string>): Resolver {
-  // A file that is reached by several paths keeps the first.
-  const names = new Map([[realPath(shader), shader]]);
-  return (written, from, isAngled) => {
-    const name = written.replaceAll('\\', '/');
-    const searched = isAngled ? folders : [dirname(from ?? shader), dirname(shader), ...folders];
-    const candidates = isAbsolute(name) ? [name] : searched.map((folder) => join(folder, name));
-    const path = candidates.find((candidate) => {
-      tried?.add(candidate);
-      return isFile(candidate);
-    });
-    if (path === undefined) return undefined;
-    const file = names.get(realPath(path)) ?? path;
-    names.set(realPath(path), file);
-    return { file, source: readBytes({ name: file }) };
-  };
 }
 
 function nativeGlslang(program: string): Glslang {

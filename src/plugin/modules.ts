@@ -1,6 +1,7 @@
 /** What a bundler hands over for a shader's file, once its other plugins or loaders have had their turn. */
 import { type AnyNode, type Program, parse } from 'acorn';
-import { formatOf, isGlsl, type Shader, textOf } from '../formats/detect.ts';
+import { isGlsl, type Shader, textOf } from '../formats/detect.ts';
+import { languageOf } from './languages.ts';
 import { literalFor, moduleText } from './module-text.ts';
 
 export interface Found {
@@ -18,7 +19,7 @@ export interface Found {
 export function findShader(file: string, bytes: Uint8Array, code: string | undefined): Found | undefined {
   const asOnDisk = { shader: bytes, isRewritten: false, moduleWith: moduleText };
   if (code === undefined || isTextOf(bytes, code)) return asOnDisk;
-  const isBinary = formatOf(bytes, file) === 'spirv' && !isGlsl(bytes, file);
+  const isBinary = languageOf(file, bytes) === 'spirv';
   const program = parseModule(code);
   if (program === undefined) return isBinary ? asOnDisk : { shader: code, isRewritten: true, moduleWith: moduleText };
   const exported = defaultExportOf(program);
@@ -31,10 +32,9 @@ export function findShader(file: string, bytes: Uint8Array, code: string | undef
   };
 }
 
-/** WebGL's GLSL, WGSL that is waiting for a preprocessor, or an asset's URL. */
-export function isForeign(file: string, text: string): boolean {
-  if (isGlsl(text, file)) return !/^[ \t]*#[ \t]*version\s+(?!100|300)\d/m.test(text);
-  return /^[ \t]*#/m.test(text) || !/\s/.test(text);
+/** WGSL that is waiting for a preprocessor, or an asset's URL. */
+function isForeign(file: string, text: string): boolean {
+  return !/\s/.test(text) || (!isGlsl(text, file) && /^[ \t]*#/m.test(text));
 }
 
 /** Bundlers differ in whether they keep a BOM, and none of them knows UTF-16. */

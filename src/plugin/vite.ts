@@ -1,8 +1,9 @@
 import { type EnvironmentModuleNode, isFileLoadingAllowed, normalizePath, type Plugin } from 'vite';
 import { type Loaded, loadShader } from './load.ts';
-import { checkOptions, filterFor, type PluginOptions, SHADER_PATH } from './options.ts';
+import { checkOptions, filterFor, type PluginOptions, shaderPaths } from './options.ts';
 import { standInFor, transformed } from './rollup-hooks.ts';
 
+export { minify } from './text.ts';
 export type { PluginOptions };
 
 /** Makes the import of a shader give it optimized, with hot reload. */
@@ -18,7 +19,7 @@ export default function burnish(options: PluginOptions = {}): Plugin {
     enforce: 'post',
     load: {
       order: 'pre',
-      filter: { id: SHADER_PATH },
+      filter: { id: shaderPaths(options) },
       handler(file): string | undefined {
         const { config } = this.environment;
         const isServed = config.command === 'serve' && config.consumer === 'client';
@@ -28,7 +29,7 @@ export default function burnish(options: PluginOptions = {}): Plugin {
       },
     },
     transform: {
-      filter: { id: SHADER_PATH },
+      filter: { id: shaderPaths(options) },
       async handler(code, file) {
         if (!isShader(file)) return undefined;
         const { isProduction, command } = this.environment.config;

@@ -1,6 +1,7 @@
 /** The loader that `webpack.ts` adds to a shader's own. */
 import type { LoaderContext } from 'webpack';
 import type { Shader } from '../formats/detect.ts';
+import { languageOf } from './languages.ts';
 import { loadShader } from './load.ts';
 import type { PluginOptions } from './options.ts';
 
@@ -16,6 +17,7 @@ export const raw = true;
 
 export default async function load(this: LoaderContext<LoaderOptions>, content: Buffer): Promise<Shader> {
   const { options, isProduction, givesText } = this.getOptions();
+  if (givesText && /spirv|vulkan/.test(languageOf(this.resourcePath, content))) return content;
   const loaded = await loadShader(this.resourcePath, content.toString(), options, isProduction);
   if (loaded === undefined) return content;
   for (const path of loaded.watched) this.addDependency(path);

@@ -3,9 +3,9 @@ import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { ROOT } from '../cli/sandbox.ts';
 
-test("all of 'burnish/wgsl' is at most 200 kB gzipped, and holds no glslang", async () => {
+test.each(['wgsl', 'glsl'])("all of 'burnish/%s' is at most 200 kB gzipped, and holds no glslang", async (entry) => {
   const { outputFiles, metafile } = await build({
-    stdin: { contents: "export * from 'burnish/wgsl'", resolveDir: ROOT },
+    stdin: { contents: `export * from 'burnish/${entry}'`, resolveDir: ROOT },
     bundle: true,
     minify: true,
     format: 'esm',

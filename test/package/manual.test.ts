@@ -55,6 +55,7 @@ const FILES = {
   'after/a.spv': optimize(EXAMPLE).output,
   'sky.glsl':
     '#version 450\n#include <haze.glsl>\nlayout(location = 0) out float sky;\nvoid main() { sky = haze(STEPS); }',
+  'water.frag': source('playground/examples/plasma.frag'),
   'lib/haze.glsl': 'float haze(int steps) { return gl_FragCoord.y / steps; }',
 };
 

@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { context, build as esbuild } from 'esbuild';
+import { context } from 'esbuild';
 import { watch } from 'rollup';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import webpack from 'webpack';
@@ -96,7 +96,7 @@ describe.each(Object.keys(BUNDLERS))('%s', (bundler) => {
     ['WGSL', { 'a.WGSL': windows(WGSL.replace('(0.25)', '(quarter)')) }, 'a.WGSL', 4, 45 + inShader, 'quarter'],
     ['an include', { 'lib/gain.glsl': gain('loudness') }, 'gain.glsl', 3, 9 + inInclude, 'loudness'],
   ])('reports an error in %s at its line', async (_, files, file, line, column, word) => {
-    const { error } = await build({ ...PROJECT, ...files });
+    const { error } = await build({ ...PROJECT, ...files }, { options: { final: true } });
     expect(error).toMatch(new RegExp(`${file}(:| \\()${line}:${column}\\b`));
     expect(error).toContain(`'${word}'`);
     expect(error).toMatch(new RegExp(`return .*${word}.*\\n.*\\^`));
@@ -150,13 +150,6 @@ test("leaves the shaders of 'new URL' and '?url' to the bundler", async () => {
 
   const { script } = await BUNDLERS.vite(sandbox({ ...files, 'main.js': importing('piece.wgsl?url') }).path('.'), {});
   expect(run(script)).toEqual([expect.stringContaining(btoa('half a shader'))]);
-});
-
-test('leaves a piece of GLSL, which has no stage in its name, to the bundler', async () => {
-  const { path } = sandbox({ 'main.js': importing('noise.glsl'), 'noise.glsl': 'float noise();' });
-  const options = { entryPoints: [path('main.js')], bundle: true, write: false, loader: { '.glsl': 'text' } };
-  const { outputFiles } = await esbuild({ ...options, plugins: [pluginOf('esbuild')()] });
-  expect(run(outputFiles[0].text)).toEqual(['float noise();']);
 });
 
 /** Each starts watching, calls `done` with a build's script or with nothing for an error, and gives what stops it. */

@@ -32,13 +32,13 @@ const asModule = (text) => `export default ${JSON.stringify(text)};`;
 const forWgsl = (file, make) => (file.endsWith('.wgsl') ? make() : undefined);
 
 describe.each(ORDERS)('%s', (_, around) => {
-  test('vite-plugin-glsl, includes are resolved and the result is optimized, and WebGL is left alone', async () => {
+  test('vite-plugin-glsl, includes are resolved and the result is optimized', async () => {
     const files = { ...FILES, 'b.frag': GLSL, 'lib/gain.glsl': gain('3.5'), 'c.vert': WEBGL, 'd.spv': EXAMPLE };
     const names = ['a.wgsl', 'b.frag', 'c.vert', 'd.spv'];
     const [wgsl, words, webgl, binary] = await imported('vite', files, names, { among: around(glsl()) });
     expect(wgsl).toBe(minified(RESOLVED));
     expect(disassemble(new Uint8Array(words.buffer))).toMatch(/^(?!.*OpFunctionCall).*OpConstant %float 3\.5/s);
-    expect(webgl).toBe(WEBGL);
+    expect(webgl).toBe(minified(WEBGL));
     expect(binary).toBeInstanceOf(Uint32Array);
   });
 
@@ -65,10 +65,11 @@ describe.each(ORDERS)('%s', (_, around) => {
     });
   });
 
-  test('a plugin of esbuild, that one gets the WGSL with includes', async () => {
+  test('a plugin of esbuild, that one gets the WGSL with other # lines', async () => {
     const load = ({ path }) => ({ contents: resolved(path), loader: 'text' });
+    const files = { ...FILES, 'a.wgsl': `#define A\n${FILES['a.wgsl']}` };
     const among = around({ name: 'other', setup: (build) => build.onLoad({ filter: /\.wgsl$/ }, load) });
-    expect(await imported('esbuild', FILES, ['a.wgsl'], { among })).toEqual([RESOLVED]);
+    expect(await imported('esbuild', files, ['a.wgsl'], { among })).toEqual([`#define A\n${RESOLVED}`]);
   });
 });
 

@@ -202,7 +202,7 @@ describe("the manual's snippets", () => {
   ])('follow the includes of vite-plugin-glsl, from %s it', async (_, among) => {
     const sky = `#include gain.wgsl\n${WGSL.replace('0.25', 'GAIN')}`;
     const { path } = project({ ...FILES, 'sky.wgsl': sky, 'gain.wgsl': 'const GAIN = loudness;' });
-    const { url, save } = await serve(path('.'), { plugins: among(pluginOf('vite')()) });
+    const { url, save } = await serve(path('.'), { plugins: among(pluginOf('vite')({ final: true })) });
     const page = await open(url, {}, FAILED_LOAD);
     expect((await overlayOf(page)).message).toMatch(/'loudness'.*as another plugin left it/);
     await save(path('gain.wgsl'), 'const GAIN = 3.25;');

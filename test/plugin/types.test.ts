@@ -3,11 +3,13 @@ import { expect, test } from 'vitest';
 import { ROOT } from '../cli/sandbox.ts';
 import { project } from './project.ts';
 
+const FOR_VULKAN = ['spv', 'vert', 'frag', 'comp', 'vert.glsl', 'frag.glsl', 'comp.glsl'];
+
 test.each([
-  ['burnish/client', 'Uint32Array'],
-  ['burnish/client-wgsl', 'string'],
-])('%s declares the imports', (types, binary) => {
-  const names = ['spv', 'vert', 'frag', 'comp', 'vert.glsl', 'frag.glsl', 'comp.glsl'];
+  ['burnish/client', 'Uint32Array', FOR_VULKAN],
+  ['burnish/client-wgsl', 'string', [...FOR_VULKAN, 'wesl']],
+  ['burnish/client-webgl', 'string', ['glsl', 'vert', 'frag', 'vs', 'fs', 'frag.glsl']],
+])('%s declares the imports', (types, binary, names) => {
   const { shell } = project({
     'tsconfig.json': JSON.stringify({
       compilerOptions: { types: [types], module: 'preserve', lib: ['es2020'], strict: true, noEmit: true },

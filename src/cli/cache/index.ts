@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { describeError } from '../../node/errors.ts';
 import { isFile } from '../../node/files.ts';
 import type { Memory } from '../batch.ts';
-import { overwritesGlsl, writeOutput } from '../files.ts';
+import { givesGlsl, overwritesGlsl, writeOutput } from '../files.ts';
 import type { Outcome } from '../tasks/index.ts';
 import type { Optimized, OptimizeJob } from '../tasks/optimize.ts';
 import { log } from '../terminal.ts';
@@ -34,7 +34,8 @@ export class Cache implements Memory<OptimizeJob, Optimized> {
       return undefined;
     }
     const { output, remarks, includes, verdict } = entry;
-    if (identity.reachable !== undefined && overwritesGlsl(job.source, includes)) return undefined;
+    if (identity.reachable !== undefined && overwritesGlsl(job.source, includes, givesGlsl(job.source)))
+      return undefined;
     const messages = remarks.map((remark) => job.source.name + remark);
     return { result: { output, includes, verdict, times: new Map() }, messages };
   }

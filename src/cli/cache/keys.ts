@@ -1,11 +1,12 @@
 /** A key is a digest of all that a result depends on: the program, the options, the shader and its includes. */
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { formatOfName, isGlsl } from '../../formats/detect.ts';
+import { formatOfName, isGlsl, isWebGl } from '../../formats/detect.ts';
 import { stageOfName } from '../../formats/glsl/stages.ts';
 import { readBytes } from '../../node/files.ts';
+import { loadWebGl } from '../../node/webgl.ts';
 import { IncludeScanner } from '../include-scanner.ts';
 import type { OptimizeJob } from '../tasks/optimize.ts';
 import { digest } from './entry.ts';
@@ -29,6 +30,12 @@ export class Keys {
     const keyWith = (...facts: unknown[]): string =>
       digest(JSON.stringify([this.program, options, probes, sharesOptions, content, ...facts]));
     if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { key: keyWith(formatOfName(name)) };
+    if (isWebGl(bytes, name, glsl.stage)) {
+      const { joined, includes, options } = loadWebGl(name, bytes, glsl);
+      // The name may tell the stage.
+      const key = keyWith(basename(name), joined.text, includes, options);
+      return { key, reachable: new Map(includes.map((include) => [include, key])) };
+    }
     this.compiler ??= glsl.glslang && spawnSync(glsl.glslang, ['--version'], { encoding: 'utf8' }).stdout;
     const { answers, reachable } = this.scanner.scan(name, bytes, glsl.includeDir);
     return { key: keyWith(stageOfName(name), glsl, this.compiler, answers, [...reachable]), reachable };

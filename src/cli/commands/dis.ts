@@ -16,7 +16,7 @@ export function addDis(program: Command): void {
 
 async function dis(input: string, flags: GlslFlags & { output: string }): Promise<void> {
   if (isSameFile(input, flags.output)) throw new UsageError(`the text would be written over its input, ${input}`);
-  const source = await openSource(input, flags, flags.output);
+  const source = await openSource(input, { ...flags, to: 'ir' }, flags.output);
   await runBatch({
     task: 'optimize',
     jobs: [{ source, options: { passes: '', to: 'ir' as const }, probes: {} }],

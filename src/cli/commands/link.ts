@@ -1,10 +1,11 @@
 import { sep } from 'node:path';
 import type { Command } from 'commander';
+import type { LinkStage } from '../../api/link.ts';
 import { planFor } from '../../compile/plan.ts';
 import { describeVerdict } from '../../verify/describe.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
-import { isFolder, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
+import { isFolder, type Loaded, locating, openSource, readSource, STANDARD_STREAM, writeOutputs } from '../files.ts';
 import { depfileFlag, minCoverageFlag, pathToWrite } from '../flags.ts';
 import { fullKit } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
@@ -24,7 +25,7 @@ export function addLink(program: Command): void {
     .usage('[-O | -Os] [options] <stages...> -o <folder>')
     .argument('<stages...>', 'a file for each stage, in any order')
     .option('-o, --output <folder>', 'where each stage is written, under its own name', pathToWrite)
-    .option('--to <format>', 'spirv, wgsl or ir (default: as each input)')
+    .option('--to <format>', 'spirv, wgsl, glsl or ir (default: as each input)')
     .option('--verify', 'run the pipeline before and after, and write it only if no difference shows')
     .addOption(minCoverageFlag())
     .addOption(depfileFlag());
@@ -45,15 +46,19 @@ async function linkFiles(inputs: string[], flags: Flags): Promise<void> {
   if (depfile !== undefined) checkDepfile(depfile, routes);
 
   const sources = await Promise.all(routes.map(({ input, output }) => openSource(input, flags, output)));
-  const stages = [];
+  const stages: LinkStage[] = [];
+  const texts: Loaded[] = [];
   const includes = new Set<string>();
   for (const source of sources) {
     const loaded = await readSource(source);
+    texts.push(loaded);
     stages.push({ input: loaded.input, file: source.name, entry });
     for (const include of loaded.includes) includes.add(include);
   }
   const { link } = await import('../../api/link.ts');
-  const { outputs, warnings, verdict } = link(stages, { ...options, verify: flags.verify });
+  const { outputs, warnings, verdict } = locating(texts, () =>
+    link(stages, { ...options, ...texts[0].options, verify: flags.verify }),
+  );
   for (const warning of warnings) log(`warning: ${warning}`);
   const files = new Map(routes.map(({ output }, index) => [output, outputs[index]]));
   const rules = routes.map(({ output }) => ({ output, inputs, includes: [...includes] }));

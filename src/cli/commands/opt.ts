@@ -37,7 +37,7 @@ export function addOpt(program: Command): void {
       'a file, a folder to mirror the inputs in, or - for the standard output',
       pathToWrite,
     )
-    .option('--to <format>', "spirv, wgsl or ir (default: by the output's extension, or as the input)")
+    .option('--to <format>', "spirv, wgsl, glsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
     .addOption(minCoverageFlag())
     .option('--cache <folder>', 'keep results here, and take them from here when nothing has changed', pathToWrite)
@@ -68,7 +68,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const sharesOptions = isBatch(inputs);
   const jobs = await Promise.all(
     routes.map(async (route) => ({
-      source: await openSource(route.input, flags, route.output),
+      source: await openSource(route.input, { ...flags, to: to ?? formatOfName(route.output) }, route.output),
       options: { ...options, to: options.to ?? formatOfName(route.output) },
       probes: { printConstantFile, printAfter, timePasses, validateAfterAll, verify },
       sharesOptions,

@@ -12,7 +12,7 @@ import { addGlslFlags, addTargetFlags, floatModeFlag, jobsFlag, passesFlag, path
 import { filesOf, isBatch } from '../paths.ts';
 import { counted, log } from '../terminal.ts';
 
-interface Flags extends StatisticsOptions, GlslFlags {
+interface Flags extends Omit<StatisticsOptions, 'stage'>, GlslFlags {
   readonly output: string;
   readonly opt: boolean;
   readonly json?: boolean;
@@ -43,7 +43,7 @@ async function stats(inputs: string[], flags: Flags): Promise<void> {
   checkUsage(() => plansFor(options));
   const jobs = await Promise.all(
     [...pathsByName(inputs, flags.output)].map(async ([name, path]) => ({
-      source: await openSource(path, flags, flags.output),
+      source: await openSource(path, { ...flags, to: 'ir' }, flags.output),
       name,
       options,
     })),

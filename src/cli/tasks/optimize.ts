@@ -6,7 +6,7 @@ import { bytesOf } from '../../formats/detect.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { markAsCompiled } from '../binaries.ts';
 import { describeConstantFile } from '../constant-file.ts';
-import { readSource } from '../files.ts';
+import { locating, readSource } from '../files.ts';
 import { kitFor } from '../kit.ts';
 import type { PassTimes } from '../pass-times.ts';
 import type { Job, Probes } from './job.ts';
@@ -27,14 +27,15 @@ export interface Optimized {
 
 export async function optimizeFile(job: OptimizeJob, log: (message: string) => void): Promise<Optimized> {
   const { source, options, probes } = job;
-  const { input, includes, isCompiled } = await readSource(source);
+  const loaded = await readSource(source);
+  const { input, includes, isCompiled } = loaded;
   const times: PassTimes = new Map();
-  const given = { ...options, file: source.name };
+  const given = { ...options, ...loaded.options, file: source.name };
   const named = job.sharesOptions ? optionsSuiting(input, given) : given;
   const plan = planFor(await kitFor(named, input), named, input);
   const isWatched = probes.timePasses || probes.printAfter !== undefined || probes.validateAfterAll;
   const watcher = isWatched ? (await import('./watcher.ts')).watcherFor(job, probes, times, log) : undefined;
-  const { output, warnings, constantFile } = compile(input, plan, watcher);
+  const { output, warnings, constantFile } = locating([loaded], () => compile(input, plan, watcher));
   for (const warning of warnings) log(`${source.name}: warning: ${warning}`);
   if (probes.printConstantFile && constantFile)
     log(`${source.name}: constant file\n${describeConstantFile(constantFile)}`);

@@ -1,6 +1,6 @@
 import { type VerifyOptions, verify } from '../../api/verify.ts';
 import type { Verdict } from '../../verify/index.ts';
-import { readSource, type Source } from '../files.ts';
+import { locating, readSource, type Source, surroundingsOf } from '../files.ts';
 import type { Job } from './job.ts';
 
 export interface VerifyJob extends Job {
@@ -10,5 +10,6 @@ export interface VerifyJob extends Job {
 
 export async function verifyFiles({ source, after, options }: VerifyJob): Promise<Verdict> {
   const [original, changed] = [await readSource(source), await readSource(after)];
-  return verify(original.input, changed.input, { ...options, beforeFile: source.name, afterFile: after.name });
+  const all = { ...options, ...surroundingsOf(original), beforeFile: source.name, afterFile: after.name };
+  return locating([original, changed], () => verify(original.input, changed.input, all));
 }

@@ -1,3 +1,4 @@
+import { essl } from '../../formats/essl/codec.ts';
 import { spirv } from '../../formats/spirv/codec.ts';
 import { text } from '../../formats/text/codec.ts';
 import { wgsl } from '../../formats/wgsl/codec.ts';
@@ -9,7 +10,7 @@ import type { Kit } from './kit.ts';
 
 /** Everything. */
 export const FULL_KIT: Kit = {
-  codecs: { spirv, wgsl, ir: text },
+  codecs: { spirv, wgsl, glsl: essl, ir: text },
   legalizeForIr: FROM_WGSL,
   passes: CALLABLE_PASSES,
   targets: TARGETS,

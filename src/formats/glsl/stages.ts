@@ -8,6 +8,8 @@ export type Stage = (typeof STAGES)[number];
 
 const STAGE_ENDING = new RegExp(`\\.(${STAGES.join('|')})(\\.glsl)?$`, 'i');
 const GLSL_ENDING = /\.glsl$/i;
+/** Other languages use these too, so a folder does not stand for such files. */
+const WEBGL_ENDING = /\.[vf]s$/i;
 
 /** Of `x.frag` and `x.frag.glsl`. */
 export function stageOfName(file: string): Stage | undefined {
@@ -15,7 +17,7 @@ export function stageOfName(file: string): Stage | undefined {
 }
 
 export function isGlslName(file: string): boolean {
-  return GLSL_ENDING.test(file) || STAGE_ENDING.test(file);
+  return GLSL_ENDING.test(file) || STAGE_ENDING.test(file) || WEBGL_ENDING.test(file);
 }
 
 export function withoutGlslExtension(file: string): string {

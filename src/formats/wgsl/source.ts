@@ -2,6 +2,7 @@
 
 import { checkSize, MAX_SOURCE_BYTES } from '../../ir/limits.ts';
 import { located } from '../source/fault.ts';
+import { withoutIdleZeros } from '../source/literals.ts';
 import { Output } from '../structured/output.ts';
 import { commonestFirst, Scope } from '../structured/scope.ts';
 import { STAGES } from './interface.ts';
@@ -51,12 +52,6 @@ function squeezed(text: string, spell: (tokens: string[], index: number, at: num
     if (starts[index + 1] > starts[index] + tokens[index].length) out.space();
   }
   return out.text;
-}
-
-/** `0.50` is `.5`, and `2.0` is `2.`. */
-function withoutIdleZeros(token: string): string {
-  const [, whole, fraction, rest] = token.match(/^0*(\d*)\.(?=\d)(\d*?)0*(\D.*)?$/) ?? [];
-  return whole === undefined ? token : `${whole || (fraction ? '' : '0')}.${fraction}${rest ?? ''}`;
 }
 
 /** By their places in the text. A local may hide any name that its function does not use. */

@@ -95,8 +95,10 @@ function returnsOf(func: Func): Instruction[] {
 
 function shadow(builder: Builder, { variable, steps, accesses }: Output, func: Func, returns: Instruction[]): void {
   const temporary = declareLike(builder.atStart(func.body), variable, 'function', typeAt(variable.type.element, steps));
+  const { sharesOutputs } = builder.module.dialect;
+  if (sharesOutputs) builder.store(temporary, builder.load(builder.access(variable, steps)));
   // `colour.rgb = …` reads the output to keep its alpha. That is undefined, but drivers give 0 and shaders rely on it.
-  if (accesses.some(({ op }) => op === Op.Load))
+  else if (accesses.some(({ op }) => op === Op.Load))
     builder.store(temporary, builder.constants.zero(temporary.type.element));
   for (const access of accesses) {
     access.setOperand(0, builder.replacing(access).access(temporary, stepsOf(access.operands[0]).slice(steps.length)));
