@@ -1,4 +1,5 @@
-// For WebGL 1. Try "Minified GLSL ES" as the format.
+// For WebGL 1. `inline` folds the helpers into main.
+// Try "Minified GLSL ES" as the format.
 precision highp float;
 
 uniform float time;

@@ -13,7 +13,7 @@ export function guarded<T>(stage: string, file: string | undefined, work: () => 
 }
 
 export function faultIn(stage: string, file: string | undefined, cause: unknown): BurnishError {
-  if (cause instanceof BurnishError && (file === undefined || cause.file === file)) return cause;
+  if (cause instanceof BurnishError && (file === undefined || cause.file !== undefined)) return cause;
   const place = cause instanceof BurnishError ? cause.place : undefined;
   return Object.assign(new BurnishError(reasonFor(cause, stage), place, file), { cause });
 }

@@ -24,7 +24,6 @@ export interface Plan extends ReadOptions, Steps, WriteOptions {
   readonly targetEnv: TargetEnv | undefined;
   readonly settings: Settings;
   readonly minCoverage: number | undefined;
-  readonly final: boolean | undefined;
   readonly chunks: OptimizeOptions['chunks'];
   readonly isForSize: boolean;
   /** An entry point is chosen, or overrides are set. */

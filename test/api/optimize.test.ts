@@ -58,7 +58,7 @@ test.each([
   [null, 'the options must be an object'],
   [{ stripDebug: 'no' }, "option 'stripDebug' must be of type boolean"],
   [{ floatMode: 'loose' }, "unknown float mode 'loose'; expected exact, default, relaxed, or fast"],
-  [{ to: 'spv' }, "unknown format 'spv'; expected spirv, wgsl, or ir"],
+  [{ to: 'spv' }, "unknown format 'spv'; expected spirv, wgsl, glsl, or ir"],
   [{ targetEnv: 'vulcan1.3' }, "unknown target environment 'vulcan1.3'; did you mean vulkan1.3?"],
   [{ specDefaults: { size: 1 } }, "a specialization constant's id is a whole number, not 'size'"],
 ])('refuses the options %j', (options, message) => {

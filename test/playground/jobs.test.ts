@@ -17,7 +17,7 @@ test.each(EXAMPLES)('the example $title shows off its pass', async ({ session })
   expect(index).toBeGreaterThan(0);
   expect(steps[index].ir).not.toBe(steps[index - 1].ir);
   // No other pass would have done the same.
-  const options = { file: run.file, floatMode: session.settings.floatMode };
+  const options = { final: true, file: run.file, floatMode: session.settings.floatMode };
   expect(optimize(run.input, options).output).toEqual(run.output);
   expect(optimize(run.input, { ...options, skipPasses: [pass] }).output).not.toEqual(run.output);
   expect(warnings).toEqual([]);

@@ -28,6 +28,8 @@ import { constantValue } from './values.ts';
 import { declareVariable } from './variables.ts';
 
 export interface WgslReadOptions {
+  /** If false, what even a shader with an entry point lacks is left to other text. */
+  readonly final?: boolean;
   /** For messages. */
   readonly file?: string;
   /** Values that take the place of overrides. */
@@ -77,10 +79,17 @@ function readProgram(text: string, options: WgslReadOptions): Module {
   const isPiece = !globals.some(
     ({ node }) => node.kind === 'fn' && node.attributes.some(({ name }) => STAGES.has(name)),
   );
-  if (!isPiece) ordered.forEach(declare);
-  const { declared, lack } = isPiece ? declareWhatIsComplete(cx, ordered, declare) : { declared: ordered };
+  const mayLack = isPiece || options.final === false;
+  if (!mayLack) ordered.forEach(declare);
+  const { declared, lack } = mayLack ? declareWhatIsComplete(cx, ordered, declare) : { declared: ordered };
   checkUniformity(
-    { text, globals: declared, functions: module.functions, wholeSwizzles: cx.wholeSwizzles, isPiece },
+    {
+      text,
+      globals: declared,
+      functions: module.functions,
+      wholeSwizzles: cx.wholeSwizzles,
+      isPiece: isPiece || lack !== undefined,
+    },
     options.warn,
   );
   if (lack !== undefined) throw new Fault(lack.at, lack.message, Incomplete);
