@@ -44,8 +44,8 @@ export class Spread {
     if (!this.hasBegun) return;
     const { op, operands, edges } = inst;
     this.renew(inst);
-    if (op.isJump) inst.target.params.forEach(this.renew);
-    else if (op === Op.Call) inst.callee.params.forEach(this.renew);
+    if (op.isJump) inst.target.params.forEach(this.renew, this);
+    else if (op === Op.Call) inst.callee.params.forEach(this.renew, this);
     else if (op === Op.Access && this.leadsToReached(inst)) this.follow(inst);
     else if (op === Op.Return) for (const call of this.calls) if (!call.isRemoved) this.renew(call);
     for (let i = 0; i < edges.length; i++) this.revisit(edges[i]);
@@ -60,9 +60,9 @@ export class Spread {
     return false;
   }
 
-  private readonly renew = (value: Value): void => {
+  private renew(value: Value): void {
     if (this.reached.has(value)) this.stale.add(value);
-  };
+  }
 
   /** Says whether it set a flag. */
   finish(calls: Calls): boolean {

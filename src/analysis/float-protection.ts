@@ -45,24 +45,8 @@ export class FloatProtection {
   private readonly spreads = [this.specials, this.precision, this.invariance];
   /** Comparisons of two results of one op: an edit far up their operands can make those alike. */
   private readonly suspects = new Set<Instruction>();
-  private readonly examine = (inst: Instruction): void => {
-    if (inst.isRemoved || !isSuspect(inst)) this.suspects.delete(inst);
-    else if (observesSpecials(inst)) {
-      this.specials.reach(inst);
-      this.suspects.delete(inst);
-    }
-  };
   private isFirst = true;
   private guardsDecisions = false;
-  private readonly guardDecision = (inst: Instruction): void => {
-    if (isDecision(inst)) this.specials.reach(inst);
-  };
-  private readonly note = (inst: Instruction): void => {
-    if (inst.flags & Flag.NoContraction) this.precision.reach(inst);
-    if (isSuspect(inst)) this.suspects.add(inst);
-    if (this.guardsDecisions) this.guardDecision(inst);
-    if (!this.isFirst) for (let i = 0; i < this.spreads.length; i++) this.spreads[i].revisit(inst);
-  };
 
   constructor(module: Module) {
     this.module = module;
@@ -74,18 +58,37 @@ export class FloatProtection {
     // Precise instructions come only of others, so where nothing is protected, only a new observer can change that.
     this.worklist
       .advance()
-      .forEach(this.isFirst ? ARITHMETIC : spreads.some(hasBegun) ? EVERYTHING : OBSERVERS, this.note);
+      .forEach(this.isFirst ? ARITHMETIC : spreads.some(hasBegun) ? EVERYTHING : OBSERVERS, (inst) => this.note(inst));
     this.isFirst = false;
-    this.suspects.forEach(this.examine);
+    this.suspects.forEach(this.examine, this);
     if (this.precision.hasBegun && !this.guardsDecisions) {
       this.guardsDecisions = true;
-      for (const { body } of module.functions) walk(body, this.guardDecision);
+      for (const { body } of module.functions) walk(body, (inst) => this.guardDecision(inst));
     }
     const writers = invariantOutputs(module).flatMap(invariantWriters);
     if (writers.length > 0) for (const start of [...writers, ...earlyExits(module)]) this.invariance.reach(start);
     if (!spreads.some(hasBegun)) return false;
     const calls = new Calls(module);
     return spreads.map((spread) => spread.finish(calls)).includes(true);
+  }
+
+  private note(inst: Instruction): void {
+    if (inst.flags & Flag.NoContraction) this.precision.reach(inst);
+    if (isSuspect(inst)) this.suspects.add(inst);
+    if (this.guardsDecisions) this.guardDecision(inst);
+    if (!this.isFirst) for (let i = 0; i < this.spreads.length; i++) this.spreads[i].revisit(inst);
+  }
+
+  private examine(inst: Instruction): void {
+    if (inst.isRemoved || !isSuspect(inst)) this.suspects.delete(inst);
+    else if (observesSpecials(inst)) {
+      this.specials.reach(inst);
+      this.suspects.delete(inst);
+    }
+  }
+
+  private guardDecision(inst: Instruction): void {
+    if (isDecision(inst)) this.specials.reach(inst);
   }
 }
 

@@ -151,12 +151,17 @@ class Tracer {
   }
 
   private evaluate(inst: Instruction): Constant | undefined {
-    if (inst.op.evaluator === undefined || !inst.operands.every(this.isKnown)) return undefined;
-    return this.evaluator.fold(inst, inst.operands.map(this.valueFor));
+    if (inst.op.evaluator === undefined || !inst.operands.every(this.isKnown, this)) return undefined;
+    return this.evaluator.fold(inst, inst.operands.map(this.valueFor, this));
   }
 
-  private readonly isKnown = (value: Value): boolean => value.op.isConstant || this.known.has(value);
-  private readonly valueFor = (value: Value): Value => this.known.get(value) ?? value;
+  private isKnown(value: Value): boolean {
+    return value.op.isConstant || this.known.has(value);
+  }
+
+  private valueFor(value: Value): Value {
+    return this.known.get(value) ?? value;
+  }
 
   private constantFor(value: Value): Constant | undefined {
     return value.op === Op.Constant ? (value as Constant) : this.known.get(value);

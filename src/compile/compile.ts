@@ -124,8 +124,8 @@ export function prepare(task: Task): Job {
   const { input, from, to, plan } = task;
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
-  const module = readShader(kit, input, { ...plan, warn: (message) => warnings.push(message) }, from);
-  const job = { ...task, module, warnings };
+  const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
+  const job = { module, warnings, ...task };
   const output = codecFor(kit, to, file);
   if (driver !== undefined) guarded('the target', file, () => checkAbilities(module, driver.gpu, driver.abilities));
   if (driver !== undefined || !output.takesAnyDialect) run(job, kit.legalizeForIr ?? [], LEGALIZING);
@@ -157,7 +157,7 @@ export function run(job: Job, pipeline: Pipeline, settings = job.plan.settings):
   const warn = (message: string): unknown => warnings.push(message);
   const unsettled = (): unknown => warn(`a loop of passes was stopped after ${MAX_ROUNDS} rounds`);
   try {
-    runPipeline(pipeline, { ...settings, module, warn }, { starting, around, unsettled });
+    runPipeline(pipeline, { module, warn, ...settings }, { starting, around, unsettled });
   } catch (cause) {
     throw faultIn(running === undefined ? 'the pipeline' : `pass ${running}`, plan.file, cause);
   }

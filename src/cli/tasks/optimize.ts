@@ -30,7 +30,7 @@ export async function optimizeFile(job: OptimizeJob, log: (message: string) => v
   const loaded = await readSource(source);
   const { input, includes, isCompiled } = loaded;
   const times: PassTimes = new Map();
-  const given = { ...options, ...loaded.options, file: source.name };
+  const given = { file: source.name, ...options, ...loaded.options };
   const named = job.sharesOptions ? optionsSuiting(input, given) : given;
   const plan = planFor(await kitFor(named, input), named, input);
   const isWatched = probes.timePasses || probes.printAfter !== undefined || probes.validateAfterAll;

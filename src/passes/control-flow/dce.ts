@@ -35,7 +35,6 @@ export function removeDeadCode({ body }: Func): boolean {
 class Liveness {
   private readonly live = freshMark();
   private readonly pending: Value[] = [];
-  private readonly isDead = (param: Param): boolean => param.mark !== this.live;
 
   /** Marks the region's effects and all that they need. `loop` is the innermost one around it. */
   markFrom(region: Region, loop: Instruction | undefined): void {
@@ -53,14 +52,18 @@ class Liveness {
         inst.remove();
         progress = true;
       } else if (inst.op.isConstruct) {
-        if (inst.target.removeParams(this.isDead)) progress = true;
+        if (this.sweepParams(inst.target)) progress = true;
         for (const nested of inst.regions) {
-          if (nested.join?.removeParams(this.isDead)) progress = true;
+          if (nested.join !== undefined && this.sweepParams(nested.join)) progress = true;
           if (this.sweep(nested)) progress = true;
         }
       }
     }
     return progress;
+  }
+
+  private sweepParams(join: Join): boolean {
+    return join.params.length > 0 && join.removeParams((param) => param.mark !== this.live);
   }
 
   private trace(root: Instruction): void {

@@ -35,8 +35,6 @@ const MOVES: ReadonlySet<OpInfo> = new Set([Op.Construct, Op.Extract, Op.Insert,
 export class Speculation {
   private readonly limits: SpeculationLimits;
   private readonly ranges = new ValueAnalysis(INTEGER_RANGES);
-  private readonly highestIndex = (index: Value): number =>
-    constantIndex(index) ?? asUnsigned(this.ranges.of(index), index.type.width).high;
 
   constructor(limits: SpeculationLimits) {
     this.limits = limits;
@@ -69,7 +67,11 @@ export class Speculation {
     const pointer = inst.op === Op.Load ? inst.operands[0] : inst;
     if (pointer.type.mode !== 'function' && pointer.type.mode !== 'private' && !isReadOnly(pointer)) return false;
     if (inst.op === Op.Load && mayBeUnbound(pointer)) return false;
-    return isSafeAddress(pointer, this.limits.indirectLoads ? this.highestIndex : constantIndex);
+    return isSafeAddress(pointer, this.limits.indirectLoads ? (index) => this.highestIndex(index) : constantIndex);
+  }
+
+  private highestIndex(index: Value): number {
+    return constantIndex(index) ?? asUnsigned(this.ranges.of(index), index.type.width).high;
   }
 }
 

@@ -85,15 +85,15 @@ export class AccessLog {
       if (reaches(inst, space)) this.add(history, undefined, undefined, isWrite);
   }
 
-  /** Has `walkRegion` walk each region of a construct. */
-  visitRegions(construct: Instruction, walkRegion: (region: Region) => void): void {
+  /** Has the walker visit each region of a construct. */
+  visitRegions(construct: Instruction, walker: { visitRegion(region: Region): void }): void {
     const parent = this.visit;
     let first: Visit | undefined;
     for (const region of construct.regions) {
       const visit = { parent, isOpen: true, isExcluded: construct.op === Op.If && first === undefined };
       first ??= visit;
       this.visit = visit;
-      walkRegion(region);
+      walker.visitRegion(region);
       visit.isOpen = false;
     }
     if (first !== undefined) first.isExcluded = false;

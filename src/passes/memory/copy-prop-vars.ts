@@ -76,7 +76,7 @@ class Forwarder {
     return this.progress;
   }
 
-  private readonly visitRegion = (region: Region): void => {
+  visitRegion(region: Region): void {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
       if (inst.op === Op.Load) this.visitLoad(inst);
       else if (inst.op === Op.Store) this.visitStore(inst);
@@ -84,10 +84,10 @@ class Forwarder {
       else if (inst.op.has(Effect.Writes)) this.logWrite(inst, false);
       else if (inst.op.isConstruct) {
         if (inst.op === Op.Loop) this.anticipateWrites(inst);
-        this.log.visitRegions(inst, this.visitRegion);
+        this.log.visitRegions(inst, this);
       }
     }
-  };
+  }
 
   private anticipateWrites(loop: Instruction): void {
     if (!this.loopWrites.has(loop)) collectWrites(loop, [], this.loopWrites);

@@ -49,7 +49,7 @@ class Sweeper {
     return this.progress;
   }
 
-  private readonly visitRegion = (region: Region): void => {
+  visitRegion(region: Region): void {
     for (let inst = region.last; inst !== undefined; inst = inst.previous) {
       const { op } = inst;
       if (op === Op.Load) this.logRead(inst.operands[0]);
@@ -60,11 +60,11 @@ class Sweeper {
       else if (op === Op.Leave || op === Op.Fallthrough) this.switchJump = this.log.time;
       else if (op === Op.RepeatIf || (op.isJump && op !== Op.Yield)) this.loopJump = this.log.time;
     }
-  };
+  }
 
   private visitConstruct(construct: Instruction): void {
     const { loopJump, switchJump } = this;
-    this.log.visitRegions(construct, this.visitRegion);
+    this.log.visitRegions(construct, this);
     // Seen from before a construct, its own jumps all lead to its end.
     if (construct.op === Op.Loop) this.loopJump = loopJump;
     if (construct.op !== Op.If) this.switchJump = switchJump;

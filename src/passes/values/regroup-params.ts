@@ -51,7 +51,7 @@ class Regrouper {
   constructor(module: Module) {
     this.constants = module.constants;
     this.rewriter = new Rewriter(module);
-    this.rewriter.onBuild = (inst): number => this.pending.push(inst.op === Op.Extract ? inst.operands[0] : inst);
+    this.rewriter.onBuild = this.considerBuilt.bind(this);
   }
 
   run(constructs: readonly Instruction[]): boolean {
@@ -70,6 +70,10 @@ class Regrouper {
     const user = param.firstUse?.user;
     if (param.type.isComposite) this.pending.push(param);
     else if (user?.op === Op.Construct) this.pending.push(user);
+  }
+
+  private considerBuilt(inst: Instruction): void {
+    this.pending.push(inst.op === Op.Extract ? inst.operands[0] : inst);
   }
 
   private split(param: Param): void {

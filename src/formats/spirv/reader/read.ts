@@ -73,11 +73,12 @@ class ModuleReader {
     const { cursor, module, annotations } = source;
     this.readVersion();
     module.capabilities.clear();
+    const isWanted = this.isWanted.bind(this);
     while (cursor.advance()) {
       if (cursor.opcode === Spv.OpFunction) this.bodies.push(scanFunction(source));
       else if (this.bodies.length > 0 && !ANYWHERE.has(cursor.opcode))
         cursor.fail(`${cursor.row.name} stands after the first function`);
-      else if (!annotations.read(this.isWanted) && !this.debugInfo.read()) this.readGlobal();
+      else if (!annotations.read(isWanted) && !this.debugInfo.read()) this.readGlobal();
     }
     if (!this.hasMemoryModel) cursor.failAt(cursor.end, 'truncated or ill-formed: there is no OpMemoryModel');
     if (this.entryPointOffsets.length === 0) {
@@ -111,10 +112,10 @@ class ModuleReader {
       cursor.giveUp(`SPIR-V ${versionName(module.version)} is not supported, only 1.0 to 1.6`, 1);
   }
 
-  private readonly isWanted = ({ kind }: Decoration): boolean => {
+  private isWanted({ kind }: Decoration): boolean {
     if (kind === 'LinkageAttributes') this.source.cursor.giveUp('the module imports or exports symbols');
     return !(this.source.options.stripNonSemantic && REFLECTION_ONLY.has(kind));
-  };
+  }
 
   private readGlobal(): void {
     const { source } = this;

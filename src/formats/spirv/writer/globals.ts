@@ -17,6 +17,8 @@ import { TypeWriter } from './types.ts';
 /** Declares constants, specialization constants and global variables, each when it is first needed and with the sign asked for. */
 export class GlobalWriter {
   readonly types: TypeWriter;
+  /** For an operand outside any function, where a number is a size or a count. */
+  readonly unsignedId = this.sizeId.bind(this);
   private readonly module: Module;
   private readonly output: Output;
   private readonly signs: Signs;
@@ -31,11 +33,10 @@ export class GlobalWriter {
     this.types = new TypeWriter(output, module.constants, this.unsignedId);
   }
 
-  /** For an operand outside any function, where a number is a size or a count. */
-  readonly unsignedId = (value: Value): number => {
+  private sizeId(value: Value): number {
     const isSmall = !isConstant(value) || value.number < 2 ** 31;
     return this.id(value, isSmall ? FREE : UNSIGNED);
-  };
+  }
 
   id(value: Value, demand: Sign | typeof FREE): number {
     if (!value.op.isConstant && !this.declared.has(value)) this.declareWithOperands(value as Instruction);
