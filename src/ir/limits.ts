@@ -56,6 +56,8 @@ export const MAX_INCLUDE_NESTING = 200;
 export const MAX_INCLUDES = 10_000;
 /** Those under an `#if` that holds. Each takes a run of glslang. */
 export const MAX_CONDITIONAL_INCLUDES = 256;
+/** Of all the small shaders that are cut out of one open text, each with the helpers that it calls. The rest is not optimized. */
+export const MAX_EXCERPT_BYTES = 4 * MIB;
 /** The tokens that macros add to a GLSL shader. */
 export const MAX_MACRO_GROWTH = 2 ** 22;
 

@@ -3,6 +3,7 @@
  * It works down from `main`, so a helper that has been folded into all its callers costs no time.
  */
 import type { EsslVersion, Precision } from '../../../ir/essl.ts';
+import { MAX_EXCERPT_BYTES } from '../../../ir/limits.ts';
 import { withoutIdleZeros } from '../../source/literals.ts';
 import { Excerpt } from './excerpt.ts';
 import type { FreshNames } from './fresh-names.ts';
@@ -96,6 +97,8 @@ class Folder {
   private readonly names: FreshNames;
   private readonly optimizer: Optimizer;
   private readonly isExact: boolean;
+  /** The length of all excerpts so far. */
+  private told = 0;
 
   constructor(knowledge: Knowledge, macros: ReadonlySet<string>, names: FreshNames, optimizer: Optimizer) {
     this.knowledge = knowledge;
@@ -118,6 +121,7 @@ class Folder {
   private spliceFor(run: Run): Splice | undefined {
     const { knowledge, macros, names } = this;
     const { tokens, isPiece } = knowledge.outline;
+    if (this.told > MAX_EXCERPT_BYTES) return undefined;
     const excerpt = new Excerpt(run, knowledge, names.words);
     const hasHelpers = [...excerpt.needs].some((binding) =>
       /function|constant/.test(knowledge.roleOf(binding) as string),
@@ -154,6 +158,7 @@ class Folder {
     const versions: EsslVersion[] = version !== undefined ? [version] : stage === undefined ? [100] : [100, 300];
     for (const version of versions) {
       const text = excerpt.text(version);
+      this.told += text.length;
       const { externals } = excerpt;
       const outcome = this.optimizer.optimize({
         text,

@@ -58,7 +58,11 @@ export function optimizeOpen(source: string, options: OpenOptions, optimizer: Op
   if (settled instanceof Fault) return stripped(text, surroundings, settled.message, print);
   if (!final) checkOpen(text, settled, { ...options, stage });
   const outline = attempt(() => outlineOf(settled, surroundings.chunks));
-  if (outline instanceof Fault) return stripped(text, surroundings, outline.message, print);
+  if (outline instanceof Fault)
+    return {
+      output: print(settled.tokens),
+      warnings: [`not optimized, but for comments, spaces and macros: ${outline.message}`],
+    };
   const output = print(optimized(settled, outline, surroundings, { stage, minify }, optimizer));
   const warnings = warningsOf(outline);
   // A macro that stays for an include to see has also been written out at each use.
@@ -123,7 +127,7 @@ function framed(output: string, source: string, tokens: Tokens): string {
   const isPiece = !tokens.includes('main');
   const needsBreak = (isPiece || output[0] === '#') && !output.startsWith('#version');
   const before = needsBreak && /^\s*(\n|\/[/*])/.test(source) ? '\n' : '';
-  const after = isPiece && /\n\s*$/.test(source) && !output.endsWith('\n') ? '\n' : '';
+  const after = isPiece && source.includes('\n', source.trimEnd().length) && !output.endsWith('\n') ? '\n' : '';
   return output === '' ? after : before + output + after;
 }
 

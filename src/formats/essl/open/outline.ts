@@ -48,7 +48,8 @@ export function outlineOf(text: Pick<Settled, 'prelude' | 'tokens' | 'unsettled'
   const own = parser.list(start, tokens.length);
   const { scope } = resolver;
   scope.pin(new Set(['main', ...text.prelude]));
-  const isPiece = !scope.bindings.has('main');
+  const isPiece = scope.find('main', tokens.length) === undefined;
+  resolver.pinCallable();
   // The body of a function that is only declared here comes after all of this.
   if (isPiece || [...scope.bindings.values()].some((binding) => lacksBody(binding, tokens)))
     resolver.seesAll(tokens.length);
@@ -228,7 +229,9 @@ class Parser {
     const isQualifying = token === 'invariant' && tokens[start + 2] !== undefined && !isName(tokens[start + 2]);
     const headEnd = CONTROL.test(token) || token === 'precision' || isQualifying ? undefined : this.headEnd(start);
     if (headEnd !== undefined) return this.declaration(draft, headEnd, limit, kind);
-    const end = this.upToSemicolon(start, limit);
+    const hasLayout = token === 'layout' && tokens[start + 1] === '(';
+    if (hasLayout) this.layout(start + 1);
+    const end = this.upToSemicolon(hasLayout ? this.after(start + 1) : start, limit);
     if (isQualifying) names.freeze({ start, end });
     if (names.unresolved.has(token) && /^[;(]$/.test(tokens[start + 1])) names.lacksStatements(start);
     return end;

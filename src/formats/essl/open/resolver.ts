@@ -98,6 +98,14 @@ export class Resolver {
     for (const binding of this.bindings.slice(start, end)) if (binding !== undefined) binding.isPinned = true;
   }
 
+  /** Once all is declared: other text may have a prototype of a function that comes after it. */
+  pinCallable(): void {
+    for (const binding of this.scope.bindings.values()) {
+      const isFunction = binding.declarations[0].kind === 'function';
+      if (isFunction && (this.unresolved.size > 0 || this.inChunks.has(binding.name))) binding.isPinned = true;
+    }
+  }
+
   /** What stands here may mention anything. */
   seesAll(at: number): void {
     this.scope.pinAll();

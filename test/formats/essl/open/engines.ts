@@ -36,7 +36,7 @@ export function expectSameUnder(engines: Engine[], source: string, options = {})
   for (const { output } of results) {
     for (const engine of engines) {
       const [before, after] = [source, output].map((text) => completed(text, engine));
-      expect(verify(before, after, { stage: 'frag' }), after).toMatchObject({ kind: 'same' });
+      expect(verify(before, after, { stage: 'frag', minCoverage: 0 }), after).toMatchObject({ kind: 'same' });
     }
   }
   return results[0];

@@ -106,6 +106,11 @@ describe('a name that the file does not declare', () => {
     expectSameUnder([{}, ...defining('STEPS 4')], source);
   });
 
+  test('may be a function that calls one further down', () => {
+    const before = `${OLDER}float twice(float x);\nfloat march(float x) { return twice(x); }\n`;
+    expectSameUnder([{ before }], main('gl_FragColor = vec4(march(uv.x));') + TWICE);
+  });
+
   test('may be a function whose body comes later', () => {
     const after = 'float field(float x) { return twice(x); }';
     expectSameUnder([{ after }], main('gl_FragColor = vec4(field(uv.x));', `${TWICE}\nfloat field(float x);`));
@@ -195,6 +200,16 @@ describe('with no #version', () => {
     const source = main(`gl_FragColor = ${name}(map, uv * twice(2.0));`, `uniform sampler2D map;\n${TWICE}`);
     expect(expectSameUnder([{ before }, { before: NEWER }], source).output).not.toContain('twice');
   });
+});
+
+test('what raises the precision of a sampler stays, and nothing names a precision that the engine chooses', () => {
+  const body =
+    'vec4 texel = texture2D(map, uv);\ngl_FragColor = texel * 3.0 + twice(1.0);\ngl_FragColor.x = twice(gl_FragColor.y);';
+  const { output } = expectSameUnder(
+    [{}, { before: 'precision mediump float;\n' }],
+    main(body, `uniform sampler2D map;\n${TWICE}`),
+  );
+  expect(output).not.toMatch(/twice|lowp|mediump|highp/);
 });
 
 test('a prelude is known, and left out', () => {
