@@ -32,7 +32,7 @@ export class Knowledge {
     this.outline = outline;
     this.stage = stage;
     this.version = version ?? (showsNewerSyntax(outline) ? 300 : undefined);
-    this.precisions = new Precisions(outline, stage, isFinal);
+    this.precisions = new Precisions(outline, stage, this.version, isFinal);
   }
 
   knows(range: Range): boolean {

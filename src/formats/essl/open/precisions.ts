@@ -8,6 +8,7 @@
  * may be higher, so a variable that the writer makes for one gets the default.
  */
 import type { EsslVersion, Precision } from '../../../ir/essl.ts';
+import type { Declaration } from './names.ts';
 import type { Outline } from './outline.ts';
 import type { Tokens } from './tokens.ts';
 import { type Stage, samplersOf } from './vocabulary.ts';
@@ -16,19 +17,22 @@ const ALWAYS_HIGH = /^(highp|gl_FragCoord|gl_DepthRange|gl_(Vertex|Instance)ID|u
 const LOW = /^(lowp|mediump)$/;
 
 export class Precisions {
-  /** They are the same in every function. */
+  /** Every function has the same, and a new variable needs no qualifier. */
   readonly areSteady: boolean;
   /** The statements, each with its place. */
   readonly statements: { readonly at: number; readonly tokens: Tokens }[] = [];
   private readonly stage: Stage | undefined;
+  private readonly version: EsslVersion | undefined;
   private readonly stated = new Map<string, Precision>();
   private isFloatCertain: boolean;
 
-  constructor({ tokens, globals, unknown }: Outline, stage: Stage | undefined, isFinal: boolean) {
+  constructor(outline: Outline, stage: Stage | undefined, version: EsslVersion | undefined, isFinal: boolean) {
+    const { tokens, globals, unknown } = outline;
     const own = globals.filter(({ kind }) => kind === 'precision');
     const firstBody = globals.find(({ lists }) => lists.length > 0)?.start ?? 0;
-    this.areSteady = tokens.lastIndexOf('precision') <= firstBody && !own.some(({ start }) => unknown[start + 2]);
+    const isSame = tokens.lastIndexOf('precision') <= firstBody && !own.some(({ start }) => unknown[start + 2]);
     this.stage = stage;
+    this.version = version;
     this.isFloatCertain = isFinal;
     for (const { start, guard } of own) {
       const type = tokens[start + 2];
@@ -38,6 +42,7 @@ export class Precisions {
       this.stated.set(type, precision);
       this.statements.push({ at: start, tokens: ['precision', precision, type, ';'] });
     }
+    this.areSteady = isSame && (stage === 'vert' || this.stated.has('float') || reliesOnDefault(outline));
   }
 
   /** What goes before all else. */
@@ -52,6 +57,8 @@ export class Precisions {
 
   /** Whether this token brings in a precision that may be higher than the default. */
   mayExceed(token: string): boolean {
+    // It is `mediump` in the older version only.
+    if (token === 'gl_FragCoord' && this.version === undefined && this.stated.get('float') !== 'highp') return true;
     return !this.isFloatCertain && ALWAYS_HIGH.test(token);
   }
 
@@ -77,4 +84,13 @@ export class Precisions {
     if (type === 'int') return this.stage === 'vert' ? 'highp' : 'mediump';
     return type === 'float' ? 'highp' : 'lowp';
   }
+}
+
+/** A fragment shader that declares no float without a qualifier may have no default at all. */
+function reliesOnDefault({ tokens, bindings }: Outline): boolean {
+  const relies = ({ head, guard }: Declaration): boolean => {
+    const words = tokens.slice(head.start, head.end).join(' ');
+    return guard.size === 0 && /\b(float|vec\d|mat\d)\b/.test(words) && !/\b(low|medium|high)p\b/.test(words);
+  };
+  return [...new Set(bindings)].some((binding) => binding?.declarations.some(relies));
 }

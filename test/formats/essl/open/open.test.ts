@@ -212,6 +212,14 @@ test('what raises the precision of a sampler stays, and nothing names a precisio
   expect(output).not.toMatch(/twice|lowp|mediump|highp/);
 });
 
+test('no variable is made where floats may have no default, or where it would lower gl_FragCoord', () => {
+  const body =
+    'void main() { gl_FragColor = vec4(sin(gl_FragCoord.z / gl_FragCoord.w), sin(gl_FragCoord.z / gl_FragCoord.w), 0.0, 1.0); }';
+  const bare = `void main() { gl_FragColor = vec4(sin(gl_PointCoord.x + 1.0), 2.0 * sin(gl_PointCoord.x + 1.0), 0.0, 1.0); }`;
+  expectSameUnder([{ before: '' }], bare);
+  expectSameUnder([{ before: NEWER }], `precision mediump float;\n${body}`);
+});
+
 test('a prelude is known, and left out', () => {
   const prelude = `${OLDER}#define GAIN 3.0\nuniform float time;\n`;
   const source = main('gl_FragColor = vec4(twice(GAIN) * time);', TWICE);
