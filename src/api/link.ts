@@ -6,9 +6,13 @@ import { planFor, type Task, taskFor } from '../compile/plan.ts';
 import { checkLinked } from '../compile/self-check.ts';
 import { type Format, type Outputs, type Shader, textOf } from '../formats/detect.ts';
 import { openMacroIn } from '../formats/essl/open/index.ts';
+import { vocabularyWithout } from '../formats/essl/writer/write.ts';
+import { Scope } from '../formats/structured/scope.ts';
+import { ESSL_DIALECT } from '../ir/dialect.ts';
 import { BurnishError } from '../ir/error.ts';
+import { checkPair, linkByName, locatingLike, renameVaryings } from '../link/by-name.ts';
 import { linkStages } from '../link/link.ts';
-import { inPipelineOrder, type Stage } from '../link/stages.ts';
+import { inPipelineOrder, refuse, type Stage } from '../link/stages.ts';
 import type { Inconclusive, Same } from '../verify/index.ts';
 
 export interface LinkStage {
@@ -50,21 +54,38 @@ export function link<To extends Format = Format>(
   const tasks = stages.map((stage, index) => taskOf(stage, index, options));
   const obstacle = tasks.map(obstacleIn).find((found) => found !== undefined);
   if (obstacle !== undefined) return apart(tasks, obstacle) as LinkResult<To>;
-  const jobs = tasks.map((task): Job & Stage => ({ ...prepare(task), file: task.plan.file as string }));
+  const jobs = matched(tasks).map((task): Job & Stage => ({ ...prepare(task), file: task.plan.file as string }));
   const pipeline = inPipelineOrder(jobs);
   const shared: string[] = [];
+  const optimize = (job: Job & Stage): void => run(job, job.plan.pipeline);
+  const warn = (message: string): unknown => shared.push(message);
+  const staysGlsl = jobs[0].module.dialect === ESSL_DIALECT;
   guarded('the linker', undefined, () =>
-    linkStages(pipeline, {
-      optimize: (job) => run(job, job.plan.pipeline),
-      warn: (message) => shared.push(message),
-    }),
+    staysGlsl ? linkByName(pipeline[0], pipeline[1], optimize) : linkStages(pipeline, { optimize, warn }),
   );
+  if (staysGlsl && options.mangleInterface) renameVaryings(pipeline, (taken) => new Scope(vocabularyWithout(taken)));
   const outputs = jobs.map((job) => finish(job).output);
   const own = jobs.flatMap(({ file, warnings }) => warnings.map((warning) => `${file}: ${warning}`));
   const result = { outputs: outputs as Outputs[To][], warnings: [...new Set([...own, ...shared])] };
   if (!options.verify) return result;
   const written = pipeline.map((job) => outputs[jobs.indexOf(job)]);
   return { ...result, verdict: checkLinked(pipeline, written) };
+}
+
+/** WebGL's stages match by name. Checks that they do, and gives their varyings the same locations in any translation. */
+function matched(tasks: readonly Task[]): readonly Task[] {
+  if (!tasks.some(({ from }) => from === 'glsl')) return tasks;
+  const stages = inPipelineOrder(
+    tasks.map(({ input, from, plan }) => ({
+      file: plan.file as string,
+      module: readShader(plan.kit, input, plan, from),
+    })),
+  );
+  const stranger = stages.find(({ module }) => module.dialect !== ESSL_DIALECT);
+  if (stranger !== undefined) refuse(stranger, "a WebGL shader links only with another of WebGL's");
+  checkPair(stages[0], stages[1]);
+  const afterReading = locatingLike(stages[0].module);
+  return tasks.map((task) => (task.to === 'glsl' ? task : { ...task, afterReading }));
 }
 
 /** Why GLSL that is to stay GLSL cannot be linked: the stages that the browser gets may be others. */

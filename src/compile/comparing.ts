@@ -4,8 +4,8 @@ import type { Format, Shader } from '../formats/detect.ts';
 import { WGSL_DIALECT } from '../ir/dialect.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
-import { FROM_WGSL } from '../pipelines/from-wgsl.ts';
 import { runPipeline } from '../pipelines/runner.ts';
+import { FROM_ESSL, TO_PLAIN } from '../pipelines/to-plain.ts';
 import { WGSL_INTERFACE } from '../pipelines/to-wgsl.ts';
 import type { Inconclusive } from '../verify/index.ts';
 import { LEGALIZING, readShader } from './compile.ts';
@@ -35,6 +35,7 @@ export function readBack(output: Shader, format: Format, options: ReadOptions = 
 
 /** Gives the original the interface that its translation has, so that the two can be compared. */
 export function matchInterface(original: Module, changed: Module, file: string | undefined): void {
-  const pipeline = changed.dialect === WGSL_DIALECT ? WGSL_INTERFACE : FROM_WGSL;
+  if (changed.dialect === original.dialect) return;
+  const pipeline = changed.dialect === WGSL_DIALECT ? [...FROM_ESSL, ...WGSL_INTERFACE] : TO_PLAIN;
   guarded('the translation', file, () => runPipeline(pipeline, { ...LEGALIZING, module: original }));
 }

@@ -125,10 +125,10 @@ export function prepare(task: Task): Job {
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
   const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
+  const job = { ...task, module, warnings };
   const job = { module, warnings, ...task };
-  const output = codecFor(kit, to, file);
   if (driver !== undefined) guarded('the target', file, () => checkAbilities(module, driver.gpu, driver.abilities));
-  if (driver !== undefined || !output.takesAnyDialect) run(job, kit.legalizeForIr ?? [], LEGALIZING);
+  if (driver !== undefined || !output.dialects.includes(module.dialect)) run(job, kit.legalizeForIr ?? [], LEGALIZING);
   // A target's output goes to no translator.
   if (driver === undefined) module.features &= output.features | provenFeatures(module);
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, file);

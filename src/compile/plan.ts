@@ -51,6 +51,8 @@ export interface Task {
   readonly to: Format;
   readonly plan: Plan;
   readonly watcher: Watcher | undefined;
+  /** Settles what the stages of a pipeline must agree on, before each is legalized alone. */
+  readonly afterReading?: (module: Module) => void;
 }
 
 /** Wraps each run of a pass. Calls `run` once and returns its result. */

@@ -1,4 +1,5 @@
 /** What a format is to the rest of Burnish. Each folder's `codec.ts` exports one. */
+import type { Dialect } from '../ir/dialect.ts';
 import type { Features } from '../ir/features.ts';
 import type { Module } from '../ir/module.ts';
 import type { Pipeline } from '../pipelines/pipeline.ts';
@@ -18,8 +19,8 @@ export interface Codec<Output extends Shader = Shader> {
   readonly features: Features;
   /** Brings a module into the form that `write` takes. It runs after the optimizer. */
   readonly legalize: Pipeline;
-  /** Whether it can be written from any dialect, and not only from the plain one. */
-  readonly takesAnyDialect: boolean;
+  /** Those that it can be written from, besides the plain one. */
+  readonly dialects: readonly Dialect[];
   /** For a language that people write. */
   readonly source?: Source;
   /** For a language whose text is not taken to be all there is. `optimizer` gets the parts that are known. */

@@ -22,6 +22,7 @@
 import { type Decorated, type DecorationKind, type EsslDecorationKind, findDecoration } from './decorations.ts';
 import { Inexpressible } from './error.ts';
 import { ALL_FEATURES, Feature, type Features } from './features.ts';
+import type { Instruction } from './instruction.ts';
 import type { Module } from './module.ts';
 
 export type EsslVersion = 100 | 300;
@@ -93,4 +94,15 @@ export function beyondEssl(what: string): never {
 /** Whether its loops and indices must keep to Appendix A of GLSL ES 1.00, as WebGL demands. */
 export function hasWebgl1Limits(module: Module): boolean {
   return esslVersionOf(module) === 100 && findDecoration(module.entryPoints[0], Essl.Unlimited) === undefined;
+}
+
+export function isBuiltInVariable({ name }: Instruction): boolean {
+  return name?.startsWith('gl_') === true;
+}
+
+/** What a vertex shader hands on, or a fragment shader takes, in the order of the names' characters. */
+export function varyingsByName(module: Module): Instruction[] {
+  const mode = module.entryPoints[0].stage === 'Vertex' ? 'out' : 'in';
+  const varyings = module.variables().filter((variable) => variable.type.mode === mode && !isBuiltInVariable(variable));
+  return varyings.sort(({ name: a = '' }, { name: b = '' }) => (a < b ? -1 : 1));
 }

@@ -11,7 +11,7 @@ import {
 } from './decorations.ts';
 import { type Instruction, producedBy } from './instruction.ts';
 import * as Op from './ops/index.ts';
-import type { Member, Type } from './types.ts';
+import { isMergeable, type Member, type Type } from './types.ts';
 import { Flag, PARAM_QUALIFIERS, type Value } from './value.ts';
 
 /** Where a path starts: a variable, or a pointer of unknown origin such as a parameter or an address. */
@@ -34,11 +34,11 @@ export function variableOf(pointer: Value): Instruction | undefined {
 /** Whether an index into what the pointer leads to chooses a descriptor. */
 export function isDescriptorArray({ type: { mode, element } }: Value): boolean {
   if (element.kind !== 'array' || (mode !== 'handle' && mode !== 'ubo' && mode !== 'ssbo')) return false;
+  // WebGL's loose uniforms are data.
+  if (mode === 'handle') return !isMergeable(element);
   // Some compilers give every array a stride.
   return (
-    element.stride === 0 ||
-    mode === 'handle' ||
-    element.element.decorations.some(({ kind }) => kind === 'Block' || kind === 'BufferBlock')
+    element.stride === 0 || element.element.decorations.some(({ kind }) => kind === 'Block' || kind === 'BufferBlock')
   );
 }
 

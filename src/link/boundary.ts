@@ -106,7 +106,7 @@ function splitAll({ module }: Stage, varyings: readonly Varying[], live: Readonl
   return varyings.filter((varying) => splitVarying(builder, varying, live)).length > 0;
 }
 
-function removeOutputsOutside({ module }: Stage, cells: ReadonlySet<Cell>): boolean {
+export function removeOutputsOutside({ module }: Stage, cells: ReadonlySet<Cell>): boolean {
   const used: number[] = [];
   for (const cell of cells) used[locationOf(cell)] |= 1 << componentOf(cell);
   return runPipeline([using(removeUnusedIoVars, { mode: 'out', used })], { ...DEFAULT_SETTINGS, module });

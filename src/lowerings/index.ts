@@ -3,6 +3,7 @@ import type { Pass } from '../passes/pass.ts';
 import { aluLowerings } from './alu/index.ts';
 import { bufferLowerings } from './buffers/index.ts';
 import { driverLowerings } from './driver/index.ts';
+import { lowerEssl } from './essl/index.ts';
 import { fixedFunctionLowerings } from './fixed-function/index.ts';
 import { ioLowerings } from './io/index.ts';
 import { scalarLowerings } from './scalar/index.ts';
@@ -20,7 +21,7 @@ export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Lowering inputs and outputs': ioLowerings,
   'Lowering system values': systemValueLowerings,
   'Lowering buffers': bufferLowerings,
-  'Lowering WGSL': [lowerWgsl],
+  'Lowering WGSL and GLSL ES': [lowerWgsl, lowerEssl],
   'Lowering for drivers': driverLowerings,
 };
 

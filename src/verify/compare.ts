@@ -2,6 +2,7 @@ import { cloneModule } from '../ir/clone.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import { calleesOf } from '../ir/walk.ts';
 import { removeUnreachableFunctions } from '../passes/module/call-graph.ts';
+import { placedAlike } from './by-name.ts';
 import { coverageOf, regionsUnder } from './coverage.ts';
 import { liveAmong } from './dead-regions.ts';
 import { vocabularyOf } from './inputs/vocabulary.ts';
@@ -14,10 +15,11 @@ import type { Pair } from './trial.ts';
 import type { Verdict } from './verdict.ts';
 
 /**
- * Runs both modules on the same generated inputs, and says whether `after` did anything that
- * `before` could not have. Neither is changed. "Same" here holds for whatever was reached: see `heldToBar`.
+ * Runs both modules on the same generated inputs, and says whether `changed` did anything that
+ * `original` could not have. Neither is changed. "Same" here holds for whatever was reached: see `heldToBar`.
  */
-export function compareModules(before: Module, after: Module, options: CompareOptions = {}): Verdict {
+export function compareModules(original: Module, changed: Module, options: CompareOptions = {}): Verdict {
+  const [before, after] = placedAlike([original, changed]);
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
   return comparePairs(pairsOf(before, after, options), before, options);

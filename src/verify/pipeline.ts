@@ -3,6 +3,7 @@
 import type { Module } from '../ir/module.ts';
 import { isTaskStage } from '../ir/stages.ts';
 import { addCoverage } from './bar.ts';
+import { placedAlike } from './by-name.ts';
 import { comparePairs, pairsOf } from './compare.ts';
 import { fedBy, withPrivateVaryings } from './connect.ts';
 import { interfaceDifference } from './interface.ts';
@@ -18,10 +19,12 @@ import type { Inconclusive, Same, Verdict } from './verdict.ts';
  * outputs and its side effects, and for the last stage all its outputs.
  */
 export function comparePipelines(
-  before: readonly Module[],
-  after: readonly Module[],
+  originals: readonly Module[],
+  changed: readonly Module[],
   options: CompareOptions = {},
 ): Verdict {
+  const after = placedAlike([...originals, ...changed]);
+  const before = after.splice(0, originals.length);
   const verdicts: Same[] = [];
   const slots = new StageSlots();
   let inconclusive: Inconclusive | undefined;

@@ -3,7 +3,7 @@ import { spirv } from '../../formats/spirv/codec.ts';
 import { text } from '../../formats/text/codec.ts';
 import { wgsl } from '../../formats/wgsl/codec.ts';
 import { CALLABLE_PASSES } from '../../lowerings/index.ts';
-import { FROM_WGSL } from '../../pipelines/from-wgsl.ts';
+import { TO_PLAIN } from '../../pipelines/to-plain.ts';
 import { TARGETS } from '../../targets/index.ts';
 import { leftoversOf } from '../../targets/leftovers.ts';
 import type { Kit } from './kit.ts';
@@ -11,7 +11,7 @@ import type { Kit } from './kit.ts';
 /** Everything. */
 export const FULL_KIT: Kit = {
   codecs: { spirv, wgsl, glsl: essl, ir: text },
-  legalizeForIr: FROM_WGSL,
+  legalizeForIr: TO_PLAIN,
   passes: CALLABLE_PASSES,
   targets: TARGETS,
   leftovers: (pipeline, context) => [...new Set(leftoversOf(pipeline, context).map(({ op }) => op.name))],

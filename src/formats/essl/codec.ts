@@ -1,3 +1,4 @@
+import { ESSL_DIALECT } from '../../ir/dialect.ts';
 import { esslFeatures } from '../../ir/essl.ts';
 import { Feature } from '../../ir/features.ts';
 import { TO_ESSL } from '../../pipelines/to-essl.ts';
@@ -13,6 +14,6 @@ export const essl: Codec<string> = {
   // A 1.00 shader has been read without these. Casts and bit tricks only lengthen the text of one that had none.
   features: esslFeatures(100) | Feature.ArrayValues | Feature.IntegerFunctions | Feature.Truncation,
   legalize: TO_ESSL,
-  takesAnyDialect: true,
+  dialects: [ESSL_DIALECT],
   optimizeOpen,
 };

@@ -10,5 +10,5 @@ export const spirv: Codec<Uint8Array> = {
   write: writeSpirv,
   features: UNIVERSAL_FEATURES,
   legalize: [],
-  takesAnyDialect: false,
+  dialects: [],
 };

@@ -1,3 +1,4 @@
+import { ESSL_DIALECT, WGSL_DIALECT } from '../../ir/dialect.ts';
 import { checkExtents } from '../../ir/extent.ts';
 import { UNIVERSAL_FEATURES } from '../../ir/features.ts';
 import type { Codec } from '../codec.ts';
@@ -16,5 +17,5 @@ export const text: Codec<string> = {
   write: (module) => printModule(module),
   features: UNIVERSAL_FEATURES,
   legalize: [],
-  takesAnyDialect: true,
+  dialects: [ESSL_DIALECT, WGSL_DIALECT],
 };

@@ -27,7 +27,7 @@ export const wgsl: Codec<string> = {
   // wgpu translates WGSL to GLSL ES 3.00 for WebGL.
   features: ALL_FEATURES & ~Feature.BitFields,
   legalize: TO_WGSL,
-  takesAnyDialect: true,
+  dialects: [WGSL_DIALECT],
   source: { isPiece, copy: copyWgsl, strip: stripWgsl },
 };
 

@@ -37,7 +37,7 @@ export function layoutsOnlyFor(laidOut: ReadonlySet<Type>): (type: Type) => Type
   return remake;
 }
 
-class Retyper extends Relinker {
+export class Retyper extends Relinker {
   private readonly remake: (type: Type) => Type;
 
   constructor(module: Module, remake: (type: Type) => Type) {

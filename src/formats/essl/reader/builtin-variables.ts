@@ -97,17 +97,25 @@ export function builtInConstant(cx: Context, name: Token): Expression | undefine
 export function builtInVariable(cx: Context, name: Token, declared?: Type): Variable | undefined {
   const known = cx.builtIns.get(name.text);
   if (known !== undefined) return known;
-  const row = variablesOf(cx)[name.text];
+  const row = name.text.startsWith('gl_') ? variablesOf(cx)[name.text] : undefined;
   if (row === undefined || !isAvailable(row[4], cx)) return undefined;
   const [mode, type, precision, builtIn, { extension }] = row;
   cx.needsExtension(name.at, `${name}`, extension);
-  const rival = /Color/.test(name.text) ? /Data/ : /Data/.test(name.text) ? /Color/ : undefined;
-  for (const other of cx.builtIns.keys())
-    if (rival?.test(other)) fail(name.at, `a shader cannot use both ${name} and '${other}'`);
   const variable = new Variable(name.text, declared ?? type, precision, mode);
   if (builtIn !== undefined) variable.decorations = [builtInDecoration(builtIn)];
   if (mode === 'out' && (builtIn === undefined || builtIn === 'Position')) variable.initial = cx.constants.zero(type);
   cx.builtIns.set(name.text, variable);
   cx.globals.push(variable);
+  return variable;
+}
+
+/** As `builtInVariable`, where the code uses it. */
+export function usedBuiltIn(cx: Context, name: Token): Variable | undefined {
+  const variable = builtInVariable(cx, name);
+  if (variable === undefined || cx.usedBuiltIns.has(variable)) return variable;
+  const rival = /Color/.test(name.text) ? /Data/ : /Data/.test(name.text) ? /Color/ : undefined;
+  for (const other of cx.usedBuiltIns)
+    if (rival?.test(other.name)) fail(name.at, `a shader cannot use both ${name} and '${other.name}'`);
+  cx.usedBuiltIns.add(variable);
   return variable;
 }

@@ -57,6 +57,8 @@ export class Context {
 
   readonly globals: Variable[] = [];
   readonly builtIns = new Map<string, Variable>();
+  /** The others are only declared again, or made invariant. */
+  readonly usedBuiltIns = new Set<Variable>();
   readonly functions: UserFunction[] = [];
   /** The initializers of globals that are not constant. */
   readonly prologue: Statement[] = [];

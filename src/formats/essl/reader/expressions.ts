@@ -4,7 +4,7 @@ import { arrayOf, BOOL, F32, type Type } from '../../../ir/types.ts';
 import { fail, undeclared } from '../../source/fault.ts';
 import { INT, UINT } from '../types.ts';
 import { PRECEDENCE } from '../words.ts';
-import { builtInConstant, builtInVariable } from './builtin-variables.ts';
+import { builtInConstant, usedBuiltIn } from './builtin-variables.ts';
 import { call } from './calls.ts';
 import { construction } from './constructors.ts';
 import type { Context } from './context.ts';
@@ -119,9 +119,9 @@ export function mention(variable: Variable): Expression {
   return node('variable', variable, type, name === 'gl_FragCoord' ? 'highp' : variable.precision, undefined, traits);
 }
 
-export function builtIn(cx: Context, name: Token): Expression {
+function builtIn(cx: Context, name: Token): Expression {
   if (!name.text.startsWith('gl_')) undeclared(name.at, name.text);
-  return builtInConstant(cx, name) ?? mention(builtInVariable(cx, name) ?? undeclared(name.at, name.text));
+  return builtInConstant(cx, name) ?? mention(usedBuiltIn(cx, name) ?? undeclared(name.at, name.text));
 }
 
 function literal(cx: Context, token: Token): Expression {
@@ -159,5 +159,5 @@ export function parseArraySuffix(cx: Context, element: Type): Type {
     if (length <= 0) fail(at, `an array cannot have ${length} elements`);
   }
   cx.expect(']');
-  return arrayOf(element, length);
+  return parseArraySuffix(cx, arrayOf(element, length));
 }

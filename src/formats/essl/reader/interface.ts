@@ -8,11 +8,11 @@ import {
 } from '../../../ir/decorations.ts';
 import { Essl, precisionOf } from '../../../ir/essl.ts';
 import { F32, type Mode, structOf, type Type } from '../../../ir/types.ts';
-import { fail } from '../../source/fault.ts';
+import { fail, undeclared } from '../../source/fault.ts';
 import { baseOf, holds, typeName } from '../types.ts';
 import { builtInVariable } from './builtin-variables.ts';
 import type { Context } from './context.ts';
-import { builtIn, mention, parseArraySuffix } from './expressions.ts';
+import { mention, parseArraySuffix } from './expressions.ts';
 import type { Token } from './lexer.ts';
 import { allowOnly, isRowMajor, type Qualifiers } from './qualifiers.ts';
 import { knownPart } from './selectors.ts';
@@ -117,8 +117,9 @@ export function makeInvariant(cx: Context, qualifiers: Qualifiers): void {
   const name = cx.take();
   allowOnly(qualifiers, 'a name with no type', /^invariant$/);
   if (qualifiers.precision !== undefined || !cx.isGlobal) fail(name.at, `expected a type, found ${name}`);
-  const meaning = cx.lookUp(name.text) ?? builtIn(cx, name);
-  const variable = meaning.kind === 'variable' ? meaning.detail : undefined;
+  const meaning = cx.lookUp(name.text);
+  const variable = meaning?.kind === 'variable' ? meaning.detail : builtInVariable(cx, name);
+  if (meaning === undefined && variable === undefined) undeclared(name.at, name.text);
   const takesInputs = cx.version === 100 && cx.isFragment && name.text !== 'gl_FrontFacing';
   if (variable?.mode !== 'out' && !(variable?.mode === 'in' && takesInputs))
     fail(name.at, `${name} cannot be invariant`);

@@ -217,6 +217,7 @@ export class Preprocessor {
       fail(at, "expected '#extension NAME : ' and one of require, enable, warn and disable");
     if (/[A-Z]/.test(behaviour)) fail(at, `'${behaviour}' is not a behaviour of an extension`);
     if (this.hasCode && this.version === 300) fail(at, '#extension must come before all code');
+    if (this.hasCode && behaviour === 'disable') fail(at, 'an extension can be disabled only before all code');
     const present: string[] = extensionsOf(this.version).filter((known) => this.macros.byName.has(known));
     if (name === 'all' && /require|enable/.test(behaviour)) fail(at, `cannot ${behaviour} all extensions`);
     if (behaviour === 'require' && !present.includes(name)) fail(line[0].at, `the extension ${name} is not available`);

@@ -70,7 +70,7 @@ function contextFor(module: Module, names: Names, defaults: ReadonlyMap<string, 
   };
 }
 
-function vocabularyWithout(taken: ReadonlySet<string> | undefined): Vocabulary {
+export function vocabularyWithout(taken: ReadonlySet<string> | undefined): Vocabulary {
   return {
     identifier: /^(?!gl_|GL_|_?webgl_|.*__)[A-Za-z_]\w{0,200}$/,
     reserved: { has: (name) => isReservedName(name) || isBuiltInFunction(name) || taken?.has(name) === true },

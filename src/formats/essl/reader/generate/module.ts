@@ -13,6 +13,8 @@ export function generate(cx: Context, main: UserFunction): Pick<EntryPoint, 'fun
   const generator = new FunctionGenerator(module);
   for (const source of cx.globals) {
     const { mode, type, name, precision, initial, decorations } = source;
+    // A shader may make both `gl_FragColor` and `gl_FragData` invariant, but has only the one that it uses.
+    if (/^gl_.*Frag(Color|Data)/.test(name) && !cx.usedBuiltIns.has(source)) continue;
     const variable = generator.builder.variable(mode, type, name || undefined);
     variable.flags = flagsOf(precision);
     variable.decorations =
