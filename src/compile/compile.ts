@@ -125,8 +125,9 @@ export function prepare(task: Task): Job {
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
   const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
-  const job = { ...task, module, warnings };
+  task.afterReading?.(module);
   const job = { module, warnings, ...task };
+  const output = codecFor(kit, to, file);
   if (driver !== undefined) guarded('the target', file, () => checkAbilities(module, driver.gpu, driver.abilities));
   if (driver !== undefined || !output.dialects.includes(module.dialect)) run(job, kit.legalizeForIr ?? [], LEGALIZING);
   // A target's output goes to no translator.
