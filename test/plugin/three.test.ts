@@ -48,7 +48,7 @@ const FILES = {
     varying vec2 vUv;
     void main() {
       #if BANDS == 2
-        float height = ripple(vUv.x, 2.0);
+        float height = ripple(vUv.x, 1.7);
       #else
         float height = ripple(vUv.y, 3.0);
       #endif

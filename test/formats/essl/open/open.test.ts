@@ -212,6 +212,14 @@ test('what raises the precision of a sampler stays, and nothing names a precisio
   expect(output).not.toMatch(/twice|lowp|mediump|highp/);
 });
 
+test('a helper that stays does not mention the parameter that it was given', () => {
+  const tap =
+    'vec4 tap(sampler2D image, float x) { return sin(texture2D(image, uv * x + cos(uv.yx * x))) * exp(-x * uv.x); }';
+  const taps = [1, 2, 3, 4, 5, 6].map((index) => `tap(image, uv.y + ${index}.5)`).join(' + ');
+  const blur = `vec4 blur(sampler2D image) {\n#ifdef A\ndiscard;\n#endif\nreturn ${taps};\n}`;
+  expectSameUnder([{}], main('gl_FragColor = blur(map);', `uniform sampler2D map;\n${tap}\n${blur}`));
+});
+
 test('no variable is made where floats may have no default, or where it would lower gl_FragCoord', () => {
   const body =
     'void main() { gl_FragColor = vec4(sin(gl_FragCoord.z / gl_FragCoord.w), sin(gl_FragCoord.z / gl_FragCoord.w), 0.0, 1.0); }';
