@@ -30,15 +30,8 @@ const MIN_STEPS = 60_000;
 /** What starting and judging a trial costs, in steps. */
 const TRIAL_STEPS = 300;
 /** The steps after which a search stops, if it has compared a few inputs. A long shader gets more. */
-<<<<<<< Updated upstream
 const BUDGET = 1_000_000;
 const BUDGET_PER_INSTRUCTION = 1000;
-=======
-const BUDGET = 300_000;
-const BUDGET_PER_INSTRUCTION = 2200;
-/** What it has left after a mismatch. */
-const WITNESS_BUDGET = 3_000_000;
->>>>>>> Stashed changes
 /** The steps after which it stops in any case. */
 const HARD_BUDGET = 30_000_000;
 /** The limit of one run doubles between these while too few runs end. */
