@@ -1,7 +1,14 @@
 /** Brings a module into the form that the GLSL ES writer takes. */
 
 import { hasWebgl1Limits } from '../ir/essl.ts';
-import { esslBlocks, esslFunctions, esslLoops, esslOperations, esslSwitches } from '../lowerings/to-essl/index.ts';
+import {
+  esslBlocks,
+  esslFunctions,
+  esslLoops,
+  esslOperations,
+  esslOutputs,
+  esslSwitches,
+} from '../lowerings/to-essl/index.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { dissolveBlocks } from '../passes/control-flow/dissolve-blocks.ts';
 import { removePhis } from '../passes/control-flow/remove-phis.ts';
@@ -20,4 +27,5 @@ export const TO_ESSL: Pipeline = sequence(
   ifProgress(esslLoops, eraseUnused),
   esslSwitches,
   esslOperations,
+  esslOutputs,
 );

@@ -132,6 +132,13 @@ export function ifStatement(condition: Expression, body: Statement[], otherwise:
   return { kind: 'if', condition, body, otherwise };
 }
 
+export function blocksOf(statement: Statement): readonly (readonly Statement[])[] {
+  if (statement.kind === 'if') return [statement.body, statement.otherwise];
+  if (statement.kind === 'switch') return statement.cases.map(({ body }) => body);
+  if (statement.kind === 'loop') return [statement.body, statement.continuing];
+  return statement.kind === 'for' ? [statement.body] : [];
+}
+
 /** The `if` that is all of its `else`. */
 export function elseIf({ otherwise }: If): If | undefined {
   return otherwise.length === 1 && otherwise[0].kind === 'if' ? otherwise[0] : undefined;

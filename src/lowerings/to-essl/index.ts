@@ -8,6 +8,7 @@ import { lowerSwitches } from '../to-source/switches.ts';
 import { flagEarlyExits } from './blocks.ts';
 import { shapeLoops } from './loops.ts';
 import { lowerOperations } from './operations.ts';
+import { keepColourWritten } from './outputs.ts';
 
 export const esslFunctions = modulePass(
   { name: 'essl-functions', summary: 'Takes only a WebGL shader, and removes the functions that it never calls.' },
@@ -36,4 +37,9 @@ export const esslSwitches = functionPass(
 export const esslOperations = modulePass(
   { name: 'essl-operations', summary: 'Spells out the ops that GLSL ES lacks.' },
   ({ module }) => lowerOperations(module),
+);
+
+export const esslOutputs = modulePass(
+  { name: 'essl-outputs', summary: 'Keeps a store to the colour of a fragment shader that had one.' },
+  ({ module }) => keepColourWritten(module),
 );

@@ -1,5 +1,5 @@
 /** Spells out the ops that a version of GLSL ES has no word for. */
-import { isConstant } from '../../ir/constants.ts';
+import { constantIndex, isConstant } from '../../ir/constants.ts';
 import { NONE } from '../../ir/decorations.ts';
 import { esslVersionOf } from '../../ir/essl.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -24,6 +24,7 @@ const IN_300 = new Map<OpInfo, Expansion>([
   ...COMMON,
   [Op.Fma, (c, [a, b, addend]) => c.add(c.multiply(a, b), addend)],
   [Op.FRem, (c, [a, b]) => c.subtract(a, c.multiply(b, c.apply(Op.Trunc, c.apply(Op.FDiv, a, b))))],
+  ...[Op.SDiv, Op.UDiv, Op.SRem, Op.UMod].map((op) => [op, withoutZeroDivisor] as const),
   [Op.And, byLanes],
   [Op.Or, byLanes],
   [Op.Select, (c, operands, inst) => select(c, operands, inst, inst.type.scalar.kind === 'float')],
@@ -62,6 +63,14 @@ function select(c: Expander, operands: readonly Value[], inst: Instruction, canM
   const [, a, b] = operands;
   const isFlag = [a, b].includes(c.constants.of(type, 1)) && [a, b].includes(c.constants.zero(type));
   return isFlag ? undefined : byLanes(c, operands, inst);
+}
+
+/** The result is undefined, and Direct3D's compiler refuses it even where it never runs. */
+function withoutZeroDivisor(c: Calculator, [a, b]: readonly Value[], { op }: Instruction): Value | undefined {
+  if (!isConstant(b)) return undefined;
+  const lanes = b.type.isScalar ? [b] : partsOf(c, b);
+  const safe = c.vector(lanes.map((lane) => (constantIndex(lane) ? lane : c.constants.i32(1))));
+  return safe === b ? undefined : c.emit(op, [a, safe]);
 }
 
 function byLanes(c: Calculator, operands: readonly Value[], { op, type }: Instruction): Value | undefined {

@@ -37,7 +37,9 @@ function declareGlobal(variable: Instruction, cx: Context): Global | undefined {
   const { names, types, levels } = cx;
   const isTable = cx.effects.isTable(variable) && (cx.version === 300 || !holds(element, 'array'));
   const name =
-    mode === 'private' ? names.declare('global', variable.name ?? 'table') : names.given(variable.name as string);
+    mode === 'private'
+      ? names.declare('global', variable.name ?? 'table', isTable)
+      : names.given(variable.name as string);
   cx.symbols.set(variable, name);
   const attributes = qualifiersOf(variable, cx);
   if (name.text.startsWith('gl_') && !hasDecoration(variable, Essl.Redeclared))

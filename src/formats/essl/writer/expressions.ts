@@ -57,7 +57,7 @@ export abstract class Expressions {
       const known = typeof step === 'number' ? step : isConstant(step) ? (constantIndex(step) ?? 0) : undefined;
       // A browser refuses a constant out of range, and clamps any other index.
       const index = Math.min(Math.max((known ?? 0) | 0, 0), within.count - 1);
-      if (known === undefined) node = indexed(node, this.of(step as Value));
+      if (known === undefined) node = indexed(node, inRange(this.of(step as Value), within.count));
       else if (within.kind === 'vector') node = member(node, 'xyzw'[index]);
       else if (within.kind !== 'struct') node = indexed(node, literal(index));
       else {
@@ -72,4 +72,11 @@ export abstract class Expressions {
 
 export function swizzle(vector: Expression, lanes: readonly number[]): Expression {
   return member(vector, lanes.map((lane) => 'xyzw'[lane]).join(''));
+}
+
+/** An index that the browser can compute, though the optimizer has not, must be in range too. */
+function inRange(index: Expression, count: number): Expression {
+  return index.isStatic
+    ? call('int', [call('clamp', [call('float', [index]), literal('0.'), literal(`${count - 1}.`)])])
+    : index;
 }

@@ -3,7 +3,7 @@
  * It is the colouring of a register allocator, with the rule that a variable must be in scope.
  */
 import type { Expression, Name } from '../../structured/expression.ts';
-import type { Local, Parameter, Statement } from '../../structured/statement.ts';
+import { blocksOf, type Local, type Parameter, type Statement } from '../../structured/statement.ts';
 import { Walker } from '../../structured/walker.ts';
 
 interface Variable {
@@ -40,12 +40,6 @@ export function shareVariables(
   const shared = new Map<Expression, Name>();
   if (!liveness.isCrowded) colour(body, inScope, variables, shared);
   return shared;
-}
-
-function blocksOf(statement: Statement): readonly (readonly Statement[])[] {
-  if (statement.kind === 'if') return [statement.body, statement.otherwise];
-  if (statement.kind === 'switch') return statement.cases.map(({ body }) => body);
-  return statement.kind === 'for' ? [statement.body] : [];
 }
 
 function forEachLocal(statements: readonly Statement[], visit: (local: Local) => void): void {

@@ -4,26 +4,24 @@ import type { Instruction } from '../../../ir/instruction.ts';
 import type { Join } from '../../../ir/join.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
-import type { Region } from '../../../ir/region.ts';
+import { Effect } from '../../../ir/ops/op.ts';
 import { BOOL, type Type, VOID } from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
+import { someInstruction } from '../../../ir/walk.ts';
 import { Bindings } from '../../structured/bindings.ts';
-import { BodyBuilder, Cursor, conditionOf, type Initializer } from '../../structured/body.ts';
-import { call, type Expression, literal, type Name, not } from '../../structured/expression.ts';
+import { BodyBuilder, Cursor, type Initializer } from '../../structured/body.ts';
+import { call, type Expression, literal, type Name } from '../../structured/expression.ts';
 import type { Lengths } from '../../structured/nesting.ts';
 import type { ParamVariable } from '../../structured/param-variables.ts';
 import {
   type Assignment,
+  blocksOf,
   dropFinal,
-  type For,
-  type If,
-  ifStatement,
   type Local,
   type Parameter,
   returns,
   type Statement,
 } from '../../structured/statement.ts';
-import { contains } from '../../structured/walker.ts';
 import { keepUnconditional } from './conditionals.ts';
 import type { Context } from './context.ts';
 import { swizzle } from './expressions.ts';
@@ -31,8 +29,8 @@ import { lanesIn } from './idioms.ts';
 import { Glsl } from './language.ts';
 import { NO_PRECISION } from './levels.ts';
 import { counterOf, demandsOf } from './limits.ts';
+import { loopStatements } from './loops.ts';
 import { Precisions } from './precision.ts';
-import { FOREVER } from './print.ts';
 import { shareVariables } from './sharing.ts';
 import { BINARY_OPERATORS } from './spellings.ts';
 import { Tidier } from './tidy.ts';
@@ -47,7 +45,6 @@ export class Body extends BodyBuilder {
   private readonly glsl: Glsl;
   /** The variables that share with no other: those that something other than a plain assignment writes. */
   private readonly unshared = new Set<Expression>();
-  private depth = 0;
 
   constructor(func: Func, cx: Context) {
     const demands = demandsOf(func, cx);
@@ -71,15 +68,9 @@ export class Body extends BodyBuilder {
       body.push({ kind: 'return', value: glsl.result(cx.module.constants.undef(func.returnType)) });
     for (const inst of this.bindings.variables.order)
       if (inst.op === Op.Variable) this.unshared.add(this.symbols.get(inst) as Expression);
+    if (depthOf(body) > MAX_DEPTH) beyondEssl(`statements that nest more than ${MAX_DEPTH} deep`);
     const shared = cx.names.minify ? shareVariables(params, body, this.unshared) : new Map();
     return { params, body: new Tidier(shared, glsl.arithmetic, glsl.places).block(body) };
-  }
-
-  override region(region: Region): Statement[] {
-    if (++this.depth > MAX_DEPTH) beyondEssl(`statements that nest more than ${MAX_DEPTH} deep`);
-    const statements = super.region(region);
-    this.depth--;
-    return statements;
   }
 
   protected override bind(value: Value, expression: Expression): void {
@@ -127,19 +118,16 @@ export class Body extends BodyBuilder {
       beyondEssl('the step of this loop');
     dropFinal('continue', body);
     const start = this.takeDeclaration(name, loop);
-    const step = continuing[0] as Assignment | undefined;
-    // Copies of params are all that can come before a counter's test.
-    const copies = body.slice(
-      0,
-      (loop.regions[0].join as Join).params.filter((param) => this.bindings.isCopied(param)).length,
-    ) as Local[];
-    const test = body[copies.length];
-    const rest = body.toSpliced(copies.length, 1);
-    const condition = conditionOf(test);
-    if (condition !== undefined && !contains(condition, (node) => copies.some((copy) => copy.name === node)))
-      this.add({ kind: 'for', start, condition, step, body: rest });
-    else if (hasWebgl1Limits(this.cx.module)) this.loopWithEpilogue({ start, step, body: rest }, test as If, copies);
-    else this.add({ kind: 'for', start, condition: FOREVER, step, body });
+    const copyCount = (loop.regions[0].join as Join).params.filter((param) => this.bindings.isCopied(param)).length;
+    const copies = body.slice(0, copyCount) as Local[];
+    const needsNeighbours = someInstruction(
+      loop.regions[0],
+      (inst) => (this.cx.effects.of(inst) & Effect.Convergent) !== 0,
+    );
+    const flag = (hint: string): Expression => this.glsl.declare(hint, BOOL, false, NO_PRECISION, literal('true'));
+    const parts = { start, copies, body, step: continuing[0] as Assignment | undefined, needsNeighbours };
+    for (const statement of loopStatements(parts, hasWebgl1Limits(this.cx.module), flag)) this.add(statement);
+    for (const copy of copies) this.unshared.add(copy.name);
     if (name !== undefined) this.unshared.add(name);
   }
 
@@ -152,20 +140,6 @@ export class Body extends BodyBuilder {
     const canMove = at === statements.length - 1 || (statements[at] as Local).value?.isStatic;
     const isOwn = this.bindings.variables.of(counterOf(loop) as Value)?.params.length === 1;
     return canMove && isOwn ? (statements.splice(at, 1)[0] as Local) : undefined;
-  }
-
-  /** The test must stand in the header, so what its failure assigns follows the loop, unless that is left in another way. */
-  private loopWithEpilogue(
-    { start, step, body }: Pick<For, 'start' | 'step'> & { body: Statement[] },
-    test: If,
-    copies: readonly Local[],
-  ): void {
-    if (test.kind !== 'if' || test.body.at(-1)?.kind !== 'break') beyondEssl('this loop in WebGL 1');
-    const ranOut = this.glsl.declare('ranOut', BOOL, false, NO_PRECISION, literal('true'));
-    beforeBreaks(body, { kind: 'assignment', place: ranOut, operator: '', value: literal('false') });
-    this.add({ kind: 'for', start, condition: not(test.condition), step, body });
-    this.add(ifStatement(ranOut, [...copies, ...test.body.slice(0, -1)]));
-    for (const { name } of copies) this.unshared.add(name);
   }
 
   private parameter(param: Value): Parameter {
@@ -192,10 +166,11 @@ export class Body extends BodyBuilder {
   }
 }
 
-function beforeBreaks(statements: Statement[], added: Statement): void {
+function depthOf(statements: readonly Statement[]): number {
+  let deepest = 0;
   for (const statement of statements)
-    if (statement.kind === 'if') for (const arm of [statement.body, statement.otherwise]) beforeBreaks(arm, added);
-  if (statements.at(-1)?.kind === 'break') statements.splice(-1, 0, added);
+    for (const block of blocksOf(statement)) deepest = Math.max(deepest, 1 + depthOf(block));
+  return deepest;
 }
 
 function lengthsIn({ types, symbols }: Context): Lengths {

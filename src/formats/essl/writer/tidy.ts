@@ -1,6 +1,13 @@
 /** The last rewriting of a function's statements: shared variables get one name, and assignments their shortest forms. */
-import { type Expression, isSame, type Name } from '../../structured/expression.ts';
-import { type Assignment, assignment, ifStatement, type Local, type Statement } from '../../structured/statement.ts';
+import { type Expression, isSame, type Name, not } from '../../structured/expression.ts';
+import {
+  type Assignment,
+  assignment,
+  elseIf,
+  ifStatement,
+  type Local,
+  type Statement,
+} from '../../structured/statement.ts';
 import type { Arithmetic } from './language.ts';
 import { type Level, NO_PRECISION } from './levels.ts';
 
@@ -35,8 +42,15 @@ export class Tidier {
         return { ...node, args: node.args.map(this.renamed, this) };
       case 'return':
         return { ...node, value: node.value && this.renamed(node.value) };
-      case 'if':
-        return ifStatement(this.renamed(node.condition), this.block(node.body), this.block(node.otherwise));
+      case 'if': {
+        const [condition, body, otherwise] = [
+          this.renamed(node.condition),
+          this.block(node.body),
+          this.block(node.otherwise),
+        ];
+        const isBetterSwapped = condition.kind === 'unary' && otherwise.length > 0 && elseIf(node) === undefined;
+        return isBetterSwapped ? ifStatement(not(condition), otherwise, body) : ifStatement(condition, body, otherwise);
+      }
       case 'switch': {
         const cases = node.cases.map(({ labels, body }) => ({ labels, body: this.block(body) }));
         return { ...node, selector: this.renamed(node.selector), cases };

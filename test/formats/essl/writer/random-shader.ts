@@ -22,7 +22,7 @@ const HEADERS = [
   ['float', '= 40.0; # > 0.5; # -= 1.0'],
 ] as const;
 
-/** With `allHigh`, every operation is `highp`, though some of the inputs are not. */
+/** With `allHigh`, every operation is `highp`, though some inputs and variables are not. */
 export function randomShader(seed: number, version: 100 | 300, allHigh: boolean): string {
   return new Author(new Dice(seed), version, allHigh).shader();
 }
@@ -71,13 +71,17 @@ ${this.output()}
     return `${this.is300 ? 'colour' : 'gl_FragColor'} = vec4(${this.value('vec3', 2)}, total + ${this.value('float', 2)});`;
   }
 
+  private texel(): string {
+    return `${this.is300 ? 'texture' : 'texture2D'}(image, uv)`;
+  }
+
   /** Starts the scope of a function. */
   private open(): string {
     this.scope = [];
     const inputs = [
       this.declare('float', 'fade'),
       this.declare('vec3', 'tint'),
-      this.declare('vec3', `${this.is300 ? 'texture' : 'texture2D'}(image, uv).rgb`),
+      this.declare('vec3', `${this.texel()}.rgb`),
       this.declare('int', 'steps'),
       this.declare('bool', 'uv.x < uv.y'),
     ];
@@ -110,6 +114,8 @@ ${this.output()}
   private declare(kind: Kind, value: string): string {
     const name = this.name();
     this.scope.push({ name, kind });
+    if (this.allHigh && kind !== 'bool' && this.dice.chance(0.4))
+      return `mediump ${kind} low_${name} = ${value}; ${kind} ${name} = low_${name}${kind === 'vec3' ? this.dice.pick(['', '.zzy', '.xxx']) : ''};`;
     return `${this.type(kind)} ${name} = ${value};`;
   }
 
@@ -138,6 +144,7 @@ ${this.output()}
         3,
         () => `${dice.pick(['total', 'total', 'pair.first', `list[${this.index()}]`])} += ${this.value('float', 2)};`,
       ],
+      [isInLoop && 1, () => `total += ${this.texel()}.a;`],
       [this.functions.length > 0 && 3, () => this.call()],
       [
         nests && 3,
