@@ -16,13 +16,16 @@ export interface Nesting {
 
 /** What a language knows of the length of its minified text. */
 export interface Lengths {
+  /** Without the value. */
+  readonly ofLet: number;
   ofVariable(variable: Instruction): number;
   /** With its dot. */
   ofMember(struct: Type, index: number): number;
   isOperator(op: OpInfo): boolean;
 }
 
-const LET_LENGTH = 'let a=;'.length;
+/** Taken for an operand whose length is not known. */
+const UNKNOWN_LENGTH = 7;
 /** The most operations in one expression. Browsers limit the depth, and people's patience the length. */
 const MAX_OPERATIONS = { readable: 8, minified: 48 };
 
@@ -57,7 +60,7 @@ export function chooseNesting(
     if (count === 0 && inst.type !== VOID && (effects.of(inst) & Effect.Writes) === 0) continue;
     const length = lengths.get(inst);
     const isCheap =
-      length !== undefined && (minify ? count * length <= length + LET_LENGTH + count : length <= (inst.name ? 3 : 7));
+      length !== undefined && (minify ? count * length <= length + minified.ofLet + count : length <= (inst.name ? 3 : 7));
     const isNested =
       inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst) || demanded.has(inst));
     if (isNested) nested.add(inst);
@@ -85,11 +88,11 @@ function repeatedLength(
 ): number | undefined {
   const { op, operands, literals } = inst;
   const lengthOf = (value: Value): number => {
-    if (isConstant(value)) return value.type.isScalar ? digitsOf(value) : LET_LENGTH;
+    if (isConstant(value)) return value.type.isScalar ? digitsOf(value) : UNKNOWN_LENGTH;
     if (value.op === Op.Variable) return minified?.ofVariable(value as Instruction) ?? 1;
     if (value.op === Op.Param || value.op === Op.SpecConstant) return 1;
     const length = lengths.get(value);
-    if (value.hasOneUse() || isPlace(value)) return length ?? LET_LENGTH;
+    if (value.hasOneUse() || isPlace(value)) return length ?? UNKNOWN_LENGTH;
     return length !== undefined && length <= 3 ? length : 1;
   };
   if (op === Op.Access) {

@@ -24,8 +24,7 @@ export function demandsOf({ body }: Func, { module, version, stage }: Context): 
   walk(body, (inst) => {
     const { op, type, operands } = inst;
     const counter = op === Op.Loop ? counterOf(inst) : undefined;
-    // In 3.00 it may be the loop's result, and is then declared before it.
-    if (counter !== undefined && (version === 100 || !inst.exits[0]?.operands.includes(counter))) counters.add(counter);
+    if (counter !== undefined && (version === 100 || !isResult(counter, inst))) counters.add(counter);
     if (version !== 100 || (op !== Op.Access && op !== Op.ExtractDynamic)) return;
     if (stage === 'Vertex' && type.mode === 'handle' && isMergeable(type.element)) return;
     for (const index of operands.slice(1)) {
@@ -35,6 +34,12 @@ export function demandsOf({ body }: Func, { module, version, stage }: Context): 
     }
   });
   return { counters, nested };
+}
+
+/** Whether the code after the loop can read the counter's own variable, which is then declared before the loop. */
+function isResult(counter: Value, { results, exits }: Instruction): boolean {
+  const passes = results.map(({ index }) => exits.filter(({ operands }) => operands[index] === counter).length);
+  return passes.includes(exits.length) && passes.every((count) => count === 0 || count === exits.length);
 }
 
 /** Whether it is computed from counters and constants alone. `parts` gets the operations. */

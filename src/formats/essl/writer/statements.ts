@@ -175,6 +175,7 @@ function depthOf(statements: readonly Statement[]): number {
 
 function lengthsIn({ types, symbols }: Context): Lengths {
   return {
+    ofLet: 'a=;'.length + 3,
     ofVariable(variable) {
       const symbol = symbols.get(variable);
       return symbol?.kind === 'name' && symbol.text !== '' ? symbol.text.length : 1;

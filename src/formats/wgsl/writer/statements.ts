@@ -71,6 +71,7 @@ function barriers(semantics: number): Statement[] {
 
 function lengthsIn({ host }: Context): Lengths {
   return {
+    ofLet: 'let a=;'.length,
     ofVariable: (variable) => host.lengthOf(variable),
     ofMember: (struct, index) => (isWrapper(struct) ? 0 : 1 + host.lengthOf(struct, index)),
     isOperator: (op) => SPELLINGS.get(op)?.form === 'unary' || SPELLINGS.get(op)?.form === 'binary',

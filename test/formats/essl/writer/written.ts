@@ -1,14 +1,15 @@
 import { expect } from 'vitest';
 import { readEssl } from '../../../../src/formats/essl/reader/read.ts';
-import { optimize, verify } from '../../../../src/index.ts';
+import { type OptimizeOptions, optimize, verify } from '../../../../src/index.ts';
 import { Flag } from '../../../../src/ir/value.ts';
 import { walkModule } from '../../../../src/ir/walk.ts';
 
 /** The shader as GLSL, which our reader accepts and which does the same. */
-export function written(input: string, options = {}, file = 'a.frag'): string {
+export function written(input: string, options: OptimizeOptions = {}, file = 'a.frag'): string {
   const { output, warnings } = optimize(input, { file, final: true, to: 'glsl', ...options });
   expect(warnings).toEqual([]);
-  expect(verify(input, output, { beforeFile: file, afterFile: file }).kind, output).not.toBe('differs');
+  const { floatMode } = options;
+  expect(verify(input, output, { beforeFile: file, afterFile: file, floatMode, minCoverage: 0 }), output).toMatchObject({ kind: 'same' });
   return output;
 }
 

@@ -1,0 +1,201 @@
+import { describe, expect, test } from 'vitest';
+import { optimize } from '../../../../src/index.ts';
+import { mainOf, written } from './written.ts';
+
+const SMALL = { passes: '-Os', minify: true };
+const NONE = { passes: '-O0' };
+
+const in100 = (body: string, globals = '') =>
+  `precision highp float; uniform float u; uniform vec4 w[4]; varying vec2 uv; ${globals} void main() { ${body} }`;
+const in300 = (body: string, globals = '') =>
+  `#version 300 es
+  precision highp float; precision highp int; uniform float u; uniform int n; in vec2 uv; out vec4 o; ${globals}
+  void main() { ${body} }`;
+
+test('is readable by default, and keeps the names of the source', () => {
+  const input = `
+    precision mediump float;
+    uniform vec3 light, unused;
+    varying vec3 normal;
+    float lit(vec3 n) { return max(dot(n, light), 0.0); }
+    void main() {
+      float shade = lit(normalize(normal)) * (1.0 + 1.0);
+      gl_FragColor = vec4(shade, shade * shade, 0.0, 1.0);
+    }`;
+  expect(written(input)).toBe(`precision mediump float;
+
+uniform vec3 light;
+varying vec3 normal;
+
+void main() {
+  float shade = max(dot(normalize(normal), light), 0.0) * 2.0;
+  gl_FragColor = vec4(shade, shade * shade, 0.0, 1.0);
+}
+`);
+});
+
+describe('expressions', () => {
+  test.each([
+    ['u - (uv.x - uv.y)', 'u-(uv.x-uv.y)'],
+    ['u * (uv.x * uv.y)', 'uv.x*uv.y*u'],
+    ['u / (uv.x * uv.y)', 'u/(uv.x*uv.y)'],
+    ['u - -uv.x', 'u- -uv.x'],
+    ['u * 1e-9', 'u*1e-9'],
+    ['u * 0.1 + 1000.0', 'u*.1+1e3'],
+    ['u * 3.4028234e38', 'u*34028234e31'],
+    ['u < 0.5 ? 1.0 : 0.0', 'float(u<.5)'],
+    ['uv == vec2(u) ? u : 2.0', 'uv==vec2(u)?u:2.'],
+    ['clamp(uv, vec2(0.0), vec2(u)).x', 'clamp(uv,0.,u).x'],
+    ['(mat2(u) * 2.0 + mat2(uv, uv))[1].y', '(mat2(u,0,0,u)*2.+mat2(uv,uv))[1].y'],
+  ])('%s', (source, text) => {
+    expect(mainOf(written(in100(`gl_FragColor = vec4(${source});`), { ...NONE, minify: true }))).toBe(
+      `gl_FragColor=vec4(${text});`,
+    );
+  });
+
+  test('an infinity has no literal', () => {
+    const body = 'vec4(u < 1e38 * 100.0 ? 1e38 * 100.0 : u)';
+    expect(written(in100(`gl_FragColor = ${body};`), NONE)).toContain('1. / 0.');
+    expect(written(in300(`o = ${body};`), NONE)).toContain('uintBitsToFloat(0x7f800000u)');
+  });
+
+  test('an index or a divisor that has become a bad constant is one that browsers take', () => {
+    const output = written(
+      in300('int k = 7, z = 0; o = vec4(u > 9.0 ? w[k] + float(n / z) : u);', 'uniform float w[4];'),
+      SMALL,
+    );
+    expect(output).not.toMatch(/w\[7]|\/0/);
+  });
+
+  test('a texture read that all invocations made stays out of a conditional operand', () => {
+    const sampler = 'uniform highp sampler2D s;';
+    expect(
+      mainOf(written(in100('vec4 t = texture2D(s, uv); gl_FragColor = uv.x > u ? t : w[0];', sampler), SMALL)),
+    ).toMatch(/^vec4 \w=texture2D\(s,uv\);/);
+    const guarded = 'if (uv.x > u) gl_FragColor = texture2D(s, uv); else gl_FragColor = w[0];';
+    expect(mainOf(written(in100(guarded, sampler), SMALL))).toBe('gl_FragColor=u<uv.x?texture2D(s,uv):w[0];');
+  });
+
+  test.each([
+    ['textureProj(shadow, vec4(uv, u, 2.0))', 'textureProj(shadow,vec4(uv,u,2))'],
+    ['textureOffset(s, uv, ivec2(1, -2), u)', 'textureOffset(s,uv,ivec2(1,-2),u)'],
+    ['textureGrad(s, uv, uv, uv.yx)', 'textureGrad(s,uv,uv,uv.yx)'],
+    ['texelFetch(s, ivec2(uv), n)', 'texelFetch(s,ivec2(uv),n)'],
+  ])('%s', (source, text) => {
+    const samplers = 'uniform highp sampler2D s; uniform highp sampler2DShadow shadow;';
+    expect(written(in300(`o = vec4(${source});`, samplers), SMALL)).toContain(text);
+  });
+});
+
+describe("WebGL 1's limits", () => {
+  test('a loop keeps its header, and an index is made of the counter', () => {
+    const body =
+      'vec4 sum = vec4(0); for (int i = 0; i < 40; i++) { int j = i / 10; if (sum.x > u) break; sum += w[i / 10] * float(j) + w[3 - i / 10]; } gl_FragColor = sum;';
+    expect(written(in100(body))).toMatch(/for \(int i = 0; i < 40; i\+\+\) {.*w\[i \/ 10\].*w\[3 - i \/ 10\]/s);
+  });
+
+  test('a counter that is read after its loop gets a variable of its own', () => {
+    const search =
+      'float find() { float last = 0.0; for (float x = 0.0; x < 50.0; x += 0.5) { if (x * x > u) return x; last = x; } return -last; }';
+    expect(written(in100('gl_FragColor = vec4(find());', search))).toContain('for (float x = 0.0; x < 50.0; x += 0.5)');
+  });
+
+  test('early returns become ifs, and no loop or switch', () => {
+    const pick =
+      'float pick(float x) { if (u > 0.0) { if (x > 1.0) return 1.0; x *= u; } if (x < 0.0) { if (u > 3.0) return 2.0; x += u; } return sin(x); }';
+    expect(written(in100('gl_FragColor = vec4(pick(uv.x));', pick))).not.toMatch(/for \(|switch|pick/);
+  });
+
+  test('an array is copied by elements', () => {
+    const change = 'float change(float a[2]) { for (int i = 0; i < 2; i++) a[i] *= u; return a[0] + a[1]; }';
+    const output = written(
+      in100('float a[2]; a[0] = uv.x; a[1] = uv.y; gl_FragColor = vec4(change(a), a[0], 0, 0);', change),
+      NONE,
+    );
+    expect(output).toMatch(/\[1\] = \w+\[1\];/);
+  });
+
+  test('a choice by lanes has no mix', () => {
+    expect(written(in100('gl_FragColor = vec4(uv.x < u ? uv.x : 2.0, uv.y < u ? uv.y : 3.0, 0, 0);'))).not.toContain(
+      'mix',
+    );
+  });
+});
+
+describe('loops of 3.00', () => {
+  test('the counter is the result', () => {
+    const output = written(in300('int i; for (i = 0; i < n; i++) if (sin(float(i)) > u) break; o = vec4(i);'), SMALL);
+    expect(mainOf(output)).toMatch(/int (\w)=0;for\(;\1<n;\1\+\+\)if\(.*\)break;o=vec4\(\1\);$/);
+  });
+
+  test.each([
+    'do { o += texture(s, uv * x); x *= 0.5; } while (x > 1.0);',
+    'while (sin(x) * sin(x) < 0.5) { o += texture(s, uv * sin(x)); x += 1.0; }',
+    'for (int i = 0; i < n; i++) { if (x > 2.0) { x = 0.0; continue; } o += texture(s, uv * x); x += u; }',
+  ])('one that reads a texture has no jump: %s', (loop) => {
+    expect(written(in300(`float x = min(u, 9.0); ${loop}`, 'uniform highp sampler2D s;'))).not.toMatch(
+      /break|continue/,
+    );
+  });
+});
+
+describe('the interface', () => {
+  test('of a vertex shader', () => {
+    const input = `#version 300 es
+      struct Light { mediump vec3 colour; float power; };
+      uniform Light lights[2];
+      layout(std140) uniform Camera { layout(row_major) mat4 view; mat4 lens; };
+      uniform Unused { vec4 spare; } instance;
+      layout(location = 3) in vec4 position;
+      flat out int index;
+      centroid out mediump vec3 colour;
+      out vec2 neverWritten;
+      invariant gl_Position;
+      void main() { index = gl_VertexID; colour = lights[1].colour; gl_Position = view * position; }`;
+    const output = written(input, SMALL, 'a.vert');
+    for (const part of [
+      'struct Light{mediump vec3 colour;float power;};',
+      'uniform Light lights[2];',
+      'uniform Camera{layout(row_major)mat4 view;mat4 lens;};',
+      'uniform Unused{vec4 spare;}',
+      'layout(location=3)in vec4 position;',
+      'flat out int index;',
+      'centroid out mediump vec3 colour;',
+      'out vec2 neverWritten;',
+      'invariant gl_Position;',
+    ])
+      expect(output).toContain(part);
+  });
+
+  test('keeps an extension that is used or required', () => {
+    const header = '#extension GL_OES_standard_derivatives : enable\n#extension GL_EXT_shader_texture_lod : require\n';
+    expect(written(header + in100('gl_FragColor = vec4(dFdx(uv.x));'))).toContain('GL_OES_standard_derivatives');
+    expect(written(header + in100('gl_FragColor = vec4(u);')).match(/GL_\w+/g)).toEqual(['GL_EXT_shader_texture_lod']);
+  });
+
+  test('keeps a store to the colour', () => {
+    expect(mainOf(written(in100('if (false) gl_FragColor = vec4(u);'), SMALL))).toBe('gl_FragColor=vec4(0);');
+  });
+
+  test('keeps a name that only 3.00 reserves', () => {
+    expect(written(in100('gl_FragColor = texture2D(texture, uv);', 'uniform sampler2D texture;'), SMALL)).toContain(
+      'texture2D(texture,uv)',
+    );
+  });
+});
+
+describe('minified', () => {
+  test('a dead variable takes the place of a new one', () => {
+    const body = 'float a = sin(u); float b = a * (a + 2.0); float c = b + cos(b); gl_FragColor = vec4(c * c);';
+    expect(mainOf(written(in100(body), SMALL))).toMatch(/^float (\w)=sin\(u\);\1\*=\1\+2\.;\1\+=cos\(\1\);/);
+  });
+
+  test('an else stays with its own if', () => {
+    const body = 'gl_FragColor = w[0]; if (u > 0.0) { if (uv.x > 0.0) discard; } else if (uv.y > 1.0) discard;';
+    expect(mainOf(written(in100(body), { ...NONE, minify: true }))).toContain('{if(uv.x>0.)discard;}else if');
+  });
+});
+
+test('only a WebGL shader is written as GLSL', () => {
+  expect(() => optimize('@fragment fn main() {}', { file: 'a.wgsl', to: 'glsl' })).toThrow(/WebGL/);
+});
