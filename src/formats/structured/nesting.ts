@@ -60,7 +60,8 @@ export function chooseNesting(
     if (count === 0 && inst.type !== VOID && (effects.of(inst) & Effect.Writes) === 0) continue;
     const length = lengths.get(inst);
     const isCheap =
-      length !== undefined && (minify ? count * length <= length + minified.ofLet + count : length <= (inst.name ? 3 : 7));
+      length !== undefined &&
+      (minify ? count * length <= length + minified.ofLet + count : length <= (inst.name ? 3 : 7));
     const isNested =
       inst.op !== Op.Variable && count > 0 && (count === 1 || isCheap || isPlace(inst) || demanded.has(inst));
     if (isNested) nested.add(inst);

@@ -54,8 +54,7 @@ function lowerInterface(context: PassContext, placement: Placement): boolean {
 }
 
 function dropEsslDecorations(module: Module): void {
-  const plain = (all: readonly Decoration[]): Decoration[] =>
-    all.filter(({ kind }) => !isEsslDecoration(kind));
+  const plain = (all: readonly Decoration[]): Decoration[] => all.filter(({ kind }) => !isEsslDecoration(kind));
   for (const holder of [...module.variables(), ...module.entryPoints]) holder.decorations = plain(holder.decorations);
   const structs = new Map<Type, Type>();
   const remake = (type: Type): Type => {

@@ -24,7 +24,8 @@ export class Std140 {
   private readonly structs = [new Map<Type, LaidOut>(), new Map<Type, LaidOut>()];
 
   of(type: Type, isRowMajor = false): LaidOut {
-    if (type.kind === 'matrix') return { type, size: SLOT * (isRowMajor ? type.element.lanes : type.count), alignment: SLOT };
+    if (type.kind === 'matrix')
+      return { type, size: SLOT * (isRowMajor ? type.element.lanes : type.count), alignment: SLOT };
     if (type.kind === 'array') {
       const element = this.of(type.element, isRowMajor);
       const stride = roundUp(element.size, SLOT);
@@ -53,8 +54,14 @@ export class Std140 {
         end = roundUp(end, alignment) + size;
         return end - size;
       };
-      const members = type.members.flatMap((field) => (holdsData(field.type) ? this.member(field, isRowMajor, place) : []));
-      known.set(type, { type: structOf(members, type.name, type.decorations), size: roundUp(end, SLOT), alignment: SLOT });
+      const members = type.members.flatMap((field) =>
+        holdsData(field.type) ? this.member(field, isRowMajor, place) : [],
+      );
+      known.set(type, {
+        type: structOf(members, type.name, type.decorations),
+        size: roundUp(end, SLOT),
+        alignment: SLOT,
+      });
     }
     return known.get(type) as LaidOut;
   }

@@ -29,9 +29,13 @@ export function joinDepth(inst: Instruction, builder: Builder): void {
   if (!COMPARING.has(inst.op)) return;
   const [, coordinate, depth] = inst.operands;
   builder.before(inst);
-  const lanes = Array.from({ length: coordinate.type.lanes }, (_, lane) => builder.extract(coordinate, [lane]));
+  const { operands } = coordinate as Instruction;
+  const isGathered = coordinate.op === Op.Construct && operands.at(-1)?.type.isScalar;
+  const lanes = isGathered
+    ? [...operands]
+    : Array.from({ length: coordinate.type.lanes }, (_, lane) => builder.extract(coordinate, [lane]));
   lanes.splice(PROJECTIVE.has(inst.op) ? -1 : lanes.length, 0, depth);
-  inst.setOperand(1, builder.construct(vectorOf(F32, lanes.length), lanes));
+  inst.setOperand(1, builder.construct(vectorOf(F32, coordinate.type.lanes + 1), lanes));
   inst.setOperand(2, builder.constants.undef(F32));
 }
 

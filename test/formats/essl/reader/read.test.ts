@@ -32,9 +32,12 @@ describe.each(Object.entries(VALID))('%s', (name, text) => {
 });
 
 describe('a fault', () => {
-  test.each(INVALID.map(([text, message], index) => [index, message, text]))('%i is refused: %s', (_, message, text) => {
-    expect(() => read(text)).toThrow(message);
-  });
+  test.each(INVALID.map(([text, message], index) => [index, message, text]))(
+    '%i is refused: %s',
+    (_, message, text) => {
+      expect(() => read(text)).toThrow(message);
+    },
+  );
 
   test('has its place in the file, past line continuations and macros', () => {
     const text = '#define ONE \\\r\n  1\r\nvoid main() {\r\n\tlowp float x = 2.0 * ONE;\r\n}';
@@ -83,7 +86,7 @@ describe('the preprocessor', () => {
     ['#define F(x) [x]\nF(F(1)) F F(\n(a, b)\n)', '[ [ 1 ] ] F [ ( a , b ) ]'],
     ['#define F (x)\n#define E()\nF E() y', '( x ) y'],
     ['#define A 1\n#define A /* */ 1\n#undef A\nA', 'A'],
-    ['#if 0\n/*\n#endif\n*/ \'\n#bad\n#elif defined X && X\na\n#elif -7 / 2 == -3 || Y\nb\n#else\nc\n#endif', 'b'],
+    ["#if 0\n/*\n#endif\n*/ '\n#bad\n#elif defined X && X\na\n#elif -7 / 2 == -3 || Y\nb\n#else\nc\n#endif", 'b'],
     ['/* */ # /*\n*/ if 0x10 == 020\na\n#endif', 'a'],
     ['__LINE__\n#line 10 3\n__LINE__ __FILE__\n__LINE__ __VERSION__', '1 10 3 11 100'],
     ['#version 300 es\n__VERS\\\nION__ // a \\\nb', '300'],

@@ -46,7 +46,13 @@ function draw(sources: string[]): number[][] {
 
 test('Chromium takes what is written, and draws the same with it', async () => {
   const page = await open('about:blank');
-  const inputs = [0, 1, 2, 3, 4, 5].map((seed) => randomShader(seed, seed % 2 === 0 ? 300 : 100, false));
+  const inputs = [0, 1, 2, 3, 4, 5].map((seed) =>
+    // The fraction keeps large values apart in an image of bytes.
+    randomShader(seed, seed % 2 === 0 ? 300 : 100, false).replace(
+      /(colour|gl_FragColor) = (.*);/g,
+      '$1 = fract($2 * 0.37 + 0.21 + uv.xyxy);',
+    ),
+  );
   const outputs = inputs.map(
     (input, index) =>
       optimize(input, { file: 'a.frag', final: true, to: 'glsl', ...(index < 4 && { passes: '-Os', minify: true }) })

@@ -72,7 +72,7 @@ ${this.output()}
   }
 
   private texel(): string {
-    return `${this.is300 ? 'texture' : 'texture2D'}(image, uv)`;
+    return `${this.is300 ? 'texture' : 'texture2D'}(image, uv * ${this.count + 1}.0)`;
   }
 
   /** Starts the scope of a function. */

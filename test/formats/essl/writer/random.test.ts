@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { randomShader } from './random-shader.ts';
 import { belowHighp, written } from './written.ts';
 
-const WAYS = [{}, { passes: '-Os', minify: true }, { passes: '-O0', minify: true }, { minify: true }, { passes: '-Os' }];
+const WAYS = [{}, { passes: '-Os', minify: true }, { passes: '', minify: true }, { minify: true }, { passes: '-Os' }];
 
 /** Reading the text back also holds it to WebGL 1's limits. */
 test.each(Array.from({ length: 30 }, (_, seed) => seed))(

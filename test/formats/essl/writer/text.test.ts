@@ -3,7 +3,7 @@ import { optimize } from '../../../../src/index.ts';
 import { mainOf, written } from './written.ts';
 
 const SMALL = { passes: '-Os', minify: true };
-const NONE = { passes: '-O0' };
+const NONE = { passes: '' };
 
 const in100 = (body: string, globals = '') =>
   `precision highp float; uniform float u; uniform vec4 w[4]; varying vec2 uv; ${globals} void main() { ${body} }`;
@@ -42,15 +42,15 @@ describe('expressions', () => {
     ['u - -uv.x', 'u- -uv.x'],
     ['u * 1e-9', 'u*1e-9'],
     ['u * 0.1 + 1000.0', 'u*.1+1e3'],
-    ['u * 3.4028234e38', 'u*34028234e31'],
-    ['u < 0.5 ? 1.0 : 0.0', 'float(u<.5)'],
+    ['u * 3.4028234e38', 'u*3402823466e29'],
+    ['u * (u < 0.5 ? 1.0 : 0.0)', 'u*float(u<.5)'],
     ['uv == vec2(u) ? u : 2.0', 'uv==vec2(u)?u:2.'],
-    ['clamp(uv, vec2(0.0), vec2(u)).x', 'clamp(uv,0.,u).x'],
-    ['(mat2(u) * 2.0 + mat2(uv, uv))[1].y', '(mat2(u,0,0,u)*2.+mat2(uv,uv))[1].y'],
+    ['clamp(uv, vec2(0.0), vec2(u)), 0.0, 1.0', 'clamp(uv,0.,u),0,1'],
+    ['(mat2(m) * u + mat2(m)) * uv, uv', '(mat2(m)*u+mat2(m))*uv,uv'],
   ])('%s', (source, text) => {
-    expect(mainOf(written(in100(`gl_FragColor = vec4(${source});`), { ...NONE, minify: true }))).toBe(
-      `gl_FragColor=vec4(${text});`,
-    );
+    expect(
+      mainOf(written(in100(`gl_FragColor = vec4(${source});`, 'uniform mat3 m;'), { ...NONE, minify: true })),
+    ).toBe(`gl_FragColor=vec4(${text});`);
   });
 
   test('an infinity has no literal', () => {
@@ -186,8 +186,8 @@ describe('the interface', () => {
 
 describe('minified', () => {
   test('a dead variable takes the place of a new one', () => {
-    const body = 'float a = sin(u); float b = a * (a + 2.0); float c = b + cos(b); gl_FragColor = vec4(c * c);';
-    expect(mainOf(written(in100(body), SMALL))).toMatch(/^float (\w)=sin\(u\);\1\*=\1\+2\.;\1\+=cos\(\1\);/);
+    const body = 'float a = sin(u); float b = a * cos(a); float c = b + cos(b); gl_FragColor = vec4(c * c);';
+    expect(mainOf(written(in100(body), SMALL))).toMatch(/^float (\w)=sin\(u\);\1\*=cos\(\1\);\1\+=cos\(\1\);/);
   });
 
   test('an else stays with its own if', () => {

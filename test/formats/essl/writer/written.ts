@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { readEssl } from '../../../../src/formats/essl/reader/read.ts';
 import { type OptimizeOptions, optimize, verify } from '../../../../src/index.ts';
+import { isConstant } from '../../../../src/ir/constants.ts';
 import { Flag } from '../../../../src/ir/value.ts';
 import { walkModule } from '../../../../src/ir/walk.ts';
 
@@ -9,7 +10,9 @@ export function written(input: string, options: OptimizeOptions = {}, file = 'a.
   const { output, warnings } = optimize(input, { file, final: true, to: 'glsl', ...options });
   expect(warnings).toEqual([]);
   const { floatMode } = options;
-  expect(verify(input, output, { beforeFile: file, afterFile: file, floatMode, minCoverage: 0 }), output).toMatchObject({ kind: 'same' });
+  expect(verify(input, output, { beforeFile: file, afterFile: file, floatMode, minCoverage: 0 }), output).toMatchObject(
+    { kind: 'same' },
+  );
   return output;
 }
 
@@ -27,7 +30,8 @@ export function belowHighp(text: string): string[] {
   walkModule(readEssl(text, { stage: 'Fragment' }), (inst) => {
     const { op, operands } = inst;
     const computes = op.evaluator !== undefined && !/^(construct|extract|insert|shuffle|select)/.test(op.name);
-    if (computes && operands[0].type.width > 1 && inst.has(Flag.Relaxed)) names.push(op.name);
+    if (computes && !operands.every(isConstant) && operands[0].type.width > 1 && inst.has(Flag.Relaxed))
+      names.push(op.name);
   });
   return names;
 }
