@@ -12,6 +12,8 @@ const FLAGS = [
   '--semi-space-growth-factor=16',
   // Or the heap grows fourfold between collections, with shaders that are long done.
   '--heap-growing-percent=100',
+  // What outlives one large shader's collections says nothing of the next shader.
+  '--no-allocation-site-pretenuring',
   // When a function is hot enough to optimize. The flag's name and unit differ between versions.
   NODE === 20 ? '--interrupt-budget=100000' : '--invocation-count-for-turbofan=12000',
 ];

@@ -120,8 +120,7 @@ function asConstruct(lanes: readonly PlannedLane[], constants: ConstantPool): Of
     const run = isInVector(lanes[at]) ? asRun(lanes, at, constants) : undefined;
     parts[count] = run ?? earlierScalar(lanes, at, parts) ?? asScalar(lanes[at]);
   }
-  parts.length = count;
-  return combine(Op.Construct, lanes, parts);
+  return combine(Op.Construct, lanes, count === parts.length ? parts : parts.slice(0, count));
 }
 
 /** Among the parts that make up the lanes before `at`, one that is the lane at `at`. */

@@ -22,6 +22,7 @@ import { aggregatePlans, planPart, tracePart } from '../composites/aggregates.ts
 import { gather } from '../composites/gather.ts';
 import {
   areSameLanes,
+  immediateLanes,
   isGather,
   isTransparent,
   type Lane,
@@ -101,8 +102,8 @@ class CopyPropagation {
 
   /** The lanes of a gather, traced only through the given operands and what would die with them. */
   private lanesThrough(inst: Instruction, operands: readonly Value[]): Lane[] {
-    return Array.from({ length: inst.type.lanes }, (_, index) => {
-      let lane = laneBehind(inst, index, this.constants);
+    return immediateLanes(inst, this.constants).map((start) => {
+      let lane = start;
       if (!operands.includes(lane.source)) return lane;
       for (let steps = 0; steps < MAX_ABSORBED && isGather(lane.source) && hasOneUser(lane.source); steps++) {
         lane = laneBehind(lane.source, lane.index, this.constants);
