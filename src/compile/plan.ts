@@ -85,7 +85,12 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     mangleInterface: options.mangleInterface,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
     ...stepsFor(kit, options, input),
-    settings: { floatMode: known('float mode', floatMode, FLOAT_MODES), preserveBindings, preserveInterface },
+    settings: {
+      floatMode: known('float mode', floatMode, FLOAT_MODES),
+      preserveBindings,
+      preserveInterface,
+      preserveAttributes: false,
+    },
   };
 }
 
