@@ -19,6 +19,8 @@ import { mergeLoads } from '../passes/memory/merge-loads.ts';
 import { inline } from '../passes/module/inline.ts';
 import { shrinkSignatures } from '../passes/module/shrink-signatures.ts';
 import { sweep } from '../passes/module/sweep.ts';
+import { computeEarly } from '../passes/motion/compute-early.ts';
+import { computeLate } from '../passes/motion/compute-late.ts';
 import { gcm } from '../passes/motion/gcm.ts';
 import { algebraic } from '../passes/values/algebraic.ts';
 import { algebraicLate } from '../passes/values/algebraic-late.ts';
@@ -71,9 +73,9 @@ const SIMPLIFY_CODE = loop(
   dissolveBlocks,
   using(simplifyIf, { invert: false }),
   mergeArms,
-  using(peepholeSelect, { limit: 16, expensiveAlu: true, expensiveCost: 4 }),
+  using(peepholeSelect, { limit: 8, expensiveAlu: true, expensiveCost: 4, perLane: true }),
   threadBranches,
-  collapseIfs,
+  using(collapseIfs, { perLane: true }),
 );
 
 /** The rest look at whole functions and seldom find anything, so they wait for those. */
@@ -125,6 +127,8 @@ function portable(inlining: Step, cleanUp: Step): Pipeline {
     // These hide loads from the passes above.
     ifProgress(mergeLoads, mergeLoads, cse, hoist),
     narrowLoads,
+    computeEarly,
+    computeLate,
     sweep,
   );
 }

@@ -40,6 +40,7 @@ const UNLIMITED: SpeculationLimits = {
   indirectLoads: true,
   expensiveAlu: true,
   expensiveCost: 1,
+  perLane: false,
 };
 
 interface Job {

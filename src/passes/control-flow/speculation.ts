@@ -2,12 +2,12 @@
 import { isSafeAddress, isSpeculatable, mayBeUnbound } from '../../analysis/effects.ts';
 import { asUnsigned, INTEGER_RANGES } from '../../analysis/integer-range.ts';
 import { ValueAnalysis } from '../../analysis/value-analysis.ts';
+import { isMove, workOf } from '../../analysis/work.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
-import type { OpInfo } from '../../ir/ops/op.ts';
 import { isReadOnly } from '../../ir/pointers.ts';
 import { holdsOpaqueType, isMergeable, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
@@ -21,6 +21,8 @@ export type SpeculationLimits = {
   readonly expensiveAlu: boolean;
   /** How many operations one of those, or one on matrices, counts as. */
   readonly expensiveCost: number;
+  /** Count each lane as an operation, as a GPU will. */
+  readonly perLane: boolean;
 };
 
 export const DEFAULT_LIMITS: SpeculationLimits = {
@@ -28,9 +30,8 @@ export const DEFAULT_LIMITS: SpeculationLimits = {
   indirectLoads: false,
   expensiveAlu: false,
   expensiveCost: 1,
+  perLane: false,
 };
-
-const MOVES: ReadonlySet<OpInfo> = new Set([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Bitcast, Op.Access]);
 
 export class Speculation {
   private readonly limits: SpeculationLimits;
@@ -53,12 +54,18 @@ export class Speculation {
   private cost(from: Instruction | undefined, until: Instruction | undefined): number {
     let cost = 0;
     for (let inst = from; inst !== undefined && inst !== until && !inst.op.isTerminator; inst = inst.next) {
-      if (!MOVES.has(inst.op)) cost += inst.op.expensive || isOnMatrices(inst) ? this.limits.expensiveCost : 1;
+      cost += this.costOf(inst);
       if (cost > this.limits.limit) return Infinity;
       if (inst.op.expensive && !this.limits.expensiveAlu) return Infinity;
       if (!isSpeculatable(inst) && !this.isSafeAccess(inst)) return Infinity;
     }
     return cost;
+  }
+
+  private costOf(inst: Instruction): number {
+    const { perLane, expensiveCost } = this.limits;
+    if (perLane) return workOf(inst, expensiveCost);
+    return isMove(inst) ? 0 : inst.op.expensive || isOnMatrices(inst) ? expensiveCost : 1;
   }
 
   /** Speculated code writes nothing, so a load of the invocation's own memory finds the same value a little earlier. */

@@ -61,7 +61,8 @@ export function sinkValues(blocks: Blocks, isWanted: Filter): boolean {
   return progress;
 }
 
-function latestBlock(inst: Instruction, blocks: Blocks): Block {
+/** The last block that all the uses see, short of a loop. */
+export function latestBlock(inst: Instruction, blocks: Blocks): Block {
   const home = blocks.of(inst);
   let latest: Block | undefined;
   for (let use = inst.firstUse; use !== undefined && latest !== home; use = use.next) {

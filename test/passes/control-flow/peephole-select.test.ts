@@ -159,3 +159,21 @@ test('weighs an expensive op as it is told to', () => {
   costing(8).rewrites(branch, '%s = udiv %x, 3\n%r = select %c, %s, %y\nreturn %r');
   costing(9).keeps(branch);
 });
+
+test('counts each lane of a vector op on request', () => {
+  const branch = `%v = construct %x, %y, %x, %y
+     %w = if %c {
+       %s = imul %v, %v
+       yield %s
+     } else { yield %v }
+     %r = extract<1> %w
+     return %r`;
+  const flat = `%v = construct %x, %y, %x, %y
+     %s = imul %v, %v
+     %w = select %c, %s, %v
+     %r = extract<1> %w
+     return %r`;
+  expectationsFor(using(peepholeSelect, { limit: 3, perLane: true })).keeps(branch);
+  expectationsFor(using(peepholeSelect, { limit: 4, perLane: true })).rewrites(branch, flat);
+  expectationsFor(using(peepholeSelect, { limit: 1 })).rewrites(branch, flat);
+});

@@ -2,9 +2,11 @@ import { test } from 'vitest';
 import { gcm } from '../../../src/passes/motion/gcm.ts';
 import { using } from '../../../src/pipelines/pipeline.ts';
 import { bodiesOf } from '../values/shapes.ts';
+import { crowd, MEMORY } from './crowd.ts';
 
 const params = '%c: bool, %a: i32, %b: i32';
 const { rewrites, keeps } = bodiesOf(gcm, params);
+const withMemory = bodiesOf(using(gcm, { valueNumber: true, moveDown: false }), params, MEMORY);
 const numbering = bodiesOf(using(gcm, { valueNumber: true }), params);
 
 const loop = (work) => `%r = loop (%i = 0, %sum = 0) {
@@ -59,4 +61,24 @@ test('does not merge expensive ops', () => {
 
 test('can be kept from moving anything down', () => {
   bodiesOf(using(gcm, { moveDown: false }), params).keeps('i32', '%t = imul %a, %b; if %c { return %t }; return %a');
+});
+
+test('leaves an invariant op in a loop that is short of registers, unless that frees its operand', () => {
+  const crowded = (before, within) => `${before}; ${crowd(30, loop(within).replace('return %r', ''))}; return %r`;
+  withMemory.keeps('i32', crowded('', '%u = inot %b; %t = iadd %u, %i; store %memory, %b'));
+  const operand = '%k = iand %a, 7';
+  withMemory.rewrites(
+    'i32',
+    crowded(operand, '%t = inot %k'),
+    crowded(operand, '').replace('%r = loop', '%t = inot %k; %r = loop'),
+  );
+});
+
+test('does not merge twins if a third would keep the result live through crowded code', () => {
+  const arms = '%x = if %c { %s = ixor %a, %b; %n = inot %s; yield %n } else { %t = ixor %a, %b; yield %t }';
+  const merged = '%s = ixor %a, %b; %x = if %c { %n = inot %s; yield %n } else { yield %s }';
+  const rest = (third) =>
+    `${crowd(30)}; %z = ${third} %a, %b; %all = iadd %x, %z; %sum = iadd %all, %a; %total = iadd %sum, %b; return %total`;
+  withMemory.rewrites('i32', `${arms}; ${rest('ior')}`, `${merged}; ${rest('ior')}`);
+  withMemory.keeps('i32', `${arms}; ${rest('ixor')}`);
 });
