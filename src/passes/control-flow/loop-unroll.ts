@@ -34,7 +34,7 @@ type Options = {
   readonly maxSize: number;
   /**
    * `always`: whatever fits the limits. `gain`: what gets no larger, frees a local array at little
-   * cost, or is marked `unroll`. `size`: only what gets no larger.
+   * cost, or is marked `unroll` and has one exit. `size`: only what gets no larger.
    */
   readonly when: 'always' | 'gain' | 'size';
 };
@@ -112,7 +112,8 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
   // The copies' values would meet in a phi, which a storage-only type may not.
   if (loop.results.some((result) => result.has(Flag.Pinned))) return undefined;
-  const isHinted = loop.has(Flag.Unroll) && options.when !== 'size';
+  const isHinted =
+    loop.has(Flag.Unroll) && (options.when === 'always' || (options.when === 'gain' && hasOneExit(loop)));
   const isFree = isHinted || options.when === 'always';
   const limits = isHinted ? HINTED : options;
   const size = sizeOf(loop, limits.maxSize);
@@ -123,6 +124,11 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   if (!isFree && trace.size > size && (options.when === 'size' || trace.freedVariables.size === 0)) return undefined;
   if (!continuesOnlyAtEnd(loop) && !canWrapBody(loop, jumps)) return undefined;
   return { trace, growth: trace.size - size };
+}
+
+/** Copies that may each leave stay a chain of branches, so whether they pay is best left to the driver, which sees the hint too. */
+function hasOneExit({ exits, regions }: Instruction): boolean {
+  return exits.length === 1 && !someInstruction(regions[0], ({ op }) => op === Op.Return);
 }
 
 /** Counts no further than it must to pass `limit`. */

@@ -9,8 +9,10 @@
  * a descriptor whose index may be uniform only within each arm.
  */
 
+import { isDrawConstant } from '../../analysis/draw-constants.ts';
 import { isMovable, isRepeatable, isSpeculatable, needsUniformIndex } from '../../analysis/effects.ts';
 import { isSameOperation, ValueTable } from '../../analysis/value-table.ts';
+import { isMove } from '../../analysis/work.ts';
 import type { ConstantPool } from '../../ir/constants.ts';
 import { Wake } from '../../ir/edit.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
@@ -118,6 +120,9 @@ function sinkSources(construct: Instruction, result: Param, constants: ConstantP
       return false;
   }
   const sources = exits.map(({ operands }) => operands[result.index] as Instruction);
+  // After the construct, that work would be each invocation's own.
+  if (sources.every((source) => !isMove(source) && isDrawConstant(source)) && !isDrawConstant(construct.operands[0]))
+    return false;
   if (!sink(construct, sources)) return false;
   for (const source of sources) source.replaceUsesWith(constants.undef(result.type));
   result.replaceUsesWith(sources[0]);

@@ -69,6 +69,8 @@ function threadNextBranch(construct: Instruction): boolean {
   const undecided = arms.filter((arm) => arm === undefined).length;
   // Moved whole, the branch would need its results twice: at its own end and at the construct's.
   if (undecided > 1 || (undecided === 1 && (branch.results.length > 0 || construct.op === Op.Loop))) return false;
+  // Drivers make a loop of a switch that is left from where two arms would have met again.
+  if (undecided === 1 && branch.regions.some(({ terminator }) => terminator.op === Op.Leave)) return false;
   for (const arm of branch.regions) {
     const copies = undecided + arms.filter((taken) => taken === arm).length;
     if (copies > 0 && !isIdle(arm) && !canMove(arm, construct, copies)) return false;

@@ -343,3 +343,20 @@ test('unrolls for gain what frees a local array', () => {
      return %x`,
   );
 });
+
+test('leaves to the driver a marked loop that may end early', () => {
+  const marked = (exit) => `loop (%i = 0) !unroll {
+       %done = ule 8, %i
+       if %done { break }
+       %past = ule %y, %i
+       if %past { ${exit} }
+       store %o, %i
+       continue
+     } continuing {
+       %j = iadd %i, 1
+       repeat %j
+     }
+     return %x`;
+  forGain.keeps(marked('break'));
+  forGain.keeps(marked('return 0'));
+});

@@ -129,3 +129,24 @@ test.each([
     });
   }
 });
+
+test('keeps work on uniform values in the arms of a branch that is not uniform', () => {
+  const shader = (code) => `
+    struct U @Block { a: f32 @Offset(0), b: f32 @Offset(4) }
+    %u = var push U
+    fn f(%c: bool) -> f32 {
+      %p = access %u, 0
+      %a = load %p
+      %q = access %u, 1
+      %b = load %q
+      %d = flt %a, %b
+      ${code}
+      return %r
+    }`;
+  const roots = (test) => `%r = if ${test} { %s = sqrt %a\n yield %s } else { %t = sqrt %b\n yield %t }`;
+  expectUnchanged(mergeArms, shader(roots('%c')));
+  expectRewrite(mergeArms, {
+    before: shader(roots('%d')),
+    after: shader('%old, %v = if %d { yield undef(f32), %a } else { yield undef(f32), %b }\n %r = sqrt %v'),
+  });
+});

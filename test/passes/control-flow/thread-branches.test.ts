@@ -138,3 +138,18 @@ test('makes a result of a select on a flag', () => {
      %r = select %f, %v, %s
      return %r`);
 });
+
+test('moves no leave into an arm that would still meet the other', () => {
+  keeps(`switch 0 {
+       default {
+         %f = if %c {
+           store %o, 1
+           yield %d
+         } else { yield false }
+         if %f { leave }
+         store %p, 2
+         leave
+       }
+     }
+     return %x`);
+});
