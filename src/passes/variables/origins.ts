@@ -16,8 +16,8 @@ import {
 import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 
-/** Bounds the values looked at by one tracer. */
-const MAX_VISITS = 1024;
+/** Bounds the values looked at by one tracer. A uniform block holds 4,096 vectors, and each takes a few. */
+const MAX_VISITS = 32_768;
 
 interface Place {
   readonly root: Value;
@@ -91,9 +91,13 @@ function placeAmong<Part>(
   if (step === undefined) return undefined;
   const index = constantIndex(step);
   if (index !== undefined) return index < parts.length ? placeOf(parts[index], rest) : undefined;
-  if (parts.length > MAX_VISITS) return undefined;
-  const places = parts.map((part) => placeOf(part, rest));
-  return places.every((place) => place !== undefined) ? indexedBy(places, step) : undefined;
+  const places: Place[] = [];
+  for (const part of parts) {
+    const place = placeOf(part, rest);
+    if (place === undefined) return undefined;
+    places.push(place);
+  }
+  return indexedBy(places, step);
 }
 
 /** The place that `index` picks from `places`, if they are elements 0, 1, … of something. */

@@ -12,7 +12,7 @@
 
 import { Builder } from '../../ir/builder.ts';
 import { constantIndex } from '../../ir/constants.ts';
-import type { Instruction } from '../../ir/instruction.ts';
+import { type Instruction, producedBy } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { accessesOf, allLanes, isPlainAccess, laneOf, lanesWritten, stepsOf, typeAt } from '../../ir/pointers.ts';
@@ -82,9 +82,16 @@ function isFullyWritten({ variable, steps, accesses }: Output): boolean {
   for (const access of accesses) {
     const [pointer] = access.operands;
     if (laneOf(pointer) === undefined && pointer.type.element !== type) return false;
-    if (access.op === Op.Store) written |= lanesWritten(access);
+    if (access.op === Op.Store) written |= lanesWritten(access) & ~lanesKept(access);
   }
   return type.isScalarOrVector && written === allLanes(type);
+}
+
+/** `colour.rgb = …` may be spelled as a store of all four lanes, one of which was just loaded from there. */
+function lanesKept({ operands: [pointer, value] }: Instruction): number {
+  const shuffle = producedBy(value, Op.Shuffle);
+  if (shuffle === undefined || producedBy(shuffle.operands[0], Op.Load)?.operands[0] !== pointer) return 0;
+  return shuffle.literals.reduce((kept, source, lane) => (source === lane ? kept | (1 << lane) : kept), 0);
 }
 
 function returnsOf(func: Func): Instruction[] {

@@ -40,3 +40,8 @@ test('starts from zero an output that is read back', () => {
     after: shader(`%t = var function f32x2\n store %t, f32x2(0.0)\n ${keepY('%t')}\n %z = load %t\n store %out, %z`),
   });
 });
+
+test('adds no store to a lane that is only loaded and stored again', () => {
+  const keepY = '%x = load %out\n %y = shuffle<2, 1> %x, f32x2(1.0)\n store %out, %y';
+  expectUnchanged(outputsToTemporaries, shader(keepY));
+});

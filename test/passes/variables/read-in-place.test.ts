@@ -142,3 +142,12 @@ test("does not claim the copy's alignment for the original", () => {
     after: shader(`${RELAID}\n ${IN_PLACE}`),
   });
 });
+
+test('reads in place an array that fills a uniform block and is copied element by element', () => {
+  const indices = Array.from({ length: 4096 }, (_, i) => i);
+  const filled = (code) =>
+    shader(`${indices.map((i) => `%e${i} = extract<${i}> %all`).join('\n')}
+      %v: array<f32, 2> = construct ${indices.map((i) => `%e${i}`).join(', ')}
+      ${code}`).replaceAll('f32, 2', 'f32, 4096');
+  expectRewrite(readInPlace, { before: filled(copying('store %t, %v')), after: filled(IN_PLACE) });
+});
