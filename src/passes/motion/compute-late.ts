@@ -33,7 +33,7 @@ export const computeLate = functionPass(
 const LARGEST_CONE = 24;
 
 /** Less work than this in a branch costs more than it saves: it can no longer fill a wait, or the branch be flattened. */
-const WORTH_SPARING = 16;
+const WORTH_SPARING = 32;
 
 /** A root and some of what serves it alone, last first. */
 interface Cone {

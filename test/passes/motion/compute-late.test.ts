@@ -5,7 +5,7 @@ import { crowd, MEMORY } from './crowd.ts';
 
 const { rewrites, keeps } = bodiesOf(computeLate, '%c: bool, %a: i32, %b: i32, %p: f32x4, %q: f32x4', MEMORY);
 
-const work = '%m = fmul %p, %p; %s = sin %m';
+const work = '%m = fmul %p, %p; %k = sin %m; %s = cos %k';
 const inArm = (code) => `if %c { ${code}; %l = length %s; return %l }; return 0.0`;
 
 test('moves costly work into the one arm that needs it', () => {
@@ -28,7 +28,7 @@ test('leaves outside a branch what the loop round it does not change', () => {
   } continuing (%carried) { repeat %carried }
   return %r`;
   keeps('f32', loop(work, ''));
-  const changing = '%m = fscale %p, %x; %s = sin %m';
+  const changing = '%m = fscale %p, %x; %k = sin %m; %s = cos %k';
   rewrites('f32', loop(changing, ''), loop('', changing));
 });
 
