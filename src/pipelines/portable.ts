@@ -1,5 +1,6 @@
 /** The pipelines whose output suits any driver. */
 
+import { isRelaxed } from '../analysis/float-freedom.ts';
 import { collapseIfs } from '../passes/control-flow/collapse-ifs.ts';
 import { dce } from '../passes/control-flow/dce.ts';
 import { deadCf } from '../passes/control-flow/dead-cf.ts';
@@ -31,6 +32,7 @@ import { mediump } from '../passes/values/mediump.ts';
 import { pairLanes } from '../passes/values/pair-lanes.ts';
 import { phiPrecision } from '../passes/values/phi-precision.ts';
 import { regroupParams } from '../passes/values/regroup-params.ts';
+import { regroupProducts } from '../passes/values/regroup-products.ts';
 import { shrinkVectors } from '../passes/values/shrink-vectors.ts';
 import { submatrices } from '../passes/values/submatrices.ts';
 import { transposes } from '../passes/values/transposes.ts';
@@ -46,6 +48,9 @@ import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import { constantFolding, copyProp, cse, deref, narrowLoads, widenLoads } from '../passes/visitors.ts';
 import { type Condition, ifProgress, loop, type Pipeline, type Step, sequence, using, when } from './pipeline.ts';
+
+const RELAXED_FLOATS: Condition = { label: 'floats are relaxed', holds: ({ floatMode }) => isRelaxed(floatMode) };
+const FAST_FLOATS: Condition = { label: 'the float mode is fast', holds: ({ floatMode }) => floatMode === 'fast' };
 
 /** Turns variables into values, as far as that goes. The targets start with it too. */
 export const PROMOTE_VARIABLES = sequence(
@@ -96,6 +101,7 @@ const simplify = (unroll: 'gain' | 'size'): Step =>
 const SHORTEN_VECTOR_CODE = loop(
   using(undef, { partialVectors: false }),
   transposes,
+  when(RELAXED_FLOATS, regroupProducts),
   vectorize,
   matrixProducts,
   submatrices,
@@ -105,8 +111,6 @@ const SHORTEN_VECTOR_CODE = loop(
   copyProp,
   cse,
 );
-
-const FAST_FLOATS: Condition = { label: 'the float mode is fast', holds: ({ floatMode }) => floatMode === 'fast' };
 
 function portable(inlining: Step, cleanUp: Step): Pipeline {
   const shorten = loop(ifProgress(SHORTEN_VECTOR_CODE, cleanUp));
@@ -127,6 +131,7 @@ function portable(inlining: Step, cleanUp: Step): Pipeline {
     // These hide loads from the passes above.
     ifProgress(mergeLoads, mergeLoads, cse, hoist),
     narrowLoads,
+    // Last, since no pass keeps an order.
     computeEarly,
     computeLate,
     sweep,

@@ -7,11 +7,13 @@ import { describeRule } from '../../src/rules/pattern.ts';
 import { ALGEBRAIC_RULES } from '../../src/rules/tables/index.ts';
 import { FUSING_RULES, LATE_RULES } from '../../src/rules/tables/late.ts';
 import { MACHINE_RULES } from '../../src/rules/tables/machine.ts';
+import { PRODUCT_RULES } from '../../src/rules/tables/products.ts';
 import { checkRule } from './checker/index.ts';
 
 describe.each([
   { table: 'algebraic', rules: ALGEBRAIC_RULES, neverWorse: true },
   { table: 'late', rules: LATE_RULES, neverWorse: true },
+  { table: 'products', rules: PRODUCT_RULES, neverWorse: true },
   { table: 'fusing', rules: FUSING_RULES, neverWorse: false },
   { table: 'machine', rules: MACHINE_RULES, neverWorse: true },
   { table: 'functions', rules: FUNCTION_RULES, neverWorse: false },

@@ -10,6 +10,7 @@ import { mediump } from './mediump.ts';
 import { pairLanes } from './pair-lanes.ts';
 import { phiPrecision } from './phi-precision.ts';
 import { regroupParams } from './regroup-params.ts';
+import { regroupProducts } from './regroup-products.ts';
 import { shrinkVectors } from './shrink-vectors.ts';
 import { submatrices } from './submatrices.ts';
 import { transposes } from './transposes.ts';
@@ -30,6 +31,7 @@ export const valuePasses: readonly Pass[] = [
   vectorize,
   pairLanes,
   matrixProducts,
+  regroupProducts,
   transposes,
   submatrices,
   mediump,

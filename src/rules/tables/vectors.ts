@@ -157,9 +157,6 @@ const matrices: Rule[] = [
   rule(transpose(usedOnce(matMul(usedOnce(transpose(a)), b))), matMul(transpose(b), a), regroups),
   rule(transpose(usedOnce(matMul(a, usedOnce(transpose(b))))), matMul(b, transpose(a)), regroups),
   rule(transpose(usedOnce(outerProduct(a, b))), outerProduct(b, a)),
-  // Two products with a vector take a fraction of the work of one between matrices.
-  rule(matVec(usedOnce(matMul(a, b)), c), matVec(a, matVec(b, c)), real),
-  rule(vecMat(c, usedOnce(matMul(a, b))), vecMat(vecMat(c, a), b), real),
   rule(matVec(usedOnce(matScale(a, b)), c), fscale(matVec(a, c), b), real),
   rule(vecMat(c, usedOnce(matScale(a, b))), fscale(vecMat(c, a), b), real),
   rule(matVec(a, 0), 0, { needs: Vanishing }),

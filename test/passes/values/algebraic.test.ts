@@ -44,12 +44,6 @@ describe('algebraic', () => {
       '%d = dot %v, %v; %s = sqrt %d; %w = construct %s, %s, %s; %r = fdiv %v, %w; %r',
       '%r = normalize %v; %r',
     ],
-    [
-      'takes a vector through two matrices',
-      'f32x3',
-      '%p = mat_mul %m, %m; %r = mat_vec %p, %v; %r',
-      '%p = mat_vec %m, %v; %r = mat_vec %m, %p; %r',
-    ],
     ['uses a range', 'i32', '%a = iand %i, 255; %r = sdiv %a, 4; %r', '%a = iand %i, 255; %r = ushr %a, 2; %r'],
     [
       'picks a value for an undefined lane',
@@ -100,11 +94,6 @@ describe('algebraic', () => {
     ['a signed division of what may be negative', 'i32', '%r = sdiv %i, 4; %r'],
     ['a maximum that guards a root of a negative', 'f32', '%a = sqrt %x; %r = fmax %a, 0.0; %r'],
     ['a float narrowed and widened', 'f32', '%h: f16 = f2f %x; %r: f32 = f2f %h; %r'],
-    [
-      'a matrix product that was hoisted from a loop',
-      'f32x3',
-      '%p = mat_mul %m, %m; %r = loop () {; %w = mat_vec %p, %v; break %w; } continuing { repeat }; %r',
-    ],
   ]);
 
   test('in the exact mode, makes only bit-preserving rewrites', () => {

@@ -75,8 +75,8 @@ test('names stay apart when there are more than letters', async () => {
   await minified(compute(`${lets} ${names.map((name) => `w[1] = w[1] * 3 + ${name};`).join('')}`), '');
 });
 
-test('minifying needs WGSL output', () => {
-  expect(() => optimize(compute(''), { to: 'spirv', minify: true })).toThrow('minifying needs WGSL output');
+test('minifying needs text output', () => {
+  expect(() => optimize(compute(''), { to: 'spirv', minify: true })).toThrow('minifying needs WGSL or GLSL output');
 });
 
 test('a long name is spelled once, but an array is never copied for that', async () => {
