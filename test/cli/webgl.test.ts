@@ -28,6 +28,8 @@ test('a folder gives GLSL under the same names, again and again, and the other c
   expect(String(read('out/a.frag'))).toMatch(/#ifdef LOUD[\s\S]*\* 3\.5/);
   expect(burnish('verify in out -D LOUD')).toMatchObject({ status: 0, stdout: expect.stringContaining('3 same') });
   expect(burnish('stats in/a.frag --target v3d').status).toBe(0);
+  expect(burnish('opt in/a.frag -o a.wgsl -D LOUD').status).toBe(0);
+  expect(String(read('a.wgsl'))).toMatch(/@fragment[\s\S]*9\.5/);
 });
 
 test('files as Windows saves them give the same, and -D, -U and --final settle a conditional', () => {
@@ -78,4 +80,5 @@ test('link drops a varying only where both stages are settled', () => {
   expect(burnish('link in/a.vert in/a.frag -o out').stderr).toMatch(/not linked.*'LOUD'/);
   expect(String(read('out/a.vert'))).toContain('unused');
   expect(burnish('link in/a.vert in/a.frag -o out --final --verify').status).toBe(0);
+  expect(String(read('out/a.vert'))).not.toContain('unused');
 });

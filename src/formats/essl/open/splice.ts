@@ -37,6 +37,9 @@ export function spliceFor(excerpt: Excerpt, optimized: string, site: Site): Spli
   if (main === undefined) return undefined;
   const translator = new Translator(excerpt, outline, site, new Set(others.flatMap(({ declared }) => declared)));
   const hoisted = others.flatMap((statement) => translator.translate(statement));
+  // The optimizer may have put a variable of the run's function, which it took for a global, into a helper.
+  if ([...translator.mentions].some(({ scope }) => scope.isLocal) || hoisted.includes(translator.result))
+    return undefined;
   const statements = main.lists[0].map((statement) => translator.translate(statement));
   const returns = statements.some((tokens) => tokens.includes('return'));
   if (!translator.isFaithful() || (returns && !excerpt.run.isLast)) return undefined;
