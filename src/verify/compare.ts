@@ -3,16 +3,16 @@ import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import { calleesOf } from '../ir/walk.ts';
 import { removeUnreachableFunctions } from '../passes/module/call-graph.ts';
 import { placedAlike } from './by-name.ts';
-import { coverageOf, regionsUnder } from './coverage.ts';
-import { liveAmong } from './dead-regions.ts';
+import { Findings } from './findings.ts';
 import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf, Program } from './interpreter/program.ts';
 import { StageSlots } from './interpreter/slots.ts';
-import { type CompareOptions, type Findings, Search } from './search.ts';
+import { sharedNamesOf } from './isolation.ts';
+import { type CompareOptions, Search } from './search.ts';
 import { exposeRelaxedValues } from './tolerance/half-precision.ts';
 import type { Pair } from './trial.ts';
-import type { Verdict } from './verdict.ts';
+import type { Mismatch, Verdict } from './verdict.ts';
 
 /**
  * Runs both modules on the same generated inputs, and says whether `changed` did anything that
@@ -30,8 +30,7 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
   if (pairs.length === 0) return { kind: 'inconclusive', reason: 'there is no entry point or function to run' };
 
   const vocabulary = vocabularyOf(before);
-  const findings: Findings = { unreached: regionsUnder(pairs.map((pair) => pair.before)), notes: new Set() };
-  const total = findings.unreached.size;
+  const findings = new Findings(pairs.map((pair) => pair.before));
   let runs = 0;
   let reason: string | undefined;
   for (const pair of pairs) {
@@ -41,11 +40,14 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
     runs += search.compared;
     if (search.compared === 0) reason ??= `on every input, ${pair.name} ${[...search.wasted].join(', or ')}`;
   }
+  const { coverage, mismatch, notes } = findings;
+  if (mismatch !== undefined) return { kind: 'inconclusive', reason: describeMismatch(mismatch), coverage, mismatch };
   if (reason !== undefined) return { kind: 'inconclusive', reason };
-  const { program } = pairs[0].before;
-  const missed = options.runs === undefined ? liveAmong(program.module, findings.unreached) : [...findings.unreached];
-  const coverage = coverageOf(program, total - findings.unreached.size, missed);
-  return { kind: 'same', runs, coverage, notes: [...findings.notes] };
+  return { kind: 'same', runs, coverage, notes: [...notes] };
+}
+
+function describeMismatch({ region, output, before, after }: Mismatch): string {
+  return `mismatch in ${region}, from a state that no input was found for: ${output} is ${before} before and ${after} after`;
 }
 
 /** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
@@ -60,10 +62,13 @@ export function pairsOf(
   if (floatMode === 'fast') exposeRelaxedValues(reachable);
   const [before, after] = [new Program(reachable, slots), new Program(changed, slots)];
   const cooperation = cooperationOf([before, after]);
+  const sharedNames = reachable.entryPoints.every(({ stage }) => stage === 'GLCompute')
+    ? sharedNamesOf(reachable, changed)
+    : undefined;
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,
-    before: { program: before, func, entry, cooperation },
-    after: { program: after, func: newFunc, entry: newEntry, cooperation },
+    before: { program: before, func, entry, cooperation, sharedNames },
+    after: { program: after, func: newFunc, entry: newEntry, cooperation, sharedNames },
   });
   const { entryPoints, functions } = before.module;
   if (entryPoints.length > 0) {

@@ -46,17 +46,31 @@ export function findMismatches(before: Run, after: Run): Mismatch[] {
   return mismatches;
 }
 
-/** The memories in which a run wrote undefined values, and whether it wrote any other. */
-export function definednessOf({ observed }: Run): { partlyUndefined: Set<string>; hasDefined: boolean } {
-  const found = { partlyUndefined: new Set<string>(), hasDefined: false };
+interface Definedness {
+  /** The memories in which a run wrote undefined values. */
+  readonly partlyUndefined: Set<string>;
+  readonly hasDefined: boolean;
+  /** Whether it wrote something, but only NaNs and undefined values. */
+  readonly isBlank: boolean;
+}
+
+export function definednessOf({ observed }: Run): Definedness {
+  const partlyUndefined = new Set<string>();
+  let [hasNaN, hasNumber] = [false, false];
   for (const [name, memory] of observed) {
     if (name.endsWith(STATUS)) continue;
     for (const [address, type] of memory.written) {
-      if (memory.read(address, type) === undefined) found.partlyUndefined.add(name.replace(/^invocation \d+ /, ''));
-      else found.hasDefined = true;
+      const bits = memory.read(address, type) as Bits | undefined;
+      if (bits === undefined) partlyUndefined.add(name.replace(/^invocation \d+ /, ''));
+      else if (isNan(bits, type)) hasNaN = true;
+      else hasNumber = true;
     }
   }
-  return found;
+  return {
+    partlyUndefined,
+    hasDefined: hasNaN || hasNumber,
+    isBlank: !hasNumber && (hasNaN || partlyUndefined.size > 0),
+  };
 }
 
 /** No GPU keeps a NaN's payload. */

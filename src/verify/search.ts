@@ -1,175 +1,271 @@
-/** Chooses inputs for one entry point or function, until two modules differ on one or it has seen enough. */
+/**
+ * Chooses inputs for one entry point or function, until two modules differ on one or it has seen enough.
+ *
+ * It guesses some, and solves for the rest. Where real inputs do not get it far enough, it puts
+ * both shaders in a state that may be none of theirs. A difference there is only a mismatch.
+ */
 
-import { Promises } from './audit/promises.ts';
-import { findRace } from './audit/races.ts';
-import { mix, pick } from './inputs/hash.ts';
-import { Inputs, type Recipe } from './inputs/inputs.ts';
+import { audit, type Landmark } from './audit/audit.ts';
+import { regionsUnder } from './coverage.ts';
+import type { Findings } from './findings.ts';
+import { guess } from './inputs/guesses.ts';
+import { mix, Random } from './inputs/hash.ts';
+import { Inputs, isReal } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
-import { NAN_HABITS, type NanHabit } from './interpreter/nan-habits.ts';
-import { Leads } from './leads.ts';
+import { Run, type Subject } from './interpreter/run.ts';
+import { FEW_RUNS, Pace } from './pace.ts';
+import { type Attempt, Explorer } from './reach/explorer.ts';
 import type { Freedom } from './tolerance/noise.ts';
-import { type Pair, Trial } from './trial.ts';
-import { type Difference, type Differs, formatScalar, type NamedValue } from './verdict.ts';
+import { type Pair, TRIAL_STEPS, Trial } from './trial.ts';
+import { type Difference, type Differs, formatScalar } from './verdict.ts';
 
 export interface CompareOptions extends Freedom {
   /** Chooses the inputs. */
   readonly seed?: number;
-  /** How many inputs to try on each entry point. Without it, more are tried while they reach new code. */
+  /** For a quick look: so many real inputs for each entry point, and no proof that a region is dead. */
   readonly runs?: number;
   /** The steps after which one run is given up. Without it, the limit rises while no run ends. */
   readonly stepLimit?: number;
 }
 
-const MIN_RUNS = 3 * PROFILES.length;
+const USUAL_GUESSES = 3 * PROFILES.length;
 /** Inputs that tell nothing are made up for, up to this many in all. */
-const MAX_FRESH_RUNS = 200;
-const FEW_RUNS = 3;
+const MAX_GUESSES = 200;
+/** Guessing is cheaper than solving, so this many guesses come first. After them, one run in so many is a guess. */
+const FIRST_GUESSES = 6;
+const GUESS_PERIOD = 4;
+/** In a shader of no more instructions, the cases of the first module are sought too: the second may have lost some. */
+const SMALL_SHADER = 300;
+/** These inputs are audited even if they reach nothing new. */
 const FIRST_AUDITS = 2;
-/** A small shader gets more than the least number of runs, up to this many steps. */
-const MIN_STEPS = 60_000;
-/** What starting and judging a trial costs, in steps. */
-const TRIAL_STEPS = 300;
-/** The steps after which a search stops, if it has compared a few inputs. A long shader gets more. */
-const BUDGET = 1_000_000;
-const BUDGET_PER_INSTRUCTION = 1000;
+/** It guesses for at least the first of these steps. After the second, one guess for each profile will do. */
+const MIN_STEPS = 30_000;
+const CHEAP_STEPS = 40_000;
+/** The steps after which a search stops, if it has compared a few inputs. They grow with the square of the size, up to a point. */
+const BUDGET = 100_000;
+const MAX_BUDGET_PER_INSTRUCTION = 2000;
+/** How far beyond them one run of a whole workgroup may go. */
+const WORKGROUP_STEPS = 500_000;
+/** What it has left after a mismatch. */
+const WITNESS_BUDGET = 3_000_000;
 /** The steps after which it stops in any case. */
 const HARD_BUDGET = 30_000_000;
-/** The limit of one run doubles between these while too few runs end. */
-const FIRST_STEP_LIMIT = 100_000;
-const LAST_STEP_LIMIT = 6_400_000;
+/** Shares of the budget: for whole workgroups, for seeking regions that may be dead, and on top of it for audits. */
+const WORKGROUP_SHARE = 0.25;
+const UNPROVED_SHARE = 0.2;
+const AUDIT_SHARE = 0.1;
 
 export class Search {
-  /** How many inputs were compared. */
-  compared = 0;
   /** Why inputs told nothing. */
   readonly wasted = new Set<string>();
-  private steps = 0;
-  private stepLimit = FIRST_STEP_LIMIT;
-  private freshRuns = 0;
-  /** The steps of the longest run that was compared, and how many runs were cut off. */
-  private longest = 0;
-  private overruns = 0;
-  private readonly leads: Leads;
-  private readonly promises: Promises;
+  private guesses = 0;
+  /** Of the runs of whole workgroups, or of any other shader, and of those of an invocation in isolation. */
+  private readonly whole: Pace;
+  private readonly isolated: Pace;
+  private readonly before: Explorer;
+  private after: Explorer;
+  private readonly landmarks: Landmark[] = [];
   private readonly pair: Pair;
   private readonly vocabulary: Vocabulary;
   private readonly options: CompareOptions;
   private readonly findings: Findings;
+  private readonly isThorough: boolean;
+  private readonly random: Random;
+  private budget: number;
 
   constructor(pair: Pair, vocabulary: Vocabulary, options: CompareOptions, findings: Findings) {
+    const size = pair.before.program.code.length;
+    const random = new Random(options.seed ?? 0);
+    this.random = random;
     this.pair = pair;
     this.vocabulary = vocabulary;
     this.options = options;
     this.findings = findings;
-    this.promises = new Promises(pair, options);
-    this.leads = new Leads(options.seed ?? 0);
+    this.isThorough = options.runs === undefined;
+    this.budget = Math.min(BUDGET + size * Math.min(size, MAX_BUDGET_PER_INSTRUCTION), HARD_BUDGET);
+    this.whole = new Pace(size);
+    this.isolated = new Pace(size);
+    this.before = new Explorer(pair.before.program, findings.unreached, random);
+    this.after = new Explorer(pair.after.program, regionsUnder([pair.after]), random);
+  }
+
+  /** How many inputs were compared. */
+  get compared(): number {
+    return this.whole.compared + this.isolated.compared;
   }
 
   findDifference(): Differs | undefined {
-    const { pair, leads, options, findings } = this;
     for (let index = 0; this.mayGoOn(index); index++) {
-      const isFresh = this.wantsFreshRun && (leads.isEmpty || index < PROFILES.length || index % 2 === 0);
-      if (!isFresh && leads.isEmpty) break;
-      const inputs = new Inputs(isFresh ? this.freshRecipe() : leads.follow());
-      const trial = new Trial(pair, inputs, options, this.nextStepLimit(isFresh));
-      const news = [...findings.unreached].filter((region) => trial.before.reached[region] > 0);
-      // An input that differs from an earlier one in a single value, and reaches nothing new, is seldom worth comparing.
-      const isWorthComparing = isFresh || news.length > 0 || index % 4 === 1 || options.runs !== undefined;
-      if (trial.wasted === undefined && isWorthComparing) {
-        const difference = trial.findDifference() ?? this.audit(trial, news);
-        if (difference !== undefined)
-          return { kind: 'differs', entry: pair.name, input: valuesOf(inputs), ...difference };
-        if (trial.wasted === undefined) this.credit(trial, news);
+      const isGuessDue = this.wantsGuess && (index < FIRST_GUESSES || index % GUESS_PERIOD === 0);
+      const attempt = (isGuessDue ? undefined : this.nextPlan()) ?? this.nextGuess() ?? this.nextForcing();
+      if (attempt === undefined) break;
+      const found = this.try(this.affordable(attempt), index + 1 >= FIRST_GUESSES);
+      if (found !== undefined) return found;
+    }
+    if (this.isThorough) this.findings.proveDead();
+    const found = audit(this.pair, this.landmarks, this.options, this.isThorough ? AUDIT_SHARE * this.budget : 0);
+    return found && this.judge(found.trial, found.difference);
+  }
+
+  private try(attempt: Attempt, mayPlan: boolean): Differs | undefined {
+    const { pair, options, before, after } = this;
+    const pace = attempt.recipe.isIsolated ? this.isolated : this.whole;
+    const trial = new Trial(
+      pair,
+      new Inputs(attempt.recipe),
+      options,
+      options.stepLimit ??
+        Math.min(pace.limitAfter(attempt.steps), this.isolated.compared > 0 ? this.budget + WORKGROUP_STEPS : Infinity),
+    );
+    if (trial.wasted === undefined) {
+      const isTraced = this.isThorough && (attempt.steps !== undefined || after.isCurious);
+      const trace = isTraced ? after.startTrace(attempt.focus, trial.before) : undefined;
+      const difference = trial.findDifference(trace);
+      pace.spent += trial.steps;
+      if (difference !== undefined) return this.judge(trial, difference);
+      if (trial.wasted === undefined) this.credit(trial, attempt, pace);
+      const made = { ...attempt, steps: trial.before.steps };
+      if (trace !== undefined) after.study(trace, made, mayPlan);
+      if (this.isThorough && before.isCurious && mayPlan && pair.before.program.code.length <= SMALL_SHADER) {
+        const own = before.startTrace(attempt.focus, trial.before);
+        before.work += new Run(pair.before, trial.before.inputs, made.steps, { stepper: own }).steps;
+        before.study(own, made, true);
       }
-      if (trial.wasted !== undefined) this.writeOff(trial.wasted, trial);
-      this.steps += trial.steps + TRIAL_STEPS;
-      leads.collect(trial.before, findings.unreached);
+    } else pace.spent += trial.steps;
+    if (trial.wasted !== undefined) this.writeOff(trial.wasted, trial, pace);
+    pace.spent += TRIAL_STEPS;
+    before.noteLeads(trial.before);
+    if (trial.after !== undefined) after.noteLeads(trial.after);
+    return undefined;
+  }
+
+  /** A difference in a state that was made up is only noted, and the search goes on for a real one. */
+  private judge(trial: Trial, difference: Difference): Differs | undefined {
+    const { recipe } = trial.before.inputs;
+    if (isReal(recipe)) return witnessed(trial, difference);
+    this.findings.noteMismatch(trial, difference);
+    // What only such states have shown has to be reached again.
+    const { work } = this.after;
+    this.after = new Explorer(this.pair.after.program, regionsUnder([this.pair.after]), this.random);
+    this.after.work = work;
+    this.budget = this.steps + WITNESS_BUDGET;
+    this.guesses = 0;
+    return this.try({ recipe: { ...recipe, isIsolated: false, forced: undefined }, focus: 0 }, true);
+  }
+
+  private nextGuess(): Attempt | undefined {
+    if (!this.wantsGuess) return undefined;
+    const { pair, options } = this;
+    const [before, after] = [pair.before.program, pair.after.program];
+    // Lowerings and translations need not keep to any GPU's habit.
+    const keepsHabit = !options.approximates && before.module.dialect === after.module.dialect;
+    const aliasing = [before, after].every(({ module }) => module.dialect.buffersMayOverlap);
+    const nanHabits = keepsHabit && [...before.ops, ...after.ops].some((op) => op.variesOnNaN);
+    const index = this.guesses++;
+    const isIsolated = this.mayIsolate && index % 2 === 0;
+    const recipe = { ...guess(options.seed ?? 0, index, this.vocabulary, { aliasing, nanHabits }), isIsolated };
+    return { recipe, focus: index % 4 < 2 ? 0 : mix(index, 0) };
+  }
+
+  /** Regions come before cases. A lead has to be run again with a trace before it gives plans. */
+  private nextPlan(): Attempt | undefined {
+    const { pair, before, after } = this;
+    while (this.steps < this.budget) {
+      if (this.isThorough && this.steps > UNPROVED_SHARE * this.budget) before.hopeless = this.findings.proveDead();
+      const plan = after.takePlan('region') ?? before.takePlan('region');
+      if (plan !== undefined) return plan;
+      if (!(pursue(before, pair.before) || pursue(after, pair.after)))
+        return after.takePlan('case') ?? after.takePostponed() ?? before.takePlan('case');
     }
     return undefined;
   }
 
-  /** Looks for what no plain run shows. That takes several more runs, so only inputs with something new get it. */
-  private audit(trial: Trial, news: readonly number[]): Difference | undefined {
-    const isThorough = this.options.runs === undefined;
-    const isDue = this.compared < (isThorough ? FIRST_AUDITS : 1) || (isThorough && news.length > 0);
-    if (!isDue || trial.wasted !== undefined) return undefined;
-    return findRace(trial, isThorough) ?? this.promises.findBroken(trial);
+  private nextForcing(): Attempt | undefined {
+    if (!this.mayMakeUp || this.findings.unreached.size === 0) return undefined;
+    return this.before.resortToForce(this.findings.proveDead()) ? this.nextPlan() : undefined;
+  }
+
+  /** A whole workgroup can take hundreds of times as long as one invocation. */
+  private affordable(attempt: Attempt): Attempt {
+    const { recipe } = attempt;
+    if (!this.mayMakeUp)
+      return isReal(recipe) ? attempt : { recipe: { ...recipe, isIsolated: false, forced: undefined }, focus: 0 };
+    const isTooDear = this.mayIsolate && this.whole.spent > WORKGROUP_SHARE * this.budget;
+    return isTooDear ? { ...attempt, recipe: { ...recipe, isIsolated: true } } : attempt;
+  }
+
+  private get mayMakeUp(): boolean {
+    return this.isThorough && this.findings.mismatch === undefined;
+  }
+
+  private get mayIsolate(): boolean {
+    return this.mayMakeUp && this.pair.before.sharedNames !== undefined;
+  }
+
+  private get steps(): number {
+    // One run of a workgroup may take more than all the rest.
+    const whole = this.mayIsolate ? Math.min(this.whole.spent, WORKGROUP_SHARE * this.budget) : this.whole.spent;
+    return whole + this.isolated.spent + this.before.work + this.after.work;
   }
 
   private mayGoOn(index: number): boolean {
     const { runs } = this.options;
     if (this.steps > HARD_BUDGET) return false;
-    if (runs !== undefined) return index < runs || (this.compared === 0 && index < MIN_RUNS);
-    const budget = BUDGET + BUDGET_PER_INSTRUCTION * this.pair.before.program.code.length;
-    return this.steps < budget || this.compared < FEW_RUNS;
+    if (runs !== undefined) return index < runs || (this.compared === 0 && index < USUAL_GUESSES);
+    return this.steps < this.budget || this.compared < FEW_RUNS;
   }
 
-  private get wantsFreshRun(): boolean {
-    if (this.options.runs !== undefined || this.steps < MIN_STEPS) return true;
-    return this.freshRuns < (this.compared < MIN_RUNS ? MAX_FRESH_RUNS : MIN_RUNS);
+  private get wantsGuess(): boolean {
+    if (!this.isThorough || this.steps < MIN_STEPS) return true;
+    const isLong = this.pair.before.program.code.length > MAX_BUDGET_PER_INSTRUCTION / 2;
+    const wanted = this.steps < CHEAP_STEPS || isLong ? USUAL_GUESSES : PROFILES.length;
+    return this.guesses < (this.compared < wanted ? MAX_GUESSES : wanted);
   }
 
-  /** Most long runs are endless, so once enough have ended, only a few get to go on much longer than those. */
-  private nextStepLimit(isFresh: boolean): number {
-    if (this.options.stepLimit !== undefined) return this.options.stepLimit;
-    const isPatient = this.compared < FEW_RUNS || (isFresh && this.overruns < FEW_RUNS);
-    return isPatient ? this.stepLimit : Math.min(this.stepLimit, 3 * this.longest + 2000);
-  }
-
-  private freshRecipe(): Recipe {
-    const index = this.freshRuns++;
-    return {
-      seed: mix(this.options.seed ?? 0, index),
-      profile: pick(PROFILES, index),
-      vocabulary: this.vocabulary,
-      pins: new Map(),
-      specializes: index % 3 !== 0,
-      aliases: index % 5 === 2,
-      isSmooth: index % 4 !== 1,
-      nanHabit: this.nanHabitFor(index),
-    };
-  }
-
-  /** Each profile meets each habit in turn. Lowerings and translations need not keep to any. */
-  private nanHabitFor(index: number): NanHabit | undefined {
-    const [before, after] = [this.pair.before.program, this.pair.after.program];
-    if (this.options.approximates || before.module.dialect !== after.module.dialect) return undefined;
-    const hasChoice = [...before.ops, ...after.ops].some((op) => op.variesOnNaN);
-    return hasChoice ? pick([undefined, ...NAN_HABITS], Math.floor(index / PROFILES.length)) : undefined;
-  }
-
-  private credit({ before, undefinedOutputs }: Trial, news: readonly number[]): void {
-    const { unreached, notes } = this.findings;
-    this.compared++;
-    this.longest = Math.max(this.longest, before.steps);
-    for (const region of news) unreached.delete(region);
+  private credit({ before, after, undefinedOutputs, isBlank }: Trial, attempt: Attempt, pace: Pace): void {
+    const { notes } = this.findings;
+    const { recipe } = before.inputs;
+    pace.noteCompared(before);
+    if (recipe.isIsolated) this.whole.expect(before.steps * before.launch.invocationsPerWorkgroup);
+    if (pace.compared <= FIRST_AUDITS || this.before.newsOf(before).length > 0)
+      this.landmarks.push({ recipe, steps: before.steps });
+    if (!isBlank) {
+      if (this.isThorough && recipe.pins.size > 0 && this.after.newsOf(after as Run).length > 0)
+        this.after.vary(attempt);
+      this.before.credit(before);
+      this.after.credit(after as Run);
+    }
+    if (!isReal(recipe)) return;
     if (before.fault !== undefined) notes.add(`On some inputs it ${before.fault}.`);
     for (const { name = 'a variable' } of before.uninitialized)
       notes.add(`On some inputs it reads ${name} while that is unset, or holds an operation's undefined result.`);
     for (const name of undefinedOutputs) notes.add(`On some inputs it leaves undefined values in ${name}.`);
   }
 
-  private writeOff(reason: string, { before }: Trial): void {
+  private writeOff(reason: string, { before }: Trial, pace: Pace): void {
+    pace.noteWasted(before);
+    if (!isReal(before.inputs.recipe)) return;
     this.wasted.add(reason);
     this.findings.notes.add(`On some inputs it ${reason}; those were not compared.`);
-    if (before.steps <= this.stepLimit) return;
-    this.overruns++;
-    if (this.compared < FEW_RUNS) this.stepLimit = Math.min(2 * this.stepLimit, LAST_STEP_LIMIT);
   }
 }
 
-/** What the searches of a module's entry points add to. */
-export interface Findings {
-  /** The numbers of the first module's regions that no compared input has reached. */
-  readonly unreached: Set<number>;
-  readonly notes: Set<string>;
+/** Says whether there was a lead. */
+function pursue(explorer: Explorer, subject: Subject): boolean {
+  const lead = explorer.takeLead();
+  if (lead === undefined) return false;
+  const trace = explorer.startTrace(lead.focus);
+  explorer.pursue(trace, new Run(subject, new Inputs(lead.recipe), lead.steps, { stepper: trace }), lead);
+  return true;
 }
 
-function valuesOf({ sources, recipe: { nanHabit } }: Inputs): NamedValue[] {
-  const values = [...sources].flatMap(([name, { values, describe }]) =>
+function witnessed({ pair, before }: Trial, difference: Difference): Differs {
+  const { sources, recipe } = before.inputs;
+  const input = [...sources].flatMap(([name, { values, describe }]) =>
     [...values]
       .sort(([a], [b]) => a - b)
       .map(([address, { bits, type }]) => ({ name: name + describe(address), value: formatScalar(bits, type) })),
   );
-  return nanHabit === undefined ? values : [{ name: 'min and max of a NaN', value: nanHabit.gives }, ...values];
+  if (recipe.nanHabit !== undefined) input.unshift({ name: 'min and max of a NaN', value: recipe.nanHabit.gives });
+  return { kind: 'differs', entry: pair.name, input, ...difference };
 }

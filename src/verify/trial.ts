@@ -1,5 +1,7 @@
 /** Compares two shaders on one input. Where their bits differ, `Tolerance` says whether the float mode allows that. */
-import type { Inputs } from './inputs/inputs.ts';
+import type { Data } from '../ir/bits.ts';
+import { Inputs } from './inputs/inputs.ts';
+import type { Stepper } from './interpreter/invocation.ts';
 import type { Probes, Subject } from './interpreter/run.ts';
 import { Run } from './interpreter/run.ts';
 import { MOVES_TOO_MUCH } from './interpreter/run-state.ts';
@@ -15,15 +17,23 @@ export interface Pair {
   readonly after: Subject;
 }
 
+/** What starting and judging a trial costs, in steps. */
+export const TRIAL_STEPS = 300;
+
 export class Trial implements Reruns {
   readonly pair: Pair;
   readonly before: Run;
+  after: Run | undefined = undefined;
+  /** Where the outcomes differ, once that is found. */
+  mismatch: Mismatch | undefined = undefined;
   /** The steps of all its runs. */
   steps = 0;
   /** Why the input tells nothing, if it does not. Continues "the shader …". */
   wasted: string | undefined;
   /** The memories in which the first shader left undefined values. */
   undefinedOutputs: Iterable<string> = [];
+  /** Whether all that the first shader wrote is NaN or undefined, which would hide most faults. */
+  isBlank = false;
   private readonly inputs: Inputs;
   private readonly freedom: Freedom;
 
@@ -36,9 +46,32 @@ export class Trial implements Reruns {
   }
 
   /** Runs the second shader. The input must not be wasted, though it may turn out to be. */
-  findDifference(): Difference | undefined {
+  findDifference(stepper?: Stepper): Difference | undefined {
+    const after = this.run(this.pair.after, { stepper });
+    this.after = after;
+    const difference = this.differenceFrom(after);
+    if (this.wasForcedAlike(after, difference !== undefined)) return difference;
+    this.wasted = 'could not be forced alike';
+    return undefined;
+  }
+
+  /** An optimizer may have decided the branch without the value that was forced, even if it kept that value. */
+  private wasForcedAlike({ forcings, route }: Run, mustTurn: boolean): boolean {
+    const { recipe } = this.inputs;
+    if (recipe.forced === undefined) return true;
+    const routeWithout = (value: Data): number => {
+      const forced = new Map([...(recipe.forced ?? [])].filter(([other]) => other !== value));
+      const run = new Run(this.pair.after, new Inputs({ ...recipe, forced }), this.patience);
+      this.steps += run.steps;
+      return run.route;
+    };
+    return [...this.before.forcings].every(
+      (value) => forcings.has(value) && !(mustTurn && routeWithout(value) === route),
+    );
+  }
+
+  private differenceFrom(after: Run): Difference | undefined {
     const { before } = this;
-    const after = this.run(this.pair.after);
     if (after.abandoned === MOVES_TOO_MUCH) {
       this.wasted = MOVES_TOO_MUCH;
       return undefined;
@@ -54,12 +87,14 @@ export class Trial implements Reruns {
     if (size !== newSize) return { output: 'workgroup size', before: size, after: newSize };
     const mismatch = this.firstReal(findMismatches(before, after));
     if (mismatch === undefined) {
-      const { partlyUndefined, hasDefined } = definednessOf(before);
+      const { partlyUndefined, hasDefined, isBlank } = definednessOf(before);
       const isVacuous = partlyUndefined.size > 0 && !hasDefined && this.pair.before.entry !== undefined;
       if (isVacuous) this.wasted = 'writes only undefined values';
+      this.isBlank = isBlank && this.pair.before.entry !== undefined;
       this.undefinedOutputs = partlyUndefined;
       return undefined;
     }
+    this.mismatch = mismatch;
     const [was, is] = [mismatch.before, mismatch.after].map((bits) => formatScalar(bits, mismatch.type));
     return { output: placeName(mismatch), before: was, after: is };
   }

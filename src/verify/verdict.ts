@@ -36,11 +36,18 @@ export interface Differs {
   readonly after: string;
 }
 
+/** A difference in a state that no input was found for. */
+export interface Mismatch extends Difference {
+  /** The name of a region of the first module. */
+  readonly region: string;
+}
+
 export interface Inconclusive {
   readonly kind: 'inconclusive';
   readonly reason: string;
   /** If some inputs were compared. */
   readonly coverage?: Coverage;
+  readonly mismatch?: Mismatch;
 }
 
 export type Verdict = Same | Differs | Inconclusive;

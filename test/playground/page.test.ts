@@ -174,7 +174,7 @@ describe('results', () => {
     await button('Verified same').click();
     await shows(panel, /same on \d+ inputs, which reached \d+ of \d+ regions.*not proof/s);
 
-    await type(scaling('2.0').replace('return', 'if ((u32(x) * u32(x)) & 3) == 2 { discard; } return'));
+    await type(scaling('2.0').replace('return', 'if (((u32(x) & 7) * (u32(x) & 7)) & 3) == 2 { discard; } return'));
     await shows(summary, /Inconclusive: \d of \d regions \(\d+%\)/);
 
     await type(scaling('2.0'));

@@ -104,6 +104,14 @@ describe('promises', () => {
     expectSame(product(''), product('!no_contraction'));
   });
 
+  test('a relaxed product may be hoisted where a strict twin was dead', () => {
+    const shader = (body) => `fn f(%a: f32, %b: f32, %c: bool) -> f32 { ${body} }`;
+    expectSame(
+      shader('%dead = fmul %a, %b\n if %c { %x = fmul %a, %b !relaxed\n return %x }\n return %a'),
+      shader('%x = fmul %a, %b !relaxed\n %r = select %c, %x, %a\n return %r'),
+    );
+  });
+
   test('only the fast mode may relax a precision', () => {
     expect(expectDiffers(product(''), product('!relaxed')).after).toBe('not full precision');
     expectSame(product(''), product('!relaxed'), { floatMode: 'fast' });

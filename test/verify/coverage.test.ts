@@ -4,8 +4,10 @@ import { expectSame } from './support.ts';
 
 const onInt = (body) => `burnish-ir 1 fn f(%x: i32) -> i32 { ${body} }`;
 
-/** No square ends in 2, which Burnish cannot prove. */
-const UNREACHED = onInt('%s = imul %x, %x\n %low = iand %s, 3\n %c = ieq %low, 2\n if %c { return 1 }\n return 2');
+/** No square ends in the bits 10, which Burnish cannot prove. These are too small to be forced. */
+const UNREACHED = onInt(
+  '%y = iand %x, 7\n %s = imul %y, %y\n %low = iand %s, 3\n %c = ieq %low, 2\n if %c { return 1 }\n return 2',
+);
 
 test('"same" takes 90% of the regions, unless the bar is moved', () => {
   const coverage = { reached: 2, total: 3, largestGap: 'the then-arm of if 1 of f' };
@@ -24,6 +26,11 @@ test.each([
   ['a test that always fails', '%c = ult %x, 0\n if %c { return 1 }\n return 2', 2],
   ['a test that is repeated', '%c = ult %x, 2\n if %c { if %c { return 0 } else { return 1 } }\n return 2', 4],
   ['a way to undefined behaviour', '%c = ult %x, 2\n if %c { unreachable }\n return 2', 2],
+  [
+    'a case that is never chosen',
+    '%c = ult %x, 2\n %t = select %c, 0, 2\n switch %t { case 0 { return 5 } case 2 { return 6 } default { return 7 } }\n unreachable',
+    3,
+  ],
   ['a panic', '%c = ult %x, 2\n if %c { loop () { continue } continuing { repeat }\n unreachable }\n return 2', 2],
 ])('the regions behind %s do not count', (_, body, total) => {
   expect(expectSame(onInt(body), onInt(body)).coverage).toEqual({ reached: total, total });

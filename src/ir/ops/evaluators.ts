@@ -30,6 +30,13 @@ export function partOf(data: Data, index: number): Data {
   return typeof data === 'object' ? data[index] : data;
 }
 
+/** `Array.from` does the same, many times more slowly. */
+export function listOf(count: number, item: (index: number) => Data): Data[] {
+  const items = new Array<Data>(count);
+  for (let index = 0; index < count; index++) items[index] = item(index);
+  return items;
+}
+
 function laneOf(data: Data, index: number): Bits | undefined {
   return partOf(data, index) as Bits | undefined;
 }

@@ -1,7 +1,7 @@
 /** Ops on whole float vectors and matrices. Drivers may sum their terms in any order. */
 import type { Data } from '../bits.ts';
 import { matrixOf, vectorOf } from '../types.ts';
-import { type Floats, onFloats, onWholeFloats, partOf, type Round } from './evaluators.ts';
+import { type Floats, listOf, onFloats, onWholeFloats, partOf, type Round } from './evaluators.ts';
 import {
   defineOp,
   type Evaluate,
@@ -119,9 +119,7 @@ function perCell(cell: (args: readonly Data[], column: number, row: number, time
   return ({ type, operands, literals }) => {
     const times = onFloats((a, b) => a * b)({ type: type.scalar, operands, literals });
     return (args) =>
-      Array.from({ length: type.count }, (_, column) =>
-        Array.from({ length: type.element.lanes }, (_, row) => cell(args, column, row, times)),
-      );
+      listOf(type.count, (column) => listOf(type.element.lanes, (row) => cell(args, column, row, times)));
   };
 }
 
@@ -134,8 +132,6 @@ export const MatScale = defineOp('mat_scale', typed([matrix, laneOfFirst], first
   evaluator: perCell(([m, k], column, row, times) => times([partOf(partOf(m, column), row), k])),
 });
 
-const listOf = (count: number, item: (index: number) => Data): Data[] =>
-  Array.from({ length: count }, (_, i) => item(i));
 const rowOf = (m: Data, row: number, columns: number): Data =>
   listOf(columns, (column) => partOf(partOf(m, column), row));
 

@@ -1,7 +1,7 @@
 /** Comparisons and boolean ops. There is no greater-than: it is less-than with its operands swapped. */
 import { type Bits, type Data, floatFormat, signedValue } from '../bits.ts';
 import { BOOL } from '../types.ts';
-import { partOf, perLane, widthOf } from './evaluators.ts';
+import { listOf, partOf, perLane, widthOf } from './evaluators.ts';
 import { defineOp, type Evaluator, type OpInfo, type Site } from './op.ts';
 import {
   always,
@@ -73,9 +73,7 @@ function settle(values: readonly Data[], decisive: number): Data {
 
 function eachLane(lane: (args: readonly Data[]) => Data): Evaluator {
   return ({ type: { lanes } }) =>
-    lanes === 1
-      ? lane
-      : (args) => Array.from({ length: lanes }, (_, index) => lane(args.map((arg) => partOf(arg, index))));
+    lanes === 1 ? lane : (args) => listOf(lanes, (index) => lane(args.map((arg) => partOf(arg, index))));
 }
 
 function connective(name: string, decisive: number): OpInfo {

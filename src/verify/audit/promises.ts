@@ -10,6 +10,7 @@ import { decorationNumber } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { partOf } from '../../ir/ops/evaluators.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
 import { isDescriptorArray } from '../../ir/pointers.ts';
 import type { Mode } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
@@ -55,15 +56,23 @@ export class Promises {
     this.notes = isAtStake ? [before, after].map(({ program }) => notesOf(program, precisions)) : [];
   }
 
+  get areAtStake(): boolean {
+    return this.notes.length > 0;
+  }
+
   findBroken(trial: Trial): Difference | undefined {
-    if (this.notes.length === 0) return undefined;
+    if (!this.areAtStake) return undefined;
     const ledgerOf = (subject: Subject, side: number): Ledger => {
       const ledger = new Ledger(this.notes[side]);
       trial.run(subject, { stepper: ledger });
       return ledger;
     };
     const [before, after] = [trial.pair.before, trial.pair.after].map(ledgerOf);
-    return before.lostIn(after);
+    // A relaxed computation that did not run may have been hoisted, while an equal strict one was dead.
+    const idle = trial.pair.before.program.instructions.filter(
+      (inst, pc) => inst.has(Flag.Relaxed) && !before.ran.has(pc),
+    );
+    return before.lostIn(after, new Set(idle.map(({ op }) => op)));
   }
 }
 
@@ -71,7 +80,9 @@ class Ledger implements Stepper {
   /** What every access to a place asked for, by the place in words. */
   readonly accesses = new Map<string, Guarantees>();
   /** What every execution of a computation asked for, and what any did. */
-  readonly computations = new Map<string, { every: Guarantees; any: Guarantees; describe(): string }>();
+  readonly computations = new Map<string, { every: Guarantees; any: Guarantees; op: OpInfo; describe(): string }>();
+  /** The addresses of the instructions that it has noted. */
+  readonly ran = new Set<number>();
   /** How many barriers gave each guarantee, and at how many points between two accesses one did. */
   private readonly barriers = new Map<Guarantees, number>();
   private readonly separations = new Map<Guarantees, number>();
@@ -85,9 +96,12 @@ class Ledger implements Stepper {
 
   step(invocation: Invocation, pc: number, step: Step): void {
     step(invocation);
+    const note = this.notes[pc];
+    if (note === undefined) return;
     const { registers, run } = invocation;
     const { program } = run;
-    this.notes[pc]?.(
+    this.ran.add(pc);
+    note(
       this,
       program.instructions[pc].operands.map((operand) => program.valueIn(registers, operand)),
       invocation,
@@ -98,9 +112,10 @@ class Ledger implements Stepper {
     this.accesses.set(place, (this.accesses.get(place) ?? guarantees) & guarantees);
   }
 
-  noteComputation(computation: string, guarantees: Guarantees, describe: () => string): void {
+  noteComputation(op: OpInfo, args: readonly Data[], guarantees: Guarantees, describe: () => string): void {
+    const computation = `${op.code} ${args}`;
     const { every = guarantees, any = 0 } = this.computations.get(computation) ?? {};
-    this.computations.set(computation, { every: every & guarantees, any: any | guarantees, describe });
+    this.computations.set(computation, { every: every & guarantees, any: any | guarantees, op, describe });
   }
 
   noteBarrier(invocation: Invocation, guarantees: Guarantees): void {
@@ -114,13 +129,14 @@ class Ledger implements Stepper {
     this.pending.set(invocation, 0);
   }
 
-  lostIn(after: Ledger): Difference | undefined {
+  lostIn(after: Ledger, mayBeRelaxed: ReadonlySet<OpInfo>): Difference | undefined {
     for (const [place, asked] of this.accesses) {
       const lost = asked & ~(after.accesses.get(place) ?? asked);
       if (lost !== 0) return loss(place, lost);
     }
-    for (const [computation, { every, describe }] of this.computations) {
-      const lost = every & ~(after.computations.get(computation)?.any ?? every);
+    for (const [computation, { every, op, describe }] of this.computations) {
+      const kept = (after.computations.get(computation)?.any ?? every) | (mayBeRelaxed.has(op) ? FULL_PRECISION : 0);
+      const lost = every & ~kept;
       if (lost !== 0) return loss(describe(), lost);
     }
     // Barriers with no access between them may merge, and those with none before or after them may go.
@@ -219,7 +235,7 @@ function computationNote(inst: Instruction, precisions: Guarantees): Note | unde
       const values = args.map((arg) => (op.lanewise ? partOf(arg, lane) : arg));
       if (op.commutative && `${values[0]}` > `${values[1]}`) values.splice(0, 2, values[1], values[0]);
       const describe = (): string => `the ${op.name} of ${values.map(spelt).join(' and ')}`;
-      ledger.noteComputation(`${op.code} ${values}`, asked & precisions, describe);
+      ledger.noteComputation(op, values, asked & precisions, describe);
     }
   };
 }

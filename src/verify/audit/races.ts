@@ -32,11 +32,15 @@ interface Writes {
   value: Data;
 }
 
+export function mayRace({ entry, cooperation }: Subject, acrossWorkgroups: boolean): boolean {
+  return hasWorkgroups(entry?.stage) && (acrossWorkgroups || cooperation.workgroups);
+}
+
 /** With `acrossWorkgroups`, the next workgroup runs too, and so does a neighbour of an invocation that runs alone. */
 export function findRace(trial: Trial, acrossWorkgroups: boolean): Difference | undefined {
   const { pair, before } = trial;
   const isAlone = before.launch.isAlone;
-  if (!hasWorkgroups(before.launch.stage) || (isAlone && !acrossWorkgroups)) return undefined;
+  if (!mayRace(pair.after, acrossWorkgroups)) return undefined;
   const near: Rival[] = isAlone && before.launch.invocationsPerWorkgroup > 1 ? ['invocation'] : [];
   // A shader that is meant for one workgroup races with a second in any case, which hides the rest.
   for (const rivals of acrossWorkgroups ? [[...near, 'workgroup' as const], near] : [near]) {

@@ -45,6 +45,15 @@ export class Random {
     return choices[this.below(choices.length)];
   }
 
+  shuffled<T>(items: readonly T[]): T[] {
+    const order = [...items];
+    for (let i = order.length - 1; i > 0; i--) {
+      const other = this.below(i + 1);
+      [order[i], order[other]] = [order[other], order[i]];
+    }
+    return order;
+  }
+
   /** In (-1, 1). */
   signedFraction(): number {
     return 2 * fraction(this.below(2 ** 32)) - 1;

@@ -11,6 +11,8 @@ import { type Profile, type Quantity, quantityFrom, type Vocabulary } from './pr
 export interface Scalar {
   readonly type: Type;
   readonly bits: Bits;
+  /** What it was made from. */
+  readonly choice: Choice | undefined;
 }
 
 /** Words for an address within a memory, to follow the memory's name. */
@@ -27,8 +29,8 @@ export class Source {
     this.describe = describe;
   }
 
-  keep(address: number, type: Type, bits: Bits): Bits {
-    this.values.set(address, { type, bits });
+  keep(address: number, type: Type, bits: Bits, choice?: Choice): Bits {
+    this.values.set(address, { type, bits, choice });
     return bits;
   }
 }
@@ -38,7 +40,7 @@ export interface Recipe {
   readonly profile: Profile;
   readonly vocabulary: Vocabulary;
   /** The values, by key, that are not left to the profile. */
-  readonly pins: ReadonlyMap<number, Quantity>;
+  readonly pins: ReadonlyMap<number, Bits>;
   /** Whether specialization constants leave their defaults. */
   readonly specializes: boolean;
   /** Whether storage buffers that may alias are all one buffer. */
@@ -47,23 +49,39 @@ export interface Recipe {
   readonly isSmooth: boolean;
   /** Without one, minima and maxima ignore a NaN. */
   readonly nanHabit?: NanHabit;
+  /** Whether one invocation, or one subgroup, runs without the rest of its workgroup, on generated shared memory. */
+  readonly isIsolated?: boolean;
+  /** Values that are replaced wherever they are computed. */
+  readonly forced?: ReadonlyMap<Bits, Bits>;
+}
+
+/** Whether a GPU could be given it. */
+export function isReal({ isIsolated, forced }: Recipe): boolean {
+  return !isIsolated && forced === undefined;
 }
 
 /** A value that was read, and that another input could pin to something else. */
 export interface Choice {
   readonly key: number;
   readonly type: Type;
-  readonly value: Quantity;
+  readonly bits: Bits;
+  /** How far the value that the shader sees moves for each unit of the choice. */
+  readonly slope: number;
+  /** Of one that counts from 0. */
+  readonly limit?: number;
 }
 
 const ROOMY_LENGTH = 1024;
-const MAX_ARRAY_LENGTH = 300;
+const USUAL_ARRAY_LENGTH = 300;
+const MAX_ARRAY_LENGTH = 2 ** 24;
 
 export class Inputs {
   readonly recipe: Recipe;
   readonly sources = new Map<string, Source>();
-  /** By key, in the order in which they were first read. */
+  /** By key. */
   readonly choices = new Map<number, Choice>();
+  /** The choice behind the last value that was given out. */
+  latest: Choice | undefined = undefined;
 
   constructor(recipe: Recipe) {
     this.recipe = recipe;
@@ -98,18 +116,31 @@ export class Inputs {
     return hash;
   }
 
-  /** A number below `limit`, often 0 or near it, since that is where special cases are. */
-  index(key: number, limit: number): number {
+  /** A number below `limit`. Unless pinned it is below `usualLimit`, and often near 0, where the special cases are. */
+  index(key: number, limit: number, usualLimit = limit): number {
     const hash = this.hash(key);
-    const usual = (hash >>> 8) % Math.min(pick([1, 2, 4, 16, limit], hash), limit);
-    return (this.choose(key, I32, BigInt(usual)) as number) % limit;
+    const usual = (hash >>> 8) % Math.min(pick([1, 2, 4, 16, usualLimit], hash), limit);
+    return (this.choose(key, I32, BigInt(usual), limit) as number) % limit;
+  }
+
+  /** Says that the shader gets a multiple of the latest choice. */
+  stretch(slope: number): void {
+    if (this.latest === undefined) return;
+    const { key, type, bits, limit } = this.latest;
+    this.latest = { key, type, bits, slope, limit };
+  }
+
+  /** Gives out a value again. */
+  recall({ bits, choice }: Scalar): Bits {
+    this.latest = choice;
+    return bits;
   }
 
   /** The scalar at an address of a source that has one scalar at each. */
   cell(source: Source, address: number, type: Type): Bits {
     const known = source.values.get(address);
-    if (known?.type.width === type.width) return known.bits;
-    return source.keep(address, type, this.draw(mixWide(source.key, address), type));
+    if (known?.type.width === type.width) return this.recall(known);
+    return source.keep(address, type, this.draw(mixWide(source.key, address), type), this.latest);
   }
 
   /** The word at a byte offset of a buffer. `type` is what its first reader takes it to be part of. */
@@ -123,7 +154,7 @@ export class Inputs {
   specialization(id: number, type: Type, initial: Bits): Bits {
     const source = this.source('specialization constant', (address) => ` ${address}`);
     const known = source.values.get(id);
-    if (known !== undefined) return known.bits;
+    if (known !== undefined) return this.recall(known);
     const key = mix(source.key, id);
     const hash = mix(this.hash(key), 2);
     const { specializes, vocabulary } = this.recipe;
@@ -132,12 +163,14 @@ export class Inputs {
     else if (specializes && hash % 4 !== 0) {
       value = type.kind === 'int' && hash % 4 !== 1 ? BigInt(1 + ((hash >>> 8) % 4)) : this.quantity(key, type);
     }
-    return source.keep(id, type, this.choose(key, type, value));
+    return source.keep(id, type, this.choose(key, type, value), this.latest);
   }
 
   /** Of the run-time array that starts at an offset of the buffer with that key. */
   arrayLength(buffer: number, offset: number, stride: number): number {
-    return 1 + ((this.draw(mix(mixWide(buffer, offset), stride), I32) as number) % MAX_ARRAY_LENGTH);
+    const key = mix(mixWide(buffer, offset), stride);
+    const usual = (wrap(this.quantity(key, I32), 32) as number) % USUAL_ARRAY_LENGTH;
+    return 1 + (this.choose(key, I32, BigInt(usual), MAX_ARRAY_LENGTH) as number);
   }
 
   private drawWord(key: number, offset: number, type: Type): number {
@@ -152,11 +185,12 @@ export class Inputs {
     return word >>> 0;
   }
 
-  private choose(key: number, type: Type, usual: Quantity): Bits {
+  private choose(key: number, type: Type, usual: Quantity, limit?: number): Bits {
     const pinned = this.recipe.pins.get(key);
-    const value = pinned !== undefined && typeof pinned === typeof usual ? pinned : usual;
-    const bits = type.kind === 'float' ? floatFormat(type.width).encode(Number(value)) : wrap(value, type.width);
-    if (!this.choices.has(key)) this.choices.set(key, { key, type, value: quantityOf(bits, type) });
+    const isEncoded = pinned === undefined && type.kind === 'float';
+    const bits = isEncoded ? floatFormat(type.width).encode(Number(usual)) : wrap(pinned ?? usual, type.width);
+    this.latest = { key, type, bits, slope: 1, limit };
+    this.choices.set(key, this.latest);
     return bits;
   }
 }

@@ -69,6 +69,13 @@ export const PROFILES: readonly Profile[] = [
   { ints: [few, bit], floats: [extreme, extreme, centred] },
 ];
 
+/** Those in which two values are seldom alike, and little overflows. */
+export const RICH_PROFILES: readonly Profile[] = [
+  { ints: [few, medium], floats: [unit] },
+  { ints: [small, medium, floatBits], floats: [unit, centred] },
+  { ints: [few, anyInt], floats: [unit, positive] },
+];
+
 export function quantityFrom({ ints, floats }: Profile, known: Vocabulary, hash: number, type: Type): Quantity {
   if (type.kind === 'float') return pick(floats, hash)(mix(hash, 1), known);
   return BigInt(type.kind === 'bool' ? hash & 1 : pick(ints, hash)(mix(hash, 1), type.width, known));

@@ -1,5 +1,6 @@
 import type { Data } from '../../ir/bits.ts';
 import { builtInOf, type DecorationArgument, type DecorationKind, findDecoration } from '../../ir/decorations.ts';
+import type { Instruction } from '../../ir/instruction.ts';
 import type { EntryPoint } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { hasWorkgroups, type ShaderStage, sharesOutputs } from '../../ir/stages.ts';
@@ -13,7 +14,8 @@ export const QUAD_SIZE = 4;
 const MAX_WORKGROUP_SIZE = 1024;
 /** How many invocations of a subgroup run, in a stage that has no workgroup. */
 const PARTIAL_SUBGROUP = 8;
-const MAX_COORDINATE = 64;
+const USUAL_COORDINATE = 64;
+const MAX_COORDINATE = 2 ** 14;
 const WORKGROUP = hashText('WorkgroupId');
 const CHOSEN_INVOCATION = hashText('chosen invocation');
 
@@ -37,6 +39,8 @@ export interface Launchable {
   readonly entry: EntryPoint | undefined;
   readonly cooperation: Cooperation;
   readonly rival?: Rival;
+  /** Present if it may run in isolation. */
+  readonly sharedNames?: ReadonlyMap<Instruction, string>;
 }
 
 export class Launch {
@@ -59,6 +63,11 @@ export class Launch {
     return sharesOutputs(this.stage);
   }
 
+  /** The name under which a shared variable gets generated contents, in isolation. */
+  isolatedName(variable: Instruction): string | undefined {
+    return this.inputs.recipe.isIsolated ? this.subject.sharedNames?.get(variable) : undefined;
+  }
+
   get rival(): Rival | undefined {
     return this.subject.rival;
   }
@@ -66,6 +75,12 @@ export class Launch {
   /** A dispatch of one workgroup has no other. */
   get isRivalReal(): boolean {
     return this.rival !== 'workgroup' || this.workgroupCount(0) > 1;
+  }
+
+  /** Of the one invocation of a workgroup that runs, if they cannot affect each other. */
+  get loneIndex(): number {
+    const count = this.invocationsPerWorkgroup;
+    return (this.inputs.index(CHOSEN_INVOCATION, count) + Number(this.rival === 'invocation')) % count;
   }
 
   workgroupId(axis: number): number {
@@ -79,7 +94,7 @@ export class Launch {
 
   /** Of a workgroup in its dispatch, or a quad in its target. */
   coordinate(key: number): number {
-    return this.inputs.index(key, MAX_COORDINATE);
+    return this.inputs.index(key, MAX_COORDINATE, USUAL_COORDINATE);
   }
 
   get subgroupSize(): number {
@@ -100,8 +115,12 @@ export class Launch {
       this.size = this.workgroupSize(globals);
       count = this.invocationsPerWorkgroup;
       if (!(count >= 1 && count <= MAX_WORKGROUP_SIZE)) throw new Abandoned('has a workgroup size out of range');
-      if (this.stage === 'GLCompute' && !(quads || subgroups || workgroups)) {
-        return [(this.inputs.index(CHOSEN_INVOCATION, count) + Number(this.rival === 'invocation')) % count];
+      const { isIsolated } = this.inputs.recipe;
+      if (this.stage === 'GLCompute' && !(quads || subgroups) && (isIsolated || !workgroups)) return [this.loneIndex];
+      if (isIsolated && count > SUBGROUP_SIZE) {
+        const first = this.loneIndex - (this.loneIndex % SUBGROUP_SIZE);
+        this.isAlone = false;
+        return Array.from({ length: Math.min(SUBGROUP_SIZE, count - first) }, (_, lane) => first + lane);
       }
     }
     this.isAlone = count === 1;

@@ -23,18 +23,20 @@ export interface ObservedMemory extends Memory {
   untouched(): Memory;
 }
 
-/** A variable that only the shader sees. It starts undefined. */
+/** A variable that only the shader sees. It starts undefined, unless it has `initial` contents. */
 export class LocalMemory implements Memory {
   readonly isExternal = false;
   readonly key: number;
   private cells: Data[] = [];
+  private generated: Initial | undefined;
 
-  constructor(key = 0) {
+  constructor(key = 0, initial?: Initial) {
     this.key = key;
+    this.generated = initial;
   }
 
-  read(address: number, _: Type): Data {
-    return this.cells[address];
+  read(address: number, type: Type): Data {
+    return this.generated === undefined || address in this.cells ? this.cells[address] : this.generated(address, type);
   }
 
   write(address: number, _: Type, value: Data): void {
@@ -43,6 +45,7 @@ export class LocalMemory implements Memory {
 
   forget(): void {
     this.cells = [];
+    this.generated = undefined;
   }
 }
 

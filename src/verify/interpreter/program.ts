@@ -9,6 +9,7 @@ import { Effect, type OpInfo } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
 import { typesNamedBy } from '../../ir/type-references.ts';
 import type { Value } from '../../ir/value.ts';
+import { withForcing } from './forcing.ts';
 import type { Step } from './invocation.ts';
 import { type Cooperation, SUBGROUP_SIZE } from './launch.ts';
 import { ProgramMap } from './program-map.ts';
@@ -31,6 +32,7 @@ export class Program extends ProgramMap {
   /** The union of its instructions' flags. */
   flags = 0;
   private weight = 0;
+  private forcing: readonly Step[] | undefined = undefined;
 
   /** Programs that are compared, or that feed each other, must have the same `stageSlots`. */
   constructor(module: Module, stageSlots = new StageSlots()) {
@@ -42,6 +44,12 @@ export class Program extends ProgramMap {
     }
     for (const func of module.functions) this.compileRegion(func.body);
     this.specializedLengths = specializedLengthsOf([...module.globals.instructions(), ...this.instructions]);
+  }
+
+  /** The code for an input that has forced values. */
+  get forcingCode(): readonly Step[] {
+    this.forcing ??= withForcing(this.code, this);
+    return this.forcing;
   }
 
   private compileRegion(region: Region): void {

@@ -1,4 +1,5 @@
 /** What the steps of one run read and change. */
+import type { Data } from '../../ir/bits.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Inputs } from '../inputs/inputs.ts';
 import { Abandoned } from './abandoned.ts';
@@ -21,7 +22,7 @@ export class RunState implements Surroundings {
   readonly storage: Storage;
   readonly driver: Driver;
   readonly observed = new Map<string, ObservedMemory>();
-  /** For each region of the program, 0 until it is entered, then 1 more than the choices read by its last entry. */
+  /** For each region of the program, 0 until it is entered, then 1 more than the index of the last invocation to enter. */
   readonly reached: Uint32Array;
   traffic: Traffic | undefined = undefined;
   feed: Feed | undefined = undefined;
@@ -33,6 +34,8 @@ export class RunState implements Surroundings {
   fault: string | undefined = undefined;
   /** Whether it had a fault, or would have for some choice of its undefined values. */
   mayHaveFaulted = false;
+  /** The values that it has replaced. */
+  readonly forcings = new Set<Data>();
   /** The variables from which it read an undefined value, whether stored there or never set. */
   readonly uninitialized = new Set<Value>();
 
@@ -46,8 +49,8 @@ export class RunState implements Surroundings {
     this.driver = new Driver(this.program.driverSetup);
   }
 
-  enter(region: number): void {
-    this.reached[region] = this.inputs.choices.size + 1;
+  enter(region: number, invocation: number): void {
+    this.reached[region] = invocation + 1;
     this.route = (Math.imul(this.route, 31) + region) | 0;
   }
 

@@ -68,7 +68,6 @@ export class Run extends RunState {
 
   private execute(func: Func): void {
     const { program, launch } = this;
-    this.enter(program.labelOf(func.body).region);
     const common = new Invocation(this, 0, program.registers.slice());
     const lengthOf = (length: Value): number => arrayLength(program.valueIn(common.registers, length));
     program.layouts.specialize(lengthOf);
@@ -90,16 +89,16 @@ export class Run extends RunState {
     for (const param of func.params) {
       invocation.registers[program.slotOf(param)] = this.storage.argument(invocation, param);
     }
-    invocation.pc = program.labelOf(func.body).pc;
+    const start = program.labelOf(func.body);
+    invocation.pc = start.pc;
+    this.enter(start.region, index);
     invocation.isHelper = this.launch.startsAsHelper(index);
     return invocation;
   }
 
   private resume(invocation: Invocation): void {
-    const {
-      program: { code },
-      stepper,
-    } = this;
+    const { program, inputs, stepper } = this;
+    const code = inputs.recipe.forced === undefined ? program.code : program.forcingCode;
     invocation.waitingFor = undefined;
     invocation.isRunning = true;
     while (invocation.isRunning) {

@@ -15,8 +15,22 @@ const SLOPE = 1 / 64;
 
 const workgroupId: BuiltInValue = ({ run }, axis) => run.launch.workgroupId(axis);
 
-const localId: BuiltInValue = ({ index, run }, axis) => {
-  const [x, y] = run.launch.size;
+/** Asking the launch again makes a lone invocation's index the latest choice. */
+function localIndex({ index, run: { launch } }: Thread): number {
+  return launch.isAlone && launch.invocationsPerWorkgroup > 1 ? launch.loneIndex : index;
+}
+
+const globalId: BuiltInValue = (invocation, axis) => {
+  const { launch, inputs } = invocation.run;
+  const id = localId(invocation, axis) + workgroupId(invocation, axis) * launch.size[axis];
+  inputs.stretch(launch.size[axis]);
+  return id;
+};
+
+const localId: BuiltInValue = (invocation, axis) => {
+  const [x, y] = invocation.run.launch.size;
+  const index = localIndex(invocation);
+  invocation.run.inputs.stretch(1 / [1, x, x * y][axis]);
   return axis === 0 ? index % x : axis === 1 ? Math.floor(index / x) % y : Math.floor(index / (x * y));
 };
 
@@ -40,9 +54,8 @@ const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
   NumWorkgroups: ({ run }, axis) => run.launch.workgroupCount(axis),
   WorkgroupSize: ({ run }, axis) => run.launch.size[axis],
   LocalInvocationId: localId,
-  LocalInvocationIndex: ({ index }) => index,
-  GlobalInvocationId: (invocation, axis) =>
-    workgroupId(invocation, axis) * invocation.run.launch.size[axis] + localId(invocation, axis),
+  LocalInvocationIndex: localIndex,
+  GlobalInvocationId: globalId,
   SubgroupSize: ({ run }) => run.launch.subgroupSize,
   SubgroupLocalInvocationId: ({ index, run }) => index % run.launch.subgroupSize,
   SubgroupId: ({ index, run }) => Math.floor(index / run.launch.subgroupSize),
@@ -65,7 +78,11 @@ const BUILT_INS: Readonly<Record<string, BuiltInValue | undefined>> = {
   VertexIndexZeroBased: (invocation) => indexInput(invocation, 'VertexIndex') - indexInput(invocation, 'BaseVertex'),
   FragCoord: (invocation, axis) => {
     const key = mix(FRAG_COORD, axis);
-    if (axis < 2) return 2 * invocation.run.launch.coordinate(key) + ((invocation.index >> axis) & 1) + 0.5;
+    if (axis < 2) {
+      const quad = invocation.run.launch.coordinate(key);
+      invocation.run.inputs.stretch(2);
+      return 2 * quad + ((invocation.index >> axis) & 1) + 0.5;
+    }
     return (1 - 2 * SLOPE) * fraction(invocation.run.inputs.hash(key)) + Math.abs(slope(invocation, key));
   },
 } satisfies Partial<Record<BuiltIn, BuiltInValue>>;
@@ -76,12 +93,17 @@ export function stageInput(invocation: Thread, address: number, type: Type, isFl
   const { vertex, name, component } = program.stageSlots.at(address);
   const source = inputs.source(invocation.label('input'), program.stageSlots.describe);
   const keep = (value: number): Bits =>
-    source.keep(address, type, type.kind === 'float' ? floatFormat(type.width).encode(value) : wrap(value, type.width));
+    source.keep(
+      address,
+      type,
+      type.kind === 'float' ? floatFormat(type.width).encode(value) : wrap(value, type.width),
+      inputs.latest,
+    );
 
   const builtIn = name === undefined ? undefined : BUILT_INS[name];
   if (builtIn !== undefined) return keep(builtIn(invocation, component));
   const known = source.values.get(address);
-  if (known?.type.width === type.width) return known.bits;
+  if (known?.type.width === type.width) return inputs.recall(known);
 
   const isFragment = launch.stage === 'Fragment';
   const varies = isFragment ? type.kind === 'float' && !isFlat : !launch.sharesOutputs;
@@ -89,9 +111,15 @@ export function stageInput(invocation: Thread, address: number, type: Type, isFl
   const owner = varies && !isSmooth ? invocation.index : isFragment ? Math.floor(invocation.index / QUAD_SIZE) : 0;
   const key = mix(mix(mix(hashText(name ?? ''), vertex), component), owner);
   const bits = inputs.draw(key, type);
-  if (isSmooth) return keep(floatFormat(type.width).decode(bits) * (1 + slope(invocation, key)));
+  if (isSmooth) {
+    const factor = 1 + slope(invocation, key);
+    inputs.stretch(factor);
+    return keep(floatFormat(type.width).decode(bits) * factor);
+  }
   // The remaining integer built-ins are indices and counts.
-  return name !== undefined && type.kind === 'int' ? keep(Number(wrap(bits, 8))) : source.keep(address, type, bits);
+  return name !== undefined && type.kind === 'int'
+    ? keep(Number(wrap(bits, 8)))
+    : source.keep(address, type, bits, inputs.latest);
 }
 
 function slope({ index, run: { inputs } }: Thread, key: number): number {

@@ -9,7 +9,7 @@ import { isDeclared } from '../../ir/pointers.ts';
 import { isTaskStage } from '../../ir/stages.ts';
 import type { Mode } from '../../ir/types.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
-import type { Describe } from '../inputs/inputs.ts';
+import type { Choice, Describe, Scalar } from '../inputs/inputs.ts';
 import { BufferMemory, describeByte } from './buffer.ts';
 import { hasExplicitLayout, type Layout, partLayout, partOffset, repeated } from './layout.ts';
 import {
@@ -116,6 +116,12 @@ export class Storage {
     return new Pointer(memory, 0, layouts.packed(type.element)).asData;
   }
 
+  /** What each scalar of an argument was made from. */
+  choicesOfArgument(invocation: Thread, { index }: Param): (Choice | undefined)[] {
+    const source = this.run.inputs.sources.get(invocation.label(`argument ${index}`));
+    return [...(source?.values.values() ?? [])].map(({ choice }) => choice);
+  }
+
   buffer(name: string, describe = describeByte): BufferMemory {
     const { inputs, observed } = this.run;
     if (!observed.has(name)) observed.set(name, new BufferMemory(inputs, inputs.source(name, describe)));
@@ -146,9 +152,17 @@ export class Storage {
   }
 
   inputsOf(invocation: Thread): CellMemory {
+    const existing = invocation.memories.get('input');
+    if (existing !== undefined) return existing;
+    const { inputs, feed } = this.run;
+    const known = new Map<number, Scalar>();
     return this.owned(invocation, 'input', this.slots.describe, (address, type) => {
       const generated = (): Bits => stageInput(invocation, address, type, this.flatInputs.has(address));
-      return this.run.feed === undefined ? generated() : this.run.feed(invocation, address, type, generated);
+      if (feed !== undefined) return feed(invocation, address, type, generated);
+      // A demote changes a built-in.
+      if (invocation.isHelper || known.get(address)?.type !== type)
+        known.set(address, { type, bits: generated(), choice: inputs.latest });
+      return inputs.recall(known.get(address) as Scalar);
     });
   }
 
@@ -179,7 +193,11 @@ export class Storage {
     const { program, inputs, launch } = this.run;
     const { layouts } = program;
     if (mode === 'shared') {
-      const memory = new LocalMemory(this.shared.length + 1);
+      const isolated = launch.isolatedName(variable);
+      const memory = new LocalMemory(
+        this.shared.length + 1,
+        isolated === undefined ? undefined : this.generated(isolated),
+      );
       this.shared.push(memory);
       return new Pointer(memory, 0, layouts.packed(element));
     }

@@ -3,16 +3,17 @@
  * error in a coordinate shows. Filtering is linear within and between levels, and so continuous.
  */
 
-import { floatFormat } from '../../ir/bits.ts';
+import { floatFormat, wrap } from '../../ir/bits.ts';
 import { roundToEven } from '../../ir/ops/evaluators.ts';
 import type { ImageShape, Type } from '../../ir/types.ts';
-import { mix } from '../inputs/hash.ts';
-import { type Inputs, quantityOf } from '../inputs/inputs.ts';
+import { hashText, mix } from '../inputs/hash.ts';
+import { type Choice, type Inputs, quantityOf } from '../inputs/inputs.ts';
 
 export const CHANNELS = 4;
 export const LEVELS = 4;
 const SIZES = [16, 32, 64, 128];
 const CUBE_FACES = 6;
+const TINT = hashText('tint');
 
 type Vector = readonly number[];
 
@@ -20,6 +21,12 @@ type Vector = readonly number[];
 export interface Position {
   readonly along: Vector;
   readonly layer: number;
+}
+
+/** What is added to one channel of every texel of an image: nothing, unless it is pinned. */
+export function tintOf({ recipe }: Inputs, image: number, channel: number, type: Type): Choice {
+  const key = mix(mix(image, TINT), channel);
+  return { key, type, bits: wrap(recipe.pins.get(key) ?? 0, type.width), slope: 1 };
 }
 
 export class Texture {
@@ -31,6 +38,7 @@ export class Texture {
   private readonly component: Type;
   /** Some images are all one colour, or filtering would never give a value that the shader tests for. */
   private readonly isPlain: boolean;
+  private readonly tints: number[] = [];
 
   /** `type` is that of the image, and `key` its handle. */
   constructor(inputs: Inputs, key: number, type: Type) {
@@ -125,8 +133,14 @@ export class Texture {
   private channelOf(texelKey: number, channel: number): number {
     const { component, inputs } = this;
     const key = mix(texelKey, channel);
-    if (this.isPlain || component.kind !== 'float') return Number(quantityOf(inputs.draw(key, component), component));
-    return floatFormat(component.width).round(inputs.quantity(key, component) as number);
+    this.tints[channel] ??= Number(quantityOf(tintOf(inputs, this.key, channel, component).bits, component));
+    const quantity = inputs.quantity(key, component);
+    if (component.kind !== 'float')
+      return Number(quantityOf(wrap(BigInt(quantity) + BigInt(this.tints[channel]), component.width), component));
+    const { round } = floatFormat(component.width);
+    return this.tints[channel] === 0
+      ? round(quantity as number)
+      : round(round(quantity as number) + this.tints[channel]);
   }
 }
 

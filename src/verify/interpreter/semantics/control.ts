@@ -22,7 +22,7 @@ function transfer(program: ProgramMap, label: Label, params: readonly Value[], v
     for (let i = 0; i < sources.length; i++) held[i] = registers[sources[i]];
     for (let i = 0; i < sources.length; i++) registers[targets[i]] = held[i];
     invocation.pc = label.pc;
-    if (label.region >= 0) run.enter(label.region);
+    if (label.region >= 0) run.enter(label.region, invocation.index);
   };
 }
 

@@ -62,7 +62,7 @@ const suspend: Meaning = ({ literals: [number] }, program) => {
     if (start === undefined) throw new Abandoned('has no function to resume in');
     invocation.path.length = 0;
     invocation.pc = start.pc;
-    invocation.run.enter(start.region);
+    invocation.run.enter(start.region, invocation.index);
   };
 };
 

@@ -6,12 +6,13 @@ import { rootOf } from '../../../ir/pointers.ts';
 import type { Type } from '../../../ir/types.ts';
 import { Abandoned } from '../abandoned.ts';
 import type { Invocation } from '../invocation.ts';
-import { partLayout, partOffset } from '../layout.ts';
+import { type Layout, partLayout, partOffset } from '../layout.ts';
 import { LocalMemory, Pointer } from '../memory.ts';
 import { arithmetic, evaluatorOn } from './arithmetic.ts';
 import { type Meaning, type Semantics, single, together } from './define.ts';
 
 const ADDRESS_BITS = 48;
+const ISOLATED_LENGTH = 2 ** 16;
 
 export function deviceAddress(bits: bigint): number {
   return Number(BigInt.asUintN(ADDRESS_BITS, bits));
@@ -66,6 +67,13 @@ const specConstant: Meaning = single((inst) => {
     id === undefined ? initial : run.inputs.specialization(id, inst.type, initial as Bits);
 });
 
+/** In isolation, an array outside the invocation is long enough however it is specialized. */
+export function extentOf({ type, count }: Layout, { mode }: Type, { run }: Invocation): number {
+  const isOpenEnded =
+    run.inputs.recipe.isIsolated && type.specLength !== undefined && mode !== 'function' && mode !== 'private';
+  return isOpenEnded ? Math.max(count, ISOLATED_LENGTH) : count;
+}
+
 const access: Meaning = single(({ op, operands }) => {
   const { type } = operands[0];
   const firstStep = op === Op.PtrAccess ? 2 : 1;
@@ -79,7 +87,8 @@ const access: Meaning = single(({ op, operands }) => {
     }
     for (let i = firstStep; i < args.length; i++) {
       const index = Number(args[i]);
-      address += index < layout.count ? partOffset(layout, index) : Number.NaN;
+      address +=
+        index < layout.count || index < extentOf(layout, type, invocation) ? partOffset(layout, index) : Number.NaN;
       layout = partLayout(layout, index);
     }
     return new Pointer(base.memory, address, layout).asData;

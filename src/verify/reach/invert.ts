@@ -1,0 +1,147 @@
+/**
+ * Finds a value of one operand for which an op gives a wanted result.
+ *
+ * No op has an inverse of its own. Candidates come from the few shapes that inverses have, or from
+ * the secant method, and the op's evaluator says which is right.
+ */
+import { type Bits, signedValue, wrap } from '../../ir/bits.ts';
+import type { Type } from '../../ir/types.ts';
+import type { Random } from '../inputs/hash.ts';
+import { bitsOf, type Formula, numberOf, type Scalar, type Term } from './terms.ts';
+
+export interface Preimage {
+  readonly slot: number;
+  readonly value: Bits;
+  /** How far the result then is from the wanted one. 0 if it is close enough. */
+  readonly miss: number;
+}
+
+const CLOSE_ENOUGH = 1e-5;
+/** The least step past a threshold, as a share of it. */
+const NEAREST = 0.003;
+const SECANT_STEPS = 6;
+/** A float beyond this swamps all that it is added to. */
+const HUGE = 1e9;
+
+/** The best candidate that changes the operand, if there is any. */
+export function preimage(
+  term: Term,
+  formula: Formula,
+  slot: number,
+  wanted: Bits,
+  random: Random,
+): Preimage | undefined {
+  const args = term.argsNow;
+  const current = args[slot];
+  const type = formula.types[slot];
+  const resultFor = (value: Bits): Scalar => formula.evaluate(args.with(slot, value), term.lane);
+  const others = args.filter((arg, at) => at !== slot && arg !== undefined && formula.types[at].kind === type.kind);
+  const problem = { term, type, current, wanted, others: others.slice(0, 2) as Bits[], resultFor, random };
+  let best: Preimage | undefined;
+  for (const value of candidatesFor(problem)) {
+    if (value === current) continue;
+    const miss = distance(resultFor(value), wanted, term.type);
+    if (best === undefined || miss < best.miss) best = { slot, value, miss };
+    if (miss === 0) break;
+  }
+  return best;
+}
+
+export function distance(value: Scalar, wanted: Bits, type: Type): number {
+  if (value === wanted) return 0;
+  const [a, b] = [numberOf(value, type), numberOf(wanted, type)];
+  const gap = Math.abs(a - b);
+  if (type.kind === 'float' && gap <= CLOSE_ENOUGH * Math.abs(b) && gap < Infinity) return 0;
+  return Number.isNaN(gap) ? Infinity : gap || 1;
+}
+
+interface Problem {
+  readonly term: Term;
+  /** Of the operand. */
+  readonly type: Type;
+  readonly current: Scalar;
+  readonly wanted: Bits;
+  /** Operands of the same kind. */
+  readonly others: readonly Bits[];
+  readonly random: Random;
+  resultFor(value: Bits): Scalar;
+}
+
+function* candidatesFor(problem: Problem): Generator<Bits> {
+  const { type, term, wanted, current } = problem;
+  if (type.kind === 'bool') yield current ? 0 : 1;
+  else if (type.kind === 'float') for (const value of floatCandidates(problem)) yield bitsOf(value, type);
+  else for (const value of intCandidates(problem)) yield wrap(value, type.width);
+  if (type.width === term.type.width && type.kind !== term.type.kind) yield wanted;
+}
+
+function* floatCandidates({ term, type, current, wanted, others, random, resultFor }: Problem): Generator<number> {
+  const goal = numberOf(wanted, term.type);
+  const neighbours = others.map((other) => numberOf(other, type)).filter(Number.isFinite);
+  const near = (value: number, sign: number): number =>
+    value + sign * (Math.abs(value) + 0.25) * random.pick([NEAREST, 0.05, 0.3, 1]);
+  const around = neighbours.flatMap((value) => [near(value, 1), near(value, -1)]);
+  const nearest = neighbours.flatMap((value) =>
+    [1, -1].map((sign) => value + sign * NEAREST * (Math.abs(value) + 0.25)),
+  );
+  if (term.type.kind === 'bool') return yield* [...around, ...nearest, ...neighbours, 0.5, -0.5, Number.NaN, Infinity];
+  if (term.type.kind === 'int') return yield* [goal + 0.5, goal - 0.5, random.signedFraction()];
+  yield goal;
+  if (!Number.isFinite(goal)) return yield* [0, -1];
+  const start = numberOf(current, type);
+  const gapAt = (value: number): number => numberOf(resultFor(bitsOf(value, type)), term.type) - goal;
+  for (const from of [start, around[random.below(2)] ?? goal, 0.5]) {
+    let [x, y] = [from, gapAt(from)];
+    let next = near(from, 1);
+    for (let step = 0; step < SECANT_STEPS && Math.abs(next) < HUGE; step++) {
+      const gap = gapAt(next);
+      if (gap === y || Number.isNaN(gap)) break;
+      if (step > 0) yield next;
+      [x, y, next] = [next, gap, next - (gap * (next - x)) / (gap - y)];
+    }
+  }
+  yield* [goal * goal, 2 ** goal, ...around, 0.25 + Math.abs(random.signedFraction())];
+}
+
+function* intCandidates({ term, type, current, wanted, others, random }: Problem): Generator<bigint> {
+  const a = BigInt(current ?? 0);
+  const anyBit = 1n << BigInt(random.below(1 + random.below(type.width)));
+  if (term.type.kind === 'bool') {
+    const other = BigInt(others[0] ?? 0);
+    const near = [other + 1n, other, other - 1n];
+    const far = [
+      other + anyBit,
+      other - anyBit,
+      BigInt(random.below(4)),
+      other * 2n,
+      BigInt(~random.below(1 << random.below(5))),
+    ];
+    return yield* random.below(3) > 0 ? [...random.shuffled(near), ...far] : [...random.shuffled(far), ...near];
+  }
+  if (term.type.kind === 'float') {
+    const goal = numberOf(wanted, term.type);
+    if (Number.isFinite(goal)) yield* [Math.ceil(goal), Math.floor(goal)].map(BigInt);
+    for (let i = 0; i < 4; i++) yield a ^ (BigInt(random.below(256)) << BigInt(8 * i));
+    return;
+  }
+  const [goal, result] = [BigInt(wanted), BigInt(term.now ?? 0)];
+  const change = goal ^ result;
+  yield* [a + goal - result, a ^ change, a - goal + result, goal];
+  const signedGoal = BigInt(signedValue(wanted, term.type.width));
+  for (const other of others.map(BigInt)) {
+    if (other < 64n) yield* [a ^ (change << other), a ^ (change >> other)];
+    if (other !== 0n) yield* [signedGoal / other, signedGoal * other, quotientModulo(goal, other), goal / other + 1n];
+    yield* [other + 1n, other - 1n];
+  }
+  if (goal < 64n) yield* [1n << goal, (1n << goal) - 1n];
+  yield* [BigInt(goal.toString(2).length - 1), a ^ anyBit, BigInt(random.below(4))];
+}
+
+/** The factor that gives `product` modulo 2⁶⁴, if there is one. Newton's method doubles the right bits each time. */
+function quotientModulo(product: bigint, factor: bigint): bigint {
+  const evenPart = factor & -factor;
+  const odd = factor / evenPart;
+  let inverse = odd;
+  for (let bits = 3; bits < 64; bits *= 2) inverse = BigInt.asUintN(64, inverse * (2n - odd * inverse));
+  return (product / evenPart) * inverse;
+}
