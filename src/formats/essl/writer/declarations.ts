@@ -11,9 +11,8 @@ import { holds } from '../types.ts';
 import type { Context } from './context.ts';
 import { NO_INSTANCE } from './expressions.ts';
 import { initialValue } from './literals.ts';
-import type { Block } from './print.ts';
 import { Body } from './statements.ts';
-import { dissect, layout } from './types.ts';
+import { type Block, dissect, isBlock, layout } from './types.ts';
 
 /** In the order that the grammar wants. */
 const QUALIFIERS: readonly (readonly [DecorationKind, string])[] = [
@@ -106,7 +105,7 @@ function likeWithLike(globals: readonly Global[], { stage }: Context): Global[] 
   const byKeyword = groupBy(globals, ({ keyword }) => keyword.text);
   const keyOf = (global: Global): string => {
     const { keyword, type, attributes } = global;
-    if (type === undefined || ordered.includes(keyword.text) || 'struct' in global) return '';
+    if (type === undefined || ordered.includes(keyword.text) || isBlock(global)) return '';
     const { precision, element } = dissect(type);
     return `${attributes.map(({ name }) => name)} ${precision} ${element}`;
   };

@@ -4,7 +4,7 @@ import type { Expression } from '../../structured/expression.ts';
 import type { Declaration } from '../../structured/statement.ts';
 import { Walker } from '../../structured/walker.ts';
 import { PRECISIONS } from './levels.ts';
-import { dissect } from './types.ts';
+import { dissect, isBlock } from './types.ts';
 
 /** By the type that a `precision` statement names. */
 export interface Defaults {
@@ -35,7 +35,7 @@ function cheapest(
   stage: ShaderStage,
 ): Map<string, string> {
   const tally = new Tally();
-  for (const declaration of declarations) tally.declaration(declaration);
+  for (const declaration of declarations) tally.declaration(isBlock(declaration) ? declaration.struct : declaration);
   const stated = new Map<string, string>();
   // Some drivers want a default even where nothing is declared.
   if (stage === 'Fragment') stated.set('float', 'mediump');

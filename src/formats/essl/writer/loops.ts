@@ -18,6 +18,8 @@ import {
 import { contains } from '../../structured/walker.ts';
 import { FOREVER } from './print.ts';
 
+const MAX_ADDED_DEPTH = 32;
+
 export interface LoopParts {
   readonly start: Local | undefined;
   /** The copies of params that the body starts with. Nothing else comes before a counter's test. */
@@ -78,15 +80,19 @@ function withoutBreak({ start, body, step }: LoopParts, flag: FlagMaker): Statem
 }
 
 /** `if (c) { A; continue; } B` is `if (c) { A } else { B }`, in statements that end an iteration. */
-function withoutContinues(statements: Statement[]): Statement[] {
-  if (statements.at(-1)?.kind === 'continue') return withoutContinues(statements.slice(0, -1));
+function withoutContinues(statements: Statement[], depth = 0): Statement[] {
+  if (depth > MAX_ADDED_DEPTH) return statements;
+  if (statements.at(-1)?.kind === 'continue') return withoutContinues(statements.slice(0, -1), depth);
   const at = statements.findIndex(
     (statement, index) => index === statements.length - 1 || endsIn('continue', statement),
   );
   const branch = statements[at];
   if (branch?.kind !== 'if') return statements;
-  const otherwise = withoutContinues([...branch.otherwise, ...statements.slice(at + 1)]);
-  return [...statements.slice(0, at), ifStatement(branch.condition, withoutContinues(branch.body), otherwise)];
+  const otherwise = withoutContinues([...branch.otherwise, ...statements.slice(at + 1)], depth + 1);
+  return [
+    ...statements.slice(0, at),
+    ifStatement(branch.condition, withoutContinues(branch.body, depth + 1), otherwise),
+  ];
 }
 
 function endsIn(jump: 'break' | 'continue', statement: Statement | undefined): boolean {

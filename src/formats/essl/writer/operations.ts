@@ -61,7 +61,7 @@ function constructorArguments(inst: Instruction, from: Expressions): Expression[
   const { type, operands } = inst;
   const { minify } = from.cx.names;
   return operands.flatMap((operand, index) => {
-    if (type.isAggregate) return from.operand(inst, index);
+    if (type.isAggregate || operand.type.kind === 'matrix') return from.operand(inst, index);
     if (isConstant(operand) && operand.type.isScalar)
       return laneText(operand as Constant, from.isSigned(inst), from.cx);
     const arg = from.operand(inst, index);

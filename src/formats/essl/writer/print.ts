@@ -17,19 +17,12 @@ import {
 } from '../../structured/statement.ts';
 import { type Defaults, familyOf } from './defaults.ts';
 import { CONDITIONAL, loosenessOf, PRIMARY, UNARY } from './precedence.ts';
-import { dissect } from './types.ts';
+import { type Block, dissect, isBlock } from './types.ts';
 
 export interface Program {
   readonly directives: readonly string[];
   readonly defaults: Defaults;
   readonly declarations: readonly Declaration[];
-}
-
-/** A uniform block, or an array of them. */
-export interface Block extends Global {
-  readonly struct: Struct;
-  /** If not, its members are globals. */
-  readonly hasInstance: boolean;
 }
 
 /** The condition of a loop that has none. */
@@ -73,7 +66,7 @@ class Printer {
     for (const [family, precision] of this.defaults.stated) out.write(`precision ${precision} ${family};`).line();
     let wasLong = true;
     for (const item of this.joined(declarations, (node) =>
-      node.kind === 'global' && !('struct' in node) ? this.global(node) : undefined,
+      node.kind === 'global' && !isBlock(node) ? this.global(node) : undefined,
     )) {
       const isLong = !Array.isArray(item);
       if ((isLong || wasLong) && out.text !== '') out.line();

@@ -5,9 +5,20 @@ import type { Module } from '../../../ir/module.ts';
 import { intType, type Type, withScalar } from '../../../ir/types.ts';
 import { type Expression, indexed, literal, type Name, word } from '../../structured/expression.ts';
 import type { Names } from '../../structured/names.ts';
-import type { Attribute, Struct } from '../../structured/statement.ts';
+import type { Attribute, Declaration, Global, Struct } from '../../structured/statement.ts';
 import { typeName, typesOf } from '../types.ts';
 import { hasPrecision, type Level, type Levels, PRECISIONS } from './levels.ts';
+
+/** A uniform block, or an array of them. */
+export interface Block extends Global {
+  readonly struct: Struct;
+  /** If not, its members are globals. */
+  readonly hasInstance: boolean;
+}
+
+export function isBlock(declaration: Declaration): declaration is Block {
+  return 'struct' in declaration;
+}
 
 export class Types {
   /** Each after those that it holds. No block is among them. */

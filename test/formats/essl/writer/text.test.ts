@@ -40,6 +40,7 @@ describe('expressions', () => {
     ['u * (uv.x * uv.y)', 'uv.x*uv.y*u'],
     ['u / (uv.x * uv.y)', 'u/(uv.x*uv.y)'],
     ['u - -uv.x', 'u- -uv.x'],
+    ['mat2(mat3(uv, u, u, uv, uv, u)) * uv, uv', 'mat2(uv,u,uv.x)*uv,uv'],
     ['u * 1e-9', 'u*1e-9'],
     ['u * 0.1 + 1000.0', 'u*.1+1e3'],
     ['u * 3.4028234e38', 'u*3402823466e29'],
