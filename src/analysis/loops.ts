@@ -19,6 +19,8 @@ export interface LoopTrace {
   readonly size: number;
   /** The local variables that the loop indexes only with what is constant in each iteration. */
   readonly freedVariables: ReadonlySet<Value>;
+  /** Whether it computes a hash such as `fract(sin(i) * 43758.5)`, which shows every bit of the GPU's own `sin`. */
+  readonly computesHash: boolean;
 }
 
 export interface TraceLimits {
@@ -51,6 +53,16 @@ export function takenRegion({ op, regions }: Instruction, selector: Constant): R
   return labelled ?? (regions.find(({ isDefault }) => isDefault) as Region);
 }
 
+function isHashSeed(inst: Instruction): boolean {
+  return (inst.op === Op.Sin || inst.op === Op.Cos || inst.op === Op.Tan) && losesLeadingDigits(inst, 3);
+}
+
+function losesLeadingDigits(value: Value, reach: number): boolean {
+  const isCut = (user: Instruction): boolean =>
+    user.op === Op.Fract || user.op === Op.FMod || user.op === Op.Floor || losesLeadingDigits(user, reach - 1);
+  return reach > 0 && value.users().some(isCut);
+}
+
 type Arrival = (Constant | undefined)[];
 
 class Tracer {
@@ -62,6 +74,7 @@ class Tracer {
   /** For each join that has been reached, the values on which all jumps to it agree. */
   private readonly arrivals = new Map<Join, Arrival>();
   private hasDecided = false;
+  private computesHash = false;
   /** For each local that is indexed at run time, whether all those indices were known. */
   private readonly indexed = new Map<Value, boolean>();
 
@@ -83,7 +96,7 @@ class Tracer {
       if (!this.hasDecided || this.size > this.limits.maxSize) return undefined;
     }
     const freed = [...this.indexed].filter(([, isKnown]) => isKnown).map(([variable]) => variable);
-    return { iterations, size: this.size, freedVariables: new Set(freed) };
+    return { iterations, size: this.size, freedVariables: new Set(freed), computesHash: this.computesHash };
   }
 
   /** Runs a region if a jump has reached it. */
@@ -133,6 +146,7 @@ class Tracer {
 
   private runOperation(inst: Instruction): void {
     const value = this.evaluate(inst);
+    this.computesHash ||= value !== undefined && isHashSeed(inst);
     if (value !== undefined) this.known.set(inst, value);
     else if (!this.isLocalElement(inst)) this.size++;
   }

@@ -120,7 +120,8 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   if (size > limits.maxSize) return undefined;
   const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * ARRAY_ALLOWANCE);
   const trace = traceLoop(loop, folder, { maxIterations: limits.maxIterations, maxSize });
-  if (trace === undefined) return undefined;
+  // Folded, a hash would draw other noise than the GPU does.
+  if (trace === undefined || (trace.computesHash && !isFree)) return undefined;
   if (!isFree && trace.size > size && (options.when === 'size' || trace.freedVariables.size === 0)) return undefined;
   if (!continuesOnlyAtEnd(loop) && !canWrapBody(loop, jumps)) return undefined;
   return { trace, growth: trace.size - size };

@@ -360,3 +360,23 @@ test('leaves to the driver a marked loop that may end early', () => {
   forGain.keeps(marked('break'));
   forGain.keeps(marked('return 0'));
 });
+
+test('leaves a hash of the counter to the GPU', () => {
+  const loop = (last: string) => `loop (%i = 0) {
+       %done = ule 2, %i
+       if %done { break }
+       %angle: f32 = u2f %i
+       %sine = sin %angle
+       %scaled = fmul %sine, 43758.5
+       %noise = ${last} %scaled
+       %bits: i32 = f2u %noise
+       store %o, %bits
+       continue
+     } continuing {
+       %j = iadd %i, 1
+       repeat %j
+     }
+     return %x`;
+  forGain.keeps(loop('fract'));
+  forGain.rewrites(loop('fsign'), 'store %o, 0\n store %o, 1\n return %x');
+});

@@ -1,17 +1,20 @@
-/** What the header of a `for` and WebGL 1's rules for indices demand of the form of values. */
+/** What the header of a `for`, WebGL 1's rules for indices and a lack of `highp` demand of the form of values. */
 import { isConstant } from '../../../ir/constants.ts';
-import { beyondEssl, hasWebgl1Limits } from '../../../ir/essl.ts';
+import { hasDecoration } from '../../../ir/decorations.ts';
+import { beyondEssl, Essl, hasWebgl1Limits } from '../../../ir/essl.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { rootOf } from '../../../ir/pointers.ts';
+import type { Region } from '../../../ir/region.ts';
 import { isMergeable } from '../../../ir/types.ts';
-import type { Value } from '../../../ir/value.ts';
+import { Flag, type Value } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
 import type { Demands } from '../../structured/bindings.ts';
 import type { Context } from './context.ts';
 
-/** The most operations in the text of one index. */
-const MAX_INDEX_SIZE = 200;
+/** The most operations in text that must be one expression. */
+const MAX_SIZE = { index: 200, fragCoord: 32 };
 
 /** The param that a loop steps in its header. */
 export function counterOf({ regions: [, continuing] }: Instruction): Value | undefined {
@@ -33,6 +36,7 @@ export function demandsOf({ body }: Func, { module, version, stage }: Context): 
       else if (hasWebgl1Limits(module)) beyondEssl('this index in WebGL 1');
     }
   });
+  if (hasDecoration(module.entryPoints[0], Essl.NoHighp)) for (const value of madeOfFragCoord(body)) nested.add(value);
   return { counters, nested };
 }
 
@@ -45,6 +49,23 @@ function isResult(counter: Value, { results, exits }: Instruction): boolean {
 /** Whether it is computed from counters and constants alone. `parts` gets the operations. */
 function isMadeOf(counters: ReadonlySet<Value>, value: Value, parts: Value[]): boolean {
   if (isConstant(value) || counters.has(value)) return true;
-  if (!isInstruction(value) || value.op.evaluator === undefined || parts.push(value) > MAX_INDEX_SIZE) return false;
+  if (!isInstruction(value) || value.op.evaluator === undefined || parts.push(value) > MAX_SIZE.index) return false;
   return value.operands.every((operand) => isMadeOf(counters, operand, parts));
+}
+
+/** Drivers compute with `gl_FragCoord` at `highp`, which a variable would lose in a shader that may not name it. */
+function madeOfFragCoord(body: Region): Value[] {
+  const sizes = new Map<Value, number>();
+  walk(body, (inst) => {
+    const { op, operands } = inst;
+    if (op === Op.Load && rootOf(operands[0]).name === 'gl_FragCoord') sizes.set(inst, 0);
+    if (op.evaluator === undefined || !operands.some((operand) => sizes.has(operand))) return;
+    const isPath = op === Op.Extract || op === Op.Shuffle;
+    const size = operands.reduce((sum, operand) => sum + (sizes.get(operand) ?? 0), isPath ? 0 : 1);
+    if ((isPath || !inst.has(Flag.Relaxed)) && size <= MAX_SIZE.fragCoord) sizes.set(inst, size);
+  });
+  const isOperand = (value: Value): boolean => value.users().some((user) => sizes.has(user));
+  return [...sizes]
+    .filter(([value, size]) => size === 0 || value.hasOneUse() || isOperand(value))
+    .map(([value]) => value);
 }

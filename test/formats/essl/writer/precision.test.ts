@@ -66,3 +66,9 @@ test('a uniform keeps its precision, whatever the default becomes', () => {
   );
   expect(mixed).toMatch(/precision mediump float;.*uniform highp float own;/);
 });
+
+test('gl_FragCoord goes into no mediump variable that the source lacked', () => {
+  const body =
+    'gl_FragColor = vec4(fract(gl_FragCoord.xy * own), mod(gl_FragCoord.xy * own, 3.0)) + fract(gl_FragCoord.yxxy);';
+  for (const options of [{}, SMALL]) expect(written(shader(body, 'mediump'), options)).not.toMatch(/= ?gl_FragCoord/);
+});
