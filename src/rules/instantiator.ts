@@ -11,7 +11,15 @@ import type { OpInfo, Site } from '../ir/ops/op.ts';
 import { I32, type Type } from '../ir/types.ts';
 import { Flag, type Value } from '../ir/value.ts';
 import { everyLane, type Folder } from './folder.ts';
-import { type Bindings, type Expression, hasOwnType, type Pattern, type Role, type Rule } from './pattern.ts';
+import {
+  type Bindings,
+  type Condition,
+  type Expression,
+  hasOwnType,
+  type Pattern,
+  type Role,
+  type Rule,
+} from './pattern.ts';
 
 export interface Rewrite {
   readonly rule: Rule;
@@ -96,12 +104,20 @@ export class Instantiator {
     return undefined;
   }
 
+  /** The value of a variable, or of an expression of constants; undefined if that is undefined. */
   evaluate(pattern: Pattern): Value | undefined {
     return this.instantiate(pattern, undefined);
   }
 
-  evaluateOperands(expression: Expression): Value[] | undefined {
-    return this.operandsOf(expression, undefined);
+  /** Undefined unless they all have values, and of one type. */
+  evaluateOperands(condition: Condition): Value[] | undefined {
+    const values =
+      condition.kind === 'predicate'
+        ? condition.operands.map((operand) => this.evaluate(operand))
+        : this.operandsOf(condition, undefined);
+    return values?.every((value) => value !== undefined && value.type === values[0]?.type)
+      ? (values as Value[])
+      : undefined;
   }
 
   /** `placeType` is for a pattern that has no type of its own. */

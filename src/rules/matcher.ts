@@ -18,7 +18,6 @@ import {
   isSamePattern,
   type Literal,
   type Match,
-  type Pattern,
   type Rule,
   suitsWidths,
   type Variable,
@@ -66,10 +65,6 @@ export class Matcher implements Match, Scope {
 
   bound(variable: Variable): Value {
     return this.bindings[variable.slot];
-  }
-
-  evaluate(pattern: Pattern): Value | undefined {
-    return this.instantiator.evaluate(pattern);
   }
 
   matchedBy(expression: Expression): Value | undefined {
@@ -147,13 +142,13 @@ export class Matcher implements Match, Scope {
   }
 
   private holds(condition: Condition, rule: Rule): boolean {
-    if (typeof condition === 'function') return condition(this);
     const operands = this.instantiator.evaluateOperands(condition);
-    if (operands === undefined || operands[0].type !== operands[1].type) return false;
+    if (operands === undefined) return false;
+    if (condition.kind === 'predicate') return condition.property.holds(this, ...operands);
     if (!operands.every(isConstant)) {
       return this.facts.proves(condition.op, operands[0], operands[1], (rule.needs & NoNaN) !== 0);
     }
-    const verdict = this.evaluate(condition);
+    const verdict = this.instantiator.evaluate(condition);
     return verdict !== undefined && everyLane(verdict, isTrue);
   }
 }

@@ -62,15 +62,26 @@ export interface Bindings {
 }
 
 /** What a predicate can see of a match. */
-export interface Match extends Bindings {
+export interface Match {
   readonly root: Instruction;
   readonly module: Module;
   readonly facts: Facts;
-  /** The value of a variable, or of an expression of constants; undefined if that is undefined. */
-  evaluate(pattern: Pattern): Value | undefined;
 }
 
-export type Predicate = (match: Match) => boolean;
+/** What a predicate asks of its operands, as an op is what an expression does with them. */
+export interface Property {
+  readonly name: string;
+  /** One of types reads no value, so a proof has nothing to assume of it. */
+  readonly subject: 'types' | 'values';
+  holds(match: Match, ...operands: Value[]): boolean;
+}
+
+export interface Predicate {
+  readonly kind: 'predicate';
+  readonly property: Property;
+  /** Variables, or expressions of constants. Two must have one type. */
+  readonly operands: readonly Pattern[];
+}
 
 /** A predicate, or a comparison that must be shown to hold in every lane: by folding it, or from ranges. */
 export type Condition = Predicate | Expression;
