@@ -119,6 +119,7 @@ export const QuantizeToF16 = arithmetic('quantize_f16', 1, (a) => {
 
 /** In two steps, since a double's exponent can be beyond what one power of two holds. */
 function scaled(value: number, exponent: number): number {
+  if (!Number.isFinite(value)) return value;
   const half = Math.trunc(Math.max(exponent, -4096) / 2);
   return value * 2 ** half * 2 ** (exponent - half);
 }

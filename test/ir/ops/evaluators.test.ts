@@ -165,6 +165,7 @@ const EXACT = `
   ldexp 1.0, 129 => undef(f32)
   ldexp f64(1), -1074 => f64(0x1)
   ldexp 1.0, 0x80000000 => 0.0
+  ldexp f32(inf), -5000 => f32(inf)
   modf -2.75 => Floats(-0.75, -2)
   modf inf => Floats(0, inf)
   frexp -8.0 => Split(-0.5, 4)
