@@ -61,7 +61,7 @@ function select(c: Expander, operands: readonly Value[], inst: Instruction, canM
   if (type.isAggregate) return COMMON.get(Op.Select)?.(c, operands, inst);
   if (operands[0].type.isScalar || canMix) return undefined;
   const [, a, b] = operands;
-  const isFlag = [a, b].includes(c.constants.of(type, 1)) && [a, b].includes(c.constants.zero(type));
+  const isFlag = type.width > 1 && [a, b].includes(c.constants.of(type, 1)) && [a, b].includes(c.constants.zero(type));
   return isFlag ? undefined : byLanes(c, operands, inst);
 }
 
