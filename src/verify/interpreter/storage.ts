@@ -37,8 +37,11 @@ export const PUSH_CONSTANTS = 'push constants';
 function resourceName(variable: Instruction): string {
   const binding = decorationNumber(variable, 'Binding');
   if (binding !== undefined) return bindingName(decorationNumber(variable, 'DescriptorSet') ?? 0, binding);
-  const { mode } = variable.type;
+  const { mode, element } = variable.type;
   if (mode === 'push') return PUSH_CONSTANTS;
+  // WebGL looks a block up by its own name, and never sees its instance's.
+  const blockName = mode === 'ubo' ? (element.kind === 'array' ? element.element : element).name : undefined;
+  if (blockName !== undefined) return `block ${blockName}`;
   return ONE_PER_SHADER.has(mode)
     ? mode
     : `${mode} ${decorationNumber(variable, 'Location') ?? variable.name ?? ''}`.trim();
