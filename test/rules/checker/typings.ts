@@ -40,10 +40,10 @@ const PALETTES = [
 ];
 const MOST_PER_PALETTE = 400;
 
-export function typingsOf(search: Expression, palettes = PALETTES): Typed[] {
+export function typingsOf(search: Expression, palettes = PALETTES, most = MOST_PER_PALETTE): Typed[] {
   return palettes.flatMap((types) => {
     const found = [];
-    for (const [typed] of typings(search, types, new Map())) if (found.push(typed) === MOST_PER_PALETTE) break;
+    for (const [typed] of typings(search, types, new Map())) if (found.push(typed) === most) break;
     return found;
   });
 }
