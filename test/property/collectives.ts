@@ -2,18 +2,23 @@
 import * as Op from '../../src/ir/ops/index.ts';
 import { F32, I32, vectorOf } from '../../src/ir/types.ts';
 import type { Value } from '../../src/ir/value.ts';
+import { WORKGROUP_SIZE } from './declarations.ts';
 import { condition, randomValue } from './expressions.ts';
+import { sampleWithDerivatives } from './images.ts';
 import type { Scope } from './scope.ts';
-import { WORKGROUP_SIZE } from './world.ts';
 
 const DERIVATIVES = [Op.Ddx, Op.Ddy, Op.Fwidth];
 const WORKGROUP_BARRIER = [2, 2, 0x108];
 const SUBGROUP_SCOPE = 3;
 
 export function collective(scope: Scope): void {
-  if (scope.world.stage === 'fragment') derive(scope);
-  else if (scope.dice.chance(0.5)) exchange(scope);
-  else subgroupOp(scope);
+  const { stage, host, globals } = scope.world;
+  scope.dice.oneOf(
+    [stage === 'fragment' && 1, () => derive(scope)],
+    [stage === 'fragment' && 'sky' in globals && 2, () => sampleWithDerivatives(scope)],
+    [stage === 'workgroup' && 1, () => exchange(scope)],
+    [stage === 'workgroup' && host === 'vulkan' && 1, () => subgroupOp(scope)],
+  );
 }
 
 function subgroupOp(scope: Scope): void {
@@ -42,7 +47,7 @@ function subgroupOp(scope: Scope): void {
 
 function derive(scope: Scope): void {
   const type = vectorOf(F32, 1 + scope.dice.below(2));
-  const varying = scope.builder.load(scope.world.globals.varying);
+  const varying = scope.builder.load(scope.world.globals.shade);
   const lanes =
     type === F32 ? scope.builder.extract(varying, [2]) : scope.builder.emit(Op.Shuffle, [varying, varying], [0, 1]);
   scope.emit(scope.dice.pick(DERIVATIVES), scope.emit(Op.FMul, lanes, randomValue(scope, type, 1)));

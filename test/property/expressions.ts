@@ -97,10 +97,7 @@ function integer(scope: Scope, type: Type, of: Source): Value {
     [1, () => scope.emit(Op.Select, of(withScalar(type, BOOL)), k(1), k(0))],
     [
       isWord && 1,
-      () =>
-        scope.world.plain || dice.chance(0.7)
-          ? scope.emit(dice.pick(WORD_UNARY), of(type))
-          : binary([Op.UMulHigh, Op.SMulHigh]),
+      () => (dice.chance(0.7) ? scope.emit(dice.pick(WORD_UNARY), of(type)) : binary([Op.UMulHigh, Op.SMulHigh])),
     ],
     [
       isWord && 1,
@@ -118,14 +115,18 @@ function integer(scope: Scope, type: Type, of: Source): Value {
           [Op.F2U, 0],
           [Op.F2S, -100],
         ] as const);
-        return scope.emitAs(
-          type,
-          op,
-          scope.emit(Op.NClamp, of(source), scope.number(source, low), scope.number(source, 100)),
-        );
+        return scope.emitAs(type, op, within(scope, of(source), low, 100));
       },
     ],
   );
+}
+
+/** A number between the bounds, even for a NaN. */
+export function within(scope: Scope, value: Value, low: number, high: number): Value {
+  const [least, most] = [low, high].map((bound) => scope.number(value.type, bound));
+  if (scope.world.host !== 'webgl') return scope.emit(Op.NClamp, value, least, most);
+  const below = scope.emit(Op.Select, scope.emit(Op.FLt, value, most), value, most);
+  return scope.emit(Op.Select, scope.emit(Op.FLt, least, below), below, least);
 }
 
 function boolean(scope: Scope, type: Type, of: Source): Value {

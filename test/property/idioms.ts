@@ -100,7 +100,9 @@ function element(scope: Scope, pointer: Value, ...indices: number[]): Value {
 
 function elementwiseCopy(scope: Scope): void {
   const { builder, dice } = scope;
-  const type = arrayOf(scope.type(), 2 + dice.below(2));
+  const item = scope.type();
+  // GLSL ES has no arrays of arrays.
+  const type = arrayOf(item.kind === 'array' && scope.world.host === 'webgl' ? item.element : item, 2 + dice.below(2));
   const [from, to] = [declare(scope, type), declare(scope, type)];
   for (const index of range(type.count)) {
     const value = builder.load(element(scope, from, nearly(scope, index, type.count)));

@@ -2,10 +2,10 @@
 import * as Op from '../../src/ir/ops/index.ts';
 import { BOOL, F32, I32, type Type } from '../../src/ir/types.ts';
 import type { Value } from '../../src/ir/value.ts';
+import { RESULT_SLOTS } from './declarations.ts';
 import { randomValue } from './expressions.ts';
-import { place, writablePlace } from './places.ts';
+import { isBuffer, place, writablePlace } from './places.ts';
 import type { Scope } from './scope.ts';
-import { RESULT_SLOTS } from './world.ts';
 
 const DEVICE_SCOPE = 1;
 const ATOMICS = [Op.AtomicIAdd, Op.AtomicExchange, Op.AtomicXor, Op.AtomicUMax];
@@ -32,8 +32,8 @@ export function write(scope: Scope): void {
   const update = (op: typeof Op.IAdd): Value =>
     builder.store(pointer, scope.emit(op, builder.load(pointer), randomValue(scope, type, 1)));
   const copy = (): Value => {
-    // Memory that overlaps in part may not be copied, and the views of the aliased buffer can.
-    const source = place(scope, type, (root) => root.type.mode !== 'ssbo' || pointer.type.mode !== 'ssbo');
+    // Memory that overlaps in part may not be copied, as the views of the aliased buffer and device addresses can.
+    const source = place(scope, type, (root) => !isBuffer(root) || !isBuffer(pointer));
     if (source === undefined) return store();
     const isCopyable = source.type.element === pointer.type.element && dice.chance(0.5);
     return isCopyable ? builder.emit(Op.Copy, [pointer, source]) : builder.store(pointer, builder.load(source));
@@ -55,7 +55,7 @@ export function write(scope: Scope): void {
       type.kind === 'vector' && 3,
       () => builder.emit(Op.Store, [pointer, randomValue(scope, type)], [1 + dice.below(2 ** type.lanes - 1)]),
     ],
-    [type === I32 && pointer.type.mode === 'ssbo' && 1, atomic],
+    [type === I32 && isBuffer(pointer) && 1, atomic],
   );
 }
 
@@ -102,13 +102,9 @@ function asWord(scope: Scope, value: Value): Value {
 function resultSlot(scope: Scope, isFloat: boolean): Value {
   const { builder, dice } = scope;
   const { results, lane, ints, floats } = scope.world.globals;
-  const slot = scope.number(I32, dice.below(RESULT_SLOTS));
-  if (results === undefined) return builder.access(isFloat ? floats : ints, [slot]);
-  const zero = scope.number(I32, 0);
-  return builder.access(results, [
-    zero,
-    lane === undefined ? zero : builder.load(lane),
-    scope.number(I32, isFloat ? 1 : 0),
-    slot,
-  ]);
+  const k = (value: number): Value => scope.number(I32, value);
+  const output = isFloat ? floats : ints;
+  if (output !== undefined) return builder.access(output, [k(dice.below(output.type.element.count))]);
+  const invocation = lane === undefined ? k(0) : builder.load(lane);
+  return builder.access(results, [k(0), invocation, k(isFloat ? 1 : 0), k(dice.below(RESULT_SLOTS))]);
 }

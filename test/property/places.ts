@@ -15,8 +15,17 @@ export function indexBelow(scope: Scope, limit: number): Value {
   return scope.emit(isPowerOfTwo ? Op.IAnd : Op.UMin, index, scope.number(I32, limit - 1));
 }
 
-function isWritable({ world }: Scope, { type: { mode } }: Value): boolean {
-  return mode === 'function' || mode === 'private' || mode === 'out' || (mode === 'ssbo' && world.stage === 'single');
+export function isBuffer({ type: { mode } }: Value): boolean {
+  return mode === 'ssbo' || mode === 'global';
+}
+
+function isWritable({ world }: Scope, pointer: Value): boolean {
+  return isBuffer(pointer) ? world.stage === 'single' : ['function', 'private', 'out'].includes(pointer.type.mode);
+}
+
+/** A block, or an array of them, is no value. */
+function isBlock(type: Type): boolean {
+  return (type.kind === 'array' ? type.element : type).decorations.length > 0;
 }
 
 function holds(whole: Type, type: Type): boolean {
@@ -36,9 +45,7 @@ export function place(scope: Scope, type: Type | undefined, isFit = (_: Value) =
   const steps: Value[] = [];
   let reached = root.type.element;
   const goesOn = (): boolean =>
-    type === undefined
-      ? reached.isComposite && (reached.decorations.length > 0 || dice.chance(0.7))
-      : reached.signless !== type;
+    type === undefined ? reached.isComposite && (isBlock(reached) || dice.chance(0.7)) : reached.signless !== type;
   while (goesOn()) {
     const members = reached.members.flatMap((field, index) => (leadsOn(field.type) ? [index] : []));
     const index = reached.kind === 'struct' ? dice.pick(members) : 0;

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { printModule } from '../../src/formats/text/index.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { validate } from '../../src/ir/validate.ts';
@@ -6,7 +6,10 @@ import { countInstructions, walk, walkModule } from '../../src/ir/walk.ts';
 import { ALL_PASSES } from '../../src/passes/index.ts';
 import { functionPass } from '../../src/passes/pass.ts';
 import { hashText } from '../../src/verify/inputs/hash.ts';
+import { closeDawn } from '../support/dawn.ts';
 import { Dice } from './dice.ts';
+import { disagreementWithDriver } from './driver.ts';
+import { LANGUAGES, optimizedSource, sourceRoundTrip } from './languages.ts';
 import { randomProgram } from './program.ts';
 import {
   check,
@@ -49,12 +52,15 @@ describe('random programs', () => {
     }
   });
 
-  test('take every kind of exit, and use memory, calls and the stages', () => {
+  test('take every kind of exit, and use memory, images, addresses, calls and the stages', () => {
     const ops = new Set();
     for (const program of PROGRAMS) walkModule(program, ({ op }) => ops.add(op.name));
     const wanted =
-      'yield leave fallthrough break continue repeat repeat_if return unreachable discard call copy ddx control_barrier';
+      'yield leave fallthrough break continue repeat repeat_if return unreachable discard call copy ddx control_barrier ' +
+      'sample sample_lod fetch image_read image_write';
     expect(wanted.split(' ').filter((name) => !ops.has(name))).toEqual([]);
+    const text = PROGRAMS.map((program) => printModule(program)).join();
+    for (const use of [/entry Vertex/, /access %camera/, /store .*@Aligned/, /!nonuniform/]) expect(text).toMatch(use);
   });
 });
 
@@ -74,12 +80,40 @@ describe('a program stays valid and behaves as before', () => {
   });
 });
 
+test.each(Object.keys(LANGUAGES))('a program for %s behaves as before as source text, optimized or not', (host) => {
+  for (let seed = 0; seed < 10; seed++) {
+    const program = randomProgram(seed, host);
+    for (const treatment of [
+      sourceRoundTrip(LANGUAGES[host]),
+      optimizedSource(LANGUAGES[host], new Dice(~seed), true),
+    ]) {
+      const failure = check(seed, treatment, program);
+      if (failure !== undefined) expect.fail(explain(failure));
+    }
+  }
+});
+
+describe('a real driver', () => {
+  afterAll(closeDawn);
+
+  test.each([0, 1, 2, 3])('computes what the interpreter does for program %i', async (seed) => {
+    expect(await disagreementWithDriver(seed)).toBeUndefined();
+  });
+
+  test('shows a fault that all of Burnish shares', async () => {
+    const { evaluator } = Op.IMul;
+    onTestFinished(() => void Object.assign(Op.IMul, { evaluator }));
+    Object.assign(Op.IMul, { evaluator: Op.IAdd.evaluator });
+    expect(await disagreementWithDriver(0)).toMatch(/on the driver/);
+  });
+});
+
 test('whatever translator takes a program takes it optimized', () => {
   const taken = [];
   for (let seed = 0; seed < 16; seed++) {
     const translators = seed < 4 ? ['naga', 'msl', 'glsl', 'hlsl'] : ['naga', 'msl'];
     const treatment = translated(seed % 2 === 0 ? '-O' : '-Os', translators, (name) => taken.push(name));
-    const failure = check(seed, treatment, randomProgram(seed, true));
+    const failure = check(seed, treatment, randomProgram(seed, 'translators'));
     if (failure !== undefined) expect.fail(explain(failure));
   }
   expect(new Set(taken).size).toBe(4);

@@ -12,20 +12,20 @@ import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
 import { compareModules, type Verdict } from '../../src/verify/index.ts';
 import { expectValidSpirv } from '../support/khronos.ts';
-import { Dice } from './dice.ts';
+import type { Dice } from './dice.ts';
 import { shrink } from './shrink.ts';
 
 /** Inputs for each comparison. Another program finds more faults than further inputs do. */
 const RUNS = 6;
 /** More than a generated program takes. Shrinking makes endless loops, which must be given up quickly. */
 const STEP_LIMIT = 40_000;
-/** Starting `spirv-val` costs about as much as all the other checks of a program. */
-const SPIRV_VAL_SHARE = 0.1;
 
 /** Something done to a program that must keep it valid, and keep what it does. */
 export interface Treatment {
   readonly name: string;
   readonly floatMode: FloatMode;
+  /** It gives the program in another language, which need not have its decorations. */
+  readonly isTranslation?: boolean;
   /** May change the module that it is given. Undefined means that there is nothing new to compare. */
   apply(module: Module): Module | undefined;
   /** The same with a step left out, for shrinking. */
@@ -110,6 +110,7 @@ export function wholePipeline(level: '-O' | '-Os', dice: Dice, output: Treatment
   return {
     name: `${level}, then ${output.name}`,
     floatMode,
+    isTranslation: output.isTranslation,
     apply(module) {
       optimize(module, level === '-O' ? OPTIMIZE : OPTIMIZE_SIZE, floatMode);
       return output.apply(module);
@@ -117,7 +118,7 @@ export function wholePipeline(level: '-O' | '-Os', dice: Dice, output: Treatment
   };
 }
 
-function randomFloatMode(dice: Dice): FloatMode {
+export function randomFloatMode(dice: Dice): FloatMode {
   return dice.pick<FloatMode>(['exact', 'default', 'default', 'relaxed', 'fast']);
 }
 
@@ -145,13 +146,18 @@ function optimize(module: Module, pipeline: Pipeline, floatMode: FloatMode): boo
   );
 }
 
-function compare(before: Module, after: Module, floatMode: FloatMode, seed: number): Verdict {
-  return compareModules(before, after, { floatMode, seed, runs: RUNS, stepLimit: STEP_LIMIT });
+function compare(
+  before: Module,
+  after: Module,
+  { floatMode, isTranslation }: Partial<Treatment>,
+  seed: number,
+): Verdict {
+  return compareModules(before, after, { floatMode, isTranslation, seed, runs: RUNS, stepLimit: STEP_LIMIT });
 }
 
 /** Whether it ends and does nothing undefined, on the inputs of that seed. */
 export function isWellBehaved(program: Module, seed: number): boolean {
-  const verdict = compare(program, program, 'exact', seed);
+  const verdict = compare(program, program, { floatMode: 'exact' }, seed);
   return verdict.kind === 'same' && verdict.notes.length === 0;
 }
 
@@ -166,7 +172,7 @@ function failureOf(program: Module, treatment: Treatment, seed: number): Failure
     const treated = treatment.apply(cloneModule(program));
     if (treated === undefined) return undefined;
     validate(treated);
-    const verdict = compare(program, treated, treatment.floatMode, seed);
+    const verdict = compare(program, treated, treatment, seed);
     if (verdict.kind === 'same') return undefined;
     return { kind: verdict.kind, detail: `${JSON.stringify(verdict)}\nIt becomes:\n${printModule(treated)}` };
   } catch (error) {
@@ -198,17 +204,4 @@ export function check(seed: number, treatment: Treatment, program: Module): Coun
 
 export function explain({ seed, treatment, program, kind, detail }: Counterexample): string {
   return `Seed ${seed}, ${treatment.name}, float mode ${treatment.floatMode}: ${kind}\n${printModule(program)}\n${detail}`;
-}
-
-/** A share of the properties. Consecutive seeds take turns at the passes and the pipelines. */
-export function treatmentsFor(seed: number): Treatment[] {
-  const dice = new Dice(~seed);
-  const alone = [0, 1, 2].map((turn) => passAlone(ALL_PASSES[(3 * seed + turn) % ALL_PASSES.length], dice));
-  const spirv = spirvRoundTrip(dice.chance(SPIRV_VAL_SHARE));
-  return [
-    ...alone,
-    randomOrder(dice),
-    wholePipeline(seed % 2 === 0 ? '-O' : '-Os', dice, spirv),
-    seed % 4 < 3 ? spirv : textRoundTrip,
-  ];
 }

@@ -1,5 +1,6 @@
 import { Builder } from '../../src/ir/builder.ts';
 import type { Constant } from '../../src/ir/constants.ts';
+import * as Op from '../../src/ir/ops/index.ts';
 import type { OpInfo } from '../../src/ir/ops/op.ts';
 import type { Region } from '../../src/ir/region.ts';
 import { type Type, vectorOf } from '../../src/ir/types.ts';
@@ -9,6 +10,9 @@ import type { World } from './world.ts';
 
 const INTEGERS = [0, 0, 1, 1, 2, 3, 4, 5, 7, 8, 15, 16, 24, 31, 32, 255, 256, 0xffff, -1, -1, -2, -4, -256];
 const FLOATS = [0, 0, 1, 1, -1, 2, -2, 0.5, 0.25, 3, 4, 10, -0.75, 0.1, -0];
+const WHOLE_FLOATS = FLOATS.filter(Number.isInteger);
+/** A product of four whole numbers up to this is not rounded. */
+export const LARGEST_EXACT = 32;
 
 /** A region being filled, with what is visible at its end. */
 export class Scope {
@@ -33,16 +37,31 @@ export class Scope {
     return scope;
   }
 
-  /** Lets later code use a value. */
-  offer<Offered extends Value>(value: Offered): Offered {
+  /** Lets later code use a value, or what it gives in its place. */
+  offer(offered: Value): Value {
+    const value = this.world.host === 'driver' && offered.op.evaluator ? this.keptSmall(offered) : offered;
     (value.type.kind === 'pointer' ? this.pointers : this.values).push(value);
     return value;
   }
 
+  private keptSmall(value: Value): Value {
+    const { type } = value;
+    if (type.scalar.kind !== 'float' || type.kind === 'matrix') return value;
+    return this.builder.emit(Op.FClamp, [value, this.number(type, -LARGEST_EXACT), this.number(type, LARGEST_EXACT)]);
+  }
+
+  /** For an op that the world lacks, it gives some other value of the type. */
   emit(op: OpInfo, ...operands: Value[]): Value {
+    const { host, lacks } = this.world;
+    if (lacks.includes(op)) {
+      const type = op.signature.infer(operands, []);
+      return operands.find((operand) => operand.type === type) ?? this.constant(type);
+    }
     const inst = this.builder.emit(op, operands);
     if (inst.type.scalar.kind === 'float' && op.lanewise && this.dice.chance(0.06)) {
-      inst.flags = inst.type.width === 32 && this.dice.chance(0.5) ? Flag.Relaxed : Flag.Exact;
+      // WebGL has no `precise`.
+      const isRelaxed = host === 'webgl' || (inst.type.width === 32 && this.dice.chance(0.5));
+      inst.flags = isRelaxed ? Flag.Relaxed : Flag.Exact;
     }
     return this.offer(inst);
   }
@@ -60,7 +79,8 @@ export class Scope {
     const { dice } = this;
     const { constants } = this.builder;
     if (type.kind === 'bool') return constants.bool(dice.chance(0.5));
-    if (type.kind === 'float') return this.number(type, dice.pick(FLOATS));
+    if (type.kind === 'float')
+      return this.number(type, dice.pick(this.world.host === 'driver' ? WHOLE_FLOATS : FLOATS));
     if (type.kind === 'int') {
       const signBit = 1n << BigInt(type.width - 1);
       return this.number(

@@ -7,11 +7,13 @@ import * as Op from '../../src/ir/ops/index.ts';
 import type { Region } from '../../src/ir/region.ts';
 import { BOOL, I32, VOID } from '../../src/ir/types.ts';
 import { Flag, type Value } from '../../src/ir/value.ts';
+import { followAddresses } from './addresses.ts';
 import { guarded, jump, valuesFor } from './branches.ts';
 import { collective } from './collectives.ts';
 import { randomCounter } from './counters.ts';
 import { condition, expression, randomValue, unpredictable } from './expressions.ts';
 import { idiom } from './idioms.ts';
+import { useImage } from './images.ts';
 import { declare, report, reportContents, write } from './memory.ts';
 import { loadOf } from './places.ts';
 import type { Scope } from './scope.ts';
@@ -102,10 +104,15 @@ export class BodyGenerator implements Callee {
       [at.exits.length > 0 ? 4 : isFragment && !at.inContinuing && 1, () => this.conditionalExit(scope, at)],
       [1, () => guarded(scope, !at.inContinuing)],
       [4, () => idiom(scope)],
+      ['sky' in world.globals && 8, () => useImage(scope)],
+      ['roots' in world.globals && 8, () => followAddresses(scope)],
       [nests && 2, () => this.flagged(scope, inside)],
       [nests && 1, () => this.nestedIfs(scope, inside)],
       [isFragment && !at.inContinuing && 1, () => this.conditionalKill(scope)],
-      [world.stage !== 'single' && at.depth === 0 && this.isConverged && 25, () => collective(scope)],
+      [
+        (isFragment || world.stage === 'workgroup') && at.depth === 0 && this.isConverged && 25,
+        () => collective(scope),
+      ],
     ) as Instruction | undefined;
     return made?.op.isConstruct ? made : undefined;
   }
@@ -151,7 +158,9 @@ export class BodyGenerator implements Callee {
   private call(scope: Scope, at: Position, { func, runs, kills }: Callee): void {
     const variableOf = ({ type }: Value): Value => {
       const visible = scope.pointers.filter((pointer) => pointer.type === type && pointer.op !== Op.Access);
-      return visible.length > 0 && scope.dice.chance(0.8) ? scope.dice.recent(visible) : declare(scope, type.element);
+      // GLSL passes a copy, so no two of its arguments are the same memory.
+      const isShared = visible.length > 0 && scope.world.host !== 'webgl' && scope.dice.chance(0.8);
+      return isShared ? scope.dice.recent(visible) : declare(scope, type.element);
     };
     const args = func.params.map((param) =>
       param.type.kind === 'pointer' ? variableOf(param) : randomValue(scope, param.type, 1),

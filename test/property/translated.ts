@@ -6,7 +6,7 @@ import { Feature, type Features } from '../../src/ir/features.ts';
 import { expectTranslatable, type TranslatorName } from '../support/translators.ts';
 import type { Treatment } from './properties.ts';
 
-/** For a plain program. `taken` is told of each translator that takes the output. */
+/** For a program of the host `translators`. `taken` is told of each translator that takes the output. */
 export function translated(
   passes: '-O' | '-Os',
   translators: TranslatorName[],

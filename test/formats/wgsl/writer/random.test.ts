@@ -2,7 +2,6 @@ import { afterAll, expect, test } from 'vitest';
 import { LEGALIZING } from '../../../../src/compile/compile.ts';
 import { readWgsl, writeWgsl } from '../../../../src/formats/wgsl/index.ts';
 import { cloneModule } from '../../../../src/ir/clone.ts';
-import { decoration } from '../../../../src/ir/decorations.ts';
 import { Inexpressible } from '../../../../src/ir/error.ts';
 import { returnOutputs } from '../../../../src/lowerings/to-wgsl/outputs.ts';
 import { runPipeline } from '../../../../src/pipelines/runner.ts';
@@ -14,17 +13,6 @@ import { closeDawn, expectValidWgsl } from '../../../support/dawn.ts';
 
 afterAll(closeDawn);
 
-/** WebGPU has one resource at a binding, and no two of them share memory. */
-function programFor(seed) {
-  const program = randomProgram(seed);
-  for (const variable of program.variables()) {
-    variable.decorations = variable.decorations
-      .filter(({ kind }) => kind !== 'Aliased' && kind !== 'Restrict')
-      .map((given) => (variable.name === 'alias' && given.kind === 'Binding' ? decoration('Binding', 3) : given));
-  }
-  return program;
-}
-
 test('random programs become WGSL that Dawn accepts and that does the same', async () => {
   let tried = 0;
   for (let seed = 0; tried < 20; seed++) {
@@ -34,7 +22,7 @@ test('random programs become WGSL that Dawn accepts and that does the same', asy
       returnOutputs(module);
       return writeWgsl(module, { minify: seed % 3 === 0 });
     };
-    const program = programFor(seed);
+    const program = randomProgram(seed, 'webgpu');
     try {
       await expectValidWgsl(write(cloneModule(program)));
     } catch (error) {
