@@ -31,6 +31,11 @@ export class Findings {
     return coverageOf(this.program, this.regions - this.unreached.size, missed);
   }
 
+  get hasLiveGaps(): boolean {
+    const dead = this.proveDead();
+    return [...this.unreached].some((region) => !dead.has(region));
+  }
+
   /** Proves what it can of the regions that are unreached when it is first asked. */
   proveDead(): ReadonlySet<number> {
     if (this.dead === undefined) {

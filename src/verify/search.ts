@@ -34,6 +34,8 @@ const MAX_GUESSES = 200;
 /** Guessing is cheaper than solving, so this many guesses come first. After them, one run in so many is a guess. */
 const FIRST_GUESSES = 6;
 const GUESS_PERIOD = 4;
+/** How many times the steps of its runs a search may take in all. */
+const SOLVING_RATIO = 8;
 /** In a shader of no more instructions, the cases of the first module are sought too: the second may have lost some. */
 const SMALL_SHADER = 300;
 /** These inputs are audited even if they reach nothing new. */
@@ -44,6 +46,8 @@ const CHEAP_STEPS = 40_000;
 /** The steps after which a search stops, if it has compared a few inputs. They grow with the square of the size, up to a point. */
 const BUDGET = 100_000;
 const MAX_BUDGET_PER_INSTRUCTION = 2000;
+/** Any shader gets this many while it has live regions left. */
+const REGION_BUDGET = 5_000_000;
 /** How far beyond them one run of a whole workgroup may go. */
 const WORKGROUP_STEPS = 500_000;
 /** What it has left after a mismatch. */
@@ -96,8 +100,10 @@ export class Search {
 
   findDifference(): Differs | undefined {
     for (let index = 0; this.mayGoOn(index); index++) {
-      const isGuessDue = this.wantsGuess && (index < FIRST_GUESSES || index % GUESS_PERIOD === 0);
-      const attempt = (isGuessDue ? undefined : this.nextPlan()) ?? this.nextGuess() ?? this.nextForcing();
+      const isGuessDue = index < FIRST_GUESSES || (index % GUESS_PERIOD === 0 && this.wantsGuess) || this.isSolvingDear;
+      const attempt =
+        (isGuessDue ? undefined : this.nextPlan()) ??
+        (isGuessDue || this.wantsGuess ? this.nextGuess() : this.nextForcing());
       if (attempt === undefined) break;
       const found = this.try(this.affordable(attempt), index + 1 >= FIRST_GUESSES);
       if (found !== undefined) return found;
@@ -125,11 +131,12 @@ export class Search {
       if (difference !== undefined) return this.judge(trial, difference);
       if (trial.wasted === undefined) this.credit(trial, attempt, pace);
       const made = { ...attempt, steps: trial.before.steps };
-      if (trace !== undefined) after.study(trace, made, mayPlan);
+      if (trace !== undefined)
+        after.study(trace, made, !mayPlan ? 'nothing' : before.hasRegionWork ? 'regions' : 'cases');
       if (this.isThorough && before.isCurious && mayPlan && pair.before.program.code.length <= SMALL_SHADER) {
         const own = before.startTrace(attempt.focus, trial.before);
         before.work += new Run(pair.before, trial.before.inputs, made.steps, { stepper: own }).steps;
-        before.study(own, made, true);
+        before.study(own, made, 'cases');
       }
     } else pace.spent += trial.steps;
     if (trial.wasted !== undefined) this.writeOff(trial.wasted, trial, pace);
@@ -153,8 +160,7 @@ export class Search {
     return this.try({ recipe: { ...recipe, isIsolated: false, forced: undefined }, focus: 0 }, true);
   }
 
-  private nextGuess(): Attempt | undefined {
-    if (!this.wantsGuess) return undefined;
+  private nextGuess(): Attempt {
     const { pair, options } = this;
     const [before, after] = [pair.before.program, pair.after.program];
     // Lowerings and translations need not keep to any GPU's habit.
@@ -170,7 +176,7 @@ export class Search {
   /** Regions come before cases. A lead has to be run again with a trace before it gives plans. */
   private nextPlan(): Attempt | undefined {
     const { pair, before, after } = this;
-    while (this.steps < this.budget) {
+    while (this.hasBudget) {
       if (this.isThorough && this.steps > UNPROVED_SHARE * this.budget) before.hopeless = this.findings.proveDead();
       const plan = after.takePlan('region') ?? before.takePlan('region');
       if (plan !== undefined) return plan;
@@ -208,11 +214,22 @@ export class Search {
     return whole + this.isolated.spent + this.before.work + this.after.work;
   }
 
+  private get hasBudget(): boolean {
+    const { steps, findings } = this;
+    if (steps < this.budget) return true;
+    return this.isThorough && steps < REGION_BUDGET && findings.hasLiveGaps;
+  }
+
   private mayGoOn(index: number): boolean {
     const { runs } = this.options;
     if (this.steps > HARD_BUDGET) return false;
     if (runs !== undefined) return index < runs || (this.compared === 0 && index < USUAL_GUESSES);
-    return this.steps < this.budget || this.compared < FEW_RUNS;
+    return this.hasBudget || this.compared < FEW_RUNS;
+  }
+
+  /** More guesses then cost next to nothing, and give the solver easier places to start from. */
+  private get isSolvingDear(): boolean {
+    return this.steps > SOLVING_RATIO * (this.whole.spent + this.isolated.spent + MIN_STEPS);
   }
 
   private get wantsGuess(): boolean {

@@ -60,6 +60,7 @@ const IS_SOUND = CASES - 1;
 /** That of a region. Cases have less. */
 const REGION_WORTH = 3;
 const GOALS_PER_PLAN = 6;
+const CASES_PER_TRACE = 18;
 const FEW_PLANS = 3;
 const VARIATIONS = 2;
 /** How often a run is made again, only to trace it for one region. */
@@ -192,17 +193,23 @@ export class Explorer {
   }
 
   /** Credits the cases that a compared run has shown, and plans for the goals that it came by. */
-  study(trace: Trace, attempt: Attempt, mayPlan: boolean): void {
+  study(trace: Trace, attempt: Attempt, aim: 'nothing' | 'regions' | 'cases'): void {
     const [regions, cases] = [this.regionOpenings(trace), this.caseOpenings(trace)];
     this.work += 3 * trace.steps + trace.terms.length;
     const isNew = ({ goal, worth }: Opening): boolean =>
       (this.sightings.get(goal) ?? 0) < worth && !this.planned.has(goal);
     this.isCurious = regions.some(isNew) || cases.some(isNew);
-    if (mayPlan) this.plan(trace, this.due(regions), attempt);
+    if (aim !== 'nothing') this.plan(trace, this.due(regions), attempt);
     // While there is other work, many cases will be met in passing.
-    if (mayPlan && this.plans.region.length + this.plans.case.length < FEW_PLANS)
-      this.plan(trace, this.due(cases), attempt);
-    else if (cases.some(isNew)) this.postponed.push({ attempt, goals: cases.filter(isNew).map(({ goal }) => goal) });
+    const isIdle = aim === 'cases' && !this.hasRegionWork && this.plans.case.length < FEW_PLANS;
+    if (isIdle) this.plan(trace, this.due(cases, CASES_PER_TRACE), attempt);
+    const waiting = cases.filter(({ goal }) => !this.sightings.has(goal)).map(({ goal }) => goal);
+    if (waiting.length > 0) this.postponed.push({ attempt, goals: waiting });
+  }
+
+  get hasRegionWork(): boolean {
+    const isSought = (region: number): boolean => this.unreached.has(region) && !this.hopeless.has(region);
+    return this.plans.region.length > 0 || [...this.leads.keys()].some(isSought);
   }
 
   /** A run whose cases it has put off, to be traced and studied again. */
@@ -237,12 +244,16 @@ export class Explorer {
     return goal < this.program.regions.length ? this.unreached.has(goal) : !this.met.has(goal);
   }
 
-  private due(openings: readonly Opening[]): Opening[] {
+  /** Counts a sighting of each, until it has found `most`. */
+  private due(openings: readonly Opening[], most = Infinity): Opening[] {
+    let count = 0;
     return openings.filter(({ goal, worth }) => {
-      if (this.planned.has(goal)) return false;
+      if (this.planned.has(goal) || count === most) return false;
       const sightings = (this.sightings.get(goal) ?? 0) + 1;
       this.sightings.set(goal, sightings);
-      return sightings <= worth || Number.isInteger(Math.log2(sightings) / (REGION_WORTH + 2 - worth));
+      const isDue = sightings <= worth || Number.isInteger(Math.log2(sightings) / (worth === REGION_WORTH ? 1 : 4));
+      count += Number(isDue);
+      return isDue;
     });
   }
 

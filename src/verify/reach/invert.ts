@@ -84,6 +84,9 @@ function* floatCandidates({ term, type, current, wanted, others, random, resultF
   const nearest = neighbours.flatMap((value) =>
     [1, -1].map((sign) => value + sign * NEAREST * (Math.abs(value) + 0.25)),
   );
+  // Two tests may leave only a narrow window between them.
+  if (term.type.kind === 'bool' && random.below(3) === 0)
+    yield* neighbours.flatMap((value) => [value / 2, value * 1.5, value]);
   if (term.type.kind === 'bool') return yield* [...around, ...nearest, ...neighbours, 0.5, -0.5, Number.NaN, Infinity];
   if (term.type.kind === 'int') return yield* [goal + 0.5, goal - 0.5, random.signedFraction()];
   yield goal;
