@@ -3,11 +3,11 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Worker } from 'node:worker_threads';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { describeError } from '../node/errors.ts';
-import type { JobOf, Outcome, ResultOf, TaskName } from './tasks/index.ts';
+import type { JobOf, Outcome, Parcel, ResultOf, TaskName } from './tasks/index.ts';
 import type { Job } from './tasks/job.ts';
-import { Threads } from './threads.ts';
 
 /** Work is weighed in bytes of SPIR-V to optimize. Each thread has to warm up the optimizer anew, so it needs a fair share. */
 const WEIGHT_PER_THREAD = 1_000_000;
@@ -33,31 +33,56 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   settle: (job: Task, outcome: Outcome<ResultOf<Name>>) => void,
   signal: AbortSignal,
 ): Promise<void> {
+  const { Tinypool } = await import('tinypool');
   if (signal.aborted) return;
   const weightOf = ({ source }: Job): number => effort * source.size + (isGlslName(source.name) ? GLSL_WEIGHT : 0);
-  const count = threadsFor(jobs.map(weightOf), maxThreads);
-  const threads = new Threads(count, {
+  const threads = threadsFor(jobs.map(weightOf), maxThreads);
+  let isOver = false;
+  let breakdown: unknown;
+
+  const reportExit = (worker: Worker): void => {
+    // Tinypool would wait for ever on a worker that ends without an error.
+    const onExit = (status: number): boolean => isOver || worker.emit('error', new Error(`exit status ${status}`));
+    worker.once('exit', onExit).once('error', () => worker.off('exit', onExit));
+  };
+  process.on('worker', reportExit);
+  const pool = new Tinypool({
+    filename: new URL('worker.cjs', import.meta.url).href,
+    name: 'runTasks',
+    minThreads: threads,
+    maxThreads: threads,
     resourceLimits: { stackSizeMb: STACK_MEGABYTES },
     env: jobs[0].source.glsl.glslang === undefined ? undefined : withOwnTemporaryFolder(),
   });
-  const close = (): void => threads.close(new Error('the batch is over'));
+  const close = (): void => {
+    if (isOver) return;
+    isOver = true;
+    // Not waited for: a thread that is blocked in the system must not hold back the summary.
+    pool.destroy().catch(describeError);
+  };
   signal.addEventListener('abort', close);
+  // A thread that dies with no work in hand could not start, and neither could the next.
+  pool.on('error', (error) => {
+    breakdown ??= error;
+    close();
+  });
 
   const run = async (parcel: readonly Task[]): Promise<unknown> => {
     let outcomes: Outcome<ResultOf<Name>>[];
     try {
-      outcomes = (await threads.run(parcel.map((job) => ({ task, job })))) as typeof outcomes;
+      outcomes = await pool.run(parcel.map((job) => ({ task, job })) satisfies Parcel);
     } catch (error) {
       if (signal.aborted) return;
-      if (parcel.length > 1) return Promise.all(parcel.map((job) => run([job])));
-      outcomes = parcel.map(({ source }) => ({ messages: [`${source.name}: ${describeDeath(error)}`] }));
+      if (parcel.length > 1 && !isOver) return Promise.all(parcel.map((job) => run([job])));
+      outcomes = parcel.map(({ source }) => ({ messages: [`${source.name}: ${describeDeath(breakdown ?? error)}`] }));
     }
     for (const [index, job] of parcel.entries()) settle(job, outcomes[index]);
   };
   // The largest go first, so that no thread is left alone with one at the end.
-  const queue = count > 1 ? jobs.toSorted((a, b) => weightOf(b) - weightOf(a)) : jobs;
+  const queue = threads > 1 ? jobs.toSorted((a, b) => weightOf(b) - weightOf(a)) : jobs;
   await Promise.all(parcelsOf(queue, weightOf).map(run));
   close();
+  process.off('worker', reportExit);
 }
 
 /** How many threads pay for jobs of these weights. */

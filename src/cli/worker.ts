@@ -1,15 +1,12 @@
-/** What a thread of the pool runs. */
-import { type MessagePort, parentPort } from 'node:worker_threads';
+/** What a thread of the pool loads. */
 import { launch } from './launch.ts';
-import type { Parcel } from './tasks/index.ts';
+import type { Outcome, Parcel } from './tasks/index.ts';
 
 let { program, saveBytecode } = launch('opt');
 
-const port = parentPort as MessagePort;
-port.on('message', async (parcel: Parcel) => {
+export async function runTasks(parcel: Parcel): Promise<Outcome<unknown>[]> {
   const outcomes = await program.runTasks(parcel);
   saveBytecode?.();
   saveBytecode = undefined;
-  port.postMessage(outcomes);
-});
-port.postMessage([]);
+  return outcomes;
+}

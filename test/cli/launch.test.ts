@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -36,6 +36,7 @@ test('the first run leaves its bytecode, the next takes it, and one that is no u
   // A batch leaves its worker's, with the optimizer in it.
   const { size } = statSync(cache);
   rmSync(cache);
+  symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
   for (const name of ['a.spv', 'b.spv']) writeFileSync(join(folder, name), EXAMPLE);
   const batch = spawnSync(process.execPath, ['burnish.cjs', 'opt', 'a.spv', 'b.spv', '-o', 'out'], { cwd: folder });
   expect(batch.status).toBe(0);
