@@ -1,6 +1,7 @@
 /** What the mutants are made from. */
 import { readFileSync } from 'node:fs';
 import { optimize } from '../../src/index.ts';
+import { VALID as WEBGL } from '../formats/essl/reader/valid.ts';
 import { VALID } from '../formats/wgsl/reader/valid.ts';
 import { compileFixture, GLSL_FIXTURES } from '../support/spirv.ts';
 
@@ -8,6 +9,8 @@ import { compileFixture, GLSL_FIXTURES } from '../support/spirv.ts';
 export interface Fixtures {
   readonly spirv: readonly Uint8Array[];
   readonly wgsl: readonly string[];
+  readonly vert: readonly string[];
+  readonly frag: readonly string[];
   readonly ir: readonly string[];
   readonly run: readonly string[];
 }
@@ -31,6 +34,9 @@ export function loadFixtures(): Fixtures {
   // Only optimized code has phis.
   const spirv = [...compiled, ...compiled.map((bytes) => optimize(bytes, { to: 'spirv' }).output)];
   const wgsl = Object.values(VALID).filter(isSmall);
+  const [vert, frag] = ['vert', 'frag'].map((stage) =>
+    Object.keys(WEBGL).flatMap((name) => (name.endsWith(stage) ? WEBGL[name] : [])),
+  );
   const printed = [...spirv, ...wgsl].map(
     (shader) =>
       optimize(shader, { file: typeof shader === 'string' ? 'a.wgsl' : 'a.spv', passes: '', to: 'ir' }).output,
@@ -38,7 +44,7 @@ export function loadFixtures(): Fixtures {
   const ir = [read('formats/text/version-1.bir'), ...printed.filter(isSmall)];
   const run = [read('fixtures/runs/version-1.txt'), ...DRIVERS_RUNS];
   for (const list of [spirv, wgsl, ir, run]) list.sort((a, b) => b.length - a.length);
-  return { spirv, wgsl, ir, run };
+  return { spirv, wgsl, vert, frag, ir, run };
 }
 
 function read(path: string): string {

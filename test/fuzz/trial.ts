@@ -15,7 +15,14 @@ import { USES } from './uses.ts';
 export type Reader = keyof Fixtures;
 
 /** Each with the name that its mutants go by. */
-export const READERS: Record<Reader, string> = { spirv: 'a.spv', wgsl: 'a.wgsl', ir: 'a.bir', run: 'a.txt' };
+export const READERS: Record<Reader, string> = {
+  spirv: 'a.spv',
+  wgsl: 'a.wgsl',
+  vert: 'a.vert',
+  frag: 'a.frag',
+  ir: 'a.bir',
+  run: 'a.txt',
+};
 
 export type Outcome = 'accepted' | 'refused' | { readonly failure: string };
 
@@ -55,7 +62,7 @@ function write(job: Job): void {
   } catch (error) {
     if (!((error as Error).cause instanceof Inexpressible)) throw error;
     // It has gentler pipelines to fall back on.
-    optimize(job.input, { file: job.plan.file });
+    optimize(job.input, { file: job.plan.file, final: true });
   }
 }
 

@@ -1,11 +1,13 @@
 /** Reads a WebGL shader, and refuses what browsers do. `ir/essl.ts` says how it stands in the IR. */
-import { type Decoration, decoration } from '../../../ir/decorations.ts';
+import { type Decoration, decoration, hasDecoration } from '../../../ir/decorations.ts';
 import { ESSL_DIALECT } from '../../../ir/dialect.ts';
 import { Incomplete } from '../../../ir/error.ts';
 import { Essl, esslFeatures } from '../../../ir/essl.ts';
 import { checkExtents } from '../../../ir/extent.ts';
 import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';
 import type { Module } from '../../../ir/module.ts';
+import { Flag } from '../../../ir/value.ts';
+import { walkModule } from '../../../ir/walk.ts';
 import { Fault, fail, Lack, located } from '../../source/fault.ts';
 import { Context, type EsslReadOptions } from './context.ts';
 import { parseDeclarators, parseHead } from './declarations.ts';
@@ -38,8 +40,16 @@ function readShader(cx: Context): Module {
   module.features = esslFeatures(cx.version);
   const decorations = modesOf(cx);
   module.entryPoints.push({ stage: cx.options.stage, name: 'main', decorations, ...generate(cx, main) });
+  if (hasDecoration({ decorations }, Essl.NoHighp)) relaxAll(module);
   checkExtents(module);
   return module;
+}
+
+/** What has no precision of its own, and `gl_FragCoord`, then count as `mediump` too. */
+function relaxAll(module: Module): void {
+  walkModule(module, (inst) => {
+    if (inst.op.evaluator !== undefined) inst.flags |= Flag.Relaxed;
+  });
 }
 
 function parseShader(cx: Context): UserFunction {

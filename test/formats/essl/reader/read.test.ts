@@ -7,7 +7,7 @@ import { Incomplete } from '../../../../src/ir/error.ts';
 import { Essl } from '../../../../src/ir/essl.ts';
 import { validate } from '../../../../src/ir/validate.ts';
 import { Flag } from '../../../../src/ir/value.ts';
-import { walkModule } from '../../../../src/ir/walk.ts';
+import { someInstruction, walkModule } from '../../../../src/ir/walk.ts';
 import { BEYOND_WEBGL_1, INVALID } from './invalid.ts';
 import { stageOf, VALID } from './valid.ts';
 
@@ -133,6 +133,15 @@ describe('precision', () => {
     const flags = [];
     walkModule(module, (inst) => inst.op.name === name && flags.push(inst.has(Flag.Relaxed)));
     expect(flags).toEqual([isRelaxed]);
+  });
+
+  test('gl_FragCoord has the highest that the shader has', () => {
+    const isRelaxed = (text) =>
+      someInstruction(
+        read(`${text} void main() { gl_FragColor = gl_FragCoord * 2.0; }`).functions[0].body,
+        (inst) => inst.op.name === 'fscale' && inst.has(Flag.Relaxed),
+      );
+    expect(['', 'highp float x;'].map(isRelaxed)).toEqual([true, false]);
   });
 
   test('a fragment shader that never says highp is marked', () => {
