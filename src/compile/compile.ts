@@ -121,12 +121,13 @@ function carryOut(task: Task, pipeline: Pipeline): OptimizeResult {
 
 /** Reads the shader, legalizes it for the IR, and settles what the passes may bring in. */
 export function prepare(task: Task): Job {
-  const { input, from, to, plan } = task;
+  const { input, from, to, plan, watcher, afterReading } = task;
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
   const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
-  task.afterReading?.(module);
-  const job = { module, warnings, ...task };
+  afterReading?.(module);
+  // The task may be an earlier job, whose module is not the original any more.
+  const job = { input, from, to, plan, watcher, afterReading, module, warnings };
   const output = codecFor(kit, to, file);
   if (driver !== undefined) guarded('the target', file, () => checkAbilities(module, driver.gpu, driver.abilities));
   if (driver !== undefined || !output.dialects.includes(module.dialect)) run(job, kit.legalizeForIr ?? [], LEGALIZING);
