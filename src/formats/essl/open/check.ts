@@ -50,7 +50,9 @@ function headerFor(version: EsslVersion, stage: Stage): string {
 /** Whether that line, or the one before, has a name that the text does not seem to declare. It may be a macro. */
 function hasForeignName(text: string, line: number, { tokens, prelude, macros }: Settled): boolean {
   const all = [...prelude, ...tokens];
-  const declared = new Set(all.filter((_, at) => isName(all[at - 1]) && !/^(return|else)$/.test(all[at - 1])));
+  const declared = new Set(
+    all.filter((_, at) => isName(all[at - 1]) && !isName(all[at + 1]) && !/^(return|else)$/.test(all[at - 1])),
+  );
   const lines = codeOf(text).split(/\r\n?|\n/);
   const near = lines
     .slice(0, line)

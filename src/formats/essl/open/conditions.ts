@@ -3,6 +3,7 @@
  *
  *     defined(FOG) && STEPS > 2      with STEPS 4, is      defined FOG
  */
+import { MAX_ESSL_NESTING } from '../../../ir/limits.ts';
 import { Fault } from '../../source/fault.ts';
 import { Calculator } from '../reader/conditions.ts';
 import { Token } from '../reader/lexer.ts';
@@ -15,6 +16,7 @@ export type Condition = boolean | Tokens;
 /** `tokens` have the known macros expanded, and each `defined` that is left is one token with its name. */
 export function reduce(tokens: Tokens): Condition {
   if (!tokens.some(isName)) return truthOf(tokens) ?? tokens;
+  if (tokens.length > MAX_ESSL_NESTING) return tokens;
   for (const operator of ['||', '&&']) {
     const operands = split(tokens, operator);
     if (operands.length > 1) return combine(operands.map(reduce), operator);

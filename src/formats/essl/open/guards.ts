@@ -4,8 +4,8 @@ import { directiveOf, namesIn } from './tokens.ts';
 /** Whether each condition holds. Two have one key only if they must come out alike. */
 export type Guard = ReadonlyMap<string, boolean>;
 
-/** Past this many cases, a name counts as undeclared. */
-const MAX_CASES = 256;
+/** Past this many cases to try, or this many declarations, a name counts as undeclared. */
+export const MAX_CASES = 32;
 
 export class Guards {
   current: Guard = new Map();

@@ -1,6 +1,6 @@
 /** What the names of an open text stand for, and which of them the text around it could see. */
 
-import { covers, type Guard } from './guards.ts';
+import { covers, type Guard, MAX_CASES } from './guards.ts';
 import type { Range, Tokens } from './tokens.ts';
 
 export interface Declaration {
@@ -33,7 +33,7 @@ export class Binding {
   }
 
   isDeclaredUnder(place: Guard): boolean {
-    const guards = this.declarations.map(({ guard }) => guard);
+    const guards = this.declarations.slice(0, MAX_CASES).map(({ guard }) => guard);
     return covers(guards, place);
   }
 }

@@ -257,6 +257,8 @@ class Parser {
     const head = { start: draft.start, end: headEnd };
     draft.kind = 'declaration';
     const hasBody = this.head(draft, head);
+    if (!hasBody && /variable|parameter|index/.test(names.bindings[headEnd - 1]?.declarations[0].kind ?? ''))
+      fail(headEnd, 'a macro follows a variable');
     if (tokens[headEnd] === ';') return headEnd + 1;
     if (tokens[headEnd + 1] === '(') return this.func(draft, head);
     for (let at = headEnd; ; at++) {

@@ -185,6 +185,7 @@ class Settler {
       this.close(conditional);
       return;
     }
+    if (conditional.arms.length > MAX_ESSL_NESTING) fail(at, `this has more open arms than ${MAX_ESSL_NESTING}`);
     if (conditional.hasElse) fail(at, `this #${kind} comes after the #else`);
     conditional.hasElse = kind === 'else';
     if (!conditional.isDecided) this.enter(conditional, kind === 'else' || this.conditionOf(tokens));

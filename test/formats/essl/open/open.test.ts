@@ -106,6 +106,10 @@ describe('a name that the file does not declare', () => {
     expectSameUnder([{}, ...defining('STEPS 4')], source);
   });
 
+  test.each(['float s; s NOTHING = twice(uv.x);', 'float NOTHING s = twice(uv.x);'])('may be empty, in %s', (body) => {
+    expectSameUnder(defining('NOTHING'), main(`${body}\ngl_FragColor = vec4(s);`, TWICE));
+  });
+
   test('may be a function that calls one further down', () => {
     const before = `${OLDER}float twice(float x);\nfloat march(float x) { return twice(x); }\n`;
     expectSameUnder([{ before }], main('gl_FragColor = vec4(march(uv.x));') + TWICE);
