@@ -8,7 +8,7 @@ import { vocabularyOf } from './inputs/vocabulary.ts';
 import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf, Program } from './interpreter/program.ts';
 import { StageSlots } from './interpreter/slots.ts';
-import { sharedNamesOf } from './isolation.ts';
+import { sharedRolesOf } from './isolation.ts';
 import { type CompareOptions, Search } from './search.ts';
 import { exposeRelaxedValues } from './tolerance/half-precision.ts';
 import type { Pair } from './trial.ts';
@@ -62,13 +62,13 @@ export function pairsOf(
   if (floatMode === 'fast') exposeRelaxedValues(reachable);
   const [before, after] = [new Program(reachable, slots), new Program(changed, slots)];
   const cooperation = cooperationOf([before, after]);
-  const sharedNames = reachable.entryPoints.every(({ stage }) => stage === 'GLCompute')
-    ? sharedNamesOf(reachable, changed)
+  const sharedRoles = reachable.entryPoints.every(({ stage }) => stage === 'GLCompute')
+    ? sharedRolesOf(reachable, changed)
     : undefined;
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,
-    before: { program: before, func, entry, cooperation, sharedNames },
-    after: { program: after, func: newFunc, entry: newEntry, cooperation, sharedNames },
+    before: { program: before, func, entry, cooperation, sharedRoles },
+    after: { program: after, func: newFunc, entry: newEntry, cooperation, sharedRoles },
   });
   const { entryPoints, functions } = before.module;
   if (entryPoints.length > 0) {

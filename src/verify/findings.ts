@@ -27,13 +27,18 @@ export class Findings {
   }
 
   get coverage(): Coverage {
-    const missed = [...this.unreached].filter((region) => !this.dead?.has(region));
-    return coverageOf(this.program, this.regions - this.unreached.size, missed);
+    return coverageOf(this.program, this.regions - this.unreached.size, this.missed);
   }
 
-  get hasLiveGaps(): boolean {
-    const dead = this.proveDead();
-    return [...this.unreached].some((region) => !dead.has(region));
+  private get missed(): number[] {
+    return [...this.unreached].filter((region) => !this.dead?.has(region));
+  }
+
+  /** Of the live regions. */
+  missedShare(): number {
+    this.proveDead();
+    const { missed } = this;
+    return missed.length / (this.regions - this.unreached.size + missed.length);
   }
 
   /** Proves what it can of the regions that are unreached when it is first asked. */

@@ -8,7 +8,7 @@
 import { audit, type Landmark } from './audit/audit.ts';
 import { regionsUnder } from './coverage.ts';
 import type { Findings } from './findings.ts';
-import { guess } from './inputs/guesses.ts';
+import { guess, variationOf } from './inputs/guesses.ts';
 import { mix, Random } from './inputs/hash.ts';
 import { Inputs, isReal } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
@@ -46,8 +46,9 @@ const CHEAP_STEPS = 40_000;
 /** The steps after which a search stops, if it has compared a few inputs. They grow with the square of the size, up to a point. */
 const BUDGET = 100_000;
 const MAX_BUDGET_PER_INSTRUCTION = 2000;
-/** Any shader gets this many while it has live regions left. */
-const REGION_BUDGET = 5_000_000;
+/** Any shader gets this many while it has live regions left, and more while those are a large share. */
+const GAP_BUDGET = 2_000_000;
+const WIDE_GAP = 0.08;
 /** How far beyond them one run of a whole workgroup may go. */
 const WORKGROUP_STEPS = 500_000;
 /** What it has left after a mismatch. */
@@ -69,6 +70,7 @@ export class Search {
   private readonly before: Explorer;
   private after: Explorer;
   private readonly landmarks: Landmark[] = [];
+  private readonly solved: Attempt[] = [];
   private readonly pair: Pair;
   private readonly vocabulary: Vocabulary;
   private readonly options: CompareOptions;
@@ -103,7 +105,7 @@ export class Search {
       const isGuessDue = index < FIRST_GUESSES || (index % GUESS_PERIOD === 0 && this.wantsGuess) || this.isSolvingDear;
       const attempt =
         (isGuessDue ? undefined : this.nextPlan()) ??
-        (isGuessDue || this.wantsGuess ? this.nextGuess() : this.nextForcing());
+        (isGuessDue || this.wantsGuess ? this.nextGuess() : (this.nextForcing() ?? this.nextEncore()));
       if (attempt === undefined) break;
       const found = this.try(this.affordable(attempt), index + 1 >= FIRST_GUESSES);
       if (found !== undefined) return found;
@@ -124,7 +126,7 @@ export class Search {
         Math.min(pace.limitAfter(attempt.steps), this.isolated.compared > 0 ? this.budget + WORKGROUP_STEPS : Infinity),
     );
     if (trial.wasted === undefined) {
-      const isTraced = this.isThorough && (attempt.steps !== undefined || after.isCurious);
+      const isTraced = this.isThorough && !attempt.isEncore && (attempt.steps !== undefined || after.isCurious);
       const trace = isTraced ? after.startTrace(attempt.focus, trial.before) : undefined;
       const difference = trial.findDifference(trace);
       pace.spent += trial.steps;
@@ -191,6 +193,12 @@ export class Search {
     return this.before.resortToForce(this.findings.proveDead()) ? this.nextPlan() : undefined;
   }
 
+  /** What a solved input was to show may have been hidden further on, so what is left of the budget goes on variations. */
+  private nextEncore(): Attempt | undefined {
+    const attempt = this.pair.before.program.code.length > SMALL_SHADER ? this.solved.pop() : undefined;
+    return attempt && { ...attempt, recipe: variationOf(attempt.recipe, this.random), isEncore: true };
+  }
+
   /** A whole workgroup can take hundreds of times as long as one invocation. */
   private affordable(attempt: Attempt): Attempt {
     const { recipe } = attempt;
@@ -205,7 +213,7 @@ export class Search {
   }
 
   private get mayIsolate(): boolean {
-    return this.mayMakeUp && this.pair.before.sharedNames !== undefined;
+    return this.mayMakeUp && this.pair.before.sharedRoles !== undefined;
   }
 
   private get steps(): number {
@@ -217,7 +225,9 @@ export class Search {
   private get hasBudget(): boolean {
     const { steps, findings } = this;
     if (steps < this.budget) return true;
-    return this.isThorough && steps < REGION_BUDGET && findings.hasLiveGaps;
+    if (!this.isThorough || findings.mismatch !== undefined) return false;
+    const missed = findings.missedShare();
+    return missed > 0 && steps < (missed > WIDE_GAP ? 2 * this.budget + 3 * GAP_BUDGET : GAP_BUDGET);
   }
 
   private mayGoOn(index: number): boolean {
@@ -246,6 +256,7 @@ export class Search {
     if (recipe.isIsolated) this.whole.expect(before.steps * before.launch.invocationsPerWorkgroup);
     if (pace.compared <= FIRST_AUDITS || this.before.newsOf(before).length > 0)
       this.landmarks.push({ recipe, steps: before.steps });
+    if (attempt.steps !== undefined && !attempt.isEncore) this.solved.push(attempt);
     if (!isBlank) {
       if (this.isThorough && recipe.pins.size > 0 && this.after.newsOf(after as Run).length > 0)
         this.after.vary(attempt);

@@ -98,6 +98,9 @@ describe('states that no input was found for', () => {
     );
     expectSame(shader, shader);
     expect(verdictOf(shader, edited(shader, '%y, 3', '%y, 4')).mismatch.region).toBe('the body of main');
+    expect(verdictOf(shader, edited(shader, 'store %mine, %x', 'store %mine, 9')).mismatch.output).toBe(
+      'handover 1 of shared tile: int32[2][0]',
+    );
   });
 });
 

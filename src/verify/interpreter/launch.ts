@@ -7,6 +7,7 @@ import { hasWorkgroups, type ShaderStage, sharesOutputs } from '../../ir/stages.
 import { hashText, mix } from '../inputs/hash.ts';
 import type { Inputs } from '../inputs/inputs.ts';
 import { Abandoned } from './abandoned.ts';
+import type { SharedRole } from './isolated-memory.ts';
 import type { ProgramMap } from './program-map.ts';
 
 export const SUBGROUP_SIZE = 32;
@@ -40,7 +41,7 @@ export interface Launchable {
   readonly cooperation: Cooperation;
   readonly rival?: Rival;
   /** Present if it may run in isolation. */
-  readonly sharedNames?: ReadonlyMap<Instruction, string>;
+  readonly sharedRoles?: ReadonlyMap<Instruction, SharedRole>;
 }
 
 export class Launch {
@@ -63,9 +64,9 @@ export class Launch {
     return sharesOutputs(this.stage);
   }
 
-  /** The name under which a shared variable gets generated contents, in isolation. */
-  isolatedName(variable: Instruction): string | undefined {
-    return this.inputs.recipe.isIsolated ? this.subject.sharedNames?.get(variable) : undefined;
+  /** Of a shared variable, if it runs in isolation. */
+  isolatedRole(variable: Instruction): SharedRole | undefined {
+    return this.inputs.recipe.isIsolated ? this.subject.sharedRoles?.get(variable) : undefined;
   }
 
   get rival(): Rival | undefined {

@@ -11,6 +11,7 @@ import type { Mode } from '../../ir/types.ts';
 import { hashText, mixWide } from '../inputs/hash.ts';
 import type { Choice, Describe, Scalar } from '../inputs/inputs.ts';
 import { BufferMemory, describeByte } from './buffer.ts';
+import { IsolatedMemory } from './isolated-memory.ts';
 import { hasExplicitLayout, type Layout, partLayout, partOffset, repeated } from './layout.ts';
 import {
   CellMemory,
@@ -149,6 +150,10 @@ export class Storage {
     return name + describe(address);
   }
 
+  passBarrier(): void {
+    for (const memory of this.shared) if (memory instanceof IsolatedMemory) memory.passBarrier(this.run.observed);
+  }
+
   /** A write that leaves its variable may land anywhere in it, and in shared memory anywhere at all. */
   spoil(memory: LocalMemory): void {
     for (const spoilt of this.shared.includes(memory) ? this.shared : [memory]) spoilt.forget();
@@ -196,11 +201,9 @@ export class Storage {
     const { program, inputs, launch } = this.run;
     const { layouts } = program;
     if (mode === 'shared') {
-      const isolated = launch.isolatedName(variable);
-      const memory = new LocalMemory(
-        this.shared.length + 1,
-        isolated === undefined ? undefined : this.generated(isolated),
-      );
+      const [key, role] = [this.shared.length + 1, launch.isolatedRole(variable)];
+      const memory =
+        role === undefined ? new LocalMemory(key) : new IsolatedMemory(key, role, this.generated(role.name));
       this.shared.push(memory);
       return new Pointer(memory, 0, layouts.packed(element));
     }

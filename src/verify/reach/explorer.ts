@@ -7,9 +7,9 @@
 import type { Bits } from '../../ir/bits.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
+import { variationOf } from '../inputs/guesses.ts';
 import type { Random } from '../inputs/hash.ts';
 import type { Recipe } from '../inputs/inputs.ts';
-import { RICH_PROFILES } from '../inputs/profiles.ts';
 import { ENDLESS } from '../interpreter/abandoned.ts';
 import type { Program } from '../interpreter/program.ts';
 import type { Run } from '../interpreter/run.ts';
@@ -29,6 +29,8 @@ export interface Attempt {
   readonly focus: number;
   /** Those of the run that it was made from, if it is no guess. */
   readonly steps?: number;
+  /** It is run only to be compared, and not traced. */
+  readonly isEncore?: boolean;
 }
 
 /** A run that came to the branch before an unreached region, or entered it and was then abandoned. */
@@ -123,10 +125,8 @@ export class Explorer {
 
   /** Plans to take the way of an attempt again, with other values in all that does not decide it. */
   vary(attempt: Attempt): void {
-    for (let i = 0; i < VARIATIONS; i++) {
-      const recipe = { ...attempt.recipe, seed: this.random.below(2 ** 32), profile: this.random.pick(RICH_PROFILES) };
-      this.plans.case.push({ ...attempt, recipe, goals: [] });
-    }
+    for (let i = 0; i < VARIATIONS; i++)
+      this.plans.case.push({ ...attempt, recipe: variationOf(attempt.recipe, this.random), goals: [] });
   }
 
   noteLeads({ reached, inputs: { recipe }, steps, abandoned }: Run): void {

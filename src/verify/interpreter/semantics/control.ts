@@ -128,7 +128,9 @@ const unreachable: Meaning = () => () => {
 const barrier: Meaning = ({ operands }, program) => {
   const scope = program.slotOf(operands[0]);
   return waitFor((group) => {
-    for (const invocation of group) if (invocation.registers[scope] !== SUBGROUP_SCOPE) invocation.barriers++;
+    if (group[0].registers[scope] === SUBGROUP_SCOPE) return;
+    for (const invocation of group) invocation.barriers++;
+    group[0].run.storage.passBarrier();
   });
 };
 
