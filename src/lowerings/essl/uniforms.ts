@@ -7,7 +7,7 @@ import type { Instruction } from '../../ir/instruction.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { accessesOf, stepsOf } from '../../ir/pointers.ts';
-import { BOOL, type Member, type Mode, member, structOf, type Type } from '../../ir/types.ts';
+import { BOOL, isMergeable, type Member, type Mode, member, structOf, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import { removeWithPaths } from '../../passes/variables/variables.ts';
 import { expandCopy } from '../../simplify/memory-rewrites.ts';
@@ -95,7 +95,7 @@ class UniformLowering {
       variable.flags = uniform.flags & Flag.Relaxed;
       return [{ path, variable }];
     }
-    if (uniform.type.mode === 'handle' && !holdsSamplers(type)) return [];
+    if (uniform.type.mode === 'handle' && isMergeable(type)) return [];
     this.budget.spend(type.count);
     return Array.from({ length: type.count }, (_, index) =>
       this.split(uniform, type.part(index), name && `${name}_${type.members[index]?.name ?? index}`, [...path, index]),
@@ -160,9 +160,4 @@ class UniformLowering {
       user.replaceWith(choice.target.addParam(user.type));
     }
   }
-}
-
-function holdsSamplers(type: Type): boolean {
-  if (type.kind === 'struct') return type.members.some((field) => holdsSamplers(field.type));
-  return type.kind === 'array' ? holdsSamplers(type.element) : type.isHandle;
 }

@@ -3,6 +3,7 @@ import type { Constant } from '../../../ir/constants.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
 import type { EsslVersion, Precision } from '../../../ir/essl.ts';
+import { SplitBudget } from '../../../ir/extent.ts';
 import { Module } from '../../../ir/module.ts';
 import { F32, type Type } from '../../../ir/types.ts';
 import { Fault, fail, Lack } from '../../source/fault.ts';
@@ -64,6 +65,8 @@ export class Context {
   readonly prologue: Statement[] = [];
   /** For the entry point. */
   readonly modes: Decoration[] = [];
+  /** Arrays and structs are compared a part at a time. */
+  readonly compared = new SplitBudget();
   saysHighp = false;
   isBeyondWebgl1 = false;
   /** The default for blocks. */

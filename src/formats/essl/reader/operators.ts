@@ -91,6 +91,7 @@ function product(a: Type, b: Type): Operation | undefined {
 
 function comparison(cx: Context, operator: string, type: Type): Operation | undefined {
   if (operator === '==' || operator === '!=') {
+    cx.compared.split(type);
     const build: Build = (emit, [a, b]) => compareWhole(emit, a, b, operator === '==');
     return isValue(cx, type) ? { type: BOOL, build } : undefined;
   }

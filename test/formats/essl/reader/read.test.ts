@@ -68,6 +68,7 @@ describe('a limit', () => {
     ['arguments of macros', `#define F(x) x\n${'F('.repeat(500)}${')'.repeat(500)}`, 'limit of 400'],
     ['macros that double', `#define M0\n${doubling}M30`, 'limit of 4194304'],
     ['calls', `void f0() {}${calls}`, 'limit of 256'],
+    ['comparisons', `#version 300 es\nint a[16000]; void main() { ${'a == a;'.repeat(20)} }`, 'limit of 262144'],
     ['the file', ' '.repeat(2 ** 24 + 1), 'limit of 16 MiB'],
   ])('holds for %s', (_, text, message) => expect(() => read(text)).toThrow(message));
 });
