@@ -18,6 +18,7 @@ export function isDrawConstant(value: Value): boolean {
     if (next.op.isConstant || next.op === Op.SpecConstant) continue;
     if (next.op === Op.Variable && (next.type.mode === 'ubo' || next.type.mode === 'push')) continue;
     if (!isInstruction(next) || !isMovable(next)) return false;
+    if (next.op.evaluator === undefined && next.op !== Op.Load && next.op !== Op.Access) return false;
     pending.push(...next.operands);
   }
   return false;

@@ -4,7 +4,7 @@ import * as Op from '../ir/ops/index.ts';
 import { opFlags } from '../ir/ops/op.ts';
 import { componentsOf } from './liveness.ts';
 
-const MOVES = opFlags([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Bitcast, Op.Access, Op.Transpose]);
+const MOVES = opFlags([Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Bitcast, Op.Access]);
 
 /** Whether it only gives another name to what exists already. */
 export function isMove({ op }: Instruction): boolean {
@@ -14,7 +14,7 @@ export function isMove({ op }: Instruction): boolean {
 /** `expensive` is what one lane of a division or a transcendental function counts as. */
 export function workOf(inst: Instruction, expensive = 4): number {
   const { op, type, operands } = inst;
-  if (isMove(inst)) return 0;
+  if (isMove(inst) || op === Op.Transpose) return 0;
   if (op === Op.Load || Op.fixedImageOperands(op) !== undefined) return op.expensive ? expensive : 1;
   if (op === Op.MatMul) return componentsOf(type) * operands[0].type.count;
   let lanes = componentsOf(type);

@@ -12,14 +12,14 @@
 import { workOf } from '../../analysis/work.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
-import { Effect } from '../../ir/ops/op.ts';
 import type { Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 import { type Block, Blocks } from './blocks.ts';
 import { Pressure } from './pressure.ts';
 import { onlyPicksLanes, type Register } from './registers.ts';
-import { isSchedulable, isTooShortToSchedule, SHORTEST_MOVE } from './schedulable.ts';
+import { isSchedulable, isTooShortToSchedule, SHORTEST_MOVE, WIDEST } from './schedulable.ts';
 import { latestBlock } from './sink.ts';
+import { tethersOf } from './tethers.ts';
 
 export const computeLate = functionPass(
   {
@@ -47,12 +47,12 @@ class Postponer {
   private readonly pressure: Pressure;
   /** For each step that anything has moved to, the first instruction there. */
   private readonly heads = new Map<number, Instruction>();
-  private readonly anchored: ReadonlySet<Value>;
+  private readonly tethers: ReadonlyMap<Value, Instruction>;
 
   constructor(func: Func) {
     this.blocks = new Blocks(func);
     this.pressure = new Pressure(func, this.blocks);
-    this.anchored = anchoredIn(this.blocks);
+    this.tethers = tethersOf(this.blocks);
   }
 
   /** Last first, so that operands follow their users. */
@@ -73,12 +73,12 @@ class Postponer {
     const anchor = this.firstUseOf(root);
     const from = blocks.stepOf(root);
     const to = blocks.stepOf(anchor);
-    if (to - from < SHORTEST_MOVE && anchor.region === root.region) return;
+    if (anchor.region === root.region && (to - from < SHORTEST_MOVE || standsAmongOperands(root, anchor))) return;
     const isTight = pressure.isTight(from, to);
     const sparesWork = anchor.region !== root.region && isWorthSparing(root);
     if (!isTight && !sparesWork) return;
     // To pick lanes later changes nothing in itself, but lets their source follow.
-    const cone = onlyPicksLanes(root) ? { instructions: [root], cost: 0 } : this.coneOf(root, blocks.of(anchor), to);
+    const cone = onlyPicksLanes(root) ? { instructions: [root], cost: 0 } : this.coneOf(root, anchor);
     const more = cone.cost - size;
     if (more > 0 && (!sparesWork || pressure.isTight(from, to, more))) return;
     for (const inst of cone.instructions) {
@@ -91,10 +91,12 @@ class Postponer {
   /** The instruction that it has to precede: a user, or a construct that holds some. */
   private firstUseOf(inst: Instruction): Instruction {
     const { blocks } = this;
-    let block = this.anchored.has(inst) ? blocks.of(inst) : latestBlock(inst, blocks);
-    // An empty arm takes no branch.
-    if (block.region.isEmpty) block = block.parent as Block;
-    let first = block.last;
+    let first = this.tethers.get(inst);
+    if (first === undefined) {
+      const block = latestBlock(inst, blocks);
+      // An empty arm takes no branch.
+      first = (block.region.isEmpty ? (block.parent as Block) : block).last;
+    }
     for (let use = inst.firstUse; use !== undefined; use = use.next) {
       if (blocks.stepOf(use.user) < blocks.stepOf(first)) first = use.user.host;
     }
@@ -102,8 +104,9 @@ class Postponer {
   }
 
   /** Grows from the root, latest operand first, and keeps the cheapest stage. */
-  private coneOf(root: Instruction, block: Block, to: number): Cone {
+  private coneOf(root: Instruction, anchor: Instruction): Cone {
     const { blocks } = this;
+    const to = blocks.stepOf(anchor);
     const { registers } = this.pressure;
     const cone: Instruction[] = [];
     const candidates = [root];
@@ -112,7 +115,7 @@ class Postponer {
     let best = { length: 0, cost: Infinity };
     while (candidates.length > 0 && cone.length < LARGEST_CONE && best.cost > 0) {
       const inst = candidates.sort((a, b) => blocks.stepOf(a) - blocks.stepOf(b)).pop() as Instruction;
-      if (inst !== root && !this.mayFollow(inst, cone, block)) continue;
+      if (inst !== root && !this.mayFollow(inst, cone, anchor)) continue;
       cone.push(inst);
       for (const register of registers.of(inst))
         if (register?.owner === inst && kept.delete(register)) cost -= register.size;
@@ -130,10 +133,12 @@ class Postponer {
     return { instructions: cone.slice(0, best.length), cost: best.cost };
   }
 
-  private mayFollow(inst: Instruction, cone: readonly Instruction[], block: Block): boolean {
+  private mayFollow(inst: Instruction, cone: readonly Instruction[], anchor: Instruction): boolean {
     for (let use = inst.firstUse; use !== undefined; use = use.next) if (!cone.includes(use.user)) return false;
-    const home = this.blocks.of(inst);
-    return isSchedulable(inst) && (this.anchored.has(inst) ? home === block : home.preheader === block.preheader);
+    const { blocks } = this;
+    const tether = this.tethers.get(inst);
+    if (tether !== undefined && blocks.stepOf(tether) < blocks.stepOf(anchor)) return false;
+    return isSchedulable(inst) && blocks.of(inst).preheader === blocks.of(anchor).preheader;
   }
 
   private updateLives(inst: Instruction, step: number): void {
@@ -149,6 +154,16 @@ class Postponer {
   }
 }
 
+/** The operands of one instruction are all live at it, in whichever order they come. */
+function standsAmongOperands(root: Instruction, user: Instruction): boolean {
+  let inst = root.next as Instruction;
+  for (let passed = 0; inst !== user && inst.firstUse?.user === user; passed++) {
+    if (passed === WIDEST) return true;
+    inst = inst.next as Instruction;
+  }
+  return inst === user;
+}
+
 /** By its own work and that of the tree that serves it alone. */
 function isWorthSparing(root: Instruction): boolean {
   const tree = [root];
@@ -160,23 +175,4 @@ function isWorthSparing(root: Instruction): boolean {
     }
   }
   return work >= WORTH_SPARING;
-}
-
-/** The values that must not enter a branch. */
-function anchoredIn(blocks: Blocks): Set<Value> {
-  const anchored = new Set<Value>();
-  // What a loop does not change, a driver that unrolls it computes once: but only outside branches.
-  for (const inst of blocks.instructions) {
-    const loop = blocks.of(inst).preheader?.last;
-    if (loop === undefined || !isSchedulable(inst)) continue;
-    if (inst.operands.every((operand) => anchored.has(operand) || !loop.encloses(operand))) anchored.add(inst);
-  }
-  // A derivative reads its operands from neighbours, which a branch may leave out.
-  const derived = new Set<Value>();
-  for (const inst of blocks.instructions.toReversed()) {
-    if (!inst.op.has(Effect.Convergent) && !derived.has(inst)) continue;
-    for (const operand of inst.operands) derived.add(operand);
-  }
-  for (const value of derived) anchored.add(value);
-  return anchored;
 }

@@ -4,7 +4,7 @@
  *     loop { %t = fmul %a, %b; use(%t) }        %t = fmul %a, %b; loop { use(%t) }
  *
  * Leaving a loop runs an op where the input may not have, so one that may fault only ever moves
- * down. With `valueNumber`, equal ops of which neither dominates the other become one, unless they are
+ * down. With `valueNumber`, equal ops on a common value become one though neither dominates the other, unless they are
  * too expensive to run on paths that had neither. Either way an op moves up only if there are registers
  * to spare for its result. `moveDown` can cost some, since an op's operands then live longer in its place.
  */

@@ -3,7 +3,7 @@
  *
  * Drivers split composites into scalars, so each lane lives until its own last use, and putting lanes
  * together or taking them apart takes no register. What all invocations agree on stays in a constant file
- * or a scalar unit. A value that the second arm of an `if` reads is live in the first, since a GPU may run both.
+ * or a scalar unit. (`analysis/liveness.ts` is for code that a target has split already.) A value that the second arm of an `if` reads is live in the first, since a GPU may run both.
  */
 import { componentsOf } from '../../analysis/liveness.ts';
 import { NONE } from '../../ir/decorations.ts';
@@ -110,11 +110,7 @@ export class Registers {
   /** A guess, which mostly holds: that a counter which starts alike in all invocations stays so. */
   private isUniformCounter(param: Param): boolean {
     const { owner, region } = param.join;
-    if (
-      owner?.op !== Op.Loop ||
-      region !== owner.regions[0] ||
-      this.of(owner.edges[0].operands[param.index]).length > 0
-    )
+    if (owner?.op !== Op.Loop || region !== owner.regions[0] || this.sizeOf(owner.edges[0].operands[param.index]) > 0)
       return false;
     return param.users().some(({ op, operands }) => op === Op.IAdd && operands[1].op.isConstant);
   }

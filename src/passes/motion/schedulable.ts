@@ -5,9 +5,14 @@ import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { someInstruction } from '../../ir/walk.ts';
 
+/** An instruction with more operands builds a table, which is in memory wherever it stands. */
+export const WIDEST = 64;
+
 /** Images are read where the source reads them: the sooner that starts, the more of the wait is hidden. */
 export function isSchedulable(inst: Instruction): boolean {
-  return inst.hasUses() && isMovable(inst) && Op.fixedImageOperands(inst.op) === undefined;
+  return (
+    inst.hasUses() && inst.operands.length <= WIDEST && isMovable(inst) && Op.fixedImageOperands(inst.op) === undefined
+  );
 }
 
 /** A move of fewer steps is for the driver to make. */

@@ -16,8 +16,10 @@ import {
 import type { Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 
-/** Bounds the values looked at by one tracer. A uniform block holds 4,096 vectors, and each takes a few. */
-const MAX_VISITS = 32_768;
+/** The values that may be looked at for each load of a variable. */
+const VISITS_PER_LOAD = 1024;
+/** And for all of them together: enough for twenty loads from the 4,096 vectors of a uniform block. */
+const VISITS_PER_VARIABLE = 250_000;
 
 interface Place {
   readonly root: Value;
@@ -30,11 +32,12 @@ export type Origin = Place | Origin[];
 /** The one write that fills a variable, or one for each of its parts. */
 export type Filling = Instruction | readonly Instruction[];
 
+/** For the loads of one variable. */
 export class Tracer {
-  /** The loads and copies passed on the way whose memory can change, with the variable that each reads. */
-  readonly changeable = new Map<Instruction, Instruction>();
+  /** The loads and copies passed on the way to the last origin, if their memory can change, with the variable that each reads. */
+  changeable = new Map<Instruction, Instruction>();
   private readonly pool: ConstantPool;
-  private visits = 0;
+  private visitsLeft = VISITS_PER_VARIABLE;
 
   constructor(pool: ConstantPool) {
     this.pool = pool;
@@ -42,6 +45,12 @@ export class Tracer {
 
   /** Where to find the part, of this type, that `steps` pick from what is written. */
   originOf(filling: Filling, steps: readonly Value[], type: Type): Origin | undefined {
+    this.changeable = new Map();
+    this.visitsLeft += VISITS_PER_LOAD;
+    return this.originOfPart(filling, steps, type);
+  }
+
+  private originOfPart(filling: Filling, steps: readonly Value[], type: Type): Origin | undefined {
     const place =
       'op' in filling
         ? this.placeWritten(filling, steps)
@@ -51,18 +60,19 @@ export class Tracer {
     if (place !== undefined && typeAt(place.root.type.element, place.steps).signless === type.signless) return place;
     if (type.kind !== 'struct') return undefined;
     const members = type.members.map((field, index) =>
-      this.originOf(filling, [...steps, this.pool.i32(index)], field.type),
+      this.originOfPart(filling, [...steps, this.pool.i32(index)], field.type),
     );
     return members.every((origin) => origin !== undefined) ? members : undefined;
   }
 
   private placeWritten(write: Instruction, steps: readonly Value[]): Place | undefined {
     const source = write.operands[1];
+    if (this.visitsLeft-- <= 0) return undefined;
     return write.op === Op.Copy ? this.placeRead(write, source, steps) : this.placeOf(source, steps);
   }
 
   private placeOf(value: Value, steps: readonly Value[]): Place | undefined {
-    if (!isInstruction(value) || value.has(Flag.Pinned) || ++this.visits > MAX_VISITS) return undefined;
+    if (!isInstruction(value) || value.has(Flag.Pinned) || this.visitsLeft-- <= 0) return undefined;
     const { op, operands, literals, type } = value;
     if (op === Op.Load) return this.placeRead(value, operands[0], steps);
     if (op === Op.CopyLogical) return this.placeOf(operands[0], steps);

@@ -71,9 +71,9 @@ function copyHeldBy(pool: ConstantPool, variable: Instruction): Copy | undefined
   const filling = fillingOf(variable, writes);
   if (filling === undefined) return undefined;
   const uses = [];
+  const tracer = new Tracer(pool);
   for (const load of accesses) {
     if (load.op !== Op.Load) continue;
-    const tracer = new Tracer(pool);
     const origin = tracer.originOf(filling, stepsOf(load.operands[0]), load.type);
     if (origin === undefined) return undefined;
     uses.push({ load, origin, changeable: tracer.changeable });

@@ -19,3 +19,13 @@ test('moves nothing while registers are plenty', () => {
 test('does not move a division that may fault', () => {
   keeps('i32', around(crowd(40), '', '%t = udiv %m, %n'));
 });
+
+test('waits for a loop that reads an operand, if only on its way in', () => {
+  const loop = `%r = loop (%i = %m) {
+    %k = iand %i, 3; %done = ieq %k, 0; if %done { break %i }
+    %j = iadd %i, 1; continue %j
+  } continuing (%carried) { repeat %carried }`;
+  const work = '%t = isub %m, %n';
+  const after = (code) => `${code}; store %memory, %r`;
+  rewrites('i32', around(crowd(40), loop, after(work)), around(crowd(40), `${loop}; ${work}`, after('')));
+});

@@ -42,3 +42,16 @@ test('frees a register across crowded code, taking along what serves the value a
 test('does not keep more operands live in place of one result', () => {
   keeps('i32', crowded('%d = dot %p, %q', '%t: i32 = f2s %d'));
 });
+
+test('leaves before a discard what a derivative after it reads', () => {
+  const code = (before, after) =>
+    `${before}; ${crowd(40)}; ${after}; discard_if %c; %d = ddx %t; %u = fadd %d, %p; %l = length %u; return %l`;
+  const square = '%t = fmul %p, %p';
+  rewrites('f32', code(square, ''), code('', square));
+});
+
+test('keeps the order of the operands of one instruction', () => {
+  const sums = [1, 2, 3, 4, 5, 6].map((k) => `%e${k} = iadd %a, ${k}`).join('; ');
+  const whole = '%all: array<i32, 6> = construct %e1, %e2, %e3, %e4, %e5, %e6; store %array, %all';
+  keeps('i32', `%array = var function array<i32, 6>; ${crowd(40, `${sums}; ${whole}`)}; return %a`);
+});
