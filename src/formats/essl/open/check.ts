@@ -4,6 +4,7 @@ import { BurnishError, Incomplete, Unmodelled } from '../../../ir/error.ts';
 import type { EsslVersion } from '../../../ir/essl.ts';
 import { codeOf } from '../../source/comments.ts';
 import { extensionsOf } from '../extensions.ts';
+import { typesOf } from '../types.ts';
 import { type Settled, standsForText } from './settle.ts';
 import { isName, opensConditional } from './tokens.ts';
 import { isBuiltIn, NEWER_SPELLINGS, type Stage, samplersOf } from './vocabulary.ts';
@@ -50,9 +51,9 @@ function headerFor(version: EsslVersion, stage: Stage): string {
 /** Whether that line, or the one before, has a name that the text does not seem to declare. It may be a macro. */
 function hasForeignName(text: string, line: number, { tokens, prelude, macros }: Settled): boolean {
   const all = [...prelude, ...tokens];
-  const declared = new Set(
-    all.filter((_, at) => isName(all[at - 1]) && !isName(all[at + 1]) && !/^(return|else)$/.test(all[at - 1])),
-  );
+  const structs = new Set(all.filter((_, at) => all[at - 1] === 'struct'));
+  const isType = (word: string): boolean => structs.has(word) || typesOf(300).has(word);
+  const declared = new Set([...structs, ...all.filter((_, at) => isType(all[at - 1]) && !isName(all[at + 1]))]);
   const lines = codeOf(text).split(/\r\n?|\n/);
   const near = lines
     .slice(0, line)
