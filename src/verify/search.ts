@@ -8,7 +8,7 @@
 import { audit, type Landmark } from './audit/audit.ts';
 import { regionsUnder } from './coverage.ts';
 import type { Findings } from './findings.ts';
-import { guess, variationOf } from './inputs/guesses.ts';
+import { fewestGuesses, guess, type Hazards, variationOf } from './inputs/guesses.ts';
 import { mix, Random } from './inputs/hash.ts';
 import { Inputs, isReal } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
@@ -38,9 +38,10 @@ const GUESS_PERIOD = 4;
 const SOLVING_RATIO = 8;
 /** In a shader of no more instructions, the cases of the first module are sought too: the second may have lost some. */
 const SMALL_SHADER = 300;
+const MAX_ROUNDS = 4;
 /** These inputs are audited even if they reach nothing new. */
 const FIRST_AUDITS = 2;
-/** It guesses for at least the first of these steps. After the second, one guess for each profile will do. */
+/** It guesses for at least the first of these steps. After the second, the fewest guesses will do. */
 const MIN_STEPS = 30_000;
 const CHEAP_STEPS = 40_000;
 /** The steps after which a search stops, if it has compared a few inputs. They grow with the square of the size, up to a point. */
@@ -64,6 +65,7 @@ export class Search {
   /** Why inputs told nothing. */
   readonly wasted = new Set<string>();
   private guesses = 0;
+  private rounds = 1;
   /** Of the runs of whole workgroups, or of any other shader, and of those of an invocation in isolation. */
   private readonly whole: Pace;
   private readonly isolated: Pace;
@@ -73,6 +75,7 @@ export class Search {
   private readonly solved: Attempt[] = [];
   private readonly pair: Pair;
   private readonly vocabulary: Vocabulary;
+  private readonly hazards: Hazards;
   private readonly options: CompareOptions;
   private readonly findings: Findings;
   private readonly isThorough: boolean;
@@ -85,6 +88,7 @@ export class Search {
     this.random = random;
     this.pair = pair;
     this.vocabulary = vocabulary;
+    this.hazards = hazardsOf(pair, options);
     this.options = options;
     this.findings = findings;
     this.isThorough = options.runs === undefined;
@@ -105,7 +109,9 @@ export class Search {
       const isGuessDue = index < FIRST_GUESSES || (index % GUESS_PERIOD === 0 && this.wantsGuess) || this.isSolvingDear;
       const attempt =
         (isGuessDue ? undefined : this.nextPlan()) ??
-        (isGuessDue || this.wantsGuess ? this.nextGuess() : (this.nextForcing() ?? this.nextEncore()));
+        (isGuessDue || this.wantsGuess
+          ? this.nextGuess()
+          : (this.nextRound() ?? this.nextForcing() ?? this.nextEncore()));
       if (attempt === undefined) break;
       const found = this.try(this.affordable(attempt), index + 1 >= FIRST_GUESSES);
       if (found !== undefined) return found;
@@ -163,15 +169,9 @@ export class Search {
   }
 
   private nextGuess(): Attempt {
-    const { pair, options } = this;
-    const [before, after] = [pair.before.program, pair.after.program];
-    // Lowerings and translations need not keep to any GPU's habit.
-    const keepsHabit = !options.approximates && before.module.dialect === after.module.dialect;
-    const aliasing = [before, after].every(({ module }) => module.dialect.buffersMayOverlap);
-    const nanHabits = keepsHabit && [...before.ops, ...after.ops].some((op) => op.variesOnNaN);
     const index = this.guesses++;
     const isIsolated = this.mayIsolate && index % 2 === 0;
-    const recipe = { ...guess(options.seed ?? 0, index, this.vocabulary, { aliasing, nanHabits }), isIsolated };
+    const recipe = { ...guess(this.options.seed ?? 0, index, this.vocabulary, this.hazards), isIsolated };
     return { recipe, focus: index % 4 < 2 ? 0 : mix(index, 0) };
   }
 
@@ -186,6 +186,15 @@ export class Search {
         return after.takePlan('case') ?? after.takePostponed() ?? before.takePlan('case');
     }
     return undefined;
+  }
+
+  /** A search that has run dry far short of the whole may just have started badly. */
+  private nextRound(): Attempt | undefined {
+    if (!this.isThorough || this.rounds === MAX_ROUNDS || !(this.findings.missedShare() > WIDE_GAP)) return undefined;
+    this.rounds++;
+    this.before.forgetFailures();
+    this.after.forgetFailures();
+    return this.nextGuess();
   }
 
   private nextForcing(): Attempt | undefined {
@@ -245,8 +254,8 @@ export class Search {
   private get wantsGuess(): boolean {
     if (!this.isThorough || this.steps < MIN_STEPS) return true;
     const isLong = this.pair.before.program.code.length > MAX_BUDGET_PER_INSTRUCTION / 2;
-    const wanted = this.steps < CHEAP_STEPS || isLong ? USUAL_GUESSES : PROFILES.length;
-    return this.guesses < (this.compared < wanted ? MAX_GUESSES : wanted);
+    const wanted = this.steps < CHEAP_STEPS || isLong ? USUAL_GUESSES : fewestGuesses(this.hazards);
+    return this.guesses < (this.compared < wanted ? MAX_GUESSES : wanted * this.rounds);
   }
 
   private credit({ before, after, undefinedOutputs, isBlank }: Trial, attempt: Attempt, pace: Pace): void {
@@ -276,6 +285,15 @@ export class Search {
     this.wasted.add(reason);
     this.findings.notes.add(`On some inputs it ${reason}; those were not compared.`);
   }
+}
+
+function hazardsOf(pair: Pair, options: Freedom): Hazards {
+  const [before, after] = [pair.before.program, pair.after.program];
+  // Lowerings and translations need not keep to any GPU's habit.
+  const keepsHabit = !options.approximates && before.module.dialect === after.module.dialect;
+  const aliasing = [before, after].every(({ module }) => module.dialect.buffersMayOverlap);
+  const nanHabits = keepsHabit && [...before.ops, ...after.ops].some((op) => op.variesOnNaN);
+  return { aliasing, nanHabits };
 }
 
 /** Says whether there was a lead. */

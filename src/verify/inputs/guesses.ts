@@ -2,7 +2,7 @@
 import { NAN_HABITS } from '../interpreter/nan-habits.ts';
 import { mix, pick, type Random } from './hash.ts';
 import type { Recipe } from './inputs.ts';
-import { PROFILES, RICH_PROFILES, type Vocabulary } from './profiles.ts';
+import { hasNaNs, PROFILES, RICH_PROFILES, type Vocabulary } from './profiles.ts';
 
 /** What both shaders have to stand. */
 export interface Hazards {
@@ -12,7 +12,18 @@ export interface Hazards {
   readonly nanHabits: boolean;
 }
 
-export function guess(seed: number, index: number, vocabulary: Vocabulary, hazards: Hazards): Recipe {
+const TURNS = Array.from({ length: (1 + NAN_HABITS.length) * PROFILES.length }, (_, turn) => turn);
+/** Each profile once, and those that have NaNs with each habit. */
+const ESSENTIAL = TURNS.filter((turn) => turn < PROFILES.length || hasNaNs(pick(PROFILES, turn)));
+const ORDER = [...ESSENTIAL, ...TURNS.filter((turn) => !ESSENTIAL.includes(turn))];
+
+/** How many guesses even a slow shader should get. */
+export function fewestGuesses({ nanHabits }: Hazards): number {
+  return nanHabits ? ESSENTIAL.length : PROFILES.length;
+}
+
+export function guess(seed: number, count: number, vocabulary: Vocabulary, hazards: Hazards): Recipe {
+  const index = (hazards.nanHabits ? ORDER[count] : undefined) ?? count;
   return {
     seed: mix(seed, index),
     profile: pick(PROFILES, index),

@@ -69,6 +69,10 @@ export const PROFILES: readonly Profile[] = [
   { ints: [few, bit], floats: [extreme, extreme, centred] },
 ];
 
+export function hasNaNs({ floats }: Profile): boolean {
+  return floats.includes(special) || floats.includes(notANumber);
+}
+
 /** Those in which two values are seldom alike, and little overflows. */
 export const RICH_PROFILES: readonly Profile[] = [
   { ints: [few, medium], floats: [unit] },

@@ -151,6 +151,11 @@ export class Explorer {
     return best;
   }
 
+  forgetFailures(): void {
+    this.retraces.clear();
+    for (const region of this.unreached) this.sightings.delete(region);
+  }
+
   /** Takes up again the leads that solving got nowhere with. Says whether there are any. */
   resortToForce(hopeless: ReadonlySet<number>): boolean {
     this.hopeless = hopeless;
