@@ -8,13 +8,13 @@ import * as Op from '../../../ir/ops/index.ts';
 import { rootOf } from '../../../ir/pointers.ts';
 import type { Region } from '../../../ir/region.ts';
 import { isMergeable } from '../../../ir/types.ts';
-import { Flag, type Value } from '../../../ir/value.ts';
+import type { Value } from '../../../ir/value.ts';
 import { walk } from '../../../ir/walk.ts';
 import type { Demands } from '../../structured/bindings.ts';
 import type { Context } from './context.ts';
 
 /** The most operations in text that must be one expression. */
-const MAX_SIZE = { index: 200, fragCoord: 32 };
+const MAX_SIZE = { index: 200, fragCoord: 32, repeated: 2 };
 
 /** The param that a loop steps in its header. */
 export function counterOf({ regions: [, continuing] }: Instruction): Value | undefined {
@@ -62,10 +62,8 @@ function madeOfFragCoord(body: Region): Value[] {
     if (op.evaluator === undefined || !operands.some((operand) => sizes.has(operand))) return;
     const isPath = op === Op.Extract || op === Op.Shuffle;
     const size = operands.reduce((sum, operand) => sum + (sizes.get(operand) ?? 0), isPath ? 0 : 1);
-    if ((isPath || !inst.has(Flag.Relaxed)) && size <= MAX_SIZE.fragCoord) sizes.set(inst, size);
+    // What has a name was in a variable in the source too.
+    if ((isPath || inst.name === undefined) && size <= MAX_SIZE.fragCoord) sizes.set(inst, size);
   });
-  const isOperand = (value: Value): boolean => value.users().some((user) => sizes.has(user));
-  return [...sizes]
-    .filter(([value, size]) => size === 0 || value.hasOneUse() || isOperand(value))
-    .map(([value]) => value);
+  return [...sizes].filter(([value, size]) => size <= MAX_SIZE.repeated || value.hasOneUse()).map(([value]) => value);
 }
