@@ -6,6 +6,7 @@ import { planFor, type Task, taskFor } from '../compile/plan.ts';
 import { checkLinked } from '../compile/self-check.ts';
 import { type Format, type Outputs, type Shader, textOf } from '../formats/detect.ts';
 import { openMacroIn } from '../formats/essl/open/index.ts';
+import { statesVersion } from '../formats/essl/open/tokens.ts';
 import { vocabularyWithout } from '../formats/essl/writer/write.ts';
 import { Scope } from '../formats/structured/scope.ts';
 import { ESSL_DIALECT } from '../ir/dialect.ts';
@@ -92,14 +93,17 @@ function matched(tasks: readonly Task[]): readonly Task[] {
 function obstacleIn({ input, from, to, plan }: Task): string | undefined {
   if (from !== 'glsl' || to !== 'glsl') return undefined;
   if (plan.prelude !== undefined) return 'the prelude must stay out of the output';
+  const open = plan.final ? undefined : openMacroIn(textOf(input), plan);
+  if (open !== undefined) return `${plan.file} does not settle '${open}'`;
+  if (!plan.final && !statesVersion(textOf(input)))
+    return `${plan.file} has no #version and is not final (--final), so an engine may choose its version and precisions`;
   try {
     readShader(plan.kit, input, { ...plan, assumesDevice: false }, from);
   } catch (error) {
     if (isUnmodelled(error) || (!plan.final && isIncomplete(error))) return `${plan.file}: ${error.reason}`;
     throw error;
   }
-  const open = plan.final ? undefined : openMacroIn(textOf(input), plan);
-  return open && `${plan.file} does not settle '${open}'`;
+  return undefined;
 }
 
 function apart(tasks: readonly Task[], obstacle: string): LinkResult {

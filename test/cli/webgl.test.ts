@@ -77,7 +77,7 @@ test('the cache and the depfile follow includes and the prelude', () => {
 
 test('link drops a varying only where both stages are settled', () => {
   const { burnish, read } = sandbox(FILES);
-  expect(burnish('link in/a.vert in/a.frag -o out').stderr).toMatch(/not linked.*'LOUD'/);
+  expect(burnish('link in/a.vert in/a.frag -o out').stderr).toMatch(/not linked.*a\.vert has no #version/);
   expect(String(read('out/a.vert'))).toContain('unused');
   expect(burnish('link in/a.vert in/a.frag -o out --final --verify').status).toBe(0);
   expect(String(read('out/a.vert'))).not.toContain('unused');

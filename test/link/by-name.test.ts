@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { link } from '../../src/index.ts';
+import { link, optimize } from '../../src/index.ts';
 
 const VERTEX = `attribute vec4 p; uniform float e;
 varying vec2 again, coords; varying float fixedOne, sometimes, unread;
@@ -57,4 +57,28 @@ test.each([
 
 test('refuses stages of two versions', () => {
   expect(() => linked({}, '#version 300 es\nvoid main() {}')).toThrow('its version is not that of a.vert');
+});
+
+test('bakes in no guess about a pair that is not final and has no #version', () => {
+  const inputs = {
+    'a.vert': 'uniform int n; uniform float idle; in vec4 p; void main() { gl_Position = p * float(n % 3); }',
+    'a.frag': `precision highp float; uniform int n;
+      void main() { for (int i = 0; i < n; i++) gl_FragColor += float(n) * float(n); }`,
+  };
+  const stages = Object.entries(inputs).map(([file, input]) => ({ file, input }));
+  const { outputs, warnings } = link(stages);
+  expect(outputs).toEqual(stages.map(({ input, file }) => optimize(input, { file }).output));
+  expect(warnings).toEqual([expect.stringMatching(/^not linked.*a\.vert has no #version/)]);
+});
+
+test('links a pair whose #version settles it', () => {
+  const stages = Object.entries({ 'a.vert': VERTEX, 'a.frag': FRAGMENT });
+  const { outputs, warnings } = link(stages.map(([file, text]) => ({ file, input: `#version 100\n${text}` })));
+  expect([varyingsIn(outputs[0]), warnings]).toEqual([['coords', 'sometimes'], []]);
+});
+
+test('does not link a pair with a #version and an open conditional', () => {
+  const stages = Object.entries({ 'a.vert': VERTEX, 'a.frag': `#ifdef LOUD\n#endif\n${FRAGMENT}` });
+  const { warnings } = link(stages.map(([file, text]) => ({ file, input: `#version 100\n${text}` })));
+  expect(warnings).toEqual([expect.stringMatching(/^not linked.*'LOUD'/)]);
 });

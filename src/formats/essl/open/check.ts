@@ -7,7 +7,7 @@ import { extensionsOf } from '../extensions.ts';
 import { typesOf } from '../types.ts';
 import { type Settled, standsForText } from './settle.ts';
 import { isName, opensConditional } from './tokens.ts';
-import { isBuiltIn, NEWER_SPELLINGS, type Stage, samplersOf } from './vocabulary.ts';
+import { isBuiltIn, olderSpellings, type Stage, samplersOf } from './vocabulary.ts';
 import { readWhole, type WholeOptions } from './whole.ts';
 
 export function checkOpen(text: string, settled: Settled, options: WholeOptions): void {
@@ -36,16 +36,12 @@ export function checkOpen(text: string, settled: Settled, options: WholeOptions)
 
 /** What engines are known to put first. */
 function headerFor(version: EsslVersion, stage: Stage): string {
-  const older = { ...NEWER_SPELLINGS, attribute: 'in', varying: stage === 'vert' ? 'out' : 'in' };
   const lines = [
     ...extensionsOf(version).flatMap((name) => (/multiview/.test(name) ? [] : `#extension ${name} : enable`)),
     ...['float', ...samplersOf(version)].map((type) => `precision highp ${type};`),
   ];
   if (version === 100) return lines.join('\n');
-  const macros = Object.entries({ ...older, gl_FragColor: 'engine_colour' }).map(
-    ([name, body]) => `#define ${name} ${body}`,
-  );
-  return [...lines, ...macros, 'vec4 engine_colour;'].join('\n');
+  return [...lines, ...olderSpellings(stage), '#define gl_FragColor engine_colour', 'vec4 engine_colour;'].join('\n');
 }
 
 /** Whether that line, or the one before, has a name that the text does not seem to declare. It may be a macro. */

@@ -84,25 +84,22 @@ export class Excerpt {
     return this.knowledge.partsOf(binding, this.isPrivate(binding) ? 'constant' : role);
   }
 
+  /** All the tokens that it is made of. */
+  ranges(): Range[] {
+    return [this.run, this.header.head, ...[...this.needs].flatMap((binding) => this.partsOf(binding))];
+  }
+
   text(version: EsslVersion): string {
     const { precisions } = this.knowledge;
     const entry: string[] = [];
     const declarations = [...this.needs].flatMap((binding) => this.declare(binding, entry));
-    const byPlace = new Map([...precisions.statements, ...declarations].map(({ at, tokens }) => [at, tokens]));
+    const byPlace = new Map([...precisions.statements(version), ...declarations].map(({ at, tokens }) => [at, tokens]));
     const body = this.run.statements.flatMap((statement) => this.statement(statement));
     const globals = [...byPlace].sort(([a], [b]) => a - b).flatMap(([, tokens]) => tokens);
     for (const [binding, declaration] of this.exports)
       globals.push(...this.external(this.aliasOf(binding), declaration));
     if (this.result !== undefined) globals.push(...this.external(this.result, this.header));
-    const code = [
-      ...precisions.preamble(version),
-      ...this.outputs(),
-      ...globals,
-      'void main(){',
-      ...entry,
-      ...body,
-      '}',
-    ];
+    const code = [...this.outputs(), ...globals, 'void main(){', ...entry, ...body, '}'];
     const enabled = extensionsOf(version).filter((name) => /derivatives|texture_lod/.test(name));
     const header = version === 300 ? ['#version 300 es'] : enabled.map((name) => `#extension ${name} : enable`);
     return [...header, code.map((token, at) => this.spelling(token, code[at + 1], version)).join(' ')].join('\n');

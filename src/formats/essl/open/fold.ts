@@ -140,10 +140,11 @@ class Folder {
     const spliced = spliceFor(excerpt, optimized.text, { tokens, macros, names, spellingOf });
     // Another piece may get the same new names.
     if (spliced === undefined || (isPiece && spliced.hoisted.length > 0)) return undefined;
-    const [hoisted, body] = [spliced.hoisted, spliced.body].map((part) =>
-      knowledge.precisions.adjusted(part, (token) => this.mentions(excerpt, token)),
-    );
-    if (hoisted === undefined || body === undefined) return undefined;
+    const exported = new Set([...excerpt.exports.keys()].map(({ name }) => name));
+    const { precisions } = knowledge;
+    const source = excerpt.ranges();
+    if (precisions.mayBreak(spliced, source, exported)) return undefined;
+    const [hoisted, body] = [spliced.hoisted, spliced.body].map((part) => precisions.adjusted(part, source, exported));
     const splice = { ...spliced, hoisted, body };
     const length = [...splice.hoisted, ...splice.body].reduce(
       (sum, token) => sum + (splice.fresh.has(token) ? 2 : this.lengthOf(token, run)),
@@ -173,12 +174,7 @@ class Folder {
   }
 
   private mentions(excerpt: Excerpt, token: string): boolean {
-    const ranges = [
-      excerpt.run,
-      excerpt.header.head,
-      ...[...excerpt.needs].flatMap((binding) => excerpt.partsOf(binding)),
-    ];
-    return ranges.some(({ start, end }) => this.knowledge.outline.tokens.slice(start, end).includes(token));
+    return excerpt.ranges().some(({ start, end }) => this.knowledge.outline.tokens.slice(start, end).includes(token));
   }
 
   /** The run's share of the helpers and constants that go once all their users have folded them. */

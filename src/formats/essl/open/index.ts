@@ -21,7 +21,7 @@ import { type Outline, outlineOf } from './outline.ts';
 import { readableText, shortestText } from './print.ts';
 import { givenDirectives, type Settled, type Surroundings, settle } from './settle.ts';
 import { stageOf } from './stage.ts';
-import { preludeText } from './three.ts';
+import { preludeFor } from './three.ts';
 import { withoutIdleMacros, withShortLocals } from './tidy.ts';
 import { isStray, passagesOf, type Tokens, tokensOf } from './tokens.ts';
 import type { Stage } from './vocabulary.ts';
@@ -50,20 +50,23 @@ export function optimizeOpen(source: string, options: OpenOptions, optimizer: Op
   checkSize('the GLSL', source.length + (options.prelude?.length ?? 0), MAX_SOURCE_BYTES, options.file);
   const text = withPlainLines(source);
   const { file, stage = stageOf(text, file), final = false, minify = false, defines = {}, undefines = [] } = options;
-  const prelude = withPlainLines(preludeText(options.prelude, stage));
-  const surroundings = { isFinal: final, prelude, defines, undefines, chunks: new Chunks(options.chunks) };
+  const prelude = withPlainLines(preludeFor(text, options.prelude, stage));
+  // three.js adds the `#version` that the material calls for.
+  const version = final && options.prelude !== 'three' ? (100 as const) : undefined;
+  const surroundings = { isFinal: final, prelude, version, defines, undefines, chunks: new Chunks(options.chunks) };
   const print = (tokens: Tokens): string => framed((minify ? shortestText : readableText)(tokens), text, tokens);
   if (PLACEHOLDER.test(codeOf(text))) return asItIs(text, surroundings, 'it has a placeholder');
   const settled = attempt(() => settle(text, surroundings));
   if (settled instanceof Fault) return stripped(text, surroundings, settled.message, print);
-  if (!final) checkOpen(text, settled, { ...options, stage });
+  if (!final) checkOpen(text, settled, { ...options, stage, prelude });
+  const mayLackPrelude = options.prelude === 'three';
   const outline = attempt(() => outlineOf(settled, surroundings.chunks));
   if (outline instanceof Fault)
     return {
       output: print(settled.tokens),
       warnings: [`not optimized, but for comments, spaces and macros: ${outline.message}`],
     };
-  const output = print(optimized(settled, outline, surroundings, { stage, minify }, optimizer));
+  const output = print(optimized(settled, outline, surroundings, { stage, minify, mayLackPrelude }, optimizer));
   const warnings = warningsOf(outline);
   // A macro that stays for an include to see has also been written out at each use.
   const plain =
@@ -82,24 +85,31 @@ function optimized(
   settled: Settled,
   first: Outline,
   { isFinal, chunks }: Surroundings,
-  { stage, minify }: { stage: Stage | undefined; minify: boolean },
+  { stage, minify, mayLackPrelude }: { stage: Stage | undefined; minify: boolean; mayLackPrelude: boolean },
   optimizer: Optimizer,
 ): Tokens {
   const { unsettled, macros, version } = settled;
   const outlined = (tokens: Tokens): Outline => outlineOf({ ...settled, tokens }, chunks);
   const outline = outlined(withoutIdleMacros(first, unsettled));
   const names = new FreshNames(outline, macros, isFinal, minify);
-  const folded = outlined(fold(new Knowledge(outline, stage, version, isFinal), macros, names, optimizer));
+  const knowledge = new Knowledge(outline, stage, version, { isFinal, mayLackPrelude });
+  const folded = outlined(fold(knowledge, macros, names, optimizer));
   // What was dropped may have been all that could see a macro.
   const tidied = withoutIdleMacros(folded, unsettled);
   return minify ? withShortLocals(outlined(tidied), names) : tidied;
 }
 
-function warningsOf({ unresolved }: Outline): string[] {
-  const names = [...unresolved.keys()].map((name) => (name[0] === '#' ? name : `'${name}'`));
-  if (names.length === 0) return [];
-  const list = names.slice(0, LISTED).join(', ') + (names.length > LISTED ? ` and ${names.length - LISTED} more` : '');
-  return [`partly optimized: the file does not settle ${list}, so all that is in sight there stays`];
+function warningsOf({ unresolved, unfollowed }: Outline): string[] {
+  const reasons = [
+    ...(unresolved.size > 0 ? [`the file does not settle ${listOf([...unresolved.keys()])}`] : []),
+    ...(unfollowed.size > 0 ? [`the syntax of ${listOf([...unfollowed])} cannot be followed`] : []),
+  ];
+  return reasons.length > 0 ? [`partly optimized: ${reasons.join(', and ')}, so all that is in sight there stays`] : [];
+}
+
+function listOf(names: readonly string[]): string {
+  const listed = names.slice(0, LISTED).map((name) => (name[0] === '#' ? name : `'${name}'`));
+  return listed.join(', ') + (names.length > LISTED ? ` and ${names.length - LISTED} more` : '');
 }
 
 function stripped(

@@ -2,7 +2,7 @@
 import type { EsslVersion } from '../../../ir/essl.ts';
 import type { Binding, Declaration } from './names.ts';
 import { lacksBody, type Outline } from './outline.ts';
-import { Precisions } from './precisions.ts';
+import { Precisions, type Sureness } from './precisions.ts';
 import type { Range } from './tokens.ts';
 import { isNewerFunction, isNewerSyntax, type Stage } from './vocabulary.ts';
 
@@ -28,11 +28,11 @@ export class Knowledge {
   readonly precisions: Precisions;
   private readonly roles = new Map<Binding, Role | undefined>();
 
-  constructor(outline: Outline, stage: Stage | undefined, version: EsslVersion | undefined, isFinal: boolean) {
+  constructor(outline: Outline, stage: Stage | undefined, version: EsslVersion | undefined, sureness: Sureness) {
     this.outline = outline;
     this.stage = stage;
     this.version = version ?? (showsNewerSyntax(outline) ? 300 : undefined);
-    this.precisions = new Precisions(outline, stage, this.version, isFinal);
+    this.precisions = new Precisions(outline, stage, this.version, sureness);
   }
 
   knows(range: Range): boolean {
@@ -101,7 +101,7 @@ export class Knowledge {
   private knowsToken(at: number): boolean {
     const { tokens, unknown, bindings } = this.outline;
     const token = tokens[at];
-    if (unknown[at] || this.precisions.mayExceed(token)) return false;
+    if (unknown[at] || this.precisions.mayExceed(at)) return false;
     if (token.startsWith('gl_')) return BUILT_IN_OUTPUTS.has(token) || BUILT_IN_INPUT.test(token);
     const isCall = tokens[at + 1] === '(' && bindings[at] === undefined;
     return !isCall || this.version !== undefined || token === 'texture' || !isNewerFunction(token);

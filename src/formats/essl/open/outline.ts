@@ -25,7 +25,7 @@ export interface Statement extends Range {
 }
 
 export interface Outline
-  extends Pick<Resolver, 'bindings' | 'unknown' | 'unresolved' | 'wantedMacros' | 'lastOpening'> {
+  extends Pick<Resolver, 'bindings' | 'unknown' | 'unresolved' | 'unfollowed' | 'wantedMacros' | 'lastOpening'> {
   /** The prelude's, and from `start` on the file's. */
   readonly tokens: Tokens;
   readonly start: number;
@@ -44,6 +44,7 @@ export function outlineOf(text: Pick<Settled, 'prelude' | 'tokens' | 'unsettled'
   const before = parser.list(0, start);
   resolver.scope.pinAll();
   resolver.unresolved.clear();
+  resolver.unfollowed.clear();
   resolver.scope = new Scope(resolver.scope);
   const own = parser.list(start, tokens.length);
   const { scope } = resolver;
@@ -53,9 +54,9 @@ export function outlineOf(text: Pick<Settled, 'prelude' | 'tokens' | 'unsettled'
   // The body of a function that is only declared here comes after all of this.
   if (isPiece || [...scope.bindings.values()].some((binding) => lacksBody(binding, tokens)))
     resolver.seesAll(tokens.length);
-  const { bindings, unknown, unresolved, wantedMacros, lastOpening } = resolver;
+  const { bindings, unknown, unresolved, unfollowed, wantedMacros, lastOpening } = resolver;
   const globals = flattened([...before, ...own]);
-  return { tokens, start, globals, isPiece, bindings, unknown, unresolved, wantedMacros, lastOpening };
+  return { tokens, start, globals, isPiece, bindings, unknown, unresolved, unfollowed, wantedMacros, lastOpening };
 }
 
 export function lacksBody({ declarations }: Binding, tokens: Tokens): boolean {
@@ -121,9 +122,7 @@ class Parser {
       const draft = this.draft(start);
       do draft.end = this.after(draft.end);
       while (draft.end < limit && !this.endsStatement(draft.end));
-      names.freeze(draft);
-      names.lacksStatements(start);
-      names.seesAll(draft.end);
+      names.cannotFollow(draft);
       names.guards.change();
       return draft;
     }

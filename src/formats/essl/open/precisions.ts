@@ -1,89 +1,231 @@
 /**
- * The default precisions of an open text. Where it states none, or one under a condition, the engine or the device chooses.
+ * The default precisions of an open text. Where it states none, or one under a condition, the engine or the device chooses,
+ * and the optimizer is told a stand-in.
  *
- * For floats, `highp` stands in for that choice. What the writer leaves unqualified then gets it, as the source's variables did.
+ * For floats that is `highp`. What the writer leaves unqualified then gets the choice, as the source's variables did.
  * That is right unless a value is `highp` for another reason, so code that has one is left alone.
  *
  * Samplers, integers and `gl_FragColor` are told at their lowest, so the writer keeps each variable that raises them. They
- * may be higher, so a variable that the writer makes for one gets the default.
+ * may be higher, so a variable that the writer makes gets the default. Where even that may be too low, the run stays.
  */
 import type { EsslVersion, Precision } from '../../../ir/essl.ts';
+import { covers, type Guard } from './guards.ts';
 import type { Declaration } from './names.ts';
 import type { Outline } from './outline.ts';
-import type { Tokens } from './tokens.ts';
+import { isName, type Range, type Tokens } from './tokens.ts';
 import { type Stage, samplersOf } from './vocabulary.ts';
 
-const ALWAYS_HIGH = /^(highp|gl_FragCoord|gl_DepthRange|gl_(Vertex|Instance)ID|u?intBitsToFloat|unpack\w+)$/;
+const ALWAYS_HIGH =
+  /^(highp|gl_FragCoord|gl_DepthRange|gl_(Vertex|Instance)ID|textureSize|u?intBitsToFloat|floatBitsTo\w+|(un)?pack\w+2x16)$/;
 const LOW = /^(lowp|mediump)$/;
+const QUALIFIER = /^(low|medium|high)p$/;
+const LOOKUP = /^(texture|texelFetch)/;
+
+export interface Sureness {
+  readonly isFinal: boolean;
+  /** Not every raw material of three.js's can be told from one that gets the prelude. */
+  readonly mayLackPrelude?: boolean;
+}
+
+type Optimized = Readonly<Record<'hoisted' | 'body', Tokens>>;
+
+/** A `precision` statement. */
+interface Choice {
+  readonly at: number;
+  readonly type: string;
+  /** It may be a macro. */
+  readonly word: string;
+  readonly guard: Guard;
+  readonly isCertain: boolean;
+}
 
 export class Precisions {
   /** Every function has the same, and a new variable needs no qualifier. */
   readonly areSteady: boolean;
-  /** The statements, each with its place. */
-  readonly statements: { readonly at: number; readonly tokens: Tokens }[] = [];
+  private readonly outline: Outline;
   private readonly stage: Stage | undefined;
   private readonly version: EsslVersion | undefined;
-  private readonly stated = new Map<string, Precision>();
-  private isFloatCertain: boolean;
+  private readonly isFinal: boolean;
+  private readonly choices: readonly Choice[];
+  /** Then a variable without a qualifier may be lower than one with. */
+  private readonly hasLowDefault: boolean;
+  /** Undefined if it is open. */
+  private readonly float: Precision | undefined;
 
-  constructor(outline: Outline, stage: Stage | undefined, version: EsslVersion | undefined, isFinal: boolean) {
+  constructor(outline: Outline, stage: Stage | undefined, version: EsslVersion | undefined, sureness: Sureness) {
     const { tokens, globals, unknown } = outline;
-    const own = globals.filter(({ kind }) => kind === 'precision');
-    const firstBody = globals.find(({ lists }) => lists.length > 0)?.start ?? 0;
-    const isSame = tokens.lastIndexOf('precision') <= firstBody && !own.some(({ start }) => unknown[start + 2]);
+    this.outline = outline;
     this.stage = stage;
     this.version = version;
-    this.isFloatCertain = isFinal;
-    for (const { start, guard } of own) {
-      const type = tokens[start + 2];
-      const isCertain = guard.size === 0 && !unknown[start + 1];
-      const precision = isCertain ? (tokens[start + 1] as Precision) : this.standIn(type);
-      if (type === 'float') this.isFloatCertain = isCertain;
-      this.stated.set(type, precision);
-      this.statements.push({ at: start, tokens: ['precision', precision, type, ';'] });
-    }
-    this.areSteady = isSame && (stage === 'vert' || this.stated.has('float') || reliesOnDefault(outline));
+    this.isFinal = sureness.isFinal && !sureness.mayLackPrelude;
+    this.choices = globals
+      .filter(({ kind }) => kind === 'precision')
+      .map(({ start: at, guard }) => {
+        const isCertain = guard.size === 0 && !unknown[at + 1] && (at >= outline.start || !sureness.mayLackPrelude);
+        return { at, type: tokens[at + 2], word: tokens[at + 1], guard, isCertain };
+      });
+    this.hasLowDefault = this.choices.some(({ type, word }) => word === 'lowp' && !type.includes('sampler'));
+    this.float = this.certain('float');
+    const firstBody = globals.find(({ lists }) => lists.length > 0)?.start ?? 0;
+    const isSame = tokens.lastIndexOf('precision') <= firstBody && !this.choices.some(({ at }) => unknown[at + 2]);
+    this.areSteady = isSame && (stage === 'vert' || this.choicesFor('float').length > 0 || reliesOnDefault(outline));
   }
 
-  /** What goes before all else. */
-  preamble(version: EsslVersion): string[] {
-    return [...this.initial(version)].flatMap(([type, precision]) => ['precision', precision, type, ';']);
+  /** As the optimizer is told them, each with its place. Those of the language come before all else. */
+  statements(version: EsslVersion): { at: number; tokens: Tokens }[] {
+    const types = typesWithDefaults(version);
+    const first = types.map((type, index) => ({ type, at: index - types.length }));
+    return [...first, ...this.choices.filter(({ type }) => types.includes(type))].map(({ type, at }) => ({
+      at,
+      tokens: ['precision', this.told(type, at), type, ';'],
+    }));
   }
 
   /** In the functions, by type. */
   defaults(version: EsslVersion): Map<string, Precision> {
-    return new Map([...this.initial(version), ...this.stated]);
+    return new Map(typesWithDefaults(version).map((type) => [type, this.told(type)]));
   }
 
-  /** Whether this token brings in a precision that may be higher than the default. */
-  mayExceed(token: string): boolean {
+  /** Whether the token here brings in a precision that may be higher than the optimizer can be told. */
+  mayExceed(at: number): boolean {
+    const token = this.outline.tokens[at];
     // It is `mediump` in the older version only.
-    if (token === 'gl_FragCoord' && this.version === undefined && this.stated.get('float') !== 'highp') return true;
-    return !this.isFloatCertain && ALWAYS_HIGH.test(token);
+    if (token === 'gl_FragCoord' && this.version === undefined && this.float !== 'highp') return true;
+    if (ALWAYS_HIGH.test(token)) return this.float === undefined;
+    // What is declared before the text's own statement has the engine's default.
+    const family = this.openFamilyAt(at);
+    return family !== undefined && this.float !== 'highp' && this.choicesFor(family).some((choice) => choice.at > at);
   }
 
-  /** The optimized tokens without the qualifiers that only a stand-in called for. Undefined if a device may lack one. */
-  adjusted(optimized: Tokens, sourceHas: (token: string) => boolean): Tokens | undefined {
-    const hasHighp = this.stage === 'vert' || (this.isFloatCertain && this.stated.get('float') === 'highp');
-    if (!hasHighp && optimized.includes('highp') && !sourceHas('highp')) return undefined;
-    const asksForLow =
-      sourceHas('lowp') || sourceHas('mediump') || [this.stated.get('float'), this.stated.get('int')].includes('lowp');
-    return asksForLow ? optimized : optimized.filter((token) => !LOW.test(token));
+  /** Whether what was made of the `source` may compute at a lower precision, or name one that a device lacks. */
+  mayBreak(optimized: Optimized, source: readonly Range[], exported: ReadonlySet<string>): boolean {
+    const { places, words } = this.contentsOf(source);
+    const statesHighp = this.choices.some(({ word, isCertain }) => isCertain && word === 'highp');
+    const hasHighp = this.stage === 'vert' || statesHighp || words.has('highp');
+    return (
+      (!hasHighp && [...optimized.hoisted, ...optimized.body].includes('highp')) ||
+      (this.hasLowDefault && places.some((at) => this.openFamilyAt(at) !== undefined)) ||
+      this.integersMayCount(places, words) ||
+      (mayHoldTexel(optimized, exported) && this.samplersMayCount(places, words))
+    );
   }
 
-  private initial(version: EsslVersion): Map<string, Precision> {
-    // What is declared before the text's own statement, as in a prelude, is at least as precise.
-    const float = this.stated.get('float') ?? 'highp';
-    return new Map([
-      ['float', float],
-      ...['int', ...samplersOf(version)].map((type) => [type, this.standIn(type)] as const),
-    ]);
+  /** Without the qualifiers that a stand-in may have called for. Those of the `exported` variables are the source's. */
+  adjusted(optimized: Tokens, source: readonly Range[], exported: ReadonlySet<string>): Tokens {
+    const { places, words } = this.contentsOf(source);
+    const hasStandIn = places.some((at) => this.openFamilyAt(at)) || (!this.isFinal && words.has('gl_FragColor'));
+    const asksForLow = words.has('lowp') || words.has('mediump');
+    if (this.hasLowDefault || (asksForLow && !hasStandIn)) return optimized;
+    return optimized.filter((token, at) => !LOW.test(token) || exported.has(optimized[at + 2]));
   }
 
-  private standIn(type: string): Precision {
-    if (type === 'int') return this.stage === 'vert' ? 'highp' : 'mediump';
-    return type === 'float' ? 'highp' : 'lowp';
+  private contentsOf(source: readonly Range[]): { places: number[]; words: Set<string> } {
+    const places = source.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, index) => start + index));
+    return { places, words: new Set(places.map((at) => this.outline.tokens[at])) };
   }
+
+  /** Whether an integer variable may raise an operation, by more than the optimizer knows. It may fold that variable away. */
+  private integersMayCount(places: readonly number[], words: ReadonlySet<string>): boolean {
+    const { tokens, bindings } = this.outline;
+    // A new integer may not hold what such a sampler gives.
+    if (places.some((at) => /^[iu]sampler/.test(this.openFamilyAt(at) ?? ''))) return true;
+    const declared = places.filter((at) => familyOf(tokens[at]) === 'int' && tokens[at + 1] !== '(');
+    const hasLow = ['lowp', 'mediump', 'gl_PointCoord'].some((word) => words.has(word));
+    if (hasLow && declared.some((at) => this.openFamilyAt(at) !== undefined)) return true;
+    if (declared.length === 0 || !this.mayOutdoFloats('int')) return false;
+    // A struct may hold one.
+    const mayBeInteger = ({ head }: Declaration): boolean =>
+      !tokens.slice(head.start, head.end).some((token) => familyOf(token) === 'float');
+    return places.some((at) => {
+      const family = tokens[at + 1] === '(' ? familyOf(tokens[at]) : undefined;
+      if (family !== 'float') return family === 'int';
+      return bindings
+        .slice(at, closerOf(tokens, at + 1))
+        .some((binding) => binding?.declarations.some((own) => mayBeInteger(own) && !isSampler(own, tokens)));
+    });
+  }
+
+  /** Whether a texel may be used at a higher precision than a new variable would have. */
+  private samplersMayCount(places: readonly number[], words: ReadonlySet<string>): boolean {
+    const { tokens, bindings } = this.outline;
+    if (![...words].some((word) => familyOf(word)?.includes('sampler') && this.mayOutdoFloats(word))) return false;
+    const isLookup = (at: number): boolean => LOOKUP.test(tokens[at]) && tokens[at + 1] === '(' && !bindings[at];
+    return words.has('highp') || places.some((at) => isLookup(at) && !isStoredAtOnce(tokens, at));
+  }
+
+  /** Whether that default may be higher than the one for floats, and the optimizer is not told both. */
+  private mayOutdoFloats(type: string): boolean {
+    const own = this.certain(type);
+    if (this.float === 'highp' || (own !== undefined && (this.float !== undefined || own !== 'highp'))) return false;
+    const [choices, forFloats] = [this.choicesFor(type), this.choicesFor('float')];
+    const spelled = (all: Choice[]): string => all.map(({ word, guard }) => [word, ...guard]).join(';');
+    const guards = choices.map(({ guard }) => guard);
+    return spelled(choices) !== spelled(forFloats) || !covers(guards, new Map());
+  }
+
+  /** Of a type that declares something with a default that is open there, unless that is the functions' own for floats. */
+  private openFamilyAt(at: number): string | undefined {
+    const { tokens } = this.outline;
+    const family = familyOf(tokens[at]);
+    if (family === undefined || tokens[at + 1] === '(' || QUALIFIER.test(tokens[at - 1])) return undefined;
+    const isUsual = family === 'float' && !this.choicesFor(family).some((choice) => choice.at > at);
+    return isUsual || this.certain(family, at) !== undefined ? undefined : family;
+  }
+
+  /** The default at that place, or else in the functions. Undefined if it is open. */
+  private certain(type: string, at = Infinity): Precision | undefined {
+    const last = this.choices.findLast((choice) => choice.type === type && choice.at <= at);
+    if (last !== undefined) return last.isCertain ? (last.word as Precision) : undefined;
+    if (!this.isFinal) return undefined;
+    return type.includes('sampler') ? 'lowp' : type === 'int' && this.stage !== 'vert' ? 'mediump' : 'highp';
+  }
+
+  private told(type: string, at?: number): Precision {
+    const forFloats = this.float === undefined ? 'highp' : 'mediump';
+    return this.certain(type, at) ?? (type === 'float' ? forFloats : type === 'int' ? 'mediump' : 'lowp');
+  }
+
+  private choicesFor(type: string): Choice[] {
+    return this.choices.filter((choice) => choice.type === type);
+  }
+}
+
+function typesWithDefaults(version: EsslVersion): string[] {
+  return ['float', 'int', ...samplersOf(version)];
+}
+
+/** The type whose default this word has, if it is a type that has a precision. */
+function familyOf(word: string): string | undefined {
+  if (/^(float|vec[234]|mat[234](x[234])?)$/.test(word)) return 'float';
+  if (/^(u?int|[iu]vec[234])$/.test(word)) return 'int';
+  return /^[iu]?sampler([23]D|Cube)(Array)?(Shadow)?$/.test(word) ? word : undefined;
+}
+
+function isSampler({ head }: Declaration, tokens: Tokens): boolean {
+  return tokens[head.end - 1].startsWith('sampler');
+}
+
+/** False if it declares no new float, or has each lookup in a store to a built-in output and no function to hand it to. */
+function mayHoldTexel({ hoisted, body }: Optimized, exported: ReadonlySet<string>): boolean {
+  const declaresFloat = (tokens: Tokens): boolean =>
+    tokens.some((name, at) => isName(name) && familyOf(tokens[at - 1]) === 'float' && !exported.has(name));
+  const keepsTexel = (statement: string): boolean => /^(?! ?gl_).*\btex(ture|elFetch)/.test(statement);
+  return declaresFloat(hoisted) || (declaresFloat(body) && body.join(' ').split(/[;{}]/).some(keepsTexel));
+}
+
+/** Whether the call here is all that a variable of the text is given, or that a function returns. */
+function isStoredAtOnce(tokens: Tokens, call: number): boolean {
+  const after = closerOf(tokens, call + 1) + 1;
+  if (tokens[tokens[after] === '.' ? after + 2 : after] !== ';') return false;
+  const target = tokens[tokens[call - 3] === '.' ? call - 4 : call - 2];
+  return tokens[call - 1] === 'return' || (tokens[call - 1] === '=' && isName(target) && !target.startsWith('gl_'));
+}
+
+function closerOf(tokens: Tokens, open: number): number {
+  let at = open;
+  let depth = 1;
+  while (depth > 0) depth += Number(tokens[++at] === '(') - Number(tokens[at] === ')');
+  return at;
 }
 
 /** A fragment shader that declares no float without a qualifier may have no default at all. */

@@ -14,6 +14,8 @@ export class Resolver {
   readonly unknown: Uint8Array;
   /** The includes and undeclared names, by where each first stands. */
   readonly unresolved = new Map<string, number>();
+  /** The names of the functions and globals whose statements could not be made out. */
+  readonly unfollowed = new Set<string>();
   /** The macros that a chunk may ask for. */
   readonly wantedMacros = new Set<string>();
   /** The last place that may use any macro. */
@@ -81,7 +83,7 @@ export class Resolver {
       this.macroBodies.set(name, [...(this.macroBodies.get(name) ?? []), ...body]);
     } else if (/^(if|el|endif)/.test(kind as string)) {
       this.guards.follow(token);
-      if (/^(el)?if$/.test(kind as string) && namesIn(token.replace(/defined \w+/g, '')).length > 0)
+      if (/^(el)?if$/.test(kind as string) && namesIn(token.replace(/\bdefined[ (]\w+/g, '')).length > 0)
         this.lastOpening = at;
     } else if (kind === 'line') this.lastOpening = at;
   }
@@ -90,6 +92,15 @@ export class Resolver {
   lacksStatements(at: number): void {
     this.lacks(at);
     this.scope.hidesFrom = Math.min(this.scope.hidesFrom, at);
+  }
+
+  /** A function or a global that cannot be outlined stays as it is. It may mention anything, and declare anything. */
+  cannotFollow(range: Range): void {
+    const own = this.tokens.slice(range.start, range.end);
+    this.unfollowed.add(own.find((token, at) => isName(token) && /^[(=;,[{]$/.test(own[at + 1])) ?? own[0]);
+    this.freeze(range);
+    this.scope.hidesFrom = Math.min(this.scope.hidesFrom, range.start);
+    this.seesAll(range.end);
   }
 
   /** Leaves tokens just as they are. */
@@ -102,7 +113,8 @@ export class Resolver {
   pinCallable(): void {
     for (const binding of this.scope.bindings.values()) {
       const isFunction = binding.declarations[0].kind === 'function';
-      if (isFunction && (this.unresolved.size > 0 || this.inChunks.has(binding.name))) binding.isPinned = true;
+      if (isFunction && (this.unresolved.size + this.unfollowed.size > 0 || this.inChunks.has(binding.name)))
+        binding.isPinned = true;
     }
   }
 

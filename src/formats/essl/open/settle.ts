@@ -19,6 +19,8 @@ export interface Surroundings {
   /** Nothing but the prelude is put before the file. */
   readonly isFinal: boolean;
   readonly prelude: string;
+  /** Of a text with no `#version`. Undefined if the engine may choose either. */
+  readonly version?: EsslVersion;
   readonly defines: Readonly<Record<string, string>>;
   readonly undefines: readonly string[];
   readonly chunks: Chunks;
@@ -40,7 +42,7 @@ export function settle(text: string, surroundings: Surroundings): Settled {
   const settler = new Settler(surroundings);
   const own = passagesOf(text);
   const before = passagesOf(surroundings.prelude);
-  const version = versionOf([...before, ...own]) ?? (surroundings.isFinal ? 100 : undefined);
+  const version = versionOf([...before, ...own]) ?? surroundings.version;
   const given = settler.predefine(version);
   const prelude = settler.run(before);
   const tokens = settler.run(own);
@@ -188,10 +190,10 @@ class Settler {
     if (conditional.arms.length > MAX_ESSL_NESTING) fail(at, `this has more open arms than ${MAX_ESSL_NESTING}`);
     if (conditional.hasElse) fail(at, `this #${kind} comes after the #else`);
     conditional.hasElse = kind === 'else';
-    if (!conditional.isDecided) this.enter(conditional, kind === 'else' || this.conditionOf(tokens));
+    if (!conditional.isDecided) this.enter(conditional, kind === 'else' || this.conditionOf(tokens), tokens.slice(1));
   }
 
-  private enter(conditional: Conditional, condition: Condition): void {
+  private enter(conditional: Conditional, condition: Condition, line: readonly Token[]): void {
     if (condition === false) return;
     const isFirst = conditional.mark === undefined;
     conditional.isLive = true;
@@ -205,7 +207,7 @@ class Settler {
     for (const token of condition) if (isName(token)) this.unsettled.add(token.replace('defined ', ''));
     const question = soleQuestion(condition);
     if (question !== undefined && isFirst) this.output.push(`#if${question[1] ? '' : 'n'}def ${question[0]}`);
-    else this.output.push(`#${isFirst ? 'if' : 'elif'} ${joined(condition)}`);
+    else this.output.push(`#${isFirst ? 'if' : 'elif'} ${joined(spelled(condition, line))}`);
     if (question === undefined) return;
     this.assume(question);
     conditional.answers.push([question[0], !question[1]]);
@@ -251,6 +253,17 @@ class Settler {
     }
     return reduce(this.expanded(tokens));
   }
+}
+
+/**
+ * Babylon.js and PlayCanvas evaluate conditions themselves. They know `defined` only with parentheses, and compare only
+ * what has a name on the left, so a condition on a macro's value stays whole.
+ */
+function spelled(condition: Tokens, line: readonly Token[]): Tokens {
+  const asksValue = condition.some((token) => isName(token) && !token.startsWith('defined '));
+  return asksValue
+    ? line.map(({ text }) => text)
+    : condition.map((token) => token.replace(/^defined (\w+)/, 'defined($1)'));
 }
 
 /** An include, or a pragma that only an engine knows, such as `#pragma maplibre: define …`. */

@@ -1,5 +1,6 @@
 /** Text that may never be parsed in full is kept as a list of strings: one for each token, and one for each directive. */
 
+import { codeOf } from '../../source/comments.ts';
 import { Token, tokenize } from '../reader/lexer.ts';
 import { drain, listSource } from '../reader/macros.ts';
 
@@ -37,6 +38,10 @@ export function tokensOf(text: string): string[] {
   return passagesOf(text).flatMap(({ isDirective, tokens }) =>
     isDirective ? asWritten(tokens) : tokens.map(({ text }) => text),
   );
+}
+
+export function statesVersion(text: string): boolean {
+  return /^\s*#\s*version\b/.test(codeOf(text));
 }
 
 /** A directive with its spaces, since engines look for some with regular expressions. */

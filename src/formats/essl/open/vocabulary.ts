@@ -49,6 +49,12 @@ export const NEWER_SPELLINGS: Readonly<Record<string, string>> = {
   texture2DProjGradEXT: 'textureProjGrad',
 };
 
+/** Those, and the older words for the interface, as directives. */
+export function olderSpellings(stage: Stage): string[] {
+  const meanings = { ...NEWER_SPELLINGS, attribute: 'in', varying: stage === 'vert' ? 'out' : 'in' };
+  return Object.entries(meanings).map(([name, body]) => `#define ${name} ${body}`);
+}
+
 export const VOCABULARY: Vocabulary = {
   identifier: /^[a-z_]\w*$/i,
   reserved: new Set([...reservedWordsOf(100), ...reservedWordsOf(300), ...builtInFunctionNames()]),

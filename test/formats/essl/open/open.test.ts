@@ -23,9 +23,26 @@ describe('conditionals', () => {
     const source = main(body, `#define OWN\n${TWICE}\nfloat dead() { return 88.0; }`);
     const engines = [...definitions(['FOG', 'RAIN']), ...definitions(['FOG'], NEWER)];
     const { output, warnings } = expectSameUnder(engines, source);
-    expect(output).toMatch(/#ifdef FOG\n.*\.5.*\n#elif !defined RAIN\n/);
+    expect(output).toMatch(/#ifdef FOG\n.*\.5.*\n#elif !defined\(RAIN\)\n/);
     expect(output).not.toMatch(/twice|dead|OWN|77|88|3\./);
     expect(warnings).toEqual([]);
+  });
+
+  test.each([
+    ['defined(A) && !defined(B)', 'defined(A)&&!defined(B)'],
+    ['defined(OWN) && (defined(A) || defined(B))', '(defined(A)||defined(B))'],
+    ['OWN == WANTED || defined(A)', 'OWN==WANTED||defined(A)'],
+  ])('keep a form that engines can evaluate themselves: %s', (condition, written) => {
+    const source = main(`gl_FragColor = vec4(1.0);\n#if ${condition}\ngl_FragColor.x = uv.x;\n#endif`, '#define OWN 2');
+    const { output } = expectSameUnder(definitions(['A', 'B'], `${OLDER}#define WANTED 2\n`), source);
+    for (const text of [output, optimize(source, { stage: 'frag' }).output]) expect(text).toContain(`#if ${written}\n`);
+  });
+
+  test('that cut a statement are reported by the name of the function', () => {
+    const body = 'if (uv.x > 0.0)\n#ifdef A\ndiscard;\n#else\nreturn;\n#endif\nelse gl_FragColor = vec4(1.0);';
+    expect(minified(main(body)).warnings).toEqual([
+      "partly optimized: the syntax of 'main' cannot be followed, so all that is in sight there stays",
+    ]);
   });
 
   test('are settled by the options', () => {
