@@ -23,6 +23,9 @@ export abstract class Expressions {
 
   abstract operation(inst: Instruction): Expression;
 
+  /** A variable that holds an operand whose text is a constant expression. */
+  abstract atRunTime(inst: Instruction, index: number, text: Expression): Expression;
+
   /** A constant takes whichever sign is asked of it. */
   isSigned(value: Value): boolean {
     return isConstant(value) ? value.type.scalar.kind === 'int' : this.cx.signs.of(value) === SIGNED;
@@ -41,12 +44,13 @@ export abstract class Expressions {
 
   /** With the sign that the instruction demands. */
   operand(inst: Instruction, index: number): Expression {
+    return this.of(inst.operands[index], this.takesSigned(inst, index));
+  }
+
+  protected takesSigned(inst: Instruction, index: number): boolean {
     const value = inst.operands[index];
     const demand = value.type.scalar.kind === 'int' ? SIGN_RULES.operandSign(inst, index) : FREE;
-    return this.of(
-      value,
-      demand === FREE ? undefined : (demand === TIED ? this.cx.signs.tiedTo(inst) : demand) === SIGNED,
-    );
+    return demand === FREE ? this.isSigned(value) : (demand === TIED ? this.cx.signs.tiedTo(inst) : demand) === SIGNED;
   }
 
   /** The part that constant or variable steps lead to, in a place or a value. */

@@ -1,6 +1,7 @@
 /** What `BodyBuilder` leaves to the language, for one function. */
 import { SIGNED } from '../../../analysis/signs.ts';
 import { isConstant } from '../../../ir/constants.ts';
+import { beyondEssl, hasWebgl1Limits } from '../../../ir/essl.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -27,15 +28,20 @@ export class Glsl extends Expressions implements Language {
   readonly arithmetic = new Map<Expression, Arithmetic>();
   /** The precision of what is assigned to. */
   readonly places = new Map<Expression, Level>();
+  /** Declarations that start the function, where they come between no loop and its header. */
+  readonly prologue: Statement[] = [];
   private readonly func: Func;
   private readonly precisions: Precisions;
   private readonly cursor: Cursor;
+  /** Those that can have no variable. */
+  private readonly pinned: ReadonlySet<Value>;
 
-  constructor(cx: Context, func: Func, precisions: Precisions, cursor: Cursor) {
+  constructor(cx: Context, func: Func, precisions: Precisions, cursor: Cursor, pinned: ReadonlySet<Value>) {
     super(cx);
     this.func = func;
     this.precisions = precisions;
     this.cursor = cursor;
+    this.pinned = pinned;
   }
 
   override of(value: Value, signed = this.isSigned(value)): Expression {
@@ -51,6 +57,16 @@ export class Glsl extends Expressions implements Language {
     if (text.kind === 'binary' && inst.op !== Op.FNeg)
       this.arithmetic.set(text, { commutes: commutes(inst.op), needed: this.cx.levels.needed(inst) });
     return text;
+  }
+
+  /** It has the highest precision, since the operations on it were counted as taking theirs from their users. */
+  atRunTime(inst: Instruction, index: number, value: Expression): Expression {
+    const { module, names, types, levels } = this.cx;
+    if (this.pinned.has(inst) && hasWebgl1Limits(module)) beyondEssl('this index in WebGL 1');
+    const name = names.declare('local', 'operand');
+    const type = types.at(levels.ceiling, inst.operands[index].type, this.takesSigned(inst, index));
+    this.prologue.push({ kind: 'var', name, type, value });
+    return name;
   }
 
   effect(inst: Instruction): Statement[] {

@@ -8,6 +8,7 @@ import type { Value } from '../../../ir/value.ts';
 import { commutes } from '../../structured/body.ts';
 import { binary, call, conditional, type Expression, type Name, not, unary } from '../../structured/expression.ts';
 import { comparison, isComparison, isSplatOf, subtrahendOf } from '../../structured/operators.ts';
+import { operandToDelay } from './early-folding.ts';
 import { type Expressions, swizzle } from './expressions.ts';
 import { laneText } from './literals.ts';
 import { commuted } from './precedence.ts';
@@ -47,6 +48,8 @@ export function operation(inst: Instruction, from: Expressions): Expression {
   }
   if (first?.type.isHandle) return textureCall(inst, from);
   const args = operands.map((_, index) => from.operand(inst, index));
+  const delayed = operandToDelay(inst, args);
+  if (delayed !== undefined) args[delayed] = from.atRunTime(inst, delayed, args[delayed]);
   if (CONVERSIONS.has(op)) return call(types.of(type, from.isSigned(inst)), args);
   if (op === Op.FMul && type.kind === 'matrix') return call('matrixCompMult', args);
   const operator = BINARY_OPERATORS.get(op) ?? UNARY_OPERATORS.get(op);

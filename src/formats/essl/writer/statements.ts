@@ -52,7 +52,8 @@ export class Body extends BodyBuilder {
     for (const inst of bindings.variables.order) if (inst.op === Op.Modf) bindings.bind(inst);
     keepUnconditional(bindings, cx.effects, cx.guards);
     const cursor = new Cursor(cx.names);
-    const glsl = new Glsl(cx, func, new Precisions(func, cx.levels, cx.signs, bindings, demands.nested), cursor);
+    const precisions = new Precisions(func, cx.levels, cx.signs, bindings, demands.nested);
+    const glsl = new Glsl(cx, func, precisions, cursor, demands.nested);
     super(glsl, bindings, cursor, cx.symbols);
     this.func = func;
     this.cx = cx;
@@ -62,7 +63,8 @@ export class Body extends BodyBuilder {
   build(): { params: Parameter[]; body: Statement[] } {
     const { func, cx, glsl } = this;
     const params = func.params.map((param) => this.parameter(param));
-    const body = this.region(func.body);
+    const statements = this.region(func.body);
+    const body = [...glsl.prologue, ...statements];
     if (func.returnType === VOID) dropFinal('return', body);
     else if (!returns(body))
       body.push({ kind: 'return', value: glsl.result(cx.module.constants.undef(func.returnType)) });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { readEssl } from '../../../../src/formats/essl/reader/read.ts';
 import { optimize } from '../../../../src/index.ts';
 import { mainOf, written } from './written.ts';
 
@@ -86,6 +87,46 @@ describe('expressions', () => {
     const samplers = 'uniform highp sampler2D s; uniform highp sampler2DShadow shadow;';
     expect(written(in300(`o = vec4(${source});`, samplers), SMALL)).toContain(text);
   });
+});
+
+describe('what a browser would fold to zero', () => {
+  // `verify` has no verdict on an undefined result, so the output is only read again.
+  const minified = (input: string, options = {}) => {
+    const { output } = optimize(input, { file: 'a.frag', final: true, ...SMALL, ...options });
+    readEssl(output, { stage: 'Fragment' });
+    return output;
+  };
+  const through = (type: string, call: string, value: string) =>
+    in300(`o = vec4(f(${value})) * u;`, `vec4 f(${type} x) { return vec4(${call}); }`);
+
+  test.each([
+    ['float', 'smoothstep(1.0, 0.0, x)', '0.3', /float (\w)=\.3;.*smoothstep\(1\.,0\.,\1\)/],
+    ['float', 'pow(x, 3.5)', '-2.0', /float (\w)=-2\.;.*pow\(\1,3\.5\)/],
+    ['float', 'clamp(x, 1.0, 0.0)', '0.5', /clamp\([a-z],1\.,0\.\)/],
+    ['float', 'atan(x, x)', '0.0', /atan\([a-z],0\.\)/],
+    ['float', 'log(x)', '0.0', /log\([a-z]\)/],
+    ['float', 'uint(x)', '-1.0', /float (\w)=-1\.;.*uint\(\1\)/],
+    ['int', '1 << x', '40', /int (\w)=40;.*1<<\1/],
+    ['vec4', 'sqrt(x)', 'vec4(1, 4, -1, 9)', /sqrt\([a-z]\)/],
+  ])('%s x in %s', (type, call, value, expected) => {
+    for (const final of [true, false]) expect(minified(through(type, call, value), { final })).toMatch(expected);
+  });
+
+  test('an operand that is a constant expression only as written', () => {
+    const body = 'float x = 0.1; gl_FragColor = vec4(smoothstep(1.0, 0.0, x + x));';
+    expect(minified(in100(body), NONE)).toMatch(/float (\w)=\.1\+\.1[;,].*\(1\.,0\.,\1\)/);
+  });
+
+  test('an index in WebGL 1 keeps its loop', () => {
+    const body = 'for (int i = 0; i < 2; i++) gl_FragColor += w[int(smoothstep(2.0, 0.0, float(i)) * 3.0)];';
+    expect(minified(in100(body), { passes: '-O' })).toMatch(/smoothstep\(2\.,0\.,float\(\w\)\)/);
+  });
+});
+
+test('a select of boolean vectors is no mix', () => {
+  const body = 'bvec2 a = lessThan(uv, vec2(u)), b = lessThan(uv.yx, vec2(u)), c = equal(uv, vec2(u));';
+  const choice = 'o = vec4(bvec2(c.x ? a.x : b.x, c.y ? a.y : b.y), bvec2(a.x ? true : false, a.y ? true : false));';
+  for (const passes of ['-O', '-Os']) expect(written(in300(body + choice), { passes })).not.toContain('mix');
 });
 
 describe("WebGL 1's limits", () => {
