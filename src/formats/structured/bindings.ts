@@ -15,6 +15,7 @@ import type { Region } from '../../ir/region.ts';
 import type { Value } from '../../ir/value.ts';
 import { joinsOf, walk } from '../../ir/walk.ts';
 import type { Effects, State } from './effects.ts';
+import { keepForNeighbours } from './neighbours.ts';
 import { chooseNesting, type Lengths, type Nesting } from './nesting.ts';
 import { type ParamVariable, ParamVariables } from './param-variables.ts';
 
@@ -53,6 +54,7 @@ export class Bindings {
     this.effects = effects;
     this.variables = new ParamVariables(func, demands.counters);
     this.nesting = chooseNesting(this.variables, effects, minified, demands.nested);
+    keepForNeighbours(this.variables, effects, this.nesting.nested, demands.nested);
     this.region(func.body);
   }
 

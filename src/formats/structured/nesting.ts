@@ -76,7 +76,7 @@ export function chooseNesting(
 }
 
 /** A `let` cannot hold these, or not in every browser. */
-function isPlace({ type }: Value): boolean {
+export function isPlace({ type }: Value): boolean {
   return type.kind === 'pointer' || !isMergeable(type);
 }
 

@@ -11,6 +11,7 @@ import type { Value } from '../../../ir/value.ts';
 import { constructsInnerFirst } from '../../../ir/walk.ts';
 import type { Bindings } from '../../structured/bindings.ts';
 import type { Effects } from '../../structured/effects.ts';
+import { isPath, isWork } from '../../structured/neighbours.ts';
 
 /** The most operations in both arms. More would get variables, and so run on both paths. */
 const MAX_OPERATIONS = { readable: 6, minified: 32 };
@@ -41,10 +42,6 @@ export function formConditionals(
   }
 }
 
-function isPath({ op }: Instruction): boolean {
-  return op === Op.Access || op === Op.Load || op === Op.Extract || op === Op.Shuffle;
-}
-
 function canNest(inst: Instruction, effects: Effects): boolean {
   const { op } = inst;
   if (op.isConstruct || effects.of(inst) & Effect.Writes || op === Op.Variable || op === Op.Modf) return false;
@@ -60,18 +57,28 @@ function choose(condition: Value, a: Value, b: Value, builder: Builder): Instruc
   return builder.emit(Op.Select, [condition, a, b]);
 }
 
-/** Gives a variable to each effect, derivative and texture read that would else come to depend on a condition. */
-export function keepUnconditional(bindings: Bindings, effects: Effects, guards: Guards): void {
-  const visit = (value: Value, choice: Instruction): void => {
+/**
+ * Gives a variable to each effect, derivative and texture read that would else come to depend on a condition, and to
+ * what was computed beforehand for a derivative that does. Those in `pinned` can have none.
+ */
+export function keepUnconditional(
+  bindings: Bindings,
+  effects: Effects,
+  guards: Guards,
+  pinned: ReadonlySet<Value>,
+): void {
+  const visit = (value: Value, choice: Instruction, feedsDerivative: boolean): void => {
     if (!bindings.isNested(value)) return;
     const inst = value as Instruction;
-    if (effects.of(inst) & (Effect.Writes | Effect.Convergent) && !guards.get(inst)?.includes(choice))
-      bindings.bind(inst);
-    else for (const operand of inst.operands) visit(operand, choice);
+    const isConvergent = (effects.of(inst) & Effect.Convergent) !== 0;
+    const mustRun =
+      isConvergent || effects.of(inst) & Effect.Writes || (feedsDerivative && isWork(inst) && !pinned.has(inst));
+    if (mustRun && !guards.get(inst)?.includes(choice)) bindings.bind(inst);
+    else for (const operand of inst.operands) visit(operand, choice, feedsDerivative || isConvergent);
   };
   for (const inst of bindings.variables.order) {
     const { op, operands } = inst;
     if ((op !== Op.Select && op !== Op.And && op !== Op.Or) || !operands[0].type.isScalar) continue;
-    for (let index = 1; index < operands.length; index++) visit(operands[index], inst);
+    for (let index = 1; index < operands.length; index++) visit(operands[index], inst, false);
   }
 }

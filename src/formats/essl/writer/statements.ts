@@ -50,7 +50,7 @@ export class Body extends BodyBuilder {
     const demands = demandsOf(func, cx);
     const bindings = new Bindings(func, cx.effects, cx.names.minify ? lengthsIn(cx) : undefined, demands);
     for (const inst of bindings.variables.order) if (inst.op === Op.Modf) bindings.bind(inst);
-    keepUnconditional(bindings, cx.effects, cx.guards);
+    keepUnconditional(bindings, cx.effects, cx.guards, demands.nested);
     const cursor = new Cursor(cx.names);
     const precisions = new Precisions(func, cx.levels, cx.signs, bindings, demands.nested);
     const glsl = new Glsl(cx, func, precisions, cursor, demands.nested);

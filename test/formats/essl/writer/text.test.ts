@@ -123,6 +123,32 @@ describe('what a browser would fold to zero', () => {
   });
 });
 
+describe("a derivative's operand", () => {
+  const hoisting = (rest: string, options: object) =>
+    mainOf(
+      written(
+        in100(`vec2 q = uv * uv + 1.0; vec4 c = w[0]; ${rest} gl_FragColor = c;`, 'uniform sampler2D t;'),
+        options,
+      ),
+    );
+
+  test.each([
+    ['a branch', 'if (uv.y > 0.5) { c = texture2D(t, q); for (int i = 0; i < 20; i++) c = sin(c); }'],
+    ['a branch, through a swizzle', 'if (uv.y > 0.5) { c = texture2D(t, q.yx); if (c.x > u) discard; }'],
+    ['a conditional operator', 'c = uv.y > 0.5 ? texture2D(t, q) : c;'],
+    ['a discard', 'if (uv.y > 0.5) discard; c = texture2D(t, q);'],
+    ['a return', 'if (uv.y > 0.5) return; c = texture2D(t, q);'],
+  ])('stays before %s', (_, rest) => {
+    for (const options of [SMALL, { minify: true }, { ...NONE, minify: true }])
+      expect(hoisting(rest, options)).toMatch(/^[^?]*uv\*uv\+1\.[;,].*(if\(.*\.5|\?).*texture2D\(t,\w(\.yx)?\)/);
+  });
+
+  test('needs no variable after a loop that all invocations leave', () => {
+    const rest = 'for (int i = 0; i < 20; i++) c = sin(c); c += texture2D(t, q);';
+    expect(hoisting(rest, { ...NONE, minify: true })).toContain('texture2D(t,uv*uv+1.)');
+  });
+});
+
 test('a select of boolean vectors is no mix', () => {
   const body = 'bvec2 a = lessThan(uv, vec2(u)), b = lessThan(uv.yx, vec2(u)), c = equal(uv, vec2(u));';
   const choice = 'o = vec4(bvec2(c.x ? a.x : b.x, c.y ? a.y : b.y), bvec2(a.x ? true : false, a.y ? true : false));';
