@@ -6,6 +6,7 @@ import { essl } from '../../src/formats/essl/codec.ts';
 import { readSpirv } from '../../src/formats/spirv/index.ts';
 import { wgsl } from '../../src/formats/wgsl/codec.ts';
 import { optimize } from '../../src/index.ts';
+import { Inexpressible } from '../../src/ir/error.ts';
 import type { Module } from '../../src/ir/module.ts';
 import { runPipeline } from '../../src/pipelines/runner.ts';
 import { run } from '../support/khronos.ts';
@@ -47,10 +48,15 @@ export const LANGUAGES: Record<'webgpu' | 'webgl', Language> = {
   },
 };
 
-/** Changes the module. */
-function writtenAs(codec: Codec<string>, module: Module): string {
-  runPipeline(codec.legalize, { ...LEGALIZING, module });
-  return codec.write(module, {});
+/** Changes the module. Undefined for the rare program that is beyond WGSL, as an atomic on a vector's lane is. */
+function writtenAs(codec: Codec<string>, module: Module): string | undefined {
+  try {
+    runPipeline(codec.legalize, { ...LEGALIZING, module });
+    return codec.write(module, {});
+  } catch (error) {
+    if (codec === wgsl && error instanceof Inexpressible) return undefined;
+    throw error;
+  }
 }
 
 export function sourceRoundTrip({ name, codec, fileOf }: Language): Treatment {
@@ -58,7 +64,10 @@ export function sourceRoundTrip({ name, codec, fileOf }: Language): Treatment {
     name: `writing and reading ${name}`,
     floatMode: 'exact',
     isTranslation: true,
-    apply: (module) => codec.read(writtenAs(codec, module), { file: fileOf(module) }),
+    apply(module) {
+      const text = writtenAs(codec, module);
+      return text === undefined ? undefined : codec.read(text, { file: fileOf(module) });
+    },
   };
 }
 
@@ -81,6 +90,7 @@ export function optimizedSource(
     apply(module) {
       const file = fileOf(module);
       const input = writtenAs(codec, module);
+      if (input === undefined) return undefined;
       const { output } = optimize(input, { ...options, file });
       if (typeof output !== 'string') return readSpirv(output);
       const complaint = isValidated ? complaintAbout(output, file) : undefined;

@@ -55,7 +55,7 @@ export function write(scope: Scope): void {
       type.kind === 'vector' && 3,
       () => builder.emit(Op.Store, [pointer, randomValue(scope, type)], [1 + dice.below(2 ** type.lanes - 1)]),
     ],
-    [type === I32 && isBuffer(pointer) && 1, atomic],
+    [type === I32 && isBuffer(pointer) && scope.world.host !== 'driver' && 1, atomic],
   );
 }
 

@@ -82,6 +82,7 @@ describe('a program stays valid and behaves as before', () => {
 
 test.each(Object.keys(LANGUAGES))('a program for %s behaves as before as source text, optimized or not', (host) => {
   for (let seed = 0; seed < 10; seed++) {
+    expect(sourceRoundTrip(LANGUAGES[host]).apply(randomProgram(seed, host))).toBeDefined();
     const program = randomProgram(seed, host);
     for (const treatment of [
       sourceRoundTrip(LANGUAGES[host]),
