@@ -4,8 +4,9 @@ import { NONE } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Region } from '../../ir/region.ts';
-import { BOOL, I32 } from '../../ir/types.ts';
+import { BOOL } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import { constructsInnerFirst } from '../../ir/walk.ts';
 import { addParamsLike, bindParams, retarget, undefsFor } from '../../passes/control-flow/edit.ts';
@@ -49,31 +50,63 @@ function breaksIn(region: Region): Instruction[] {
 }
 
 /**
- * One switch finds the number of the first case to run. The other keeps only a default, in which each case stands
- * under `if first <= n`, and yields what the next one takes.
+ * Cases that run into each other become one, in which all but the last stand under a test of the selector.
+ *
+ *     case 1: A  case 2: B  case 3: C        case 1, 2, 3: if s == 1 { A }  if s != 3 { B }  C
  */
 function lowerFallthrough(construct: Instruction, builder: Builder): void {
-  const { constants } = builder;
-  const { regions: cases, edges } = construct;
-  const chooser = builder.before(construct).switch(construct.operands[0]);
-  const first = Object.assign(chooser.target.addParam(I32), { name: 'first' });
-  for (const [index, { labels, isDefault }] of cases.entries())
-    builder.atEnd(addCase(chooser, labels, isDefault)).jump(chooser.target, [constants.i32(index)]);
-
+  const { regions, edges } = construct;
   const direct = new Map(edges.map(({ target, operands }): [unknown, Value[]] => [target, [...operands]]));
   for (const edge of edges) edge.remove();
   construct.edges = NONE;
   construct.regions = [];
-  construct.setOperand(0, constants.i32(0));
-  const block = addCase(construct, NONE, true);
-  for (const [index, region] of cases.slice(0, -1).entries()) {
-    const test = builder.atEnd(block).if(builder.emit(Op.ULe, [first, constants.i32(index)]));
-    const { terminator } = region;
-    const { join } = cases[index + 1];
-    test.regions[0].insertRange(region.first, undefined);
-    if (join !== undefined) bindParams(join, addParamsLike(test.target, join));
-    if (terminator.op === Op.Fallthrough) retarget(terminator, test.target, [...terminator.operands]);
-    builder.atEnd(test.regions[1]).jump(test.target, direct.get(join) ?? NONE);
+  for (const chain of chainsOf(regions)) {
+    const labels = chain.flatMap((region) => region.labels);
+    const merged = addCase(
+      construct,
+      labels,
+      chain.some(({ isDefault }) => isDefault),
+    );
+    if (chain[0].join !== undefined) bindParams(chain[0].join, direct.get(chain[0].join) ?? NONE);
+    for (const [index, runs] of entryTests(chain, construct.operands[0], builder.atEnd(merged)).entries()) {
+      const test = builder.atEnd(merged).if(runs);
+      const { first, terminator } = chain[index];
+      const { target: next } = terminator;
+      test.regions[0].insertRange(first, undefined);
+      bindParams(next, addParamsLike(test.target, next));
+      retarget(terminator, test.target, [...terminator.operands]);
+      builder.atEnd(test.regions[1]).jump(test.target, direct.get(next) ?? NONE);
+    }
+    merged.insertRange(chain[chain.length - 1].first, undefined);
   }
-  block.insertRange(cases[cases.length - 1].first, undefined);
+}
+
+function chainsOf(cases: readonly Region[]): Region[][] {
+  const chains: Region[][] = [];
+  for (const [index, region] of cases.entries()) {
+    if (cases[index - 1]?.terminator.op === Op.Fallthrough) chains[chains.length - 1].push(region);
+    else chains.push([region]);
+  }
+  return chains;
+}
+
+/** For each case but the last, whether the chain was entered there or earlier. No test needs the default's values. */
+function entryTests(chain: readonly Region[], selector: Value, builder: Builder): Value[] {
+  const { constants } = builder;
+  const accumulated = (cases: readonly Region[], comparison: OpInfo, connective: OpInfo): Value[] => {
+    let test: Value | undefined;
+    return cases.map(({ labels }) => {
+      for (const label of labels) {
+        const own = builder.emit(comparison, [selector, constants.scalar(selector.type, label)]);
+        test = test === undefined ? own : builder.emit(connective, [test, own]);
+      }
+      return test ?? constants.bool(connective === Op.And);
+    });
+  };
+  const atDefault = chain.findIndex(({ isDefault }) => isDefault);
+  const pivot = atDefault < 0 ? chain.length >> 1 : atDefault;
+  return [
+    ...accumulated(chain.slice(0, pivot), Op.IEq, Op.Or),
+    ...accumulated(chain.slice(pivot + 1).reverse(), Op.INe, Op.And).reverse(),
+  ];
 }

@@ -149,6 +149,26 @@ describe("a derivative's operand", () => {
   });
 });
 
+describe('cases that fall through', () => {
+  const switching = (cases: string) =>
+    mainOf(written(in300(`float a = u; switch (n & 7) { ${cases} } o = vec4(a);`), SMALL));
+
+  test('become one, with tests of the selector', () => {
+    expect(switching('case 0: a = sin(a); case 1: a = cos(a); case 2: a *= 2.0;')).toMatch(
+      /{case 0:case 1:case 2:(?=.*==0)(?=.*!=2)/,
+    );
+  });
+
+  test.each([
+    'default: a += 1.0; case 1: a *= 3.0; case 2: a -= 5.0;',
+    'case 0: case 5: a += 1.0; default: a *= 3.0; case 2: case 3: a -= 5.0;',
+    'case 0: a += 1.0; case 1: if (uv.x > 0.0) break; a *= 3.0; default: a -= 5.0;',
+    'case 0: a += 1.0; case 1: a *= 3.0; break; case 2: a = 7.0; break; case 3: a -= 5.0; case 4: a *= a; case 5: a++; case 6: a *= 9.0;',
+  ])('%s', (cases) => {
+    expect(switching(cases).match(/switch|uint/g)).toEqual(['switch']);
+  });
+});
+
 test('a select of boolean vectors is no mix', () => {
   const body = 'bvec2 a = lessThan(uv, vec2(u)), b = lessThan(uv.yx, vec2(u)), c = equal(uv, vec2(u));';
   const choice = 'o = vec4(bvec2(c.x ? a.x : b.x, c.y ? a.y : b.y), bvec2(a.x ? true : false, a.y ? true : false));';
