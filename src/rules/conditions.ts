@@ -1,5 +1,6 @@
 /** Side conditions that a comparison cannot state. One about values needs a meaning in the prover: see docs/rules.md. */
 
+import { isDrawConstant } from '../analysis/draw-constants.ts';
 import { asSigned } from '../analysis/integer-range.ts';
 import { floatFormat } from '../ir/bits.ts';
 import type { Constant } from '../ir/constants.ts';
@@ -86,3 +87,15 @@ export const fitsRootLanes = ofTypes(
   'fitsRootLanes',
   ({ root, module }, { type }) => type.lanes === root.type.lanes || module.mayUse(Feature.ScalarSelects),
 );
+
+/** Of a select: to choose first and compute afterwards leaves no invocation work that was uniform. */
+export const losesNoUniformWork = ofTypes(
+  'losesNoUniformWork',
+  ({
+    root: {
+      operands: [condition, a, b],
+    },
+  }) => {
+    return !(isDrawConstant(a) && isDrawConstant(b)) || isDrawConstant(condition);
+  },
+)();

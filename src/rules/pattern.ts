@@ -71,7 +71,7 @@ export interface Match {
 /** What a predicate asks of its operands, as an op is what an expression does with them. */
 export interface Property {
   readonly name: string;
-  /** One of types reads no value, so a proof has nothing to assume of it. */
+  /** One of types, or of cost, reads no value, so a proof has nothing to assume of it. */
   readonly subject: 'types' | 'values';
   holds(match: Match, ...operands: Value[]): boolean;
 }

@@ -1,6 +1,6 @@
 /** Selects, and the numbers that front ends make of booleans with them: 1 and 0, or all bits and none. */
 import { NoNaN, NoSignedZero, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
-import { fitsRootLanes, hasScalarSelect, isNumeric, isPowerOfTwo } from '../conditions.ts';
+import { fitsRootLanes, hasScalarSelect, isNumeric, isPowerOfTwo, losesNoUniformWork } from '../conditions.ts';
 import { type Expression, type Operand, type Rule, rule } from '../pattern.ts';
 import {
   and,
@@ -225,13 +225,15 @@ const masks: Rule[] = [
 /** What both arms do is done once, to the operand chosen. */
 const factors: Rule[] = [
   ...[ineg, inot, fneg, fabs, floor, fract, sqrt, rsqrt, exp2, log2, sin, cos, u2f, s2f, f2u, f2s, bitcast].map((op) =>
-    rule(select(p, usedOnce(op(a)), usedOnce(op(b))), op(select(p, a, b)), { when: [isNumeric(a), fitsRootLanes(p)] }),
+    rule(select(p, usedOnce(op(a)), usedOnce(op(b))), op(select(p, a, b)), {
+      when: [isNumeric(a), fitsRootLanes(p), losesNoUniformWork],
+    }),
   ),
   ...[iadd, isub, imul, iand, ior, ixor, ishl, ushr, fadd, fsub, fmul, fscale, fdiv, fmin, fmax].map((op) =>
-    rule(select(p, usedOnce(op(a, c)), usedOnce(op(b, c))), op(select(p, a, b), c)),
+    rule(select(p, usedOnce(op(a, c)), usedOnce(op(b, c))), op(select(p, a, b), c), { when: losesNoUniformWork }),
   ),
   ...[isub, fsub, fscale, fdiv, fmin, fmax].map((op) =>
-    rule(select(p, usedOnce(op(c, a)), usedOnce(op(c, b))), op(c, select(p, a, b))),
+    rule(select(p, usedOnce(op(c, a)), usedOnce(op(c, b))), op(c, select(p, a, b)), { when: losesNoUniformWork }),
   ),
 ];
 

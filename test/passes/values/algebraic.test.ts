@@ -143,3 +143,24 @@ describe('algebraic-late', () => {
   });
   keeps(fusing, [['an exact product unfused', 'f32', '%a = fmul %x, %y !exact; %r = fadd %a, %t; %r']]);
 });
+
+test('keeps work on uniform values before a select that is not uniform', () => {
+  const choosing = (code) => `
+    struct U @Block { a: f32 @Offset(0), b: f32 @Offset(4) }
+    %u = var push U
+    fn f(%c: bool) -> f32 {
+      %p = access %u, 0
+      %a = load %p
+      %q = access %u, 1
+      %b = load %q
+      ${code}
+      return %r
+    }`;
+  const sines = (condition) => `%s = sin %a\n %t = sin %b\n %r = select ${condition}, %s, %t`;
+  const uniform = '%d = flt %a, 0.5';
+  expectUnchanged(algebraic, choosing(sines('%c')));
+  expectRewrite(algebraic, {
+    before: choosing(`${uniform}\n ${sines('%d')}`),
+    after: choosing(`${uniform}\n %v = select %d, %a, %b\n %r = sin %v`),
+  });
+});
