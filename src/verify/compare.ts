@@ -62,9 +62,10 @@ export function pairsOf(
   if (floatMode === 'fast') exposeRelaxedValues(reachable);
   const [before, after] = [new Program(reachable, slots), new Program(changed, slots)];
   const cooperation = cooperationOf([before, after]);
-  const sharedRoles = reachable.entryPoints.every(({ stage }) => stage === 'GLCompute')
-    ? sharedRolesOf(reachable, changed)
-    : undefined;
+  // Only some languages zero shared memory, which alone an invocation would do over the others' values.
+  const mayIsolate =
+    original.dialect === changed.dialect && reachable.entryPoints.every(({ stage }) => stage === 'GLCompute');
+  const sharedRoles = mayIsolate ? sharedRolesOf(reachable, changed) : undefined;
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,
     before: { program: before, func, entry, cooperation, sharedRoles },
