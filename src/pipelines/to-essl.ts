@@ -4,6 +4,7 @@ import { hasWebgl1Limits } from '../ir/essl.ts';
 import {
   esslBlocks,
   esslFunctions,
+  esslInitializers,
   esslLoops,
   esslOperations,
   esslOutputs,
@@ -27,5 +28,6 @@ export const TO_ESSL: Pipeline = sequence(
   ifProgress(esslLoops, eraseUnused),
   esslSwitches,
   esslOperations,
+  ifProgress(esslInitializers, eraseUnused),
   esslOutputs,
 );

@@ -2,10 +2,12 @@
 import { Builder } from '../../ir/builder.ts';
 import { ESSL_DIALECT } from '../../ir/dialect.ts';
 import { BurnishError } from '../../ir/error.ts';
+import { Feature } from '../../ir/features.ts';
 import { removeUnreachableFunctions } from '../../passes/module/call-graph.ts';
 import { functionPass, modulePass } from '../../passes/pass.ts';
 import { lowerSwitches } from '../to-source/switches.ts';
 import { flagEarlyExits } from './blocks.ts';
+import { mergeInitializers } from './initializers.ts';
 import { shapeLoops } from './loops.ts';
 import { lowerOperations } from './operations.ts';
 import { keepColourWritten } from './outputs.ts';
@@ -37,6 +39,11 @@ export const esslSwitches = functionPass(
 export const esslOperations = modulePass(
   { name: 'essl-operations', summary: 'Spells out the ops that GLSL ES lacks.' },
   ({ module }) => lowerOperations(module),
+);
+
+export const esslInitializers = functionPass(
+  { name: 'essl-initializers', summary: 'Makes one initializer of the constants that fill a local array.' },
+  (func, { module }) => module.mayUse(Feature.ArrayValues) && mergeInitializers(func, module.constants),
 );
 
 export const esslOutputs = modulePass(

@@ -287,3 +287,17 @@ describe('minified', () => {
 test('only a WebGL shader is written as GLSL', () => {
   expect(() => optimize('@fragment fn main() {}', { file: 'a.wgsl', to: 'glsl' })).toThrow(/WebGL/);
 });
+
+test('starts an array with the constants that fill it', () => {
+  const filled = (stores) =>
+    mainOf(
+      written(
+        `#version 300 es
+        precision highp float; uniform int i; out vec4 color;
+        void main() { float v[2]; ${stores} v[i & 1] += 1.0; color = vec4(v[0], v[1], 0, 1); }`,
+        { minify: true },
+      ),
+    );
+  expect(filled('v[0] = 2.0; v[1] = 3.0;')).toContain('float[2](2.,3.)');
+  expect(filled('v[1] = 3.0;')).toContain('[1]=3.');
+});
