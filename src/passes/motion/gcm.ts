@@ -64,14 +64,14 @@ class Hoister {
     if (home.depth === 0) return false;
     const twins = this.twinsOf(inst);
     const preheader = this.outermostPreheader(inst, home);
-    if (preheader !== undefined) this.moveUp(inst, preheader, twins, preheader.end);
+    if (preheader !== undefined) this.moveUp(inst, preheader, twins, true);
     for (const twin of meetsTwins && !inst.op.expensive ? twins : NONE) {
       if (twin.isRemoved) continue;
       const common = commonDominator(blocks.of(inst), blocks.of(twin));
       if (common === blocks.of(inst) || common === blocks.of(twin)) continue;
       // A loop's body and its continuing region share params that do not exist before it.
       if (inst.operands.some(common.last.encloses, common.last)) continue;
-      if (!this.moveUp(inst, common, twins, 0)) break;
+      if (!this.moveUp(inst, common, twins, false)) break;
     }
     return blocks.of(inst) !== home;
   }
@@ -80,13 +80,13 @@ class Hoister {
    * To the end of `block`, if there are registers for it. It must live on for every twin that it then dominates,
    * since any driver would merge those.
    */
-  private moveUp(inst: Instruction, block: Block, twins: readonly Instruction[], liveUntil: number): boolean {
+  private moveUp(inst: Instruction, block: Block, twins: readonly Instruction[], leavesLoop: boolean): boolean {
     const { blocks } = this;
     const start = blocks.stepOf(block.last);
     const merged = twins.filter(
       (twin) => !twin.isRemoved && blocks.stepOf(twin) > start && block.region.contains(twin.region),
     );
-    const end = Math.max(liveUntil, blocks.stepOf(inst), blocks.stepOf(merged.at(-1) ?? inst));
+    const end = Math.max(leavesLoop ? block.end : 0, blocks.stepOf(inst), blocks.stepOf(merged.at(-1) ?? inst));
 
     this.measured ??= new Pressure(this.func, blocks);
     const pressure = this.measured;
@@ -94,7 +94,7 @@ class Hoister {
     for (const operand of new Set(inst.operands)) {
       if (isReadOnlyBy(operand, inst, merged)) more -= pressure.registers.sizeOf(operand);
     }
-    if (!pressure.hasRoom(start, end, more)) return false;
+    if (!pressure.hasRoom(start, end, more, leavesLoop)) return false;
     pressure.add(more, start, end);
     blocks.placeBefore(inst, block.last);
     for (const twin of merged) twin.replaceWith(mergeInto(inst, twin));

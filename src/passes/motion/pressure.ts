@@ -9,7 +9,7 @@ import { type Register, Registers } from './registers.ts';
 
 /** With no more registers than this, every GPU runs as many invocations at once as it can. */
 const AMPLE = 16;
-/** Hoisting may fill this many whatever the peak, and still leave room for a driver's temporaries among the first 32. */
+/** To spare a loop work is worth this many whatever the peak. They leave room for a driver's temporaries among the first 32. */
 const AFFORDABLE = 24;
 
 /** Drivers reorder and add temporaries, so their peak may lie wherever this share of ours is passed. */
@@ -45,8 +45,11 @@ export class Pressure {
   }
 
   /** Whether hoisting may keep `more` registers live between two steps. */
-  hasRoom(start: number, end: number, more: number): boolean {
-    return more <= 0 || this.live.maximumIn(start, end) + more <= Math.max(AFFORDABLE, this.peak * BELOW_PEAK);
+  hasRoom(start: number, end: number, more: number, leavesLoop: boolean): boolean {
+    return (
+      more <= 0 ||
+      this.live.maximumIn(start, end) + more <= Math.max(leavesLoop ? AFFORDABLE : AMPLE, this.peak * BELOW_PEAK)
+    );
   }
 
   add(more: number, start: number, end: number): void {
