@@ -20,7 +20,13 @@ export function isBefore(a: Instruction, b: Instruction): boolean {
 
 /** Whether the result of `a` is visible at `b`. */
 export function dominates(a: Instruction, b: Instruction): boolean {
-  let peer: Instruction | undefined = b;
-  while (peer !== undefined && peer.region !== a.region) peer = peer.region?.owner;
+  const peer = peerOf(b, a);
   return peer !== undefined && isBefore(a, peer);
+}
+
+/** The instruction in the region of `neighbour` that is or holds `inst`. */
+export function peerOf(inst: Instruction, neighbour: Instruction): Instruction | undefined {
+  let peer: Instruction | undefined = inst;
+  while (peer !== undefined && peer.region !== neighbour.region) peer = peer.region?.owner;
+  return peer;
 }

@@ -11,6 +11,7 @@ import { isSpeculatable } from '../../analysis/effects.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { isParam } from '../../ir/join.ts';
 import type { Func } from '../../ir/module.ts';
+import { peerOf } from '../../ir/order.ts';
 import type { Value } from '../../ir/value.ts';
 import { functionPass } from '../pass.ts';
 import { Blocks } from './blocks.ts';
@@ -61,7 +62,7 @@ class Advancer {
       if (isFree || operands.indexOf(operand) < i || !this.diesAt(operand, inst)) continue;
       more -= pressure.registers.sizeOf(operand);
       for (let use = operand.firstUse; use !== undefined; use = use.next) {
-        if (use.user !== inst) anchor = this.later(anchor, peerOf(use.user, inst));
+        if (use.user !== inst) anchor = this.later(anchor, peerOf(use.user.host, inst));
       }
     }
     if (anchor === undefined || more > 0) return false;
@@ -90,11 +91,4 @@ class Advancer {
   private later(a: Instruction | undefined, b: Instruction | undefined): Instruction | undefined {
     return a === undefined || (b !== undefined && this.blocks.stepOf(b) > this.blocks.stepOf(a)) ? b : a;
   }
-}
-
-/** The instruction in the region of `inst` that is or holds `other`. */
-function peerOf(other: Instruction, inst: Instruction): Instruction | undefined {
-  let peer: Instruction | undefined = other.host;
-  while (peer !== undefined && peer.region !== inst.region) peer = peer.region?.owner;
-  return peer;
 }

@@ -105,14 +105,15 @@ class Hoister {
   private twinsOf(inst: Instruction): readonly Instruction[] {
     const { blocks } = this;
     if (inst.operands.some((operand) => operand.hasOneUse())) return NONE;
-    const twins = new Set<Instruction>();
+    let twins: Set<Instruction> | undefined;
     let use = inst.operands.findLast(({ op }) => !op.isConstant)?.firstUse;
     for (let seen = 0; use !== undefined && seen < MOST_USERS; use = use.next, seen++) {
       const { user } = use;
-      if (user !== inst && computesSame(user, inst) && blocks.indexOf(user) >= 0 && isSpeculatable(user))
-        twins.add(user);
+      if (user === inst || !computesSame(user, inst) || blocks.indexOf(user) < 0 || !isSpeculatable(user)) continue;
+      twins ??= new Set();
+      twins.add(user);
     }
-    return [...twins].sort((a, b) => blocks.stepOf(a) - blocks.stepOf(b));
+    return twins === undefined ? NONE : [...twins].sort((a, b) => blocks.stepOf(a) - blocks.stepOf(b));
   }
 
   private outermostPreheader({ op, type, operands }: Instruction, home: Block): Block | undefined {
