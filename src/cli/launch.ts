@@ -2,6 +2,9 @@
  * Loads the bundled program with the bytecode that V8 made of it in an earlier run: compiling it again would take
  * longer than optimizing a small shader. Node 20 has no such cache, and `v8-compile-cache` saves only what is
  * compiled before the program runs, which is little.
+ *
+ * V8 does not check bytecode for damage, so each file ends in a checksum, and one that fails it is made anew. In a
+ * read-only folder without that file, every start compiles.
  */
 import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,6 +1,10 @@
 /**
  * Every edit of a module's code comes by here: instructions and regions report to their editor as
  * they are linked and unlinked. It logs what changed, for each pass's `Worklist`, and erases what died.
+ *
+ * The log has each instruction once, at its latest edit, and drops it when it dies. A pass's first turn starts from the
+ * roster instead: all instructions, roughly in program order. Readers run with no editor attached, and pay nothing for
+ * it.
  */
 
 import { groupBy } from './groups.ts';

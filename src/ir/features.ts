@@ -1,6 +1,11 @@
 /**
  * Kinds of construct that SPIR-V allows, but that some tool which takes a shader after Burnish refuses or misreads.
  * A rewrite that would make one asks `Module.mayUse` first. What has no feature, every such tool takes.
+ *
+ * The reader starts `module.features` with what its language and version have, and the output narrows it. SPIR-V and IR
+ * text may gain only what the live code of every entry point uses, and never what a tool misreads. WGSL may gain all
+ * but bit fields, which wgpu's WebGL back end may lack. A target, or a lowering that is named in a pass list, may gain
+ * any.
  */
 import type { Constant } from './constants.ts';
 import * as Op from './ops/index.ts';

@@ -1,4 +1,19 @@
-/** What a module that was read from WGSL says beyond SPIR-V's terms. See docs/wgsl.md. */
+/**
+ * What a module that was read from WGSL says beyond SPIR-V's terms.
+ *
+ * All else is in SPIR-V's terms, so that every pass and the interpreter take the module as it is.
+ *
+ * - Structs and arrays are laid out in every address space, and none is a `Block`. `read` and `write` are `NonWritable`
+ *   and `NonReadable`. `bgra8unorm` is the format `Unknown`, and `buffer<N>` an array of 8-bit integers.
+ * - A private or workgroup variable always has an initializer. A function's variable has a store, of zero if need be.
+ * - An override is a `spec_constant`, whose default may be computed from other globals. In a function, an
+ *   override-expression is ordinary code.
+ * - Each input and output of an entry point is a variable of its own, and every `return` stores all outputs.
+ *   `interface` lists them, and then each module-scope variable that the entry point statically uses.
+ * - A diagnostic rule has the mildest severity that it had anywhere, since code moves.
+ * - `discard` is `demote`. An operation that WGSL defines for all operands is a `_total` or `_sat` op, unless constants
+ *   show that the plain one is defined. A pointer argument may be a path, in any address space.
+ */
 import type { DecorationKind, WgslDecorationKind } from './decorations.ts';
 import { Inexpressible } from './error.ts';
 

@@ -1,4 +1,18 @@
-/** Rules and their patterns, as data. `vocabulary.ts` has the functions that spell them; docs/rules.md is the guide. */
+/**
+ * Rules and their patterns, as data. `vocabulary.ts` has the functions that spell them; docs/rules.md is the guide.
+ *
+ * Of two rules that match, the earlier applies. No rule looks into a pinned instruction, an expression of
+ * specialization constants, or float arithmetic at a width that the shader rounds toward zero or flushes.
+ *
+ * In a replacement, numbers and conversions take their types from their place, or from `typedLike`. Constant parts are
+ * folded, and a part that repeats a part of the search reuses its instruction. New instructions get every restriction
+ * of those matched, and are relaxed only if all of those were. A rule does not apply where its replacement is
+ * ill-typed, has an op at a width that Vulkan forbids, or has a constant that is undefined or that overflows or
+ * vanishes by regrouping.
+ *
+ * A `lowering` is for an op that a GPU lacks. It applies to exact code too, so its `needs` only tells the checker what
+ * to allow. A `driverRule` is what a driver does on its own, such as fusing, and the default mode grants what it needs.
+ */
 import type { Facts } from '../analysis/facts.ts';
 import { NoNaN } from '../analysis/float-freedom.ts';
 import { NONE } from '../ir/decorations.ts';

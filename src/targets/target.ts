@@ -1,4 +1,17 @@
-/** What a GPU family must say of itself. `docs/targets.md` describes each. */
+/**
+ * What a GPU family must say of itself. `docs/targets.md` describes each.
+ *
+ * Every target departs from Mesa in these ways, and each `index.ts` gives its own departures.
+ *
+ * - The front end's clean-up is not Mesa's. It is there for speed, and shares passes with the drivers' loops.
+ * - Subtraction stays subtraction, `fma` is formed only by the late rules, and `switch` stays a switch.
+ * - Constants have no place in the IR, so `constant-folding` undoes `load-const-to-scalar` and `reuse-constants`.
+ * - Images and samplers stay variables, and so do local arrays with run-time indices.
+ * - An access through a variable pointer stays one, with a warning. One through an untyped pointer is opaque, and stays
+ *   without.
+ * - `lower_ldexp` covers 32-bit floats with 32-bit exponents. Any other `ldexp` stays.
+ * - A module's entry points are lowered together. A step for one stage runs if any of them has that stage.
+ */
 
 import { BurnishError } from '../ir/error.ts';
 import type { EntryPoint, Module } from '../ir/module.ts';

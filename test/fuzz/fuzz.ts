@@ -1,4 +1,10 @@
-/** The long run: `npm run test:fuzz -- --count 200000 --seed 0`. The mutants run in a worker, which may hang or die. */
+/**
+ * The long run: `npm run test:fuzz -- --count 200000 --seed 0`. The mutants run in a worker, which may hang or die.
+ *
+ * Anything but a result or Burnish's own refusal is a failure. A mutant depends only on its reader, its seed and the
+ * fixtures, and the first to fail at each place is saved in `.tools/failures`. `--wide` also gives each shader to
+ * another format, a target or the verifier.
+ */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { Command, Option } from 'commander';

@@ -1,4 +1,13 @@
-/** Many random programs: `npm run test:random -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure. */
+/**
+ * Many random programs: `npm run test:random -- --count 100000 --seed 0`. One seed with a count of 1 replays a failure.
+ *
+ * A program is valid, ends, and does nothing undefined on any input. It depends only on its seed, the generator and the
+ * list of passes, so ranges of seeds can run side by side. Six in eight are for Vulkan, one for WebGPU and one for
+ * WebGL. None has an opaque instruction, or a stage other than vertex, fragment and compute.
+ *
+ * With `--driver`, compute programs run on lavapipe, as WGSL in Dawn, and must fill their buffers as the interpreter
+ * does. That shows a fault which the readers and the interpreter share.
+ */
 import { spawnSync } from 'node:child_process';
 import { Command } from 'commander';
 import { setup as findKhronosTools } from '../../scripts/khronos-tools.ts';

@@ -6,6 +6,8 @@
  *
  * An array over vertices stays around each element. A variable stays whole if a run-time index
  * chooses its element, if it holds a struct, or if transform feedback captures it.
+ *
+ * Run this before `io`.
  */
 import { isLowered } from '../../analysis/driver-state.ts';
 import { locationsOf } from '../../analysis/interface-slots.ts';

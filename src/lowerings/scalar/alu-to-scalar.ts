@@ -6,6 +6,10 @@
  *
  * A composite is built only for a user that needs it whole, such as a store, and a lane that
  * nothing reads is not computed. `keep` names the ops that stay as they are.
+ *
+ * Unless it is exact, `dot` sums from the last lane, as Mesa's does. Mesa computes `cross` with `fma`, so `cross(a, a)`
+ * can leave a residue that `normalize` accepts, where separate products give zero and then NaN. `keep=[cross]` leaves
+ * that to the driver.
  */
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';

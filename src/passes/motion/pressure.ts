@@ -1,6 +1,10 @@
 /**
  * How many registers are live after each step of a function. A GPU runs fewer invocations at once, and
  * at last spills, by the most that any step needs: so a register costs nothing except near that peak.
+ *
+ * Every driver merges an instruction with an equal one that dominates it, splits vectors, and moves loads of uniforms
+ * to their uses. So to compute a value again gains nothing, and `cse`, `vectorize` and `merge-loads` cost no registers.
+ * But a hoisted value lives on until the last twin that it has come to dominate.
  */
 import { RangeMaxima } from '../../analysis/range-maxima.ts';
 import type { Func } from '../../ir/module.ts';

@@ -1,4 +1,10 @@
-/** Qualcomm's Adreno, as Mesa's ir3 compiles for it. A shader is optimized once, and a copy is finished for each key. */
+/**
+ * Qualcomm's Adreno, as Mesa's ir3 compiles for it. A shader is optimized once, and a copy is finished for each key.
+ *
+ * The loop is Mesa's `ir3_optimize_loop`. Unlike there, `io` and `io-offsets` run in each variant, since the key's
+ * lowerings need variables; `lower-alu` and `pack` are in the loop; and a cube's gathers stay. Mesa lists compute
+ * shaders only from a5xx, and geometry and tessellation only from a6xx.
+ */
 
 import { expandFunctions } from '../../lowerings/alu/expand-functions.ts';
 import { trigWorkarounds } from '../../lowerings/alu/trig-workarounds.ts';

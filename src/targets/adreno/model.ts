@@ -1,4 +1,9 @@
-/** Adreno's shader core, which does not wait for its own arithmetic: the compiler fills the time with nops. */
+/**
+ * Adreno's shader core, which does not wait for its own arithmetic: the compiler fills the time with nops.
+ *
+ * The delay slots are from Mesa's `ir3_delay.c`. The recipes are assumed, and so is that the four generations are
+ * alike.
+ */
 
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';

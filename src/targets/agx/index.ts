@@ -1,4 +1,9 @@
-/** Apple's GPUs, as Asahi Linux drives them. The compiler knows no binding model, so each API's driver lowers its own. */
+/**
+ * Apple's GPUs, as Asahi Linux drives them. The compiler knows no binding model, so each API's driver lowers its own.
+ *
+ * Geometry and tessellation shaders stay such, where Asahi runs them as compute shaders. Under `vulkan`, a table stands
+ * for the descriptor set that holds a buffer's address.
+ */
 
 import { quantizeF16 } from '../../lowerings/alu/quantize-f16.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';

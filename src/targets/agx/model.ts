@@ -1,4 +1,9 @@
-/** Apple's G13: a scalar machine with instructions of 2 to 10 bytes, and registers counted in halves. */
+/**
+ * Apple's G13: a scalar machine with instructions of 2 to 10 bytes, and registers counted in halves.
+ *
+ * The sizes of instructions are from Mesa's `agx_opcodes.py`, and the immediates from `agx_minifloat.h`. The recipes
+ * are assumed.
+ */
 
 import type { Constant } from '../../ir/constants.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';

@@ -1,4 +1,8 @@
-/** Gallium's state tracker alone: the shader as a driver receives it, still with its variables. */
+/**
+ * Gallium's state tracker alone: the shader as a driver receives it, still with its variables.
+ *
+ * The loop is Mesa's `st_nir_opts`. The table of options stands for no driver.
+ */
 
 import { varCopies } from '../../lowerings/scalar/var-copies.ts';
 import { sweep } from '../../passes/module/sweep.ts';

@@ -1,4 +1,9 @@
-/** Intel's integrated GPUs, from Ironlake to Arc. */
+/**
+ * Intel's integrated GPUs, from Ironlake to Arc.
+ *
+ * The loop is Mesa's `brw_nir_optimize`. Unlike there, matrices stay whole in vec4 mode, and integer division stays an
+ * instruction on every generation.
+ */
 
 import { BurnishError } from '../../ir/error.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';

@@ -1,4 +1,9 @@
-/** Intel's execution unit in SIMD8, where a 32-bit value takes one register. Memory is reached by messages. */
+/**
+ * Intel's execution unit in SIMD8, where a 32-bit value takes one register. Memory is reached by messages.
+ *
+ * The latency of math is from Mesa's `brw_schedule_instructions.cpp`, and the size of a URB write from
+ * `emit_urb_writes`. The recipes, the other latencies and the number of free registers are assumed.
+ */
 
 import { gatherInfo } from '../../analysis/shader-info.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';

@@ -1,4 +1,9 @@
-/** AMD's GPUs under OpenGL. */
+/**
+ * AMD's GPUs under OpenGL.
+ *
+ * The opt-out from NaN goes by the SHA-256 of the input file, where Mesa hashes the GLSL source. Bit-field ops stay
+ * whole, where `ac_nir_set_options` has them become `bfe` and `bfm`.
+ */
 
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';

@@ -1,4 +1,10 @@
-/** RDNA 2 in waves of 64. What all invocations agree on, other than floats, runs on the scalar unit. */
+/**
+ * RDNA 2 in waves of 64. What all invocations agree on, other than floats, runs on the scalar unit.
+ *
+ * Registers and waves are from Mesa's `aco_ir.cpp`, and inline constants from `aco_ir.h` and `aco_validate.cpp`. The
+ * start of a vertex shader is set from the real compiler's shortest ones. The recipes, encodings and latencies are
+ * assumed.
+ */
 
 import { roundUp } from '../../analysis/byte-sizes.ts';
 import { gatherInfo, type ShaderInfo } from '../../analysis/shader-info.ts';

@@ -1,4 +1,9 @@
-/** AMD's GPUs under Vulkan. */
+/**
+ * AMD's GPUs under Vulkan.
+ *
+ * It runs the state tracker's loop, not RADV's own. Local arrays outlast a ray call as private variables, not on the
+ * stack.
+ */
 
 import { shaderCalls } from '../../lowerings/driver/shader-calls.ts';
 import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';

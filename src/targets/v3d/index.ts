@@ -1,4 +1,8 @@
-/** Broadcom's VideoCore VI, the GPU of the Raspberry Pi 4, for OpenGL and Vulkan alike. */
+/**
+ * Broadcom's VideoCore VI, the GPU of the Raspberry Pi 4, for OpenGL and Vulkan alike.
+ *
+ * The loop is Mesa's `v3d_optimize_nir`. Unlike there, `io` runs at once for every stage, and `pack` is in the loop.
+ */
 
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { loadStoreVectorize } from '../../lowerings/buffers/load-store-vectorize.ts';

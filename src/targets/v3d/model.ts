@@ -1,4 +1,10 @@
-/** The QPU of V3D 4.2: each word has an add unit, a multiply unit and a signal. */
+/**
+ * The QPU of V3D 4.2: each word has an add unit, a multiply unit and a signal.
+ *
+ * Latencies and a branch's delay slots are from Mesa's `qpu_schedule.c`, small immediates from `qpu_pack.c`, and the
+ * registers from `vir_register_allocate.c`. The recipes, and the costs of a thread switch, a spill and a fill, are
+ * assumed.
+ */
 
 import type { Constant } from '../../ir/constants.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';

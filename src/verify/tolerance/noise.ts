@@ -4,6 +4,10 @@
  *
  * Operands are disturbed as well as results. That scales the noise to the terms of a sum rather
  * than to what is left when they cancel, which is the error that reassociation can bring.
+ *
+ * The first shader runs up to 36 more times with it. Each operand and result of an operation that rounds moves by up to
+ * 8 units in the last place, and a difference is real only if it is over four times as far as the noise moved that
+ * output.
  */
 import type { FloatMode } from '../../analysis/float-freedom.ts';
 import { type Bits, type Data, floatFormat } from '../../ir/bits.ts';

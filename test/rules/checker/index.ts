@@ -1,4 +1,9 @@
-/** Tries a rule on edge-case, random and exhaustive 8-bit values, allowing it only the float freedom that it claims. */
+/**
+ * Tries a rule on edge-case, random and exhaustive 8-bit values, allowing it only the float freedom that it claims.
+ *
+ * It also fails a rule that never applies, or that breaks the limits of its table. It does not find two rules that undo
+ * each other. `RULE_EFFORT=20` makes a longer run.
+ */
 
 import { Reassociate } from '../../../src/analysis/float-freedom.ts';
 import type { Bits, Data } from '../../../src/ir/bits.ts';

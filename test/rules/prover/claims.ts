@@ -1,4 +1,16 @@
-/** All that is to be proved: the rules, and the laws that their proofs take for granted. */
+/**
+ * All that is to be proved: the rules, and the laws that their proofs take for granted.
+ *
+ * A rule claims that wherever its search is defined and its conditions hold, its replacement is defined and the same.
+ *
+ * - One that needs `Reassociate` is proved over the reals, which says nothing of overflow, NaN or rounding. Any other
+ *   is proved on bits, from the narrowest types up to 64 bits or until Z3 gives up.
+ * - Lanewise ops are proved for scalars, and for two lanes if the rule spreads a scalar. Other ops are proved for 2 to
+ *   4 lanes, square matrices, 2×3 and 3×2.
+ * - `fmin`, `fmax` and `step` may give either answer to a NaN, and an `fma` may round once or twice.
+ * - It is taken on trust that the exponential turns sums into products, that the sine is odd and the cosine even, and
+ *   that sums and products commute.
+ */
 import { NoNaN, Reassociate } from '../../../src/analysis/float-freedom.ts';
 import { numericTypeName } from '../../../src/formats/text/vocabulary.ts';
 import * as Op from '../../../src/ir/ops/index.ts';

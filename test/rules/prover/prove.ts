@@ -1,4 +1,9 @@
-/** `npm run prove`: proves each rule that is new or has changed, and writes `proofs.txt`. */
+/**
+ * `npm run prove`: proves each rule that is new or has changed, and writes `proofs.txt`.
+ *
+ * A line there is keyed on the rule's statement in SMT-LIB, so the tests notice a change without solving anything. The
+ * solver's limits count steps, so all machines agree. `--again PATTERN` proves the matching rules anew.
+ */
 import { Command } from 'commander';
 import { allClaims } from './claims.ts';
 import { prove } from './proof.ts';

@@ -6,6 +6,9 @@
  * Text that comes before the file may define any macro that the file tests or leaves undeclared, with any body. It is assumed
  * to give no other meaning to a word of the language or to a name that the file declares, and to define no macro whose name
  * starts with an underscore. Text that comes after a file with a `main` is assumed to use nothing but its interface.
+ *
+ * Each run of known statements becomes the `main` of a small shader, whose shared variables are outputs with no initial
+ * value. That takes the usual way, and its text is spliced back if every name in it still means the same there.
  */
 
 import { checkSize, MAX_SOURCE_BYTES } from '../../../ir/limits.ts';

@@ -1,4 +1,14 @@
-/** Writes a WebGL shader as GLSL ES, in the version that it came in. docs/webgl.md says what the text keeps. */
+/**
+ * Writes a WebGL shader as GLSL ES, in the version that it came in. docs/webgl.md says what the text keeps.
+ *
+ * The text stays clear of what browsers refuse or get wrong:
+ *
+ * - Texture reads and derivatives, with their operands, move under no condition. Their loops do without needless
+ *   `break` and `continue`, which make ANGLE read level 0 on Direct3D.
+ * - Where the source computed an undefined result at run time, as of `pow(-2., 2.)`, an operand stays in a variable:
+ *   browsers fold such a constant expression to zero.
+ * - A constant index that is out of range becomes the nearest one, and a constant divisor of zero becomes 1.
+ */
 
 import { Signs } from '../../../analysis/signs.ts';
 import { beyondEssl, esslVersionOf, type Precision } from '../../../ir/essl.ts';

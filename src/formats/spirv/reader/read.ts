@@ -1,3 +1,11 @@
+/**
+ * Reads SPIR-V by following the branches from each function's entry, so unreachable blocks are never read.
+ *
+ * While a construct is open, its merge block, continue target and cases stand for joins, and a branch to one is a jump.
+ * A value that is used after its construct is carried out as a result. Each instruction is checked against its op's
+ * signature, which is less than a full validation. The framing of the whole file is checked first, so that a damaged
+ * module is an error and never `Unmodelled`.
+ */
 import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
 import { checkExtents } from '../../../ir/extent.ts';

@@ -1,3 +1,11 @@
+/**
+ * Writes SPIR-V, and undoes what the IR's regularity would cost: there is no phi for a result with one source, no block
+ * for an empty arm, and no type, constant or known capability that nothing needs.
+ *
+ * It keeps the habits of glslang that other tools rely on. Each is explained where it is kept, and has a shader in
+ * `test/translators/habits.test.ts` if a translator shows it. A forward pointer is never the first type, since tools
+ * that add decorations would put them after it.
+ */
 import { FREE, Signs } from '../../../analysis/signs.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';

@@ -1,4 +1,9 @@
-/** Reads WGSL in one pass over its syntax tree, which checks it and emits the IR. docs/wgsl.md has the conventions. */
+/**
+ * Reads WGSL in one pass over its syntax tree, which checks it and emits the IR.
+ *
+ * `ir/wgsl.ts` has the conventions of that IR. The tables at the top of `formats/wgsl` map operators, built-in
+ * functions, textures and built-in values to it.
+ */
 
 import { decoration, decorationNumber } from '../../../ir/decorations.ts';
 import { WGSL_DIALECT } from '../../../ir/dialect.ts';

@@ -1,4 +1,19 @@
-/** Writes a module as WGSL. docs/wgsl.md says what the text keeps, and what form the module must have. */
+/**
+ * Writes a module as WGSL. docs/wgsl.md says what the text keeps.
+ *
+ * It builds a typed tree of the whole module, names it, and prints it once. What any C-like language shares is in
+ * `formats/structured`. A language supplies a `Language`, which spells values and ops, a `Vocabulary`, which says what
+ * can be a name, and a printer, which adds the parentheses.
+ *
+ * The text stays clear of what its readers refuse or get wrong:
+ *
+ * - An operand that could make a const- or override-expression fail, as in `x / 0`, `x << n` or `a[n]`, is first bound
+ *   with `let`. So are the bits of a NaN.
+ * - Every `var` in a loop has an initializer. Without one, Dawn can leave it as the last iteration did.
+ * - For wgsl_reflect, a condition that starts with a parenthesis is wrapped in another, a member with `@size` or
+ *   `@align` has no alias for its type, and a resource that is named only where that library does not look gets a `_ =
+ *   name;`.
+ */
 
 import { Builder } from '../../../ir/builder.ts';
 import type { Module } from '../../../ir/module.ts';
