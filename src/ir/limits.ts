@@ -1,4 +1,4 @@
-/** Every limit past which Burnish refuses a shader, or stops growing it. docs/limits.md lists them. */
+/** Every limit past which Burnish refuses a shader, or stops growing it. docs/cli.md lists them. */
 import { BurnishError } from './error.ts';
 
 const MIB = 2 ** 20;

@@ -1,4 +1,4 @@
-/** Side conditions that a comparison cannot state. One about values needs a meaning in the prover: see docs/rules.md. */
+/** Side conditions that a comparison cannot state. One about values needs a meaning in the prover: see docs/architecture.md. */
 
 import { isDrawConstant } from '../analysis/draw-constants.ts';
 import { asSigned } from '../analysis/integer-range.ts';

@@ -1,5 +1,5 @@
 /**
- * Rules and their patterns, as data. `vocabulary.ts` has the functions that spell them; docs/rules.md is the guide.
+ * Rules and their patterns, as data. `vocabulary.ts` has the functions that spell them; docs/architecture.md is the guide.
  *
  * Of two rules that match, the earlier applies. No rule looks into a pinned instruction, an expression of
  * specialization constants, or float arithmetic at a width that the shader rounds toward zero or flushes.

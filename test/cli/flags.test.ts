@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { describePipeline } from '../../src/compile/describe.ts';
 import { optimize } from '../../src/index.ts';
 import { ALL_PASSES } from '../../src/passes/index.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../src/pipelines/portable.ts';
 import { compileGlsl, disassemble, expectValidSpirv } from '../support/khronos.ts';
-import { EXAMPLE, ROOT, sandbox } from './sandbox.ts';
+import { WRITTEN_TEXT } from '../support/manual.ts';
+import { EXAMPLE, sandbox } from './sandbox.ts';
 
 const SHADER = compileGlsl(
   `#version 450
@@ -132,11 +131,10 @@ test('passes lists every pass, or the pipelines in the order given', () => {
 });
 
 test('the manual names every flag', () => {
-  const manual = ['cli', 'spirv-opt'].map((page) => readFileSync(join(ROOT, `docs/${page}.md`), 'utf8')).join();
   const flags = ['opt', 'link', 'verify', 'dis', 'passes'].flatMap((name) =>
     sandbox()
       .burnish([name, '--help'])
       .stdout.match(/--[a-z-]+/g),
   );
-  expect(flags.filter((flag) => !manual.includes(flag))).toEqual([]);
+  expect(flags.filter((flag) => !WRITTEN_TEXT.includes(flag))).toEqual([]);
 });

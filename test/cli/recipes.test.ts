@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { disassemble, expectValidSpirv } from '../support/khronos.ts';
 import { CLI, ROOT, sandbox } from './sandbox.ts';
 
-const PAGE = readFileSync(join(ROOT, 'docs/build-systems.md'), 'utf8');
+const PAGE = readFileSync(join(ROOT, 'docs/builds.md'), 'utf8');
 const block = (language) => PAGE.match(new RegExp(`\`\`\`${language}\\n([^\`]*)`))[1];
 
 const fragment = (include) => `#version 450

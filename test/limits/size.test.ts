@@ -7,12 +7,12 @@ import { ir, lines, nestedIfs } from './shapes.ts';
 const { MAX_NESTING, MAX_RUN_BYTES, MAX_SHADER_BYTES, MAX_SOURCE_BYTES, MAX_TYPE_NESTING } = Limits;
 
 test('the manual states every limit', () => {
-  const manual = readFileSync('docs/limits.md', 'utf8');
+  const manual = readFileSync('docs/cli.md', 'utf8');
   for (const [name, limit] of Object.entries(Limits)) {
     if (typeof limit !== 'number') continue;
     const spellings = [limit.toLocaleString('en'), `${limit / 2 ** 20} MiB`];
     expect(
-      spellings.some((spelling) => manual.includes(` ${spelling} `)),
+      spellings.some((spelling) => new RegExp(`\\s${spelling}[,.]?\\s`).test(manual)),
       name,
     ).toBe(true);
   }

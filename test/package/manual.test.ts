@@ -1,25 +1,20 @@
-/** Runs the manual. docs/extending.md has the conventions that its blocks follow. */
+/** Runs the manual. docs/architecture.md has the conventions that its blocks follow. */
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { optimize } from '../../src/index.ts';
 import { EXAMPLE, ROOT, sandbox } from '../cli/sandbox.ts';
 import { compileGlsl, expectValidSpirv } from '../support/khronos.ts';
-
-const PAGES = [
-  'README.md',
-  ...readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : [])),
-];
+import { PAGES, WRITTEN_PAGES, WRITTEN_TEXT } from '../support/manual.ts';
 
 /** Pages whose blocks need more than a folder of shaders, and the tests that hold them to the truth. */
 const TESTED_ELSEWHERE = {
   'docs/public-api.md': 'test/package/api-report.test.ts',
   'docs/bundlers.md': 'test/plugin/pages.test.ts',
-  'docs/build-systems.md': 'test/cli/recipes.test.ts',
 };
 
-/** Lines of a shell block that are not run here. `install.test.ts` runs the README's `npm install`. */
-const NOT_RUN = /^npm install .*|.* # needs .*/gm;
+/** Lines of a shell block that are not run here. `install.test.ts` runs `npm install`, and `recipes.test.ts` CMake. */
+const NOT_RUN = /^(npm install|cmake) .*|.* # needs .*/gm;
 
 const source = (name) => readFileSync(join(ROOT, name), 'utf8');
 const FENCE = /^```(\w*)\n(.*?)^```$/gms;
@@ -90,19 +85,20 @@ function anchorsOf(page) {
   );
 }
 
-describe.each(PAGES)('%s', (page) => {
-  test('has no broken link', () => {
-    const links =
-      source(page)
-        .replace(FENCE, '')
-        .match(/(?<=\]\()(?!https:)[^)]+/g) ?? [];
-    const broken = links.filter((link) => {
-      const [name, anchor] = link.split('#');
-      const file = name === '' ? page : join(dirname(page), name);
-      return !existsSync(join(ROOT, file)) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
-    });
-    expect(broken).toEqual([]);
+function brokenLinksOf(page) {
+  const links =
+    source(page)
+      .replace(FENCE, '')
+      .match(/(?<=\]\()(?!https:)[^)]+/g) ?? [];
+  return links.filter((link) => {
+    const [name, anchor] = link.split('#');
+    const file = name === '' ? page : join(dirname(page), name);
+    return !existsSync(join(ROOT, file)) || (anchor !== undefined && !anchorsOf(file).includes(anchor));
   });
+}
+
+describe.each(PAGES)('%s', (page) => {
+  test('has no broken link', () => expect(brokenLinksOf(page)).toEqual([]));
 
   if (page in TESTED_ELSEWHERE) {
     test('has a test of its own', () => expect(source(TESTED_ELSEWHERE[page])).toContain(page));
@@ -141,9 +137,16 @@ test("the README's first command runs once the package is installed", () => {
 });
 
 test('the guide to custom passes shows the example', () => {
-  expect(source('examples/custom-pass.js')).toContain(blocksOf('docs/custom-passes.md')[0].text);
+  expect(source('examples/custom-pass.js')).toContain(blocksOf('docs/api.md').at(-1).text);
 });
 
 test('the README links to every page', () => {
   expect(PAGES.slice(1).filter((page) => !source('README.md').includes(`](${page})`))).toEqual([]);
 });
+
+test('the manual is short', () => {
+  expect(WRITTEN_PAGES.length).toBeLessThanOrEqual(15);
+  expect(WRITTEN_TEXT.match(/\S+/g).length).toBeLessThanOrEqual(17_000);
+});
+
+test("the changelog's links lead somewhere", () => expect(brokenLinksOf('CHANGELOG.md')).toEqual([]));

@@ -44,8 +44,8 @@ describe('the record', () => {
   });
 
   test('leaves out only the lowerings that the manual lists', () => {
-    const section = readFileSync('docs/rules.md', 'utf8').split('### What is not proved')[1];
-    const listed = section.match(/^\| `.*?\|/gm).flatMap((cell) => cell.match(/\w+/g));
+    const [sentence] = readFileSync('docs/architecture.md', 'utf8').match(/The lowerings of [^.]* are not proved/);
+    const listed = sentence.match(/(?<=`)\w+(?=`)/g);
     const unproved = RULES.filter(isUnprovable).map(({ search }) => search.op.name);
     expect(listed.sort()).toEqual(unproved.sort());
   });
