@@ -7,7 +7,7 @@ export { type ReportFormat, type ReportOptions, type ReportResult, type RunInput
 export { type StatisticsOptions, type StatisticsResult, statistics } from './api/statistics.ts';
 export { prepareVariants, type Variants } from './api/variants.ts';
 export { type VerifyOptions, verify } from './api/verify.ts';
-export type { OptimizeOptions } from './compile/options.ts';
+export type { OptimizeOptions, SpecValues } from './compile/options.ts';
 export type { Format, Shader } from './formats/detect.ts';
 export { BurnishError, type Place } from './ir/error.ts';
 export type { FloatMode } from './passes/pass.ts';

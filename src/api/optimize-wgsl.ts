@@ -11,6 +11,7 @@ const OPTION_NAMES = [
   'floatMode',
   'preserveBindings',
   'preserveInterface',
+  'specialize',
   'overrides',
   'entry',
   'minify',

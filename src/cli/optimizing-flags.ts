@@ -29,7 +29,12 @@ export function addOptimizingFlags(command: Command): Command {
   command
     .optionsGroup('Optimizing:')
     .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
-    .addOption(floatModeFlag('how far float arithmetic may be rewritten'));
+    .addOption(floatModeFlag('how far float arithmetic may be rewritten'))
+    .option(
+      '--specialize <pairs>',
+      'fix specialization constants or overrides by id or name, as "1:3 2:true"',
+      addSpecValues,
+    );
   return addGlslFlags(command)
     .optionsGroup('For WGSL:')
     .option('--override <name=value>', 'fix an override, by its name or id (repeatable)', addOverride)
@@ -44,7 +49,7 @@ export function addOptimizingFlags(command: Command): Command {
     .option('--preserve-bindings', 'keep unused resources')
     .option('--preserve-interface', 'keep unused inputs and outputs')
     .option('--preserve-spec-constants', 'keep unused specialization constants (always so)')
-    .option('--set-spec-const-default-value <pairs>', 'new defaults by id, as "1:3 2:4.5"', addSpecDefaults)
+    .option('--set-spec-const-default-value <pairs>', 'new defaults by id, as "1:3 2:4.5"', addSpecValues)
     .option('--freeze-spec-const', 'make specialization constants ordinary ones');
 }
 
@@ -63,6 +68,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     stripDebug: flags.stripDebug,
     stripNonSemantic: flags.stripNonsemantic,
     targetEnv: flags.targetEnv,
+    specialize: flags.specialize,
     specDefaults: flags.setSpecConstDefaultValue,
     freezeSpecConstants: flags.freezeSpecConst,
     overrides: flags.override,
@@ -73,11 +79,11 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
   };
 }
 
-function addSpecDefaults(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
+function addSpecValues(text: string, earlier: Record<string, string> | undefined): Record<string, string> {
   const pairs = (text.match(/\S+/g) ?? []).map((pair) => {
-    const match = pair.match(/^(\d+|0x[\da-f]+):([^:]+)$/i);
+    const match = pair.match(/^(?:(\d+|0x[\da-f]+)|([^\d:-][^:]*)):([^:,]+)$/i);
     if (match === null) throw new InvalidArgumentError(`Expected ID:VALUE, found '${pair}'.`);
-    return [Number(match[1]), match[2]];
+    return [match[2] ?? Number(match[1]), match[3]];
   });
   return { ...earlier, ...Object.fromEntries(pairs) };
 }

@@ -7,8 +7,10 @@
 import { provenFeatures } from '../analysis/features-in-use.ts';
 import type { ReadOptions, Source } from '../formats/codec.ts';
 import { FORMATS, type Format, identify, type Outputs, type Shader, textOf } from '../formats/detect.ts';
+import { cloneModule } from '../ir/clone.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
+import { specialize } from '../passes/module/specialize.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../passes/pass.ts';
 import { GENTLE } from '../pipelines/gentle.ts';
 import type { PassStep, Pipeline } from '../pipelines/pipeline.ts';
@@ -114,9 +116,29 @@ function checkPiece({ input, from, plan }: Task): string[] {
 }
 
 function carryOut(task: Task, pipeline: Pipeline): OptimizeResult {
-  const job = prepare(task);
+  const { plan } = task;
+  const job = plan.specialization === undefined ? prepare(task) : variantOf(prepareUnspecialized(task), plan);
   run(job, pipeline);
   return finish(job);
+}
+
+/** The part of the way that is the same for all values of the specialization constants. */
+export function prepareUnspecialized(task: Task): Job {
+  const job = prepare({ ...task, plan: { ...task.plan, specialization: undefined } });
+  run(job, task.plan.headStart);
+  return job;
+}
+
+/** A copy of a job that goes on by another plan. */
+export function variantOf(shared: Job, plan: Plan): Job {
+  const job = { ...shared, plan, module: cloneModule(shared.module), warnings: [...shared.warnings] };
+  applySpecialization(job.module, plan, job.warnings);
+  return job;
+}
+
+export function applySpecialization(module: Module, { specialization, file }: Plan, warnings: string[] = []): void {
+  if (specialization === undefined) return;
+  guarded('specializing', file, () => specialize(module, specialization, (message) => warnings.push(message)));
 }
 
 /** Reads the shader, legalizes it for the IR, and settles what the passes may bring in. */
@@ -125,6 +147,7 @@ export function prepare(task: Task): Job {
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
   const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
+  applySpecialization(module, plan, warnings);
   afterReading?.(module);
   // The task may be an earlier job, whose module is not the original any more.
   const job = { input, from, to, plan, watcher, afterReading, module, warnings };

@@ -9,6 +9,7 @@ const SUITS: { readonly [Name in keyof OptimizeOptions]: Suits } = {
   mangleInterface: (_, to) => to === 'wgsl' || to === 'glsl',
   stripDebug: (_, to) => to === 'spirv',
   stripNonSemantic: (from) => from === 'spirv',
+  specialize: (from) => from !== 'glsl',
   specDefaults: (from) => from === 'spirv',
   freezeSpecConstants: (from) => from === 'spirv',
   overrides: (from) => from === 'wgsl',

@@ -7,6 +7,9 @@ import type { TargetEnv } from './target-env.ts';
 import type { Fields } from './targets.ts';
 import { WEBGL_OPTION_TYPES, type WebGlOptions } from './webgl-options.ts';
 
+/** By id or by name. A string is a number, or `true` or `false`, as on a command line. */
+export type SpecValues = Readonly<Record<number | string, number | bigint | boolean | string>>;
+
 export interface OptimizeOptions<To extends Format = Format> extends WebGlOptions {
   /** The input's name, for messages. */
   readonly file?: string;
@@ -39,6 +42,8 @@ export interface OptimizeOptions<To extends Format = Format> extends WebGlOption
   readonly stripNonSemantic?: boolean;
   /** Refuse a shader whose SPIR-V version is too new for this environment. */
   readonly targetEnv?: TargetEnv;
+  /** Values that take the place of some specialization constants, or of WGSL's overrides. The others stay. */
+  readonly specialize?: SpecValues;
   /** New defaults of specialization constants, by `SpecId`. */
   readonly specDefaults?: Readonly<Record<number, number | bigint | boolean | string>>;
   /** Make specialization constants ordinary ones, with their default values. */
@@ -76,6 +81,7 @@ export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   stripDebug: 'boolean',
   stripNonSemantic: 'boolean',
   targetEnv: 'string',
+  specialize: 'object',
   specDefaults: 'object',
   freezeSpecConstants: 'boolean',
   overrides: 'object',

@@ -4,8 +4,10 @@ import type { ReadOptions, WriteOptions } from '../formats/codec.ts';
 import { bytesOf, FORMAT_NAMES, type Format, identify, type Shader } from '../formats/detect.ts';
 import { BurnishError } from '../ir/error.ts';
 import type { Module } from '../ir/module.ts';
+import type { Specialization } from '../passes/module/specialize.ts';
 import type { Settings } from '../passes/pass.ts';
 import { omitting, type PassStep, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
+import { HEAD_STARTS } from '../pipelines/portable.ts';
 import type { Compilation, Driver } from '../targets/target.ts';
 import { checkAllRun, passesBehind } from './custom-passes.ts';
 import type { Kit } from './kits/kit.ts';
@@ -28,6 +30,7 @@ export interface Plan extends ReadOptions, Steps, WriteOptions {
   readonly isForSize: boolean;
   /** An entry point is chosen, or overrides are set. */
   readonly isSpecialized: boolean;
+  readonly specialization: Specialization | undefined;
 }
 
 /** The passes of a run: a pass list, or a target's pipeline and the variant of a key. */
@@ -38,6 +41,8 @@ interface Steps {
   /** The part that does not depend on the key. */
   readonly shared: Pipeline;
   readonly variant: Pipeline;
+  /** What is done before constants are specialized, and so need be done only once for all their values. */
+  readonly headStart: Pipeline;
   /** The steps that change what the shader does, on purpose. */
   readonly deviations: Pipeline;
   /** The user chose passes, and did not just ask for a better shader. */
@@ -65,6 +70,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
   const { floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
   if (to !== undefined) known('format', to, FORMAT_NAMES);
   if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
+  const specialization = specializationOf(options);
   return {
     kit,
     file,
@@ -72,7 +78,9 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     targetEnv,
     stripDebug,
     stripNonSemantic,
-    freezeSpecConstants,
+    // The reader would leave nothing to specialize.
+    freezeSpecConstants: freezeSpecConstants && specialization === undefined,
+    specialization,
     overrides,
     entry,
     isSpecialized: entry !== undefined || Object.keys(overrides ?? {}).length > 0,
@@ -99,15 +107,23 @@ export function taskFor(input: Shader, plan: Plan, watcher?: Watcher): Task {
   const to = plan.to ?? from;
   const misfit = misfitOf(plan, from, to);
   if (misfit !== undefined) throw new BurnishError(misfit, undefined, plan.file);
-  return { input, from, to, plan, watcher };
+  return { input, from, to, plan: from === 'wgsl' ? asOverrides(plan) : plan, watcher };
+}
+
+/** WGSL's reader takes the values itself, since it must refuse those that a browser would. */
+function asOverrides(plan: Plan): Plan {
+  if (plan.specialization === undefined) return plan;
+  const overrides = { ...plan.overrides, ...plan.specialization.values };
+  return { ...plan, overrides, isSpecialized: true, specialization: undefined };
 }
 
 /** What the plan asks for that has no meaning with these formats. */
 function misfitOf(plan: Plan, from: Format, to: Format): string | undefined {
   if (from !== 'wgsl' && plan.isSpecialized) return 'choosing an entry point or setting overrides needs WGSL input';
   if (from !== 'spirv' && plan.stripNonSemantic) return 'stripping non-semantic information needs SPIR-V input';
-  if (from !== 'spirv' && (plan.specDefaults?.size || plan.freezeSpecConstants))
+  if (from !== 'spirv' && (plan.specDefaults?.size || plan.freezeSpecConstants || plan.specialization?.fixesAll))
     return `changing specialization constants needs SPIR-V input${from === 'wgsl' ? ': WGSL has overrides' : ''}`;
+  if (from === 'glsl' && plan.specialization !== undefined) return "WebGL's GLSL has no constants to specialize";
   if (from !== 'glsl' && (plan.defines ?? plan.undefines ?? plan.prelude ?? plan.chunks) !== undefined)
     return "macros, a prelude and chunks need WebGL's GLSL as input";
   if (to === 'glsl' && from !== 'glsl' && from !== 'ir') return "GLSL output needs WebGL's GLSL as input";
@@ -118,7 +134,16 @@ function misfitOf(plan: Plan, from: Format, to: Format): string | undefined {
 
 function specDefault([id, value]: [string, unknown]): [number, string] {
   if (!/^\d+$/.test(id)) throw new BurnishError(`a specialization constant's id is a whole number, not '${id}'`);
-  return [Number(id), Object.is(value, -0) ? '-0' : String(value)];
+  return [Number(id), spelled(value)];
+}
+
+function specializationOf({ specialize, freezeSpecConstants = false }: OptimizeOptions): Specialization | undefined {
+  const pairs = Object.entries(specialize ?? {}).map(([key, value]) => [key, spelled(value)]);
+  return pairs.length === 0 ? undefined : { values: Object.fromEntries(pairs), fixesAll: freezeSpecConstants };
+}
+
+function spelled(value: unknown): string {
+  return Object.is(value, -0) ? '-0' : String(value);
 }
 
 function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined): Steps {
@@ -136,6 +161,7 @@ function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined)
     pipeline: [...shared, ...variant],
     shared,
     variant,
+    headStart: keep(HEAD_STARTS.get(first.pipeline) ?? []),
     deviations,
     namesPasses: namesPasses(options.passes ?? ''),
   };

@@ -2,7 +2,7 @@
 
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { ReadOptions } from '../formats/codec.ts';
-import { identify, type Shader } from '../formats/detect.ts';
+import type { Shader } from '../formats/detect.ts';
 import { printModule } from '../formats/text/index.ts';
 import { BurnishError } from '../ir/error.ts';
 import { Module } from '../ir/module.ts';
@@ -23,9 +23,9 @@ import {
   type Verdict,
 } from '../verify/index.ts';
 import { matchInterface, readBack, readToCompare } from './comparing.ts';
-import { prepare } from './compile.ts';
+import { applySpecialization, prepare } from './compile.ts';
 import { guarded } from './faults.ts';
-import type { Plan, Task } from './plan.ts';
+import { type Plan, type Task, taskFor } from './plan.ts';
 
 /** A diff takes time quadratic in this. */
 const MAX_CHANGED_LINES = 4000;
@@ -42,13 +42,13 @@ export function checkOutput(input: Shader, output: Shader, plan: Plan): Same | I
 }
 
 /** A difference with no `culprit` is the writer's. */
-export function judgeOutput(input: Shader, output: Shader, plan: Plan): { verdict: Verdict; culprit?: Culprit } {
+export function judgeOutput(input: Shader, output: Shader, asked: Plan): { verdict: Verdict; culprit?: Culprit } {
   // Read as the optimizer read it: what the user asked to change is no difference.
-  const from = identify(input, plan.file, plan.stage !== undefined || plan.to === 'glsl');
+  const { from, to, plan } = taskFor(input, asked);
   const original = readToCompare(input, plan, plan.final ?? from !== 'glsl');
   if (!(original instanceof Module)) return { verdict: original };
   return guarded('the verifier', plan.file, () => {
-    const to = plan.to ?? from;
+    applySpecialization(original, plan);
     const written = readBack(output, to, to === 'glsl' ? surroundingsOf(original, plan) : {});
     matchInterface(original, written, plan.file);
     runPipeline(plan.deviations, { ...plan.settings, module: original });

@@ -32,6 +32,7 @@ function demandOf({ from, to, plan }: Task): string | undefined {
   if (plan.namesPasses) return 'run the listed passes';
   if (plan.stripDebug) return 'strip debug information';
   if (plan.stripNonSemantic) return 'strip non-semantic information';
+  if (plan.specialization !== undefined) return 'specialize';
   if (plan.specDefaults?.size) return 'set specialization constants';
   if (plan.freezeSpecConstants) return 'freeze specialization constants';
   if (Object.keys(plan.overrides ?? {}).length > 0) return 'set overrides';

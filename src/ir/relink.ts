@@ -15,11 +15,11 @@ import { joinsOf, walkModule } from './walk.ts';
  */
 export class Relinker {
   private readonly module: Module;
-  private readonly globals: ReadonlyMap<Value, Instruction>;
+  private readonly globals: ReadonlyMap<Value, Value>;
   private readonly functions: ReadonlyMap<Func, Func>;
   private readonly types = new Map<Type, Type>();
 
-  constructor(module: Module, globals: ReadonlyMap<Value, Instruction>, functions: ReadonlyMap<Func, Func>) {
+  constructor(module: Module, globals: ReadonlyMap<Value, Value>, functions: ReadonlyMap<Func, Func>) {
     this.module = module;
     this.globals = globals;
     this.functions = functions;
@@ -35,7 +35,9 @@ export class Relinker {
     for (const entry of this.module.entryPoints) {
       entry.func = this.func(entry.func);
       entry.decorations = this.decorations(entry.decorations);
-      entry.interface = entry.interface.flatMap((global) => this.globals.get(global) ?? []);
+      entry.interface = entry.interface.flatMap(
+        (global) => (this.globals.get(global) as Instruction | undefined) ?? [],
+      );
     }
   }
 
@@ -68,7 +70,7 @@ export class Relinker {
     return this.functions.get(func) ?? func;
   }
 
-  private value(value: Value): Value {
+  protected value(value: Value): Value {
     return isConstant(value) ? this.constant(value) : (this.globals.get(value) ?? value);
   }
 
@@ -108,11 +110,11 @@ export class Relinker {
     for (const inner of reached) this.types.set(inner, inner);
   }
 
-  private rebuild(type: Type): void {
+  protected rebuild(type: Type): void {
     const { kind, mode, element, specLength, count, stride, opaque, name, isHandle } = type;
     if (kind === 'pointer') this.types.set(type, pointerTo(mode, this.type(element), stride));
     else if (kind === 'array') {
-      this.types.set(type, arrayOf(this.type(element), specLength ? this.value(specLength) : count, stride));
+      this.types.set(type, arrayOf(this.type(element), specLength ? this.lengthOf(specLength) : count, stride));
     } else {
       // Known before its members are, since they may point back to it.
       const twin = Object.assign(new Type(kind), { name, isHandle, decorations: this.decorations(type.decorations) });
@@ -125,6 +127,10 @@ export class Relinker {
       }));
       setMembers(twin, members);
     }
+  }
+
+  protected lengthOf(specLength: Value): number | Value {
+    return this.value(specLength);
   }
 
   private typeArgument(arg: number | Type | Value): number | Type | Value {

@@ -143,3 +143,12 @@ export const OPTIMIZE: Pipeline = portable(using(inline), simplify('gain'));
 
 /** `-Os`: the fewest bytes. It inlines and unrolls only where that is no larger. */
 export const OPTIMIZE_SIZE: Pipeline = portable(using(inline, { budget: 0 }), simplify('size'));
+
+const headStart = (inlining: Step): Pipeline =>
+  sequence(inlining, globalVarsToLocal, loop(PROMOTE_VARIABLES, SIMPLIFY_VALUES));
+
+/** What each of those can do before constants are specialized, with nothing to regret once they are. */
+export const HEAD_STARTS: ReadonlyMap<Pipeline, Pipeline> = new Map([
+  [OPTIMIZE, headStart(using(inline))],
+  [OPTIMIZE_SIZE, headStart(using(inline, { budget: 0 }))],
+]);

@@ -1,10 +1,9 @@
-import { floatFormat } from '../../../ir/bits.ts';
 import { type Constant, isConstant } from '../../../ir/constants.ts';
 import { builtInOf, decorationNumber } from '../../../ir/decorations.ts';
-import { BurnishError } from '../../../ir/error.ts';
 import { isDefined } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
+import { parseSpecValue } from '../../../ir/spec-values.ts';
 import { BOOL, type Type } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import { coreEncoding, type Encoding } from '../encodings.ts';
@@ -90,30 +89,11 @@ export class ConstantReader {
     let value = this.scalar(type);
     if (specId === undefined) return value;
     const override = source.options.specDefaults?.get(specId);
-    if (override !== undefined) value = this.parse(override, type, specId);
+    if (override !== undefined) value = parseSpecValue(source.module.constants, override, type, specId);
     if (source.options.freezeSpecConstants) return value;
     const inst = source.builder.emit(Op.SpecConstant, [value], type.signed ? Op.SIGNED_SPEC_CONSTANT : undefined);
     defineResult(source, id, inst, type);
     return inst;
-  }
-
-  private parse(text: string, type: Type, specId: number): Constant {
-    const { constants } = this.source.module;
-    if (type === BOOL && /^(true|false)$/.test(text)) return constants.bool(text === 'true');
-    if (type.kind === 'float' && text.trim() !== '' && Number.isFinite(floatFormat(type.width).round(Number(text)))) {
-      return constants.of(type, Number(text));
-    }
-    const [, minus, digits] = /^(-?)(\d+|0x[\da-f]+)$/i.exec(text) ?? [];
-    if (type.kind === 'int' && digits !== undefined) {
-      const value = minus ? -BigInt(digits) : BigInt(digits);
-      // As in C, a hexadecimal literal may give a signed number's bits.
-      const truncate = type.signed && (minus || !/x/i.test(digits)) ? BigInt.asIntN : BigInt.asUintN;
-      if (truncate(type.width, value) === value) return constants.of(type, value);
-    }
-    const kind = type.kind === 'int' ? `${type.signed ? 'signed' : 'unsigned'} integer` : type.kind;
-    throw new BurnishError(
-      `"${text}" is no value for specialization constant ${specId}, a ${type === BOOL ? '' : `${type.width}-bit `}${kind}`,
-    );
   }
 
   private composite(id: number, type: Type): Value {
