@@ -15,6 +15,8 @@ export interface FloatFormat {
 }
 
 const scratch = new DataView(new ArrayBuffer(8));
+const singleBits = new Uint32Array(1);
+const single = new Float32Array(singleBits.buffer);
 
 const HALF: FloatFormat = {
   decode(bits) {
@@ -32,13 +34,13 @@ const HALF: FloatFormat = {
 
 const SINGLE: FloatFormat = {
   decode(bits) {
-    scratch.setUint32(0, bits as number, true);
-    return scratch.getFloat32(0, true);
+    singleBits[0] = bits as number;
+    return single[0];
   },
   encode(value) {
     if (Number.isNaN(value)) return 0x7fc00000;
-    scratch.setFloat32(0, value, true);
-    return scratch.getUint32(0, true);
+    single[0] = value;
+    return singleBits[0];
   },
   round: Math.fround,
   smallestNormal: 2 ** -126,

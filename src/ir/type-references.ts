@@ -10,7 +10,8 @@ export function typesNamedBy(type: Type): Type[] {
 /** Constants and globals: an array's length, an opaque type's operands, and arguments of decorations. */
 export function valuesNamedBy(type: Type): Value[] {
   if (type.kind !== 'struct' && type.kind !== 'opaque') return type.specLength === undefined ? [] : [type.specLength];
-  const decorations = [type, ...type.members].flatMap((holder) => holder.decorations);
-  const named = [...(type.opaque?.args ?? []), ...decorations.flatMap(({ args }) => args)];
-  return named.filter((arg) => arg instanceof Value);
+  const values = type.opaque?.args.filter((arg) => arg instanceof Value) ?? [];
+  for (const { decorations } of [type, ...type.members])
+    for (const { args } of decorations) for (const arg of args) if (arg instanceof Value) values.push(arg);
+  return values;
 }

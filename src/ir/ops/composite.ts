@@ -9,15 +9,22 @@ import { anything, type Constraint, first, firstLane, int, laneOfFirst, stated, 
 export const UNDEFINED_LANE = 0xffffffff;
 
 function partsOf(data: Data, count: number): Data[] {
-  return typeof data === 'object' ? [...data] : new Array<Data>(count).fill(data);
+  return typeof data === 'object' ? data.slice() : new Array<Data>(count).fill(data);
 }
 
-function inserted(whole: Data, type: Type, indices: readonly number[], part: Data): Data {
-  if (indices.length === 0) return part;
-  const [index, ...rest] = indices;
+function inserted(whole: Data, type: Type, indices: readonly number[], part: Data, depth = 0): Data {
+  if (depth === indices.length) return part;
+  const index = indices[depth];
   const parts = partsOf(whole, type.count);
-  parts[index] = inserted(parts[index], type.part(index), rest, part);
+  parts[index] = inserted(parts[index], type.part(index), indices, part, depth + 1);
   return parts;
+}
+
+function joined(args: readonly Data[], operands: readonly Value[]): Data[] {
+  const lanes: Data[] = [];
+  for (let i = 0; i < args.length; i++)
+    for (let lane = 0; lane < operands[i].type.lanes; lane++) lanes.push(partOf(args[i], lane));
+  return lanes;
 }
 
 /** How many lanes scalars and vectors of one kind have in all, or 0 if there is anything else. */
@@ -48,8 +55,8 @@ export const Construct = defineOp(
   {
     evaluator: ({ type, operands }) =>
       type.kind === 'vector' && operands.length < type.lanes
-        ? (args) => args.flatMap((arg, index) => partsOf(arg, operands[index].type.lanes))
-        : (args) => [...args],
+        ? (args) => joined(args, operands)
+        : (args) => args.slice(),
   },
 );
 
@@ -63,7 +70,7 @@ export const Extract = defineOp(
     evaluator:
       ({ literals }) =>
       (args) =>
-        literals.reduce(partOf, args[0]),
+        literals.length === 1 ? partOf(args[0], literals[0]) : literals.reduce(partOf, args[0]),
   },
 );
 
@@ -74,8 +81,8 @@ const partAtLiterals: Constraint = (type, site) =>
 export const Insert = defineOp('insert', typed([anything, partAtLiterals], first), {
   evaluator:
     ({ type, literals }) =>
-    ([whole, part]) =>
-      inserted(whole, type, literals, part),
+    (args) =>
+      inserted(args[0], type, literals, args[1]),
 });
 
 const secondSource: Constraint = (type, site) => {
@@ -96,10 +103,15 @@ export const Shuffle = defineOp(
   {
     evaluator: ({ operands, literals }) => {
       const split = operands[0].type.lanes;
-      return ([a, b]) =>
-        literals.map((lane) =>
-          lane === UNDEFINED_LANE ? undefined : lane < split ? partOf(a, lane) : partOf(b, lane - split),
-        );
+      return (args) => {
+        const lanes = new Array<Data>(literals.length);
+        for (let i = 0; i < lanes.length; i++) {
+          const lane = literals[i];
+          lanes[i] =
+            lane === UNDEFINED_LANE ? undefined : lane < split ? partOf(args[0], lane) : partOf(args[1], lane - split);
+        }
+        return lanes;
+      };
     },
   },
 );

@@ -1,5 +1,5 @@
 /** Turns arithmetic on plain numbers into evaluators on bits, for any width and number of lanes. */
-import { type Bits, type Data, floatFormat, signedValue, wrap } from '../bits.ts';
+import { type Bits, type Data, type FloatFormat, floatFormat, signedValue, wrap } from '../bits.ts';
 import type { Evaluator, Site } from './op.ts';
 
 type Lane = (a: Bits, b: Bits, c: Bits, d: Bits) => Bits | undefined;
@@ -9,17 +9,18 @@ export function perLane(specialize: (site: Site) => Lane): Evaluator {
   return (site) => {
     const compute = specialize(site);
     const { lanes } = site.type;
-    const lane = (args: readonly Data[], index: number): Bits | undefined => {
-      const a = laneOf(args[0], index);
-      const b = args.length > 1 ? laneOf(args[1], index) : 0;
-      const c = args.length > 2 ? laneOf(args[2], index) : 0;
-      const d = args.length > 3 ? laneOf(args[3], index) : 0;
-      return a === undefined || b === undefined || c === undefined || d === undefined ? undefined : compute(a, b, c, d);
-    };
-    if (lanes === 1) return (args) => lane(args, 0);
+    const lane = (a: Data, b: Data, c: Data, d: Data): Data =>
+      a === undefined || b === undefined || c === undefined || d === undefined
+        ? undefined
+        : compute(a as Bits, b as Bits, c as Bits, d as Bits);
     return (args) => {
+      const a = args[0];
+      const b = args.length > 1 ? args[1] : 0;
+      const c = args.length > 2 ? args[2] : 0;
+      const d = args.length > 3 ? args[3] : 0;
+      if (lanes === 1) return lane(a, b, c, d);
       const result = new Array<Data>(lanes);
-      for (let index = 0; index < lanes; index++) result[index] = lane(args, index);
+      for (let i = 0; i < lanes; i++) result[i] = lane(partOf(a, i), partOf(b, i), partOf(c, i), partOf(d, i));
       return result;
     };
   };
@@ -35,10 +36,6 @@ export function listOf(count: number, item: (index: number) => Data): Data[] {
   const items = new Array<Data>(count);
   for (let index = 0; index < count; index++) items[index] = item(index);
   return items;
-}
-
-function laneOf(data: Data, index: number): Bits | undefined {
-  return partOf(data, index) as Bits | undefined;
 }
 
 export function widthOf(site: Site): number {
@@ -95,21 +92,36 @@ export function onWholeFloats<Args extends Floats[]>(
   compute: (round: Round, ...args: Args) => Floats | undefined,
 ): Evaluator {
   return (site) => {
-    const { round, encode } = floatFormat(site.type.width);
+    const format = floatFormat(site.type.width);
     const formats = site.operands.map((operand) => floatFormat(operand.type.width));
-    const decoded = (data: Data, decode: (bits: Bits) => number): Floats =>
-      typeof data === 'object' ? data.map((part) => decoded(part, decode)) : decode(data as Bits);
-    const encoded = (floats: Floats): Data => (typeof floats === 'object' ? floats.map(encoded) : encode(floats));
     return (args) => {
       if (!isDefined(args)) return undefined;
-      const result = compute(round, ...(args.map((arg, index) => decoded(arg, formats[index].decode)) as Args));
-      return result === undefined ? undefined : encoded(result);
+      const floats = new Array<Floats>(args.length);
+      for (let i = 0; i < args.length; i++) floats[i] = decoded(args[i], formats[i]);
+      const result = compute(format.round, ...(floats as Args));
+      return result === undefined ? undefined : encoded(result, format);
     };
   };
 }
 
+function decoded(data: Data, format: FloatFormat): Floats {
+  if (typeof data !== 'object') return format.decode(data as Bits);
+  const parts = new Array<Floats>(data.length);
+  for (let i = 0; i < parts.length; i++) parts[i] = decoded(data[i], format);
+  return parts;
+}
+
+function encoded(floats: Floats, format: FloatFormat): Data {
+  if (typeof floats !== 'object') return format.encode(floats);
+  const parts = new Array<Data>(floats.length);
+  for (let i = 0; i < parts.length; i++) parts[i] = encoded(floats[i], format);
+  return parts;
+}
+
 export function isDefined(data: Data): boolean {
-  return typeof data === 'object' ? data.every(isDefined) : data !== undefined;
+  if (typeof data !== 'object') return data !== undefined;
+  for (let i = 0; i < data.length; i++) if (typeof data[i] !== 'number' && !isDefined(data[i])) return false;
+  return true;
 }
 
 /** An op with a struct of two results, each computed lane by lane. */

@@ -1,5 +1,5 @@
 /** Ops on whole float vectors and matrices. Drivers may sum their terms in any order. */
-import type { Data } from '../bits.ts';
+import { type Bits, type Data, floatFormat } from '../bits.ts';
 import { matrixOf, vectorOf } from '../types.ts';
 import { type Floats, listOf, onFloats, onWholeFloats, partOf, type Round } from './evaluators.ts';
 import {
@@ -45,7 +45,9 @@ const mapped = (v: VectorOrScalar, lane: (x: number, index: number) => number): 
 
 function dot(r: Round, a: VectorOrScalar, b: VectorOrScalar): number {
   if (typeof a === 'number') return r(a * at(b, 0));
-  return a.reduce((sum, x, index) => r(sum + r(x * at(b, index))), -0);
+  let sum = -0;
+  for (let i = 0; i < a.length; i++) sum = r(sum + r(a[i] * at(b, i)));
+  return sum;
 }
 
 const length = (r: Round, v: VectorOrScalar): number =>
@@ -87,7 +89,10 @@ export const Distance = formula(
 export const Normalize = formula(
   'normalize',
   uniform(floats, 1),
-  (r, v: VectorOrScalar) => mapped(v, (x) => x / length(r, v)),
+  (r, v: VectorOrScalar) => {
+    const size = length(r, v);
+    return mapped(v, (x) => x / size);
+  },
   expensive,
 );
 export const Cross = formula('cross', uniform(triple, 2), (r, a: Vector, b: Vector) =>
@@ -132,24 +137,35 @@ export const MatScale = defineOp('mat_scale', typed([matrix, laneOfFirst], first
   evaluator: perCell(([m, k], column, row, times) => times([partOf(partOf(m, column), row), k])),
 });
 
-const rowOf = (m: Data, row: number, columns: number): Data =>
-  listOf(columns, (column) => partOf(partOf(m, column), row));
+/** Of `count` scalars of `b`, and as many of `a`: of its `row`, if that is given. */
+type DotProduct = (count: number, a: Data, b: Data, row?: number) => Data;
 
 /** Each element is a dot product of its own, so an undefined element spoils only those that read it. */
 function product(
   name: string,
   signature: Signature,
-  compute: (site: Site, dot: Evaluate, a: Data, b: Data) => Data,
+  compute: (site: Site, dot: DotProduct, a: Data, b: Data) => Data,
 ): OpInfo {
   const evaluator: Evaluator = (site) => {
-    const evaluate = onWholeFloats(dot)(site);
-    return ([a, b]) => compute(site, evaluate, a, b);
+    const { decode, encode, round } = floatFormat(site.type.width);
+    const dotProduct: DotProduct = (count, a, b, row) => {
+      let sum = -0;
+      for (let i = 0; i < count; i++) {
+        const x = row === undefined ? partOf(a, i) : partOf(partOf(a, i), row);
+        const y = partOf(b, i);
+        if (x === undefined || y === undefined) return undefined;
+        sum = round(sum + round(decode(x as Bits) * decode(y as Bits)));
+      }
+      return encode(sum);
+    };
+    return (args) => compute(site, dotProduct, args[0], args[1]);
   };
   return defineOp(name, signature, { approximate: true, evaluator });
 }
 
-function applied({ operands: [{ type }] }: Site, dot: Evaluate, m: Data, v: Data): Data {
-  return listOf(type.element.lanes, (row) => dot([rowOf(m, row, type.count), v]));
+function applied({ operands }: Site, dot: DotProduct, m: Data, v: Data): Data {
+  const { count, element } = operands[0].type;
+  return listOf(element.lanes, (row) => dot(count, m, v, row));
 }
 
 export const MatVec = product(
@@ -162,7 +178,7 @@ export const VecMat = product(
   typed([floatVector, (type, site) => matrix(type, site) && same(type.element, site)], ([, m]) =>
     vectorOf(m.type.scalar, m.type.count),
   ),
-  ({ type }, dot, v, m) => listOf(type.lanes, (column) => dot([v, partOf(m, column)])),
+  ({ type, operands }, dot, v, m) => listOf(type.lanes, (column) => dot(operands[0].type.lanes, v, partOf(m, column))),
 );
 export const MatMul = product(
   'mat_mul',

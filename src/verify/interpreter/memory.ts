@@ -70,7 +70,7 @@ export class CellMemory implements ObservedMemory {
   }
 
   read(address: number, type: Type): Data {
-    return this.cells.has(address) ? this.cells.get(address) : this.initial?.(address, type);
+    return this.cells.get(address) ?? (this.cells.has(address) ? undefined : this.initial?.(address, type));
   }
 
   write(address: number, type: Type, value: Data): void {

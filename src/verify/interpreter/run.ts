@@ -110,7 +110,7 @@ export class Run extends RunState {
   }
 
   private finish(func: Func, invocation: Invocation): void {
-    const status = new CellMemory((address) => `: ${STATUS_FIELDS[address]}`);
+    const status = new CellMemory(describeStatus);
     status.write(0, BOOL, Number(invocation.isHelper));
     status.write(1, I32, invocation.effects);
     this.observed.set(invocation.label(STATUS), status);
@@ -121,6 +121,10 @@ export class Run extends RunState {
     new Pointer(result, 0, this.program.layouts.packed(func.returnType)).store(invocation.returned);
     this.observed.set(invocation.label('result'), result);
   }
+}
+
+function describeStatus(address: number): string {
+  return `: ${STATUS_FIELDS[address]}`;
 }
 
 /** Those that wait at the earliest point. No other invocation can still arrive there. */

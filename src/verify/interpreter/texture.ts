@@ -106,8 +106,9 @@ export class Texture {
     const clamped = Math.min(Math.max(blends ? lod : Math.round(lod), 0), LEVELS - 1);
     const sum = [0, 0, 0, 0];
     for (let level = Math.floor(clamped); level < clamped + 1; level++) {
-      const at = this.inTexels(position, level, offset).map((value) => (blends ? value : Math.round(value)));
-      const place = [...at, position.layer];
+      const exact = this.inTexels(position, level, offset);
+      const at = blends ? exact : exact.map(Math.round);
+      const place = at.concat(position.layer);
       for (let corner = 0; corner < 1 << this.axes; corner++) {
         let weight = 1 - Math.abs(level - clamped);
         for (let axis = 0; axis < this.axes; axis++) {

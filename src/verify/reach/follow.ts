@@ -6,12 +6,22 @@ import type { Param } from '../../ir/join.ts';
 import { partOf } from '../../ir/ops/evaluators.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type Evaluator, type OpInfo } from '../../ir/ops/op.ts';
+import { vectorOf } from '../../ir/types.ts';
 import type { Value } from '../../ir/value.ts';
 import type { Program } from '../interpreter/program.ts';
 import { tintOf } from '../interpreter/texture.ts';
 import { ControlFollower } from './follow-control.ts';
 import { followMemory, fromLatestChoice } from './follow-memory.ts';
-import { flattened, type Scalar, scalarFormula, scalarTypesOf, shaped, type Term, wholeFormula } from './terms.ts';
+import {
+  dotFormula,
+  flattened,
+  type Scalar,
+  scalarFormula,
+  scalarTypesOf,
+  shaped,
+  type Term,
+  wholeFormula,
+} from './terms.ts';
 import type { Follow, Followers, Shadow } from './trace.ts';
 
 /** They move parts about, as their last operand says if it is an index or their first if it is a condition. */
@@ -19,6 +29,7 @@ const MOVES = new Set<OpInfo>([
   ...[Op.Construct, Op.Extract, Op.Insert, Op.Shuffle, Op.Transpose, Op.CopyLogical],
   ...[Op.ExtractDynamic, Op.InsertDynamic],
 ]);
+const PRODUCTS = new Set<OpInfo>([Op.MatVec, Op.VecMat, Op.MatMul]);
 const TEXEL_READS = new Set<OpInfo>([Op.Sample, Op.SampleLod, Op.SampleProj, Op.SampleProjLod, Op.Fetch, Op.ImageRead]);
 
 export function followersOf(program: Program): Followers {
@@ -84,6 +95,7 @@ type TermsOf = (shadow: Shadow) => Data;
 function computed(inst: Instruction, slots: readonly number[], result: number): TermsOf {
   const { op, type } = inst;
   if (MOVES.has(op) || (op === Op.Select && !type.isScalarOrVector)) return moved(inst, slots);
+  if (PRODUCTS.has(op)) return byDotProduct(inst, slots, result);
   return op.lanewise && type.isScalarOrVector ? byLane(inst, slots, result) : whole(inst, slots, result);
 }
 
@@ -118,8 +130,34 @@ function byLane({ op, type, operands, literals }: Instruction, slots: readonly n
   };
 }
 
+/** Each scalar of a matrix product depends on one row and one column alone. */
+function byDotProduct({ op, type, operands }: Instruction, slots: readonly number[], result: number): TermsOf {
+  const { count } = operands[0].type;
+  const rows = op === Op.VecMat ? 1 : operands[0].type.element.lanes;
+  const origin = { kind: 'computed', formula: dotFormula(vectorOf(type.scalar, count)) } as const;
+  const factorsIn = (registers: readonly Data[], lane: number): Scalar[] => {
+    const left = registers[slots[0]];
+    const column = op === Op.MatVec ? registers[slots[1]] : partOf(registers[slots[1]], Math.floor(lane / rows));
+    const factors = new Array<Data>(2 * count);
+    for (let i = 0; i < count; i++) {
+      factors[i] = partOf(partOf(left, i), lane % rows);
+      factors[count + i] = partOf(column, i);
+    }
+    return factors as Scalar[];
+  };
+  return (shadow) => {
+    const values = shadow.invocation.registers;
+    const results = flattened(values[result], type);
+    let lane = -1;
+    return shaped(type, () => {
+      const sources = factorsIn(shadow.registers, ++lane).map(shadow.termOf, shadow);
+      return shadow.add(origin, type.scalar, results[lane], factorsIn(values, lane), sources, lane);
+    });
+  };
+}
+
 function whole(inst: Instruction, slots: readonly number[], result: number): TermsOf {
-  const origin = { kind: 'computed', formula: wholeFormula(inst) } as const;
+  const origin = { kind: 'computed', formula: wholeFormula(inst.op, inst) } as const;
   const types = scalarTypesOf(inst.type);
   return (shadow) => {
     const values = shadow.invocation.registers;

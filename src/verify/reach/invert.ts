@@ -19,6 +19,8 @@ export interface Preimage {
 const CLOSE_ENOUGH = 1e-5;
 /** The least step past a threshold, as a share of it. */
 const NEAREST = 0.003;
+const STEPS = [NEAREST, 0.05, 0.3, 1];
+const SIGNS = [1, -1];
 const SECANT_STEPS = 6;
 /** A float beyond this swamps all that it is added to. */
 const HUGE = 1e9;
@@ -34,7 +36,14 @@ export function preimage(
   const args = term.argsNow;
   const current = args[slot];
   const type = formula.types[slot];
-  const resultFor = (value: Bits): Scalar => formula.evaluate(args.with(slot, value), term.lane);
+  let result: Scalar;
+  // The secant method has just tried each candidate that it gives.
+  const resultFor = (value: Bits): Scalar => {
+    if (value === args[slot] && value !== current) return result;
+    args[slot] = value;
+    result = formula.evaluate(args, term.lane);
+    return result;
+  };
   const others = args.filter((arg, at) => at !== slot && arg !== undefined && formula.types[at].kind === type.kind);
   const problem = { term, type, current, wanted, others: others.slice(0, 2) as Bits[], resultFor, random };
   let best: Preimage | undefined;
@@ -49,9 +58,9 @@ export function preimage(
 
 export function distance(value: Scalar, wanted: Bits, type: Type): number {
   if (value === wanted) return 0;
-  const [a, b] = [numberOf(value, type), numberOf(wanted, type)];
-  const gap = Math.abs(a - b);
-  if (type.kind === 'float' && gap <= CLOSE_ENOUGH * Math.abs(b) && gap < Infinity) return 0;
+  const goal = numberOf(wanted, type);
+  const gap = Math.abs(numberOf(value, type) - goal);
+  if (type.kind === 'float' && gap <= CLOSE_ENOUGH * Math.abs(goal) && gap < Infinity) return 0;
   return Number.isNaN(gap) ? Infinity : gap || 1;
 }
 
@@ -70,40 +79,61 @@ interface Problem {
 function* candidatesFor(problem: Problem): Generator<Bits> {
   const { type, term, wanted, current } = problem;
   if (type.kind === 'bool') yield current ? 0 : 1;
-  else if (type.kind === 'float') for (const value of floatCandidates(problem)) yield bitsOf(value, type);
-  else for (const value of intCandidates(problem)) yield wrap(value, type.width);
+  else if (type.kind === 'int') for (const value of intCandidates(problem)) yield wrap(value, type.width);
+  else if (term.type.kind === 'float') yield* rootsOf(problem);
+  else for (const value of floatCandidates(problem)) yield bitsOf(value, type);
   if (type.width === term.type.width && type.kind !== term.type.kind) yield wanted;
 }
 
-function* floatCandidates({ term, type, current, wanted, others, random, resultFor }: Problem): Generator<number> {
+function near(value: number, sign: number, random: Random): number {
+  return value + sign * (Math.abs(value) + 0.25) * random.pick(STEPS);
+}
+
+function neighboursIn({ others, type }: Problem): number[] {
+  return others.map((other) => numberOf(other, type)).filter(Number.isFinite);
+}
+
+/** For a test, or a conversion to an integer. */
+function floatCandidates(problem: Problem): number[] {
+  const { term, wanted, random } = problem;
   const goal = numberOf(wanted, term.type);
-  const neighbours = others.map((other) => numberOf(other, type)).filter(Number.isFinite);
-  const near = (value: number, sign: number): number =>
-    value + sign * (Math.abs(value) + 0.25) * random.pick([NEAREST, 0.05, 0.3, 1]);
-  const around = neighbours.flatMap((value) => [near(value, 1), near(value, -1)]);
-  const nearest = neighbours.flatMap((value) =>
-    [1, -1].map((sign) => value + sign * NEAREST * (Math.abs(value) + 0.25)),
-  );
+  if (term.type.kind !== 'bool') return [goal + 0.5, goal - 0.5, random.signedFraction()];
+  const neighbours = neighboursIn(problem);
+  const candidates: number[] = [];
   // Two tests may leave only a narrow window between them.
-  if (term.type.kind === 'bool' && random.below(3) === 0)
-    yield* neighbours.flatMap((value) => [value / 2, value * 1.5, value]);
-  if (term.type.kind === 'bool') return yield* [...around, ...nearest, ...neighbours, 0.5, -0.5, Number.NaN, Infinity];
-  if (term.type.kind === 'int') return yield* [goal + 0.5, goal - 0.5, random.signedFraction()];
-  yield goal;
-  if (!Number.isFinite(goal)) return yield* [0, -1];
-  const start = numberOf(current, type);
+  if (random.below(3) === 0) for (const value of neighbours) candidates.push(value / 2, value * 1.5, value);
+  for (const value of neighbours) candidates.push(near(value, 1, random), near(value, -1, random));
+  for (const value of neighbours) {
+    const step = NEAREST * (Math.abs(value) + 0.25);
+    candidates.push(value + step, value - step, value);
+  }
+  candidates.push(0.5, -0.5, Number.NaN, Infinity);
+  return candidates;
+}
+
+function* rootsOf(problem: Problem): Generator<Bits> {
+  const { term, type, current, wanted, random, resultFor } = problem;
+  const goal = numberOf(wanted, term.type);
+  yield bitsOf(goal, type);
+  if (!Number.isFinite(goal)) return yield* [bitsOf(0, type), bitsOf(-1, type)];
   const gapAt = (value: number): number => numberOf(resultFor(bitsOf(value, type)), term.type) - goal;
-  for (const from of [start, around[random.below(2)] ?? goal, 0.5]) {
-    let [x, y] = [from, gapAt(from)];
-    let next = near(from, 1);
+  for (let turn = 0; turn < 3; turn++) {
+    const start = turn === 0 ? numberOf(current, type) : turn === 1 ? (neighboursIn(problem)[0] ?? goal) : 0.5;
+    let x = turn === 1 ? near(start, random.pick(SIGNS), random) : start;
+    let y = gapAt(x);
+    let next = near(x, 1, random);
     for (let step = 0; step < SECANT_STEPS && Math.abs(next) < HUGE; step++) {
       const gap = gapAt(next);
       if (gap === y || Number.isNaN(gap)) break;
-      if (step > 0) yield next;
-      [x, y, next] = [next, gap, next - (gap * (next - x)) / (gap - y)];
+      if (step > 0) yield bitsOf(next, type);
+      const slope = (gap - y) / (next - x);
+      x = next;
+      y = gap;
+      next -= gap / slope;
     }
   }
-  yield* [goal * goal, 2 ** goal, ...around, 0.25 + Math.abs(random.signedFraction())];
+  for (const value of neighboursIn(problem)) for (const sign of SIGNS) yield bitsOf(near(value, sign, random), type);
+  for (const value of [goal * goal, 2 ** goal, 0.25 + Math.abs(random.signedFraction())]) yield bitsOf(value, type);
 }
 
 function* intCandidates({ term, type, current, wanted, others, random }: Problem): Generator<bigint> {

@@ -207,14 +207,15 @@ export class Solver {
   }
 
   private assign(values: Map<number, Bits>): void {
-    const old = this.values;
+    const { terms, values: old } = this;
     const clock = ++this.clock;
     this.values = values;
     this.work += this.terms.length >> 2;
-    for (const term of this.terms) {
-      const { origin, sources } = term;
-      let isStale = origin.kind === 'input' && values.get(origin.choice.key) !== old.get(origin.choice.key);
-      if (this.forces) isStale = values.get(forcingKey(term)) !== old.get(forcingKey(term));
+    for (let at = 0; at < terms.length; at++) {
+      const term = terms[at];
+      const { sources } = term;
+      const key = this.forces ? forcingKey(term) : term.key;
+      let isStale = key !== undefined && values.get(key) !== old.get(key);
       for (let i = 0; i < sources.length && !isStale; i++) isStale = sources[i]?.changedAt === clock;
       term.changedAt = 0;
       if (!isStale) continue;
@@ -228,7 +229,9 @@ export class Solver {
     const { origin, sources } = term;
     if (origin.kind === 'input') return inputFor(term, origin.choice, this.values.get(origin.choice.key));
     if (this.forces && this.values.has(forcingKey(term))) return this.values.get(forcingKey(term));
-    if (sources.every((source) => source?.now === source?.value)) return term.value;
+    let isAsTraced = true;
+    for (let i = 0; i < sources.length && isAsTraced; i++) isAsTraced = sources[i]?.now === sources[i]?.value;
+    if (isAsTraced) return term.value;
     this.work++;
     if (origin.kind === 'computed') return origin.formula.evaluate(term.argsNow, term.lane);
     if (origin.kind !== 'offset') return term.value;

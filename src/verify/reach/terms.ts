@@ -3,7 +3,8 @@ import { type Bits, type Data, floatFormat, signedValue, wrap } from '../../ir/b
 import { ConstantPool } from '../../ir/constants.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { partOf } from '../../ir/ops/evaluators.ts';
-import type { Evaluator, OpInfo } from '../../ir/ops/op.ts';
+import { Dot } from '../../ir/ops/index.ts';
+import type { Evaluator, OpInfo, Site } from '../../ir/ops/op.ts';
 import { BOOL, type Type } from '../../ir/types.ts';
 import type { Choice } from '../inputs/inputs.ts';
 
@@ -37,6 +38,8 @@ export class Term {
   readonly sources: readonly (Term | undefined)[];
   /** Whether some input reaches it as data, and not only by steering. */
   readonly isFree: boolean;
+  /** Of the choice, for an input. */
+  readonly key: number | undefined;
   /** Its place in the trace. Sources come first. */
   index = Infinity;
   /** The address of its instruction, and which scalar of the result it is. */
@@ -58,12 +61,15 @@ export class Term {
     sources: readonly (Term | undefined)[],
   ) {
     this.origin = origin;
+    this.key = origin.kind === 'input' ? origin.choice.key : undefined;
     this.type = type;
     this.value = value;
     this.now = value;
     this.args = args;
     this.sources = sources;
-    this.isFree = origin.kind === 'input' || sources.some((source) => source?.isFree);
+    let isFree = origin.kind === 'input';
+    for (let i = 0; i < sources.length && !isFree; i++) isFree = sources[i]?.isFree === true;
+    this.isFree = isFree;
   }
 
   /** Whether it is NaN or undefined, though none of its operands is. */
@@ -74,7 +80,13 @@ export class Term {
   }
 
   get argsNow(): Scalar[] {
-    return this.sources.map((source, slot) => (source === undefined ? this.args[slot] : source.now));
+    const { sources } = this;
+    const args = this.args.slice();
+    for (let slot = 0; slot < sources.length; slot++) {
+      const source = sources[slot];
+      if (source !== undefined) args[slot] = source.now;
+    }
+    return args;
   }
 }
 
@@ -127,17 +139,32 @@ export function scalarFormula(
   return { op, types, evaluate: (args) => evaluate(args) as Scalar };
 }
 
-export function wholeFormula(inst: Instruction): Formula {
-  const evaluate = (inst.op.evaluator as Evaluator)(inst);
+export function wholeFormula(op: OpInfo, site: Site): Formula {
+  const evaluate = (op.evaluator as Evaluator)(site);
+  const types = site.operands.map(({ type }) => type);
   return {
-    op: inst.op,
-    types: inst.operands.flatMap(({ type }) => scalarTypesOf(type)),
+    op,
+    types: types.flatMap(scalarTypesOf),
     evaluate(args, lane) {
-      let next = 0;
-      const operands = inst.operands.map(({ type }) => shaped(type, () => args[next++]));
-      return flattened(evaluate(operands), inst.type)[lane];
+      const operands = new Array<Data>(types.length);
+      for (let i = 0, next = 0; i < types.length; i++) {
+        const type = types[i];
+        if (!type.isComposite) operands[i] = args[next++];
+        else if (type.kind !== 'vector') operands[i] = shaped(type, () => args[next++]);
+        else {
+          operands[i] = args.slice(next, next + type.lanes);
+          next += type.lanes;
+        }
+      }
+      const result = evaluate(operands);
+      return site.type.isScalarOrVector ? (partOf(result, lane) as Scalar) : flattened(result, site.type)[lane];
     },
   };
+}
+
+export function dotFormula(vector: Type): Formula {
+  const operand = STAND_INS.undef(vector);
+  return wholeFormula(Dot, { type: vector.scalar, operands: [operand, operand], literals: [] });
 }
 
 export function scalarTypesOf(type: Type): Type[] {

@@ -21,8 +21,9 @@ export const arithmetic: Meaning = single((inst) => {
   const habitual = inst.op.variesOnNaN
     ? new Map(NAN_HABITS.map((habit) => [habit, evaluatorWith(habit, inst)]))
     : undefined;
-  return (args, { run: { floats, inputs } }) => {
-    const chosen = habitual?.get(inputs.recipe.nanHabit as NanHabit) ?? evaluate;
+  return (args, { run }) => {
+    const { floats } = run;
+    const chosen = habitual?.get(run.inputs.recipe.nanHabit as NanHabit) ?? evaluate;
     return floats === undefined ? chosen(args) : floats.evaluate(inst, chosen, args);
   };
 });
