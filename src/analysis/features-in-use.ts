@@ -1,7 +1,9 @@
 /** What a shader shows about the tools that take it: that they have the features which it uses. */
+
 import type { Constant } from '../ir/constants.ts';
 import { ALL_FEATURES, Feature, type Features, featuresOf, featuresOfConstant } from '../ir/features.ts';
 import type { Instruction } from '../ir/instruction.ts';
+import { exportedFunctions } from '../ir/linkage.ts';
 import type { Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { hasSideEffects } from '../ir/side-effects.ts';
@@ -11,10 +13,11 @@ import { calleesFirst, walk } from '../ir/walk.ts';
 /** No error shows that a tool misreads these, so one use says nothing for another. */
 const MISREAD = Feature.UnusualComparisons | Feature.BulkLoads;
 
-/** A translator takes one entry point at a time, so only what every entry point uses is known to be there. */
+/** A translator takes one entry point at a time, so only what every entry point and export uses is known to be there. */
 export function provenFeatures(module: Module): Features {
-  let proven = module.entryPoints.length === 0 ? 0 : ALL_FEATURES & ~MISREAD;
-  for (const { func } of module.entryPoints) proven &= featuresReachedFrom(func);
+  const roots = [...module.entryPoints.map(({ func }) => func), ...exportedFunctions(module)];
+  let proven = roots.length === 0 ? 0 : ALL_FEATURES & ~MISREAD;
+  for (const func of roots) proven &= featuresReachedFrom(func);
   return proven;
 }
 

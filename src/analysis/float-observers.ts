@@ -7,6 +7,8 @@
 
 import { NONE } from '../ir/decorations.ts';
 import { addToGroup } from '../ir/groups.ts';
+import type { Instruction } from '../ir/instruction.ts';
+import { isLibrary, isLinked } from '../ir/linkage.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import type { OpInfo } from '../ir/ops/op.ts';
@@ -109,9 +111,11 @@ class Trail {
 
   /** The variable that a float is stored in, unless it may be read in some other way. */
   private holdersOf(root: Value): readonly Value[] | typeof OBSERVED {
-    if (root.op !== Op.Variable) return OBSERVED;
+    if (root.op !== Op.Variable || isLinked(root as Instruction)) return OBSERVED;
     const { mode } = root.type;
     if (mode === 'function' || mode === 'private') return [root];
+    // Another module may declare the same memory.
+    if (isLibrary(this.module)) return OBSERVED;
     if (mode === 'out') return this.feedsNextStage(root) ? OBSERVED : [root];
     if (mode !== 'ssbo' && mode !== 'shared') return OBSERVED;
     const aliases = this.module.variables().filter((variable) => mayShareMemory(variable, root));

@@ -24,7 +24,7 @@ export interface SignRules {
   /** For an integer operand of anything but a jump, a call or a return. */
   operandSign(inst: Instruction, index: number): Demand;
   /** For a function's param, or at -1 its result, if that is not for the optimizer to choose. */
-  signatureSign?(func: Func, index: number): Sign;
+  signatureSign?(func: Func, index: number): Sign | undefined;
 }
 
 export function hasSign({ type }: Value): boolean {

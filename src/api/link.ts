@@ -1,4 +1,4 @@
-import { compile, finish, type Job, prepare, readShader, run } from '../compile/compile.ts';
+import { checkIsWhole, compile, finish, type Job, prepare, readShader, run } from '../compile/compile.ts';
 import { guarded, isIncomplete, isUnmodelled } from '../compile/faults.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
 import { checkTypes, type OptimizeOptions } from '../compile/options.ts';
@@ -56,6 +56,7 @@ export function link<To extends Format = Format>(
   const obstacle = tasks.map(obstacleIn).find((found) => found !== undefined);
   if (obstacle !== undefined) return apart(tasks, obstacle) as LinkResult<To>;
   const jobs = matched(tasks).map((task): Job & Stage => ({ ...prepare(task), file: task.plan.file as string }));
+  for (const { module, file } of jobs) checkIsWhole(module, file);
   const pipeline = inPipelineOrder(jobs);
   const shared: string[] = [];
   const optimize = (job: Job & Stage): void => run(job, job.plan.pipeline);

@@ -1,4 +1,4 @@
-import { compile, leftoverWarnings, prepare, readShader, run } from '../compile/compile.ts';
+import { checkIsWhole, compile, leftoverWarnings, prepare, readShader, run } from '../compile/compile.ts';
 import { guarded } from '../compile/faults.ts';
 import { FULL_KIT } from '../compile/kits/full.ts';
 import { checkTypes, type OptimizeOptions } from '../compile/options.ts';
@@ -48,6 +48,7 @@ export function statistics(input: Shader, options: StatisticsOptions = {}): Stat
   const { output, warnings } = portable === undefined ? { output: input, warnings: [] } : compile(input, portable);
   const lowered = lowering && lower(output, lowering);
   const module = lowered?.module ?? readShader(FULL_KIT, output, { file });
+  checkIsWhole(module, file);
   const metrics = guarded('the statistics', file, () => metricsOf(module, output, lowering));
   const shaders = stageLabels(module.entryPoints).map((stage, index) => ({
     file: file ?? 'shader',

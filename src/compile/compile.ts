@@ -4,11 +4,13 @@
  *     read ─▶ legalize for the IR ─▶ pipeline ─▶ legalize for the format ─▶ write
  *     └────────── prepare ───────┘     run       └──────────── finish ─────────┘
  */
+
 import { provenFeatures } from '../analysis/features-in-use.ts';
 import type { ReadOptions, Source } from '../formats/codec.ts';
 import { FORMATS, type Format, identify, type Outputs, type Shader, textOf } from '../formats/detect.ts';
 import { cloneModule } from '../ir/clone.ts';
 import { BurnishError } from '../ir/error.ts';
+import { isLibrary } from '../ir/linkage.ts';
 import type { Module } from '../ir/module.ts';
 import { specialize } from '../passes/module/specialize.ts';
 import { DEFAULT_SETTINGS, type Settings } from '../passes/pass.ts';
@@ -147,6 +149,7 @@ export function prepare(task: Task): Job {
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
   const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
+  if (driver !== undefined || (to !== 'spirv' && to !== 'ir')) checkIsWhole(module, file);
   applySpecialization(module, plan, warnings);
   afterReading?.(module);
   // The task may be an earlier job, whose module is not the original any more.
@@ -158,6 +161,12 @@ export function prepare(task: Task): Job {
   if (driver === undefined) module.features &= output.features | provenFeatures(module);
   if (plan.targetEnv !== undefined) checkVersion(module.version, plan.targetEnv, file);
   return job;
+}
+
+/** Only SPIR-V can leave something to a linker. */
+export function checkIsWhole(module: Module, file: string | undefined): void {
+  if (isLibrary(module))
+    throw new BurnishError('the module is a library: link it first, as with spirv-link', undefined, file);
 }
 
 export function readShader(

@@ -43,7 +43,11 @@ type DriverDecorationKind =
   | 'ConstantRange'
   | 'MayBeUnbound';
 
-export type DecorationKind = SpirvDecorationKind | WgslDecorationKind | EsslDecorationKind | DriverDecorationKind;
+/** On a linked function: the positions in its signature that are signed. See `linkage.ts`. */
+type LinkageDecorationKind = 'Signed';
+
+export type DecorationKind =
+  SpirvDecorationKind | LinkageDecorationKind | WgslDecorationKind | EsslDecorationKind | DriverDecorationKind;
 
 /** SPIR-V's, and those that only drivers have. */
 export type BuiltIn = SpirvBuiltIn | 'VertexIndexZeroBased' | 'UserClipPlane';

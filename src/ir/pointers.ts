@@ -146,9 +146,10 @@ export function lanesWritten(store: Instruction): number {
 
 /**
  * The paths into a variable, each before its users, and the loads, stores and copies through them.
- * Undefined if the address escapes to anything else, or an access must stay as it is.
+ * Undefined if the address escapes to anything else, another module included, or an access must stay as it is.
  */
 export function accessesOf(variable: Value): Instruction[] | undefined {
+  if (variable.op === Op.Variable && hasDecoration(variable as Instruction, 'LinkageAttributes')) return undefined;
   const found: Instruction[] = [];
   return collectAccesses(variable, found) ? found : undefined;
 }

@@ -1,4 +1,5 @@
 import { cloneModule } from '../ir/clone.ts';
+import { exportedFunctions, isLibrary } from '../ir/linkage.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import { calleesOf } from '../ir/walk.ts';
 import { removeUnreachableFunctions } from '../passes/module/call-graph.ts';
@@ -9,6 +10,7 @@ import { entryName, interfaceDifference } from './interface.ts';
 import { cooperationOf, Program } from './interpreter/program.ts';
 import { StageSlots } from './interpreter/slots.ts';
 import { sharedRolesOf } from './isolation.ts';
+import { withCallers } from './library.ts';
 import { type CompareOptions, Search } from './search.ts';
 import { exposeRelaxedValues } from './tolerance/half-precision.ts';
 import type { Pair } from './trial.ts';
@@ -22,7 +24,8 @@ export function compareModules(original: Module, changed: Module, options: Compa
   const [before, after] = placedAlike([original, changed]);
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
-  return comparePairs(pairsOf(before, after, options), before, options);
+  const [called, newCalled] = withCallers([before, after]);
+  return comparePairs(pairsOf(called, newCalled, options), called, options);
 }
 
 /** The first subjects of the pairs all run one program, made from `before`. */
@@ -50,7 +53,7 @@ function describeMismatch({ region, output, before, after }: Mismatch): string {
   return `mismatch in ${region}, from a state that no input was found for: ${output} is ${before} before and ${after} after`;
 }
 
-/** The entry points. Failing those, the functions that nothing calls and that both modules have alike. */
+/** The entry points and exports. Failing those, the functions that nothing calls and that both modules have alike. */
 export function pairsOf(
   original: Module,
   changed: Module,
@@ -64,7 +67,9 @@ export function pairsOf(
   const cooperation = cooperationOf([before, after]);
   // Only some languages zero shared memory, which alone an invocation would do over the others' values.
   const mayIsolate =
-    original.dialect === changed.dialect && reachable.entryPoints.every(({ stage }) => stage === 'GLCompute');
+    original.dialect === changed.dialect &&
+    !isLibrary(reachable) &&
+    reachable.entryPoints.every(({ stage }) => stage === 'GLCompute');
   const sharedRoles = mayIsolate ? sharedRolesOf(reachable, changed) : undefined;
   const pair = (name: string, [func, newFunc]: Func[], [entry, newEntry]: EntryPoint[]): Pair => ({
     name,
@@ -72,11 +77,16 @@ export function pairsOf(
     after: { program: after, func: newFunc, entry: newEntry, cooperation, sharedRoles },
   });
   const { entryPoints, functions } = before.module;
-  if (entryPoints.length > 0) {
-    return entryPoints.map((entry) => {
+  const exports = exportedFunctions(before.module).map((func) => {
+    const twin = exportedFunctions(after.module).find(({ name }) => name === func.name) as Func;
+    return pair(func.name as string, [func, twin], []);
+  });
+  if (entryPoints.length + exports.length > 0) {
+    const entries = entryPoints.map((entry) => {
       const twin = after.module.entryPoints.find((other) => entryName(other) === entryName(entry)) as EntryPoint;
       return pair(entryName(entry), [entry.func, twin.func], [entry, twin]);
     });
+    return [...entries, ...exports];
   }
   const called = new Set(functions.flatMap(calleesOf));
   return functions.flatMap((func) => {

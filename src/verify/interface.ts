@@ -10,9 +10,10 @@ import {
   decorationNumber,
 } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import type { EntryPoint, Module } from '../ir/module.ts';
+import { exportedFunctions, isImported, isLinked, isSignedAt, linkNameOf } from '../ir/linkage.ts';
+import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
-import { isStageIo, type Mode } from '../ir/types.ts';
+import { isStageIo, type Mode, type Type } from '../ir/types.ts';
 import { StageSlots } from './interpreter/slots.ts';
 import { type Difference, formatScalar } from './verdict.ts';
 
@@ -56,6 +57,8 @@ export function interfaceDifference(
 ): Difference | undefined {
   const [names, newNames] = [before, after].map(({ entryPoints }) => list(entryPoints.map(entryName)));
   if (names !== newNames) return { output: 'entry points', before: names, after: newNames };
+  const [exports, newExports] = [before, after].map(exportsOf);
+  if (exports !== newExports) return { output: 'exports', before: exports, after: newExports };
   const promised = promisesOf(before, inner);
   // What is unused may go. If it was used, running shows it.
   for (const [output, promise] of promisesOf(after, inner)) {
@@ -63,6 +66,26 @@ export function interfaceDifference(
     if (original !== undefined && original !== promise) return { output, before: original, after: promise };
   }
   return undefined;
+}
+
+function exportsOf(module: Module): string {
+  const variables = module.variables().filter((variable) => isLinked(variable) && !isImported(variable));
+  return list([...exportedFunctions(module), ...variables].map(linkNameOf));
+}
+
+function signatureOf(func: Func): string {
+  const [result, ...params] = [func.returnType, ...func.params.map(({ type }) => type)].map(
+    (type, position) => `${isSignedAt(func, position) ? 'signed ' : ''}${spellType(type)}`,
+  );
+  return `(${params.join(', ')}) -> ${result}`;
+}
+
+/** Alike for the types that a linker takes for one, in whichever module. An address may lead back, and is not followed. */
+export function spellType({ kind, width, signed, mode, count, element, members }: Type): string {
+  if (kind === 'struct') return `{${members.map((field) => spellType(field.type)).join(', ')}}`;
+  if (kind === 'pointer') return mode === 'global' ? 'address' : `${mode} pointer to ${spellType(element)}`;
+  if (kind === 'vector' || kind === 'matrix' || kind === 'array') return `${kind}${count} of ${spellType(element)}`;
+  return kind === 'int' || kind === 'float' ? `${signed ? 'signed ' : ''}${kind}${width}` : kind;
 }
 
 function promisesOf(module: Module, inner: readonly Mode[]): Map<string, string> {
@@ -79,7 +102,11 @@ function promisesOf(module: Module, inner: readonly Mode[]): Map<string, string>
       promises.set(name, qualifiers);
     }
   }
+  for (const func of module.functions.filter(isLinked))
+    promises.set(`signature of "${linkNameOf(func)}"`, signatureOf(func));
   for (const inst of module.globals.instructions()) {
+    if (isLinked(inst))
+      promises.set(`variable "${linkNameOf(inst)}"`, `${spellType(inst.type)} ${describeArgument(inst)}`.trim());
     const id = inst.op === Op.SpecConstant ? decorationNumber(inst, 'SpecId') : undefined;
     if (id !== undefined) promises.set(`default of specialization constant ${id}`, describeArgument(inst));
   }
@@ -93,7 +120,8 @@ function describe({ decorations }: Decorated, isChosen: (kind: DecorationKind) =
 
 function describeArgument(arg: DecorationArgument): string {
   if (typeof arg !== 'object') return String(arg);
-  if (isConstant(arg)) return formatScalar(arg.bits, arg.type);
+  if (isConstant(arg))
+    return arg.type.isScalar ? formatScalar(arg.bits, arg.type) : `(${arg.parts.map(describeArgument).join(' ')})`;
   return (arg as Instruction).operands.map(describeArgument).join(' ');
 }
 

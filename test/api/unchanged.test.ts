@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { link, optimize, verify } from '../../src/index.ts';
-import { assemble, expectValidSpirv } from '../support/khronos.ts';
+import { expectValidSpirv } from '../support/khronos.ts';
 import { kernel, withFutureCapability } from '../support/spirv.ts';
 
 const plain = (parts = {}) => kernel({ body: 'OpStore %out %x OpReturn', ...parts });
@@ -23,8 +23,6 @@ const extended = (set: string) =>
     999,
     4,
   );
-
-const LIBRARY = `OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450`;
 
 test.each<[string, () => Uint8Array]>([
   ['unknown Capability 60000', () => FUTURE],
@@ -60,10 +58,15 @@ test.each<[string, () => Uint8Array]>([
   ],
   ['unknown GLSL.std.450 instruction 999', () => extended('GLSL.std.450')],
   ['unknown instruction set "OpenCL.std"', () => extended('OpenCL.std')],
-  ['the module is a library, with no entry point', () => assemble(LIBRARY)],
   [
-    'the module imports or exports symbols',
-    () => plain({ preamble: 'OpCapability Linkage', annotations: 'OpDecorate %data LinkageAttributes "data" Export' }),
+    'two symbols are called "data"',
+    () =>
+      plain({
+        preamble: 'OpCapability Linkage',
+        annotations:
+          'OpDecorate %data LinkageAttributes "data" Export OpDecorate %twin LinkageAttributes "data" Import',
+        declarations: '%twin = OpVariable %DataPointer StorageBuffer',
+      }),
   ],
 ])('writes a module unchanged, and warns: %s', (cause, make) => {
   const input = make();

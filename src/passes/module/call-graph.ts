@@ -1,19 +1,19 @@
 import { resumeFunctionsOf } from '../../analysis/driver-state.ts';
-import { hasDecoration } from '../../ir/decorations.ts';
+import { isImported, isLibrary, isLinked } from '../../ir/linkage.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import { calleesFirst } from '../../ir/walk.ts';
 
-/** The functions that are run from outside: entry points, exports and resume functions, or all those of a library. */
+/** The functions that others know of: entry points, imports, exports and resume functions, or all those of a WGSL library. */
 export function externalFunctions(module: Module): Func[] {
   const { entryPoints, functions } = module;
   if (entryPoints.length === 0 && module.dialect.exportsFunctions) return [...functions];
-  const exported = functions.filter((func) => hasDecoration(func, 'LinkageAttributes'));
-  return [...entryPoints.map(({ func }) => func), ...exported, ...resumeFunctionsOf(module).values()];
+  return [...entryPoints.map(({ func }) => func), ...functions.filter(isLinked), ...resumeFunctionsOf(module).values()];
 }
 
-/** Those that may run, each after its callees. In a module with no entry point, any may. */
+/** Those that may run, each after its callees. In a module with neither entry points nor linkage, any may. */
 function reachableFunctions(module: Module): Func[] {
-  return calleesFirst(module.entryPoints.length === 0 ? module.functions : externalFunctions(module));
+  if (module.entryPoints.length === 0 && !isLibrary(module)) return calleesFirst(module.functions);
+  return calleesFirst(externalFunctions(module).filter((func) => !isImported(func)));
 }
 
 export function removeFunctions(module: Module, isRemoved: (func: Func) => boolean): boolean {

@@ -2,6 +2,7 @@
 
 import { BurnishError } from '../../ir/error.ts';
 import { MAX_INLINE_GROWTH } from '../../ir/limits.ts';
+import { isImported } from '../../ir/linkage.ts';
 import type { Func, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { isMergeable } from '../../ir/types.ts';
@@ -76,7 +77,7 @@ function newCandidate(func: Func): Candidate {
     nesting: nestingOf(func.body) + (isSingle ? 0 : 1),
     kills: false,
     hasSingleExit: isSingle,
-    isInlined: isSingle || isMergeable(func.returnType),
+    isInlined: !isImported(func) && (isSingle || isMergeable(func.returnType)),
   };
 }
 

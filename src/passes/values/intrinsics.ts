@@ -8,11 +8,13 @@
  *
  * No op is moved to where other invocations are active.
  */
+
 import { workgroupSizeOf } from '../../analysis/execution-modes.ts';
 import { Uniformity } from '../../analysis/uniformity.ts';
 import { type ConstantPool, constantIndex } from '../../ir/constants.ts';
 import { builtInOf } from '../../ir/decorations.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';
+import { isLibrary } from '../../ir/linkage.ts';
 import type { Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { Effect, type OpInfo } from '../../ir/ops/op.ts';
@@ -103,7 +105,8 @@ function hasSameInvocations(earlier: Instruction, later: Instruction): boolean {
 /** For each axis, whether every workgroup of the module is one invocation long on it. */
 function flatAxesOf(module: Module): boolean[] {
   const sizes = module.entryPoints.map((entry) => workgroupSizeOf(module, entry)).filter((size) => size !== undefined);
-  return [0, 1, 2].map((axis) => sizes.length > 0 && sizes.every((size) => size[axis] === 1));
+  const areAllKnown = sizes.length > 0 && !isLibrary(module);
+  return [0, 1, 2].map((axis) => areAllKnown && sizes.every((size) => size[axis] === 1));
 }
 
 function knownSystemValue(inst: Instruction, flatAxes: readonly boolean[], constants: ConstantPool): Value | undefined {

@@ -1,8 +1,10 @@
 /** Replaces an aggregate variable with one variable for each of its parts. */
+
 import type { Builder } from '../../ir/builder.ts';
 import { constantIndex, isConstant } from '../../ir/constants.ts';
 import { hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
+import { isLinked } from '../../ir/linkage.ts';
 import * as Op from '../../ir/ops/index.ts';
 import { arrayOf, type Type } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
@@ -34,7 +36,7 @@ export function splitVariables(builder: Builder, pending: Instruction[], splitti
 
 /** The arrays that stay, outermost first, and then the aggregate that is split. */
 function levelsToSplit(variable: Instruction, { kinds, withinArrays }: Splitting): Type[] | undefined {
-  if (variable.has(Flag.Pinned) || !variable.operands.every(isConstant)) return undefined;
+  if (variable.has(Flag.Pinned) || isLinked(variable) || !variable.operands.every(isConstant)) return undefined;
   const levels = [variable.type.element];
   for (let type = levels[0]; type.isAggregate; type = type.element, levels.push(type)) {
     if (kinds.includes(type.kind) && canSplit(variable, type, levels.length)) return levels;

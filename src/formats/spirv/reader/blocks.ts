@@ -1,6 +1,8 @@
+import { decoration } from '../../../ir/decorations.ts';
 import type { Join } from '../../../ir/join.ts';
+import { isImported, isLinked } from '../../../ir/linkage.ts';
 import { Func } from '../../../ir/module.ts';
-import { VOID } from '../../../ir/types.ts';
+import { type Type, VOID } from '../../../ir/types.ts';
 import { Flag } from '../../../ir/value.ts';
 import { FunctionControl } from '../binary.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -85,7 +87,8 @@ export const ANYWHERE: ReadonlySet<number> = new Set([
 export function scanFunction(source: Source): FunctionBody {
   const { cursor } = source;
   const { at } = cursor;
-  const func = declare(source);
+  const declared = [source.type(cursor.word())];
+  const func = declare(source, declared[0]);
   const blocks = new Map<number, Block>();
   for (;;) {
     if (!cursor.advance()) refuseTruncated(cursor);
@@ -95,11 +98,13 @@ export function scanFunction(source: Source): FunctionBody {
       if (blocks.has(block.label)) cursor.fail(`id ${block.label} is defined twice`);
       blocks.set(block.label, block);
       scanBlock(cursor, block);
-    } else if (opcode === Spv.OpFunctionParameter && blocks.size === 0) declareParameter(source, func);
+    } else if (opcode === Spv.OpFunctionParameter && blocks.size === 0) declared.push(declareParameter(source, func));
     else if (opcode === Spv.OpFunctionEnd) break;
     else if (!ANYWHERE.has(opcode)) cursor.fail(`${cursor.row.name} stands outside any block`);
   }
-  if (blocks.size === 0) cursor.failAt(at, 'a function has no body, and is not imported');
+  if (blocks.size === 0 && !isImported(func)) cursor.failAt(at, 'a function has no body, and is not imported');
+  if (blocks.size > 0 && isImported(func)) cursor.failAt(at, 'an imported function has a body');
+  if (isLinked(func)) keepSigns(func, declared);
   for (const block of blocks.values()) noteTargets(cursor.words, block, blocks);
   return { func, at, blocks };
 }
@@ -144,9 +149,13 @@ function refuseUnended(cursor: Cursor, block: Block): never {
   return cursor.fail(`block ${block.label} has no terminator: it ends in ${cursor.row.name}`);
 }
 
-function declare(source: Source): Func {
+function keepSigns(func: Func, signature: readonly Type[]): void {
+  const positions = signature.flatMap(({ signed }, position) => (signed ? [position] : []));
+  if (positions.length > 0) func.decorations = [...func.decorations, decoration('Signed', ...positions)];
+}
+
+function declare(source: Source, returnType: Type): Func {
   const { cursor } = source;
-  const returnType = source.type(cursor.word());
   const id = cursor.word();
   const control = cursor.word();
   const { name, decorations } = source.annotations.of(id);
@@ -159,9 +168,10 @@ function declare(source: Source): Func {
   return func;
 }
 
-function declareParameter(source: Source, func: Func): void {
+function declareParameter(source: Source, func: Func): Type {
   const { cursor } = source;
   const type = source.type(cursor.word());
   if (type === VOID) cursor.fail('a parameter has the type void');
   defineResult(source, cursor.word(), func.entry.addParam(type), type);
+  return type;
 }

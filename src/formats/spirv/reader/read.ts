@@ -6,11 +6,13 @@
  * signature, which is less than a full validation. The framing of the whole file is checked first, so that a damaged
  * module is an error and never `Unmodelled`.
  */
+import { Builder } from '../../../ir/builder.ts';
 import type { Decoration, DecorationKind } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
 import { checkExtents } from '../../../ir/extent.ts';
 import { featuresOfVersion } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { isImported, standInFor } from '../../../ir/linkage.ts';
 import { type Func, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { ShaderStage } from '../../../ir/stages.ts';
@@ -67,6 +69,7 @@ class ModuleReader {
   private readonly executionModes = new Map<number, Decoration[]>();
   private readonly bodies: FunctionBody[] = [];
   private readonly calls = new Map<Func, readonly Func[]>();
+  private readonly symbols = new Set<string>();
   private hasMemoryModel = false;
 
   constructor(source: Source) {
@@ -89,18 +92,18 @@ class ModuleReader {
       else if (!annotations.read(isWanted) && !this.debugInfo.read()) this.readGlobal();
     }
     if (!this.hasMemoryModel) cursor.failAt(cursor.end, 'truncated or ill-formed: there is no OpMemoryModel');
-    if (this.entryPointOffsets.length === 0) {
-      if (module.capabilities.has('Linkage')) cursor.giveUp('the module is a library, with no entry point', cursor.end);
-      cursor.failAt(cursor.end, 'the module has no entry point');
+    if (!module.capabilities.has('Linkage')) {
+      if (this.entryPointOffsets.length === 0) cursor.failAt(cursor.end, 'the module has no entry point');
+      if (this.bodies.length === 0) cursor.failAt(cursor.end, 'truncated: the file ends before its first function');
     }
-    if (this.bodies.length === 0) cursor.failAt(cursor.end, 'truncated: the file ends before its first function');
     this.types.finish();
     // `FPFastMathDefault` names a float type, which the IR gives as its width.
     annotations.resolveIds((id) => (source.entity(id) instanceof Type ? source.type(id).width : source.value(id)));
     for (const at of this.entryPointOffsets) this.readEntryPoint(at);
     for (const body of this.bodies) {
       source.callees = [];
-      new ControlFlowReader(source, body, this.debugInfo).read();
+      if (isImported(body.func)) standInFor(body.func, new Builder(module));
+      else new ControlFlowReader(source, body, this.debugInfo).read();
       this.calls.set(body.func, source.callees);
       module.functions.push(body.func);
     }
@@ -120,9 +123,18 @@ class ModuleReader {
       cursor.giveUp(`SPIR-V ${versionName(module.version)} is not supported, only 1.0 to 1.6`, 1);
   }
 
-  private isWanted({ kind }: Decoration): boolean {
-    if (kind === 'LinkageAttributes') this.source.cursor.giveUp('the module imports or exports symbols');
+  private isWanted({ kind, args }: Decoration): boolean {
+    if (kind === 'LinkageAttributes') this.noteSymbol(args[0] as string, args[1] as string);
     return !(this.source.options.stripNonSemantic && REFLECTION_ONLY.has(kind));
+  }
+
+  private noteSymbol(name: string, linkage: string): void {
+    const { cursor, module } = this.source;
+    if (!module.capabilities.has('Linkage')) cursor.fail('LinkageAttributes needs the capability Linkage');
+    // The linker may put another definition in its place, or make one thing of two.
+    if (linkage === 'WeakAMD') cursor.giveUp(`the symbol ${JSON.stringify(name)} is weak`);
+    if (this.symbols.has(name)) cursor.giveUp(`two symbols are called ${JSON.stringify(name)}`);
+    this.symbols.add(name);
   }
 
   private readGlobal(): void {

@@ -1,6 +1,7 @@
 import { hasSign } from '../../../analysis/signs.ts';
 import { type Decoration, decoration, NONE } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
+import { isImported, isLinked } from '../../../ir/linkage.ts';
 import type { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { addressAliasing } from '../../../ir/pointers.ts';
@@ -21,6 +22,10 @@ export function writeFunction(writing: Writing, values: ValueIds, func: Func): R
   const instructions = new InstructionWriter(writing, values, hidden);
   values.usedGlobals = new Set();
   writeSignature(writing, values, func);
+  if (isImported(func)) {
+    output.code.add(Spv.OpFunctionEnd, []);
+    return values.usedGlobals;
+  }
   blocks.start(output.newId(), false);
   // Specialization constants are cast here, since naga refuses constants that are derived from them.
   const inputs = new Set<Value>(func.params);
@@ -51,8 +56,13 @@ function writeSignature({ output, globals, signs }: Writing, values: ValueIds, f
     func.hint === 'dont_inline' ? FunctionControl.DontInline : func.hint === 'inline' ? FunctionControl.Inline : 0;
   output.code.add(Spv.OpFunction, [returnType, id, control, globals.types.functionType(returnType, paramTypes)]);
   output.name(id, func.name);
-  if (func.flags & Flag.Relaxed && func.returnType.scalar.kind !== 'int') output.decorate(id, 'RelaxedPrecision', []);
-  globals.decorate(id, func.decorations);
+  // A linker wants the same decorations on both sides.
+  if (func.flags & Flag.Relaxed && (isLinked(func) || func.returnType.scalar.kind !== 'int'))
+    output.decorate(id, 'RelaxedPrecision', []);
+  globals.decorate(
+    id,
+    func.decorations.filter(({ kind }) => kind !== 'Signed'),
+  );
   for (const param of func.params) {
     const paramId = values.newId(param);
     output.code.add(Spv.OpFunctionParameter, [paramTypes[param.index], paramId]);

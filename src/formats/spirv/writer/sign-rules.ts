@@ -19,7 +19,8 @@ import {
 } from '../../../analysis/signs.ts';
 import { builtInOf } from '../../../ir/decorations.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
-import type { Module } from '../../../ir/module.ts';
+import { isLinked, isSignedAt } from '../../../ir/linkage.ts';
+import type { Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { Effect, type OpInfo, opCount } from '../../../ir/ops/op.ts';
 import { partAt, type Type } from '../../../ir/types.ts';
@@ -77,7 +78,12 @@ export function signRulesFor({ globals }: Module): SignRules {
     const inherited = inst.operands.map((operand) => globalSigns.get(operand)).find((known) => known !== undefined);
     globalSigns.set(inst, sign === FREE ? (inherited ?? SIGNED) : sign);
   }
-  return { resultSign: (inst) => globalSigns.get(inst) ?? resultSign(inst), operandSign };
+  return { resultSign: (inst) => globalSigns.get(inst) ?? resultSign(inst), operandSign, signatureSign };
+}
+
+function signatureSign(func: Func, index: number): Sign | undefined {
+  if (!isLinked(func)) return undefined;
+  return isSignedAt(func, index + 1) ? SIGNED : UNSIGNED;
 }
 
 function resultSign(inst: Instruction): Sign | typeof FREE {

@@ -6,12 +6,14 @@
  * `test/translators/habits.test.ts` if a translator shows it. A forward pointer is never the first type, since tools
  * that add decorations would put them after it.
  */
+
 import { FREE, Signs } from '../../../analysis/signs.ts';
 import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import { SPIRV_1_4 } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { MAX_ID_BOUND, MAX_INSTRUCTION_WORDS } from '../../../ir/limits.ts';
+import { isImported, isLibrary } from '../../../ir/linkage.ts';
 import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { floatType } from '../../../ir/types.ts';
@@ -36,7 +38,8 @@ type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
 
 /** Always little-endian. */
 export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Array {
-  if (module.entryPoints.length === 0) throw new BurnishError('SPIR-V needs an entry point, and the module has none');
+  if (module.entryPoints.length === 0 && !isLibrary(module))
+    throw new BurnishError('SPIR-V needs an entry point, and the module has none');
   const output = new Output(!options.stripDebug);
   const signs = new Signs(module, signRulesFor(module));
   const globals = new GlobalWriter(module, output, signs);
@@ -45,7 +48,8 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
   for (let inst = module.globals.first; inst !== undefined; inst = inst.next)
     if (inst.op === Op.Variable || inst.decorations.length > 0) globals.id(inst, FREE);
   const values = new ValueIds(writing);
-  const uses = new Map(module.functions.map((func) => [func, writeFunction(writing, values, func)]));
+  const declarationsFirst = module.functions.toSorted((a, b) => Number(isImported(b)) - Number(isImported(a)));
+  const uses = new Map(declarationsFirst.map((func) => [func, writeFunction(writing, values, func)]));
   const entryPoints = entryPointSection(writing, uses);
   const sources = sourceSection(writing);
   const processes = new Section();
