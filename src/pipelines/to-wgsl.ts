@@ -1,6 +1,7 @@
 /** Brings a module into the form that the WGSL writer takes. */
 import { WGSL_DIALECT } from '../ir/dialect.ts';
 import { lowerAlu } from '../lowerings/alu/lower-alu.ts';
+import { callsOutOfContinuing } from '../lowerings/driver/calls-out-of-continuing.ts';
 import { tex } from '../lowerings/textures/tex.ts';
 import {
   wgslBuffers,
@@ -19,12 +20,14 @@ import { splitArrayVars } from '../passes/variables/split-array-vars.ts';
 import { splitStructVars } from '../passes/variables/split-struct-vars.ts';
 import { varsToSsa } from '../passes/variables/vars-to-ssa.ts';
 import { constantFolding, copyProp, deref } from '../passes/visitors.ts';
-import { type Condition, type Pipeline, sequence, using, when } from './pipeline.ts';
+import { type Condition, ifProgress, type Pipeline, sequence, using, when } from './pipeline.ts';
 
 const TRANSLATING: Condition = {
   label: "the module is not in WGSL's dialect",
   holds: ({ module }) => module.dialect !== WGSL_DIALECT,
 };
+
+const INLINE = using(inline, { exhaustive: true });
 
 /** None of these gives a value to what is undefined, which `verify` would then hold against the output. */
 const PROMOTE = sequence(deref, splitStructVars, splitArrayVars, varsToSsa);
@@ -34,7 +37,8 @@ export const WGSL_INTERFACE: Pipeline = sequence(
   when(
     TRANSLATING,
     // Then each pointer and handle leads to its variable.
-    using(inline, { exhaustive: true }),
+    INLINE,
+    ifProgress(callsOutOfContinuing, INLINE),
     using(tex, { lower_txp: ['1D', '2D', '3D'], lower_tg4_offsets: true }),
     wgslEntryPoints,
     PROMOTE,

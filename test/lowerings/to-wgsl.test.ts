@@ -98,6 +98,17 @@ test('a sampler at the binding of its texture moves as that of a combined one do
 });
 
 test.each([
+  [
+    "a loop's step that passes a local to a function that discards",
+    'float sum = 0.0; for (int i = 0; i < int(v.x); advance(i)) sum += v.z; c = vec4(sum);',
+    'void advance(inout int i) { if (float(i) > v.y) discard; i++; }',
+  ],
+  [
+    "a loop's step that passes a texture to a function that discards",
+    'c = v; for (int i = 0; i < int(v.x); i += stride(s, i)) c *= v.z;',
+    `layout(binding = 0) uniform sampler2D s;
+     int stride(sampler2D mask, int i) { if (texelFetch(mask, ivec2(i), 0).x > v.y) discard; return 1; }`,
+  ],
   ['a derivative of halves', 'c = vec4(fwidth(f16vec4(v)));', ''],
   [
     'a gather at an offset that varies or is large',
