@@ -159,8 +159,7 @@ export class Excerpt {
       if (alias === undefined) return [];
       this.externals.add(alias);
       this.given.set(alias, name);
-      const precision = /^gl_(Position|FragDepth)$/.test(name) ? 'highp' : 'mediump';
-      return [precision, type, alias, ';'];
+      return [this.knowledge.precisions.ofOutput(name), type, alias, ';'];
     });
   }
 

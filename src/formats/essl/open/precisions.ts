@@ -7,6 +7,9 @@
  *
  * Samplers, integers and `gl_FragColor` are told at their lowest, so the writer keeps each variable that raises them. They
  * may be higher, so a variable that the writer makes gets the default. Where even that may be too low, the run stays.
+ *
+ * `gl_FragColor` is `highp` where an engine makes it a variable, as three.js does, and so is `gl_PointSize` in 3.00. No
+ * stand-in is right for arithmetic on such an output, so a statement that reads one back is left alone.
  */
 import type { EsslVersion, Precision } from '../../../ir/essl.ts';
 import { covers, type Guard } from './guards.ts';
@@ -51,6 +54,8 @@ export class Precisions {
   private readonly hasLowDefault: boolean;
   /** Undefined if it is open. */
   private readonly float: Precision | undefined;
+  /** The text has values that a new variable with the default precision would not hold. */
+  private readonly outgrowsDefault: boolean;
 
   constructor(outline: Outline, stage: Stage | undefined, version: EsslVersion | undefined, sureness: Sureness) {
     const { tokens, globals, unknown } = outline;
@@ -66,6 +71,8 @@ export class Precisions {
       });
     this.hasLowDefault = this.choices.some(({ type, word }) => word === 'lowp' && !type.includes('sampler'));
     this.float = this.certain('float');
+    this.outgrowsDefault =
+      this.float !== undefined && this.float !== 'highp' && tokens.some((token) => ALWAYS_HIGH.test(token));
     const firstBody = globals.find(({ lists }) => lists.length > 0)?.start ?? 0;
     const isSame = tokens.lastIndexOf('precision') <= firstBody && !this.choices.some(({ at }) => unknown[at + 2]);
     this.areSteady = isSame && (stage === 'vert' || this.choicesFor('float').length > 0 || reliesOnDefault(outline));
@@ -86,9 +93,16 @@ export class Precisions {
     return new Map(typesWithDefaults(version).map((type) => [type, this.told(type)]));
   }
 
+  /** As the optimizer is told a built-in output. */
+  ofOutput(name: string): Precision {
+    if (this.isOpenOutput(name)) return this.outgrowsDefault ? 'highp' : 'mediump';
+    return name === 'gl_FragColor' || (name === 'gl_PointSize' && this.version !== 300) ? 'mediump' : 'highp';
+  }
+
   /** Whether the token here brings in a precision that may be higher than the optimizer can be told. */
   mayExceed(at: number): boolean {
     const token = this.outline.tokens[at];
+    if (this.isOpenOutput(token)) return !isAssigned(this.outline.tokens, at) && !isArgument(this.outline, at);
     // It is `mediump` in the older version only.
     if (token === 'gl_FragCoord' && this.version === undefined && this.float !== 'highp') return true;
     if (ALWAYS_HIGH.test(token)) return this.float === undefined;
@@ -102,8 +116,10 @@ export class Precisions {
     const { places, words } = this.contentsOf(source);
     const statesHighp = this.choices.some(({ word, isCertain }) => isCertain && word === 'highp');
     const hasHighp = this.stage === 'vert' || statesHighp || words.has('highp');
+    const tokens = [...optimized.hoisted, ...optimized.body];
     return (
-      (!hasHighp && [...optimized.hoisted, ...optimized.body].includes('highp')) ||
+      (!hasHighp && tokens.includes('highp')) ||
+      (this.outgrowsDefault && tokens.some((token, at) => this.isOpenOutput(token) && !isAssigned(tokens, at))) ||
       (this.hasLowDefault && places.some((at) => this.openFamilyAt(at) !== undefined)) ||
       this.integersMayCount(places, words) ||
       (mayHoldTexel(optimized, exported) && this.samplersMayCount(places, words))
@@ -113,10 +129,16 @@ export class Precisions {
   /** Without the qualifiers that a stand-in may have called for. Those of the `exported` variables are the source's. */
   adjusted(optimized: Tokens, source: readonly Range[], exported: ReadonlySet<string>): Tokens {
     const { places, words } = this.contentsOf(source);
-    const hasStandIn = places.some((at) => this.openFamilyAt(at)) || (!this.isFinal && words.has('gl_FragColor'));
+    const hasStandIn = places.some((at) => this.openFamilyAt(at) || this.isOpenOutput(this.outline.tokens[at]));
     const asksForLow = words.has('lowp') || words.has('mediump');
     if (this.hasLowDefault || (asksForLow && !hasStandIn)) return optimized;
     return optimized.filter((token, at) => !LOW.test(token) || exported.has(optimized[at + 2]));
+  }
+
+  /** Whether it names a built-in output that may be `mediump` or `highp`. */
+  private isOpenOutput(token: string): boolean {
+    if (this.isFinal || this.version === 100) return false;
+    return token === 'gl_FragColor' || (token === 'gl_PointSize' && this.version === undefined);
   }
 
   private contentsOf(source: readonly Range[]): { places: number[]; words: Set<string> } {
@@ -219,6 +241,20 @@ function isStoredAtOnce(tokens: Tokens, call: number): boolean {
   if (tokens[tokens[after] === '.' ? after + 2 : after] !== ';') return false;
   const target = tokens[tokens[call - 3] === '.' ? call - 4 : call - 2];
   return tokens[call - 1] === 'return' || (tokens[call - 1] === '=' && isName(target) && !target.startsWith('gl_'));
+}
+
+/** Whether a statement starts by assigning to the name here, or to some of its lanes. */
+function isAssigned(tokens: Tokens, at: number): boolean {
+  return /^([;{})]|else|#.*)$/s.test(tokens[at - 1] ?? ';') && afterLanes(tokens, at) === '=';
+}
+
+/** Whether it goes first to a function of the text, as to Shadertoy's `mainImage`. The parameter has a precision of its own. */
+function isArgument({ tokens, bindings }: Outline, at: number): boolean {
+  return tokens[at - 1] === '(' && bindings[at - 2] !== undefined && /^[,)]$/.test(afterLanes(tokens, at));
+}
+
+function afterLanes(tokens: Tokens, name: number): string {
+  return tokens[tokens[name + 1] === '.' ? name + 3 : name + 1];
 }
 
 function closerOf(tokens: Tokens, open: number): number {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { optimize } from '../../../../src/index.ts';
-import { expectSameUnder } from './engines.ts';
+import { belowHighp } from '../writer/written.ts';
+import { expectSameUnder, NEWER } from './engines.ts';
 
 const header = (float, int, sampler) =>
   `precision ${float} float; precision ${int} int; precision ${sampler} sampler2D;\n`;
@@ -58,4 +59,36 @@ test("what is declared before the text's own statement may have any precision", 
   for (const output of outputsOf(source('mediump', twice))) expect(output.match(/sin/g)).toHaveLength(2);
   for (const output of outputsOf(source('highp', 'float wide = early; gl_FragColor = vec4(wide * wide);')))
     expect(output).toMatch(/[{;]float (\w+)=early;/);
+});
+
+test.each([
+  'uniform mediump vec4 low; void main() { vec4 copy = low; gl_FragColor = copy; gl_FragColor *= gl_FragColor * 300.0; }',
+  `precision mediump float; uniform vec4 low;
+  void main() { float one = 1.0; gl_FragColor = low * one; gl_FragColor.rgb = gl_FragColor.rgb * gl_FragColor.a; }`,
+  `uniform mediump vec4 low;
+  void main() { float two = 2.0; gl_FragColor = (gl_FragColor = low) * two; }`,
+])('arithmetic on gl_FragColor stays highp where an engine makes that so, in %s', (source) => {
+  const engine = NEWER.replace('out vec4', 'out highp vec4');
+  const allowed = belowHighp(engine + source);
+  for (const prelude of [undefined, 'three'])
+    for (const output of outputsOf(source, { prelude }))
+      expect(belowHighp(engine + output).length, output).toBeLessThanOrEqual(allowed.length);
+});
+
+test.each(['gl_FragColor.r', 'gl_FragDepthEXT'])('a highp value reaches %s through no mediump variable', (target) => {
+  const source = `precision mediump float; uniform highp float depth;
+    ${main(`highp float far = exp2(depth * depth + 0.37); highp float same = far; ${target} = same; gl_FragColor.g = far;`)}`;
+  for (const output of outputsOf(source)) expect(output).not.toMatch(/[{;](mediump )?(float|vec\d) \w+=/);
+});
+
+test('gl_PointSize may be highp, in a text that may be 3.00', () => {
+  const source = `uniform mediump float size;
+    ${main('float copy = size; gl_PointSize = copy; gl_PointSize *= gl_PointSize; gl_Position = vec4(copy);')}`;
+  for (const output of outputsOf(source, { stage: 'vert' })) expect(output).toContain('gl_PointSize*=gl_PointSize');
+});
+
+test('a function that only writes gl_FragColor is still folded in', () => {
+  const source = `varying vec2 uv; void mainImage(out vec4 colour, vec2 at) { colour = vec4(at, 0.0, 1.0); colour *= colour; }
+    ${main('mainImage(gl_FragColor, uv);')}`;
+  for (const output of outputsOf(source)) expect(output.match(/void/g)).toHaveLength(1);
 });
