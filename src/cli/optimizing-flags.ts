@@ -46,6 +46,7 @@ export function addOptimizingFlags(command: Command): Command {
     .optionsGroup('As in spirv-opt:')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
+    .option('--canonicalize-ids', 'number the ids so that variants compress well together')
     .option('--preserve-bindings', 'keep unused resources')
     .option('--preserve-interface', 'keep unused inputs and outputs')
     .option('--preserve-spec-constants', 'keep unused specialization constants (always so)')
@@ -67,6 +68,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     preserveInterface: flags.preserveInterface,
     stripDebug: flags.stripDebug,
     stripNonSemantic: flags.stripNonsemantic,
+    canonicalizeIds: flags.canonicalizeIds,
     targetEnv: flags.targetEnv,
     specialize: flags.specialize,
     specDefaults: flags.setSpecConstDefaultValue,

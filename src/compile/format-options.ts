@@ -8,6 +8,7 @@ const SUITS: { readonly [Name in keyof OptimizeOptions]: Suits } = {
   minify: (_, to) => to === 'wgsl' || to === 'glsl',
   mangleInterface: (_, to) => to === 'wgsl' || to === 'glsl',
   stripDebug: (_, to) => to === 'spirv',
+  canonicalizeIds: (_, to) => to === 'spirv',
   stripNonSemantic: (from) => from === 'spirv',
   specialize: (from) => from !== 'glsl',
   specDefaults: (from) => from === 'spirv',

@@ -40,6 +40,8 @@ export interface OptimizeOptions<To extends Format = Format> extends WebGlOption
   readonly stripDebug?: boolean;
   /** Drop reflection and other non-semantic information, `debugPrintf` included. */
   readonly stripNonSemantic?: boolean;
+  /** Number SPIR-V's ids so that variants of a shader compress well together. */
+  readonly canonicalizeIds?: boolean;
   /** Refuse a shader whose SPIR-V version is too new for this environment. */
   readonly targetEnv?: TargetEnv;
   /** Values that take the place of some specialization constants, or of WGSL's overrides. The others stay. */
@@ -80,6 +82,7 @@ export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   preserveInterface: 'boolean',
   stripDebug: 'boolean',
   stripNonSemantic: 'boolean',
+  canonicalizeIds: 'boolean',
   targetEnv: 'string',
   specialize: 'object',
   specDefaults: 'object',

@@ -89,6 +89,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     final: options.final,
     chunks: options.chunks,
     isForSize: options.passes?.includes('-Os') === true,
+    canonicalizeIds: options.canonicalizeIds,
     minify: options.minify,
     mangleInterface: options.mangleInterface,
     specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
@@ -128,6 +129,7 @@ function misfitOf(plan: Plan, from: Format, to: Format): string | undefined {
     return "macros, a prelude and chunks need WebGL's GLSL as input";
   if (to === 'glsl' && from !== 'glsl' && from !== 'ir') return "GLSL output needs WebGL's GLSL as input";
   if (to !== 'wgsl' && to !== 'glsl' && plan.minify) return 'minifying needs WGSL or GLSL output';
+  if (to !== 'spirv' && plan.canonicalizeIds) return 'canonical ids need SPIR-V output';
   if (to !== 'spirv' && plan.stripDebug) return 'stripping debug information needs SPIR-V output';
   return undefined;
 }

@@ -5,6 +5,8 @@ import type { Type } from '../../ir/types.ts';
 export const MAGIC = 0x07230203;
 export const HEADER_WORDS = 5;
 export const GLSL_STD_450 = 'GLSL.std.450';
+/** The extended instruction sets whose operands are all ids, so that they can be kept without their grammars. */
+export const TAKES_ONLY_IDS = /^(NonSemantic\.|SPV_AMD_)/;
 
 /** The bits of the control masks that map to flags and hints. */
 export const SelectionControl = { Flatten: 1, DontFlatten: 2 } as const;

@@ -5,7 +5,7 @@ import * as Op from '../../../ir/ops/index.ts';
 import type { OpInfo } from '../../../ir/ops/op.ts';
 import { holdsOpaqueType, member, pointerTo, structOf, type Type, VOID } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
-import { GLSL_STD_450 } from '../binary.ts';
+import { GLSL_STD_450, TAKES_ONLY_IDS } from '../binary.ts';
 import { coreEncoding, type Encoding, extendedEncoding } from '../encodings.ts';
 import * as Spv from '../opcodes.generated.ts';
 import type { Block } from './blocks.ts';
@@ -22,9 +22,6 @@ const WITH_OUT_POINTER = new Map([
   [35, Op.Modf],
   [51, Op.Frexp],
 ]);
-
-/** In any other extended set, a literal could be mistaken for an id. */
-const TAKES_ONLY_IDS = /^(NonSemantic\.|SPV_AMD_)/;
 
 /** Reads the instructions of a block that are not control flow. */
 export class InstructionReader {

@@ -19,6 +19,7 @@ import * as Op from '../../../ir/ops/index.ts';
 import { floatType } from '../../../ir/types.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
 import { byteSwapped, HEADER_WORDS, MAGIC } from '../binary.ts';
+import { withCanonicalIds } from '../canonical-ids.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { BlockWriter } from './blocks.ts';
 import { writeFunction } from './functions.ts';
@@ -32,6 +33,8 @@ import { ValueIds, type Writing } from './values.ts';
 export interface WriteOptions {
   /** Leaves out names, lines and source text. */
   readonly stripDebug?: boolean;
+  /** Numbers the ids so that similar modules compress well together. */
+  readonly canonicalizeIds?: boolean;
 }
 
 type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
@@ -69,7 +72,8 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
     declarations,
     code,
   ];
-  return assemble(module.version, output.bound, sections);
+  const bytes = assemble(module.version, output.bound, sections);
+  return options.canonicalizeIds ? withCanonicalIds(bytes) : bytes;
 }
 
 function requirementSection({ module, output, globals }: Writing): Section {

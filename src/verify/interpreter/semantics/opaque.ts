@@ -3,10 +3,12 @@
  * point to, and gives back values keyed by its place there. The others give values keyed by their
  * operands, so they may move or go.
  */
+
 import { type Bits, type Data, floatFormat } from '../../../ir/bits.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { partOf } from '../../../ir/ops/evaluators.ts';
 import * as Op from '../../../ir/ops/index.ts';
+import { isReadOnly } from '../../../ir/pointers.ts';
 import { I32, type Type } from '../../../ir/types.ts';
 import { hashText, mix, mixWide } from '../../inputs/hash.ts';
 import type { Invocation } from '../invocation.ts';
@@ -99,7 +101,8 @@ const withEffects: Meaning = single((inst) => {
       if (implied === OUTGOING_DATA) memory.reset((address, type) => run.inputs.draw(mixWide(key, address), type));
     }
     for (const [index, arg] of args.entries()) {
-      const isWritable = arg instanceof Pointer && isSmall(arg) && inst.op !== Op.OpaqueExit;
+      const isWritable =
+        arg instanceof Pointer && isSmall(arg) && inst.op !== Op.OpaqueExit && !isReadOnly(inst.operands[index]);
       if (isWritable) arg.store(seeded(arg.layout.type, mix(key, index), invocation));
     }
     if (inst.op === Op.OpaqueExit) invocation.isRunning = false;
