@@ -26,6 +26,11 @@ export default defineConfig([
     checks: { pluginTimings: false },
   },
   { ...CLI, entry: { burnish: 'src/cli/main.ts' } },
+  {
+    ...CLI,
+    entry: { 'driver-host': 'src/drivers/host/main.ts' },
+    copy: 'src/drivers/install/i915-shim.c',
+  },
   { ...CLI, entry: { worker: 'src/cli/worker.ts' } },
   {
     ...CLI,

@@ -38,8 +38,9 @@ const LAYERS: readonly Layer[] = [
   { name: 'api' },
   { name: 'entry points', files: ['*.ts'] },
   { name: 'node', usesNode: true },
+  { name: 'drivers', usesNode: true },
   { name: 'cli', usesNode: true },
-  { name: 'plugin', usesNode: true, not: ['cli'] },
+  { name: 'plugin', usesNode: true, not: ['drivers', 'cli'] },
 ];
 
 /** The formatter starts each import at the left margin. */

@@ -7,7 +7,7 @@ import {
   hasDecoration,
 } from '../ir/decorations.ts';
 import type { Instruction } from '../ir/instruction.ts';
-import type { Module } from '../ir/module.ts';
+import type { EntryPoint, Module } from '../ir/module.ts';
 import { isDeclared } from '../ir/pointers.ts';
 import type { Type } from '../ir/types.ts';
 import { isPerVertexArray } from './locations.ts';
@@ -44,11 +44,10 @@ export interface Varying {
   readonly root: Part;
 }
 
-/** Of the module's first entry point. An array whose length can be specialized has no cells. */
-export function varyingsOf(module: Module, mode: 'in' | 'out'): Varying[] {
-  const { stage } = module.entryPoints[0];
-  return module
-    .variables()
+/** Those that `entry` declares, or all of a module with one entry point. An array whose length can be specialized has no cells. */
+export function varyingsOf(module: Module, mode: 'in' | 'out', entry?: EntryPoint): Varying[] {
+  const { stage } = entry ?? module.entryPoints[0];
+  return (entry?.interface ?? module.variables())
     .filter((variable) => variable.type.mode === mode && isDeclared(variable, 'Location'))
     .map((variable) => {
       const isArrayed = isPerVertexArray(variable, stage);

@@ -101,6 +101,10 @@ export function reportOn([before, after]: readonly [Run, Run], options: ReportOp
     ...pairing,
     summaries: changesOnly ? chosen.filter(hasChanged) : chosen,
     estimatedFor: { before: before.estimatedFor, after: after.estimatedFor },
+    compiledBy:
+      (before.compiledBy ?? after.compiledBy) === undefined
+        ? undefined
+        : { before: before.compiledBy, after: after.compiledBy },
     seconds:
       before.seconds === undefined || after.seconds === undefined
         ? undefined

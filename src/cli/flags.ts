@@ -33,6 +33,24 @@ export function addTargetFlags(command: Command): Command {
     .option('--skip-passes <names>', 'leave these passes out of the pipeline', addNames);
 }
 
+export interface DriverFlags {
+  readonly driverSeconds: number;
+  readonly driverMegabytes: number;
+  readonly driverCache: boolean;
+  readonly jobs?: number;
+}
+
+export const DRIVER_DEFAULTS: DriverFlags = { driverSeconds: 60, driverMegabytes: 4096, driverCache: true };
+
+/** For the commands that ask real drivers. */
+export function addDriverFlags(command: Command): Command {
+  const { driverSeconds, driverMegabytes } = DRIVER_DEFAULTS;
+  return command
+    .option('--driver-seconds <count>', 'the CPU time that a driver gets for a shader', wholeNumber(1), driverSeconds)
+    .option('--driver-megabytes <count>', 'the memory that a driver gets', wholeNumber(1), driverMegabytes)
+    .option('--no-driver-cache', "neither use nor keep the drivers' earlier answers");
+}
+
 /** Names with commas between them, from a flag that may be repeated. */
 export function addNames(names: string, earlier: string[] = []): string[] {
   return [...earlier, ...names.split(',').map((name) => name.trim())];

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { describeError } from '../node/errors.ts';
 import { addDis } from './commands/dis.ts';
+import { addDrivers } from './commands/drivers.ts';
 import { addLink } from './commands/link.ts';
 import { addOpt } from './commands/opt.ts';
 import { addPasses } from './commands/passes.ts';
@@ -30,7 +31,8 @@ export async function main(args: readonly string[]): Promise<void> {
     })
     .exitOverride();
 
-  for (const addCommand of [addOpt, addLink, addVerify, addStats, addReport, addDis, addPasses]) addCommand(program);
+  for (const addCommand of [addOpt, addLink, addVerify, addStats, addReport, addDrivers, addDis, addPasses])
+    addCommand(program);
   // For those who only put `burnish` in the place of `spirv-opt`. Commands that are added earlier do not inherit it.
   program.showHelpAfterError('A command comes first, as in: burnish opt shader.spv -o out.spv');
 

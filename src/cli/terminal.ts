@@ -51,6 +51,20 @@ export async function startProgress(total: number): Promise<Progress | undefined
   return bar;
 }
 
+/** Takes up the results of files that are being worked on, in the files' order. */
+export async function withProgress<Result>(
+  pending: readonly Promise<Result>[],
+  take: (result: Result, index: number) => void,
+): Promise<void> {
+  const progress = await startProgress(pending.length);
+  const ticking = pending.map((one) => one.finally(() => progress?.increment()));
+  try {
+    for (const [index, one] of ticking.entries()) take(await one, index);
+  } finally {
+    progress?.stop();
+  }
+}
+
 function line(stream: NodeJS.WriteStream, text: string): string {
   return `${stream.isTTY ? CLEAR_LINE : ''}${text}\n`;
 }

@@ -27,6 +27,10 @@ export function kindOf({ module }: Stage): ShaderStage {
   return module.entryPoints[0].stage;
 }
 
+export function canFollow(before: ShaderStage, next: ShaderStage): boolean {
+  return SUCCESSORS.get(before)?.includes(next) === true;
+}
+
 /** Throws unless the stages are consecutive ones of a pipeline. */
 export function inPipelineOrder<S extends Stage>(stages: readonly S[]): S[] {
   for (const stage of stages) {
@@ -39,7 +43,7 @@ export function inPipelineOrder<S extends Stage>(stages: readonly S[]): S[] {
     const [previous, stage] = [sorted[index - 1], sorted[index]];
     const [before, kind] = [kindOf(previous), kindOf(stage)];
     if (kind === before) refuse(stage, `a pipeline has one ${kind} stage, and ${previous.file} is one too`);
-    if (!SUCCESSORS.get(before)?.includes(kind))
+    if (!canFollow(before, kind))
       refuse(stage, `a ${kind} stage cannot directly follow the ${before} stage ${previous.file}`);
   }
   return sorted;

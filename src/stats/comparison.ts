@@ -7,6 +7,8 @@ export interface Comparison extends Pairing {
   readonly summaries: readonly Summary[];
   /** The target whose model gave each run's figures. */
   readonly estimatedFor: { readonly before?: string; readonly after?: string };
+  /** The real driver that gave each run's figures, if either has one. */
+  readonly compiledBy?: { readonly before?: string; readonly after?: string };
   /** CPU time, if both runs give it. */
   readonly seconds?: Change;
   /** Leave out the lists of shaders. */

@@ -5,7 +5,9 @@ export interface ShaderStatistics {
   readonly file: string;
   /** `VS`, `FS`, `CS`, … Where a file has several entry points of one stage, `:` and the name follow. */
   readonly stage: string;
-  /** The target whose model gave the metrics, which are then estimates. Without one they are facts about the SPIR-V. */
+  /** The target whose model gave the metrics, which are then estimates. With neither this nor a driver they are facts about the SPIR-V. */
   readonly estimatedFor?: string;
+  /** The real driver that gave the metrics, with its GPU and version. */
+  readonly compiledBy?: string;
   readonly metrics: Metrics;
 }

@@ -22,7 +22,7 @@ import {
   type Text,
   templateOf,
 } from './line-shape.ts';
-import { ESTIMATES_MARK, escaped, RUN_VERSION, VERSION_MARK } from './write-run.ts';
+import { DRIVER_MARK, ESTIMATES_MARK, escaped, RUN_VERSION, VERSION_MARK } from './write-run.ts';
 
 /** A row for each statistics line, in the order of the file. */
 export interface Run {
@@ -35,6 +35,8 @@ export interface Run {
   readonly metrics: readonly string[];
   /** The target whose model gave the figures. */
   readonly estimatedFor: string | undefined;
+  /** The real driver that gave them. */
+  readonly compiledBy: string | undefined;
   /** What shader-db's threads say that they took. */
   readonly seconds: number | undefined;
 }
@@ -120,6 +122,7 @@ class RunReader implements Run {
   readonly metrics: string[] = [];
   figures: Float64Array;
   estimatedFor: string | undefined = undefined;
+  compiledBy: string | undefined = undefined;
   seconds: number | undefined = undefined;
   private readonly file: string | undefined;
   private readonly encoder = new TextEncoder();
@@ -143,6 +146,7 @@ class RunReader implements Run {
     if (this.readShader(line) || this.readRadeonsiShader(line)) return;
     if (line.startsWith(VERSION_MARK)) this.checkVersion(line.slice(VERSION_MARK.length));
     if (line.startsWith(ESTIMATES_MARK)) this.estimatedFor = escaped(line.slice(ESTIMATES_MARK.length));
+    if (line.startsWith(DRIVER_MARK)) this.compiledBy = escaped(line.slice(DRIVER_MARK.length));
     const time = THREAD_TIME.exec(line);
     if (time !== null) this.seconds = (this.seconds ?? 0) + Number(time[1]);
   }

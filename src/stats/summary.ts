@@ -46,7 +46,7 @@ export interface Summary {
   readonly confidence?: Confidence;
 }
 
-const HIGHER_IS_BETTER = /^(threads|(max[ _-]?)?waves)$/i;
+const HIGHER_IS_BETTER = /^(threads|warps|width|(max[ _-]?)?waves)$/i;
 const FEWEST_FOR_SPREAD = 3;
 const FEWEST_FOR_INTERVAL = 4;
 

@@ -5,10 +5,13 @@ import type { ShaderStatistics } from './metrics.ts';
 export const RUN_VERSION = 1;
 export const VERSION_MARK = '# burnish-run ';
 export const ESTIMATES_MARK = '# estimates from the model of ';
+export const DRIVER_MARK = '# figures from the driver ';
 
 export function writeRun(shaders: readonly ShaderStatistics[]): string {
   const targets = new Set(shaders.flatMap(({ estimatedFor }) => estimatedFor ?? []));
   const lines = [VERSION_MARK + RUN_VERSION, ...[...targets].map((target) => ESTIMATES_MARK + target)];
+  for (const driver of new Set(shaders.flatMap(({ compiledBy }) => compiledBy ?? [])))
+    lines.push(DRIVER_MARK + escaped(driver));
   for (const { file, stage, metrics } of shaders)
     lines.push(`${escaped(file)} - ${label(stage)} shader: ${fields(metrics)}`);
   return `${lines.join('\n')}\n`;

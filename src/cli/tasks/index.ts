@@ -7,6 +7,7 @@ import type { Job } from './job.ts';
 const TASKS = {
   optimize: async () => (await import('./optimize.ts')).optimizeFile,
   statistics: async () => (await import('./statistics.ts')).measureFile,
+  driverInput: async () => (await import('./driver-input.ts')).prepareForDriver,
   verify: async () => (await import('./verify.ts')).verifyFiles,
 };
 

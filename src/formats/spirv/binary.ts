@@ -34,3 +34,8 @@ export function versionOf(bytes: Uint8Array): number {
 export function byteSwapped(bytes: Uint8Array): Uint8Array {
   return bytes.map((_, index) => bytes[index ^ 3]);
 }
+
+/** As drivers take it. */
+export function littleEndian(bytes: Uint8Array): Uint8Array {
+  return bytes[0] === (MAGIC & 0xff) ? bytes : byteSwapped(bytes);
+}

@@ -4,7 +4,7 @@ import { ranked, type Summary } from '../summary.ts';
 const VERSION = 1;
 
 export function asJson(comparison: Comparison): string {
-  const { estimatedFor, keys, shared, leftOut, lost, gained, seconds, summaryOnly } = comparison;
+  const { estimatedFor, compiledBy, keys, shared, leftOut, lost, gained, seconds, summaryOnly } = comparison;
   const side = (summary: Summary, name: 'helped' | 'hurt'): object => {
     const { before, after } = summary.series;
     const row = (shader: number): object => {
@@ -23,5 +23,5 @@ export function asJson(comparison: Comparison): string {
     const [helped, hurt] = [side(summary, 'helped'), side(summary, 'hurt')];
     return { name: metric, higherIsBetter, total, affected, helped, hurt, confidence };
   });
-  return `${JSON.stringify({ version: VERSION, estimatedFor, shared: shared.length, leftOut, metrics, lost, gained, seconds })}\n`;
+  return `${JSON.stringify({ version: VERSION, estimatedFor, compiledBy, shared: shared.length, leftOut, metrics, lost, gained, seconds })}\n`;
 }

@@ -2,12 +2,12 @@
 import type { Comparison } from '../comparison.ts';
 import type { ShaderName } from '../keys.ts';
 import { ranked, type Summary } from '../summary.ts';
-import { change, estimatesNote, figure, pairingNote, percent, percentChange, verdictWord } from './wording.ts';
+import { change, figure, originNotes, pairingNote, percent, percentChange, verdictWord } from './wording.ts';
 
 export function asMarkdown(comparison: Comparison): string {
   const { summaries, lost, gained } = comparison;
   const parts = [
-    ...estimatesNote(comparison).map(text),
+    ...originNotes(comparison).map(text),
     table(['Metric', 'Total', 'Affected', 'Helped', 'HURT', 'Mean change, 95%', 'Verdict'], summaries.map(summaryRow)),
     pairingNote(comparison),
   ];

@@ -1,12 +1,12 @@
 /** The short form of radeonsi's commit messages: sums over the shaders in which anything changed. */
 import type { Comparison } from '../comparison.ts';
 import { affectedBy } from '../summary.ts';
-import { estimatesNote, figure, twoDecimals } from './wording.ts';
+import { figure, originNotes, twoDecimals } from './wording.ts';
 
 export function asRadeonsi(comparison: Comparison): string {
   const { shared, summaries, lost, gained } = comparison;
   const affected = new Set(summaries.flatMap((summary) => [...affectedBy(summary)]));
-  const lines = [...estimatesNote(comparison), `TOTALS FROM AFFECTED SHADERS (${affected.size}/${shared.length})`];
+  const lines = [...originNotes(comparison), `TOTALS FROM AFFECTED SHADERS (${affected.size}/${shared.length})`];
   for (const { metric, series } of summaries) {
     const [before, after] = [series.before, series.after].map((values) => {
       let sum = 0;

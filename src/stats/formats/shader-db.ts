@@ -3,7 +3,7 @@ import type { Comparison } from '../comparison.ts';
 import type { Side, Summary } from '../summary.ts';
 import { Phrases } from './phrases.ts';
 import { ShaderLists } from './shader-lists.ts';
-import { change, estimatesNote, figure, percent, twoDecimals, verdictSentence } from './wording.ts';
+import { change, figure, originNotes, percent, twoDecimals, verdictSentence } from './wording.ts';
 
 /** x̄ and x̃: an x and a combining mark. */
 const [MEAN, MEDIAN] = ['x\u0304', 'x\u0303'];
@@ -22,7 +22,7 @@ export function asShaderDb(comparison: Comparison): Uint8Array {
     ];
   };
   const paragraphs = [
-    paragraph(estimatesNote(comparison)),
+    paragraph(originNotes(comparison)),
     ...(summaryOnly ? [] : lists()),
     ...summaries.map(block).map(paragraph),
     paragraph(closing(comparison)),

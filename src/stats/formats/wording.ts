@@ -51,12 +51,15 @@ export function verdictWord({ confidence }: Summary): string {
   return confidence.verdict === 'helped' ? 'helped' : confidence.verdict === 'hurt' ? 'HURT' : 'inconclusive';
 }
 
-/** A sentence for the top of every report of figures that no GPU's compiler gave. */
-export function estimatesNote({ estimatedFor: { before, after } }: Comparison): string[] {
-  const model = (target: string): string => `estimates from Burnish's model of ${target}.`;
-  if (before !== undefined && before === after) return [`These figures are ${model(before)}`];
-  return Object.entries({ before, after }).flatMap(([run, target]) =>
-    target === undefined ? [] : `The figures ${run} are ${model(target)}`,
+/** Sentences for the top of a report, on where its figures are from. */
+export function originNotes({ estimatedFor, compiledBy }: Comparison): string[] {
+  const [before, after] = (['before', 'after'] as const).map((run) => {
+    if (compiledBy?.[run] !== undefined) return `from the driver ${compiledBy[run]}.`;
+    return estimatedFor[run] && `estimates from Burnish's model of ${estimatedFor[run]}.`;
+  });
+  if (before !== undefined && before === after) return [`These figures are ${before}`];
+  return Object.entries({ before, after }).flatMap(([run, origin]) =>
+    origin === undefined ? [] : `The figures ${run} are ${origin}`,
   );
 }
 

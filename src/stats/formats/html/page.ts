@@ -4,7 +4,7 @@ import type { ShaderName } from '../../keys.ts';
 import { hasChanged, type Summary } from '../../summary.ts';
 import { Phrases } from '../phrases.ts';
 import { block } from '../shader-db.ts';
-import { change, estimatesNote, pairingNote, percent, verdictSentence, verdictWord } from '../wording.ts';
+import { change, originNotes, pairingNote, percent, verdictSentence, verdictWord } from '../wording.ts';
 import { histogram, scatterPlot } from './plots.ts';
 import { STYLE } from './style.ts';
 import { tableData } from './table-data.ts';
@@ -33,7 +33,7 @@ function page(comparison: Comparison): string {
 <main>
 <h1>Shader statistics</h1>
 <p>${pairingNote(comparison)}${summaryOnly || summaries.length === 0 ? '' : ' <a href="#list">Go to the shaders</a>'}</p>
-${estimatesNote(comparison)
+${originNotes(comparison)
   .map((note) => `<p class="note">${text(note)}</p>`)
   .join('')}
 ${summaries.length === 0 ? '<p>No changes.</p>' : overview(summaries)}

@@ -1,0 +1,108 @@
+/** The GPUs whose drivers Debian packages together with a stand-in for the kernel, so that they run with no GPU. */
+
+/** A driver's statistic by name, or a figure that is made of several. */
+export type Reading = string | { readonly sumOf: readonly string[] };
+
+export interface Gpu {
+  readonly name: string;
+  readonly title: string;
+  /** As in `libvulkan_radeon.so`. */
+  readonly driver: string;
+  /** As in `libamdgpu_noop_drm_shim.so`. */
+  readonly shim: string;
+  /** Debian builds its driver only for this processor. */
+  readonly architecture?: 'arm64';
+  /** The variable by which the shim takes a chip, and the chip to take unless another is named. */
+  readonly chip?: readonly [variable: string, usual: string];
+  readonly environment?: Readonly<Record<string, string>>;
+  /** By the names that run files give them. */
+  readonly metrics: Readonly<Record<string, Reading>>;
+  /** It cuts a stage into executables that all run, and whose instructions add up. */
+  readonly splitsStages?: boolean;
+}
+
+export const GPUS: readonly Gpu[] = [
+  {
+    name: 'radeon',
+    title: 'AMD Radeon RX 6800 (RADV)',
+    driver: 'radeon',
+    shim: 'amdgpu',
+    chip: ['AMDGPU_GPU_ID', 'navi21'],
+    // Code that culls triangles would be counted as the vertex shader's.
+    environment: { RADV_DEBUG: 'nonggc' },
+    metrics: {
+      instructions: 'Instructions',
+      // `VGPRs` is rounded up to what the occupancy allows.
+      regs: 'Pre-Sched VGPRs',
+      spills: 'Spilled VGPRs',
+      scratch: 'Scratch size',
+      waves: 'Subgroups per SIMD',
+      cycles: 'Latency',
+      bytes: 'Code size',
+    },
+  },
+  {
+    name: 'intel',
+    title: 'Intel Skylake (ANV)',
+    driver: 'intel',
+    shim: 'i915',
+    metrics: {
+      instructions: 'Instructions',
+      regs: 'Max live registers',
+      spills: 'Spills',
+      scratch: 'Scratch Memory Size',
+      width: 'Max dispatch width',
+      cycles: 'Cycles',
+      sends: 'SENDs',
+      loops: 'Loops',
+    },
+  },
+  {
+    name: 'adreno',
+    title: 'Qualcomm Adreno 630 (Turnip)',
+    driver: 'freedreno',
+    shim: 'freedreno',
+    chip: ['FD_GPU_ID', '630'],
+    metrics: {
+      // Its own total wraps at 65,536.
+      instructions: { sumOf: Array.from({ length: 8 }, (_, category) => `cat${category} instructions`) },
+      regs: 'Registers used',
+      spills: 'STP Count',
+      waves: 'Max Waves Per Core',
+      nops: 'NOPs Count',
+      preamble: 'Preamble Instruction Count',
+      loops: 'Loops',
+    },
+  },
+  {
+    name: 'apple',
+    title: 'Apple M1 (Honeykrisp)',
+    driver: 'asahi',
+    shim: 'asahi',
+    metrics: {
+      instructions: 'Instructions',
+      regs: 'GPRs',
+      spills: 'Spills',
+      scratch: 'Scratch',
+      threads: 'Threads',
+      bytes: 'Code size',
+      preamble: 'Preamble instructions',
+      loops: 'Loops',
+    },
+  },
+  {
+    name: 'nvidia',
+    title: 'NVIDIA Ampere (NVK)',
+    driver: 'nouveau',
+    shim: 'nouveau',
+    chip: ['NOUVEAU_CHIPSET', '172'],
+    metrics: {
+      instructions: 'Instruction count',
+      regs: 'Number of GPRs',
+      spills: 'Spills to memory',
+      scratch: 'SLM size',
+      warps: 'Max warps/SM',
+      cycles: 'Static cycle count',
+    },
+  },
+];
