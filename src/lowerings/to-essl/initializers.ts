@@ -1,9 +1,7 @@
 /**
  * Takes the constants that fill a local array one by one into the constant that it starts with.
  *
- *     vec4 v[2] = vec4[2](vec4(0), vec4(0)); v[0] = a; v[1] = b;        vec4 v[2] = vec4[2](a, b);
- *
- * That is shorter. And SwiftShader fails to compile the first form, if it finds a later index to be constant.
+ *     vec4 v[2]; v[0] = a; v[1] = b;        vec4 v[2] = vec4[2](a, b);
  */
 import { type Constant, type ConstantPool, constantIndex, isConstant } from '../../ir/constants.ts';
 import { type Instruction, producedBy } from '../../ir/instruction.ts';

@@ -80,7 +80,7 @@ export class Glsl extends Expressions implements Language {
 
   initializer(type: Type, signed: boolean, value: Value | undefined, _: boolean, holder: Value): Initializer {
     const level = holder.op === Op.Variable ? this.cx.levels.ofPlace(holder) : this.precisions.of(holder);
-    const text = value === undefined || isImplied(value, this.cx) ? undefined : this.of(value, signed);
+    const text = value === undefined || isImplied(value) ? undefined : this.of(value, signed);
     return { type: this.cx.types.at(level, type, signed), value: text };
   }
 

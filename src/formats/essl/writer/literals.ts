@@ -46,15 +46,15 @@ export function laneText(lane: Constant, signed: boolean, cx: Context): Expressi
 
 /** What a declaration has after `=`, if anything. */
 export function initialValue(value: Value | undefined, signed: boolean, cx: Context): Expression | undefined {
-  return value === undefined || isImplied(value, cx) ? undefined : constantText(value as Constant, signed, cx);
+  return value === undefined || isImplied(value) ? undefined : constantText(value as Constant, signed, cx);
 }
 
-/** Whether a declaration gives this value with no initializer. */
-export function isImplied({ op, type }: Value, { version }: Context): boolean {
-  return (
-    op === Op.Undef ||
-    (op === Op.Null && (scalarsOf(type) > MAX_SPELLED_ZEROS || (version === 100 && holds(type, 'array'))))
-  );
+/**
+ * Whether a declaration gives this value with no initializer. An array's zeros are never spelled out: 1.00 has no way
+ * to, and SwiftShader has failed to compile such an array where it was then filled element by element.
+ */
+export function isImplied({ op, type }: Value): boolean {
+  return op === Op.Undef || (op === Op.Null && (scalarsOf(type) > MAX_SPELLED_ZEROS || holds(type, 'array')));
 }
 
 function scalar(constant: Constant, signed: boolean, cx: Context): Expression {

@@ -66,3 +66,21 @@ test('Chromium takes what is written, and draws the same with it', async () => {
       outputs[index],
     ).toBeLessThanOrEqual(1);
 });
+
+test('an array in a loop starts at zero in every iteration, though it has no initializer', async () => {
+  const input = `#version 300 es
+    precision highp float; uniform int steps; uniform vec3 tint; out vec4 colour;
+    void main() {
+      colour = vec4(0);
+      for (int turn = 0; turn < steps + 2; turn++) {
+        vec3 sums[2] = vec3[2](vec3(0), vec3(0));
+        sums[steps] += tint * 0.5;
+        colour.rgb += sums[0] + sums[1];
+      }
+    }`;
+  const { output } = optimize(input, { file: 'a.frag', final: true });
+  expect(output).toMatch(/vec3 \w+\[2\];/);
+  const [before, after] = await (await open('about:blank')).evaluate(draw, [input, output]);
+  expect(before.slice(0, 3)).toEqual([96, 191, 48]);
+  expect(after).toEqual(before);
+});

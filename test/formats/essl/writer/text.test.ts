@@ -301,3 +301,22 @@ test('starts an array with the constants that fill it', () => {
   expect(filled('v[0] = 2.0; v[1] = 3.0;')).toContain('float[2](2.,3.)');
   expect(filled('v[1] = 3.0;')).toContain('[1]=3.');
 });
+
+test.each(['v[0] = tint; v[1] = tint.wzyx;', 'v[1] = tint;'])(
+  'leaves the zeros of an array to WebGL, before %s',
+  (stores) => {
+    const source = `#version 300 es
+    precision highp float; uniform int i; uniform vec4 tint; out vec4 color;
+    void main() {
+      for (int turn = 0; turn < (i & 3); turn++) { vec4 v[2]; ${stores} v[i & 1].x += 1.0; color += v[0] * v[1]; }
+    }`;
+    expect(mainOf(written(source, { minify: true }))).toMatch(/vec4 \w\[2\];/);
+  },
+);
+
+test("a loop's step may pass a local to a function that discards", () => {
+  written(`#version 300 es
+    precision highp float; in vec4 v; out vec4 color;
+    void advance(inout int i) { if (float(i) > v.y) discard; i++; }
+    void main() { for (int i = 0; i < int(v.x); advance(i)) color += v.z; }`);
+});
