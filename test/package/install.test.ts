@@ -95,6 +95,19 @@ function testInstalled(way, specifier) {
     }
   });
 
+  test.each([
+    ['WGSL', 'examples/sun.wgsl', /^struct.*@fragment fn main\(/],
+    ['WebGL', 'playground/examples/plasma.frag', /void main\(\)\{/],
+  ])('the command minifies and verifies %s', (_, example, minified) => {
+    const name = basename(example);
+    const burnish = (...args) => run('npx', '--no', '--', 'burnish', ...args);
+    cpSync(join(ROOT, example), join(project, name));
+    burnish('opt', '-Os', '--minify', name, '-o', `small/${name}`);
+    expect(String(read(`small/${name}`))).toMatch(minified);
+    expect(read(`small/${name}`).length).toBeLessThan(read(name).length * 0.6);
+    expect(burnish('verify', name, `small/${name}`)).toMatch(/\bsame\b/);
+  });
+
   test('the library and a custom pass type-check, and run in Node', () => {
     run(process.execPath, join(ROOT, 'node_modules/typescript/bin/tsc'));
     expectResults(JSON.parse(run(process.execPath, 'built/node.js')));
@@ -111,7 +124,12 @@ function testInstalled(way, specifier) {
     page.on('request', (request) => requests.push(request.url()));
     const job = (name) => page.evaluate(`import('./jobs.js').then((jobs) => jobs.${name}())`);
 
-    const results = { wgsl: await job('wgsl'), small: await job('small'), custom: await job('custom') };
+    const results = {
+      wgsl: await job('wgsl'),
+      small: await job('small'),
+      webgl: await job('webgl'),
+      custom: await job('custom'),
+    };
     expect(requests.join()).not.toContain('glslang');
     expectResults({ ...results, glsl: await job('glsl') });
     expect(requests.join()).toContain('glslang');
@@ -140,9 +158,10 @@ function testInstalled(way, specifier) {
   });
 }
 
-function expectResults({ wgsl, small, custom, glsl }) {
+function expectResults({ wgsl, small, webgl, custom, glsl }) {
   expect(wgsl).toMatch(/^@fragment fn main.*\{return \w\+\w;\}$/);
   expect(small).toBe(wgsl);
+  expect(webgl.trim()).toBe('attribute vec4 at;void main(){gl_Position=at;}');
   expect(custom).toMatch(/^not written: pass subtract changed what the shader does/);
   expectValidSpirv(Uint8Array.from(glsl));
 }

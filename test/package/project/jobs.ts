@@ -1,5 +1,6 @@
 /** A user's code, which runs alike in Node and in a browser. */
 import { BurnishError, compileGlsl, optimize } from 'burnish';
+import { optimize as optimizeGlsl } from 'burnish/glsl';
 import { definePass, type Editor } from 'burnish/ir';
 import { optimize as optimizeWgsl } from 'burnish/wgsl';
 
@@ -16,6 +17,11 @@ export function wgsl(): string {
 
 export function small(): string {
   return optimizeWgsl(WGSL, { minify: true }).output;
+}
+
+export function webgl(): string {
+  const source = 'attribute vec4 at; void main() { float scale = 2.0 * 0.5; gl_Position = at * scale; }';
+  return optimizeGlsl(source, { final: true, minify: true }).output;
 }
 
 export function custom(): string {

@@ -1,3 +1,3 @@
-import { custom, glsl, small, wgsl } from './jobs.js';
+import { custom, glsl, small, webgl, wgsl } from './jobs.js';
 
-console.log(JSON.stringify({ wgsl: wgsl(), small: small(), custom: custom(), glsl: await glsl() }));
+console.log(JSON.stringify({ wgsl: wgsl(), small: small(), webgl: webgl(), custom: custom(), glsl: await glsl() }));
