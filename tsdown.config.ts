@@ -35,7 +35,7 @@ export default defineConfig([
   {
     ...CLI,
     entry: 'src/cli/program.ts',
-    plugins: [launchable(BUNDLED)],
+    plugins: [launchable((id) => BUNDLED.includes(id))],
     // One file, since names in another chunk are read through getters. What is imported late is still evaluated late.
     outputOptions: { codeSplitting: false, comments: { jsdoc: false } },
     deps: { alwaysBundle: BUNDLED, onlyBundle: BUNDLED },

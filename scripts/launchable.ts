@@ -7,8 +7,8 @@ const LATE = '\0late:';
 /** Node has loaded these before any program starts. */
 const LOADED = /^node:(fs|path|util)$/;
 
-/** Packages other than those `bundled` stay outside, and load with the module that imports them. */
-export function launchable(bundled: readonly string[]): Rolldown.Plugin {
+/** Packages that are not bundled stay outside, and load with the module that imports them. */
+export function launchable(isBundled: (id: string) => boolean): Rolldown.Plugin {
   return {
     name: 'launchable',
     resolveId: {
@@ -18,7 +18,7 @@ export function launchable(bundled: readonly string[]): Rolldown.Plugin {
         if (id === 'node:child_process' && importer.includes('commander')) return UNUSED;
         if (importer.startsWith(LATE)) return { id, external: true };
         // The bundler would hoist the import to the top, but leaves a `require` where it is.
-        const isOutside = /^[@a-z][^\\]*$/.test(id) && !bundled.includes(id) && !LOADED.test(id);
+        const isOutside = /^[@a-z][^\\]*$/.test(id) && !isBundled(id) && !LOADED.test(id);
         return isOutside && kind === 'import-statement' && importer !== '' ? LATE + id : undefined;
       },
     },

@@ -21,6 +21,10 @@ const MAIN_THREAD_BYTES = 4_000_000;
 
 export interface Batch<Name extends TaskName, Job extends JobOf<Name>> extends Workload<Name, Job> {
   readonly memory?: Memory<Job, ResultOf<Name>>;
+  /** What the progress bar counts. The default is files. */
+  readonly unit?: string;
+  /** Takes the place of logging each of a job's messages. */
+  say?(job: Job, message: string): void;
   /** Runs on the main thread. If it throws, the job is not done. */
   finish(job: Job, result: ResultOf<Name>): void;
   /** What to print of a result, in the files' order. */
@@ -43,7 +47,7 @@ export interface Ending {
 export async function runBatch<Name extends TaskName, Job extends JobOf<Name>>(
   batch: Batch<Name, Job>,
 ): Promise<Ending> {
-  const progress = await startProgress(batch.jobs.length);
+  const progress = await startProgress(batch.jobs.length, batch.unit);
   const ledger = new Ledger(batch, progress);
   const stoppedWith = batch.jobs.length === 1 ? await runOne(batch, ledger) : await runMany(batch, ledger);
   progress?.stop();
@@ -148,7 +152,10 @@ class Ledger<Name extends TaskName, Job extends JobOf<Name>> {
     const job = this.batch.jobs[this.said++];
     const { messages = [], report } = this.unsaid.get(job) ?? {};
     this.unsaid.delete(job);
-    for (const message of messages) log(message);
+    for (const message of messages) {
+      if (this.batch.say === undefined) log(message);
+      else this.batch.say(job, message);
+    }
     if (report !== undefined) printLine(report);
   }
 }

@@ -1,9 +1,10 @@
 /** Reading and writing one file. The path `-` is a standard stream. */
 
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmSync, type Stats, utimesSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import type { WebGlOptions } from '../compile/webgl-options.ts';
 import { bytesOf, type Format, isGlsl, isWebGl } from '../formats/detect.ts';
+import type { Glslang } from '../formats/glsl/glslang.ts';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import type { Joined } from '../formats/source/joined.ts';
 import { BurnishError } from '../ir/error.ts';
@@ -13,6 +14,7 @@ import { isFile, readBytes, realPath, statOf } from '../node/files.ts';
 import type { GlslFlags } from '../node/glsl.ts';
 import { readStandardInput } from '../node/input.ts';
 import { uninterrupted } from '../node/signals.ts';
+import { Sweeper, temporaryFileIn } from '../node/temporary.ts';
 import type { LoadedWebGl } from '../node/webgl.ts';
 import { UsageError } from './errors.ts';
 import { print } from './terminal.ts';
@@ -80,7 +82,7 @@ export interface Loaded {
 }
 
 /** Every command reads through this. */
-export async function readSource(source: Source): Promise<Loaded> {
+export async function readSource(source: Source, glslang?: Glslang): Promise<Loaded> {
   const { name, glsl, destination } = source;
   const bytes = readBytes(source);
   if (!isGlsl(bytes, name, glsl.stage !== undefined)) return { input: bytes, includes: [], isCompiled: false };
@@ -90,7 +92,7 @@ export async function readSource(source: Source): Promise<Loaded> {
       throw new BurnishError(`not written: ${destination} is for GLSL source`, undefined, name);
     return { ...loaded, input: bytesOf(loaded.joined.text), isCompiled: false };
   }
-  const { output, includes } = await (await import('../node/glsl.ts')).compileFile(name, bytes, glsl);
+  const { output, includes } = await (await import('../node/glsl.ts')).compileFile(name, bytes, glsl, { glslang });
   if (overwritesGlsl(source, includes))
     throw new BurnishError(`not written: ${destination} is for GLSL source, which the output is not`, undefined, name);
   return { input: output, includes, isCompiled: true };
@@ -122,8 +124,9 @@ export function isSameFile(a: string, b: string): boolean {
 }
 
 /** A file that is right already only gets a new time, as Make needs: replacing one makes some file systems wait for the disk. */
-export function updateOutput(path: string, data: Uint8Array): void {
-  if (path === STANDARD_STREAM || !touchIfHolds(path, data)) writeOutput(path, data);
+export function updateOutput(path: string, data: Uint8Array, sweeper: Sweeper): void {
+  if (path !== STANDARD_STREAM && touchIfHolds(path, data)) sweeper.sweep(dirname(realPath(path)));
+  else writeOutput(path, data, sweeper);
 }
 
 function touchIfHolds(path: string, data: Uint8Array): boolean {
@@ -138,15 +141,16 @@ function touchIfHolds(path: string, data: Uint8Array): boolean {
   }
 }
 
-export function writeOutput(path: string, data: Uint8Array | string): void {
-  writeOutputs(new Map([[path, data]]));
+/** A batch's writes share a `sweeper`, or each would list the folder again. */
+export function writeOutput(path: string, data: Uint8Array | string, sweeper?: Sweeper): void {
+  writeOutputs(new Map([[path, data]]), sweeper);
 }
 
 /**
  * No file is replaced until all have been written beside their places. Not `write-file-atomic`:
  * that takes a short write on a full disk for success, and renames over `/dev/null`.
  */
-export function writeOutputs(outputs: ReadonlyMap<string, Uint8Array | string>): void {
+export function writeOutputs(outputs: ReadonlyMap<string, Uint8Array | string>, sweeper = new Sweeper()): void {
   const files: OutputFile[] = [];
   for (const [path, data] of outputs) {
     const old = statOf(path);
@@ -154,7 +158,7 @@ export function writeOutputs(outputs: ReadonlyMap<string, Uint8Array | string>):
     else if (old === undefined || old.isFile()) files.push({ path, data, old });
     else writing(path, () => writeFileSync(path, data));
   }
-  if (files.length > 0) uninterrupted(() => replaceFiles(files));
+  if (files.length > 0) uninterrupted(() => replaceFiles(files, sweeper));
 }
 
 interface OutputFile {
@@ -163,23 +167,36 @@ interface OutputFile {
   readonly old: Stats | undefined;
 }
 
-function replaceFiles(files: readonly OutputFile[]): void {
-  const renames: { path: string; temporary: string; target: string }[] = [];
+function replaceFiles(files: readonly OutputFile[], sweeper: Sweeper): void {
+  const renames: { file: OutputFile; temporary: string; target: string }[] = [];
   try {
-    for (const { path, data, old } of files) {
+    for (const file of files) {
+      const { path, old } = file;
       writing(path, () => {
         if (old === undefined) mkdirSync(dirname(path), { recursive: true });
         const target = old === undefined ? path : realpathSync.native(path);
-        const temporary = join(dirname(target), `.burnish-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-        renames.push({ path, temporary, target });
-        writeFileSync(temporary, data, { flag: 'wx' });
-        if (old !== undefined) chmodSync(temporary, old.mode);
+        sweeper.sweep(dirname(target));
+        const temporary = temporaryFileIn(dirname(target));
+        renames.push({ file, temporary, target });
+        writeFileSync(temporary, file.data, { flag: 'wx' });
       });
     }
-    for (const { path, temporary, target } of renames) writing(path, () => renameSync(temporary, target));
+    for (const { file, temporary, target } of renames) writing(file.path, () => putInPlace(file, temporary, target));
   } catch (error) {
     for (const { temporary } of renames) rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+/** A run that cannot see this process, as from another container, may have swept the temporary file away. */
+function putInPlace(file: OutputFile, temporary: string, target: string, triesLeft = 3): void {
+  try {
+    if (file.old !== undefined) chmodSync(temporary, file.old.mode);
+    renameSync(temporary, target);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT' || triesLeft === 0) throw error;
+    writeFileSync(temporary, file.data, { flag: 'wx' });
+    putInPlace(file, temporary, target, triesLeft - 1);
   }
 }
 

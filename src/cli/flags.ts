@@ -68,7 +68,11 @@ export function addGlslFlags(command: Command): Command {
     .option('-I, --include-dir <folder>', 'look for includes here (repeatable)', addOne)
     .option('--final', 'for WebGL: the text is exactly what reaches the browser')
     .option('--prelude <file>', "for WebGL: the text that the engine puts first, or three for three.js's")
-    .option('--glslang <path>', 'a native glslang, for more stages and newer extensions')
+    .addOption(
+      new Option('--glslang <path>', 'a native glslang or glslc, for more stages and newer extensions').env(
+        'BURNISH_GLSLANG',
+      ),
+    )
     .option(
       '--target-env <env>',
       'vulkan1.3, spv1.5, ...: the SPIR-V version to compile for, and the newest to optimize',
@@ -102,6 +106,13 @@ export function minCoverageFlag(): Option {
       throw new InvalidArgumentError('Expected a percentage from 0 to 100.');
     },
   );
+}
+
+export function cacheFlag(): Option {
+  return new Option(
+    '--cache <folder>',
+    'keep results here, and take them from here when nothing has changed',
+  ).argParser(pathToWrite);
 }
 
 export function depfileFlag(): Option {

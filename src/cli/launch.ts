@@ -6,11 +6,13 @@
  * V8 does not check bytecode for damage, so each file ends in a checksum, and one that fails it is made anew. In a
  * read-only folder without that file, every start compiles.
  */
-import { accessSync, constants, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { accessSync, constants, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
+import { Sweeper, temporaryFileIn } from '../node/temporary.ts';
+import { bytecodeFolder, programFile, readProgram } from './parts.ts';
 
 type Program = typeof import('./program.ts');
 
@@ -25,13 +27,16 @@ export interface Launch {
 
 /** Each `command` has bytecode of its own. */
 export function launch(command: 'opt' | 'report'): Launch {
-  const filename = join(__dirname, 'program.cjs');
-  const source = readFileSync(filename, 'latin1');
+  const filename = programFile();
+  const source = readProgram();
   // V8 checks only the length of the source, so the name carries the hash that ends it. The tag is of V8 and its flags.
-  const cacheFile = join(__dirname, `${source.slice(-16)}-${cachedDataVersionTag()}-${process.arch}-${command}.v8`);
+  const cacheFile = join(
+    bytecodeFolder(),
+    `${source.slice(-16)}-${cachedDataVersionTag()}-${process.arch}-${command}.v8`,
+  );
   const script = new Script(source, { filename, cachedData: unlessFailing(() => readBytecode(cacheFile)) });
   const program = {} as Program;
-  script.runInThisContext()(program, require, (name: string) => import(name), filename, __dirname);
+  script.runInThisContext()(program, require, (name: string) => import(name), filename, dirname(filename));
   if (script.cachedDataRejected === false) return { program };
   return { program, saveBytecode: () => writeBytecode(cacheFile, script) };
 }
@@ -43,11 +48,13 @@ function readBytecode(file: string): Buffer | undefined {
 }
 
 function writeBytecode(file: string, script: Script): void {
-  // Containers that share the folder may share a process id too.
-  const temporary = `${file}.${Math.random().toString(36).slice(2)}`;
+  const folder = dirname(file);
+  const temporary = temporaryFileIn(folder);
   unlessFailing(() => {
+    mkdirSync(folder, { recursive: true });
     // Or each run of a read-only install would pay for bytecode that it cannot keep.
-    accessSync(__dirname, constants.W_OK);
+    accessSync(folder, constants.W_OK);
+    new Sweeper().sweep(folder);
     const bytecode = script.createCachedData();
     const checksum = Buffer.alloc(CHECKSUM_BYTES);
     checksum.writeUInt32LE(crc32(bytecode));

@@ -159,6 +159,7 @@ function withoutCollisions(routes: readonly Route[]): Route[] {
   return [...byOutput.values()];
 }
 
-function identity(path: string): string {
+/** The same for every spelling of one path. */
+export function identity(path: string): string {
   return IGNORES_CASE ? resolve(path).toLowerCase() : resolve(path);
 }

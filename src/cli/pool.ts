@@ -1,11 +1,12 @@
 /** Runs jobs on worker threads. One that dies is replaced, and costs only the file that it died of. */
 
-import { mkdtempSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { availableParallelism, hostname, tmpdir } from 'node:os';
 import type { Worker } from 'node:worker_threads';
 import { isGlslName } from '../formats/glsl/stages.ts';
 import { describeError } from '../node/errors.ts';
+import { makeTemporaryFolder } from '../node/temporary.ts';
+import { workerUrl } from './parts.ts';
 import type { JobOf, Outcome, Parcel, ResultOf, TaskName } from './tasks/index.ts';
 import type { Job } from './tasks/job.ts';
 
@@ -15,6 +16,10 @@ const WEIGHT_PER_THREAD = 1_000_000;
 const WEIGHT_PER_PARCEL = 50_000;
 /** What it takes to compile a GLSL shader, roughly, even a short one. */
 const GLSL_WEIGHT = 20_000;
+/** With a native glslang, most of which is its start. */
+const NATIVE_GLSL_WEIGHT = 200_000;
+/** glslc starts once for a parcel, so that holds many shaders, if each thread still gets two. */
+const NATIVE_WEIGHT_PER_PARCEL = 32 * NATIVE_GLSL_WEIGHT;
 
 /** Passes recurse over nested regions. A thread's stack can be sized, while the main thread's is about 1 MB. */
 const STACK_MEGABYTES = 256;
@@ -35,8 +40,11 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
 ): Promise<void> {
   const { Tinypool } = await import('tinypool');
   if (signal.aborted) return;
-  const weightOf = ({ source }: Job): number => effort * source.size + (isGlslName(source.name) ? GLSL_WEIGHT : 0);
-  const threads = threadsFor(jobs.map(weightOf), maxThreads);
+  const weightOf = (job: Job): number => effort * job.source.size + compilingWeightOf(job);
+  const weights = jobs.map(weightOf);
+  const threads = threadsFor(weights, maxThreads);
+  const isNative = jobs.some((job) => compilingWeightOf(job) === NATIVE_GLSL_WEIGHT);
+  const room = isNative ? Math.min(NATIVE_WEIGHT_PER_PARCEL, sumOf(weights) / (2 * threads)) : WEIGHT_PER_PARCEL;
   let isOver = false;
   let breakdown: unknown;
 
@@ -47,12 +55,12 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   };
   process.on('worker', reportExit);
   const pool = new Tinypool({
-    filename: new URL('worker.cjs', import.meta.url).href,
+    filename: workerUrl(),
     name: 'runTasks',
     minThreads: threads,
     maxThreads: threads,
     resourceLimits: { stackSizeMb: STACK_MEGABYTES },
-    env: jobs[0].source.glsl.glslang === undefined ? undefined : withOwnTemporaryFolder(),
+    env: jobs.some(({ source }) => source.glsl.glslang) ? withOwnTemporaryFolder() : undefined,
   });
   const close = (): void => {
     if (isOver) return;
@@ -80,24 +88,32 @@ export async function runOnThreads<Name extends TaskName, Task extends JobOf<Nam
   };
   // The largest go first, so that no thread is left alone with one at the end.
   const queue = threads > 1 ? jobs.toSorted((a, b) => weightOf(b) - weightOf(a)) : jobs;
-  await Promise.all(parcelsOf(queue, weightOf).map(run));
+  await Promise.all(parcelsOf(queue, weightOf, room).map(run));
   close();
   process.off('worker', reportExit);
 }
 
 /** How many threads pay for jobs of these weights. */
 export function threadsFor(weights: readonly number[], limit = availableParallelism()): number {
-  const total = weights.reduce((sum, weight) => sum + weight, 0);
-  return Math.max(Math.min(weights.length, Math.floor(total / WEIGHT_PER_THREAD), limit), 1);
+  return Math.max(Math.min(weights.length, Math.floor(sumOf(weights) / WEIGHT_PER_THREAD), limit), 1);
 }
 
-function parcelsOf<Task>(jobs: readonly Task[], weightOf: (job: Task) => number): Task[][] {
+function sumOf(weights: readonly number[]): number {
+  return weights.reduce((sum, weight) => sum + weight, 0);
+}
+
+function compilingWeightOf({ source }: Job): number {
+  if (source.bytes !== undefined || !isGlslName(source.name)) return 0;
+  return source.glsl.glslang ? NATIVE_GLSL_WEIGHT : GLSL_WEIGHT;
+}
+
+function parcelsOf<Task>(jobs: readonly Task[], weightOf: (job: Task) => number, capacity: number): Task[][] {
   const parcels: Task[][] = [];
   let room = -1;
   for (const job of jobs) {
     if (weightOf(job) > room) {
       parcels.push([]);
-      room = WEIGHT_PER_PARCEL;
+      room = capacity;
     }
     parcels[parcels.length - 1].push(job);
     room -= weightOf(job);
@@ -107,7 +123,7 @@ function parcelsOf<Task>(jobs: readonly Task[], weightOf: (job: Task) => number)
 
 /** A worker that is stopped cannot remove the files that it made for a native glslang. */
 function withOwnTemporaryFolder(): Record<string, string> {
-  const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
+  const folder = makeTemporaryFolder(tmpdir(), hostname());
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   return { ...process.env, TMPDIR: folder, TEMP: folder };
 }

@@ -2,6 +2,8 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { describeError } from '../node/errors.ts';
+import { expandArguments } from './arguments.ts';
+import { addBuild } from './commands/build.ts';
 import { addDis } from './commands/dis.ts';
 import { addDrivers } from './commands/drivers.ts';
 import { addLink } from './commands/link.ts';
@@ -31,17 +33,19 @@ export async function main(args: readonly string[]): Promise<void> {
     })
     .exitOverride();
 
-  for (const addCommand of [addOpt, addLink, addVerify, addStats, addReport, addDrivers, addDis, addPasses])
+  for (const addCommand of [addOpt, addBuild, addLink, addVerify, addStats, addReport, addDrivers, addDis, addPasses])
     addCommand(program);
   // For those who only put `burnish` in the place of `spirv-opt`. Commands that are added earlier do not inherit it.
   program.showHelpAfterError('A command comes first, as in: burnish opt shader.spv -o out.spv');
 
-  await program.parseAsync(expandPipelineFlags(args), { from: 'user' }).catch((error: unknown) => {
+  try {
+    await program.parseAsync(expandPipelineFlags(await expandArguments(args)), { from: 'user' });
+  } catch (error) {
     if (error instanceof CommanderError) {
       if (error.exitCode !== 0) process.exitCode = Exit.Usage;
     } else {
       log(describeError(error, program.name()));
       process.exitCode = error instanceof UsageError ? Exit.Usage : Exit.Failed;
     }
-  });
+  }
 }

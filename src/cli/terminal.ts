@@ -41,10 +41,10 @@ export interface Progress {
 }
 
 /** Undefined unless a person is watching. */
-export async function startProgress(total: number): Promise<Progress | undefined> {
+export async function startProgress(total: number, unit = 'files'): Promise<Progress | undefined> {
   if (total < 2 || !process.stderr.isTTY) return undefined;
   const { SingleBar, Presets } = (await import('cli-progress')).default;
-  const format = '{bar} {value}/{total} files, {eta_formatted} left';
+  const format = `{bar} {value}/{total} ${unit}, {eta_formatted} left`;
   // With line wrapping left on, a process that is killed leaves the terminal as it found it.
   const bar = new SingleBar({ format, clearOnComplete: true, linewrap: true, forceRedraw: true }, Presets.shades_grey);
   bar.start(total, 0);

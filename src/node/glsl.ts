@@ -1,15 +1,8 @@
-/** GLSL on disk: where includes are found, and a native glslang. */
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+/** GLSL on disk: where includes are found, and which glslang compiles it. */
 import { compileGlslWith, type GlslOptions } from '../api/glsl.ts';
 import type { CompiledGlsl } from '../formats/glsl/compile.ts';
 import { type Glslang, wasmGlslang } from '../formats/glsl/glslang.ts';
-import { BurnishError } from '../ir/error.ts';
-import { versionName } from '../ir/module.ts';
-import { describeError } from './errors.ts';
 import { resolverFor } from './includes.ts';
-import { uninterrupted } from './signals.ts';
 
 export interface GlslFlags extends Pick<GlslOptions, 'stage' | 'targetEnv'> {
   readonly define?: GlslOptions['defines'];
@@ -21,38 +14,25 @@ export interface GlslFlags extends Pick<GlslOptions, 'stage' | 'targetEnv'> {
   readonly glslang?: string;
 }
 
-/** The oldest Vulkan that takes each minor version of SPIR-V. */
-const OLDEST_VULKAN = ['1.0', '1.1', '1.1', '1.1', '1.1', '1.2', '1.3'];
+interface Surroundings {
+  /** Gets every path at which an include was looked for, even if the shader does not compile. */
+  readonly tried?: Set<string>;
+  /** The flags' glslang, if other shaders share it. */
+  readonly glslang?: Glslang;
+}
 
-/** `tried` gets every path at which an include was looked for, even if the shader does not compile. */
-export function compileFile(
+export async function compileFile(
   file: string,
   bytes: Uint8Array,
   flags: GlslFlags,
-  tried?: Set<string>,
+  { tried, glslang }: Surroundings = {},
 ): Promise<CompiledGlsl> {
-  const { stage, define = {}, undefine = [], targetEnv, includeDir = [], glslang } = flags;
+  const { stage, define = {}, undefine = [], targetEnv, includeDir = [] } = flags;
   const defines = Object.fromEntries(Object.entries(define).filter(([name]) => !undefine.includes(name)));
   const options = { file, stage, defines, targetEnv, resolveInclude: resolverFor(file, includeDir, tried) };
-  return compileGlslWith(glslang === undefined ? wasmGlslang : nativeGlslang(glslang), bytes, options);
+  return compileGlslWith(glslang ?? (await glslangFor(flags)), bytes, options);
 }
 
-function nativeGlslang(program: string): Glslang {
-  return async (input, stage, version) => {
-    const { spawnSync } = await import('node:child_process');
-    return uninterrupted(() => {
-      const folder = mkdtempSync(join(tmpdir(), 'burnish-'));
-      try {
-        const output = join(folder, 'shader.spv');
-        const envs = [`vulkan${OLDEST_VULKAN[(version >> 8) & 0xff]}`, `spirv${versionName(version)}`];
-        const args = ['--stdin', '-S', stage, '-V', ...envs.flatMap((env) => ['--target-env', env]), '-o', output];
-        const { status, signal, stdout, stderr, error } = spawnSync(program, args, { input, encoding: 'utf8' });
-        if (status === null) throw new BurnishError(`cannot run ${program}: ${describeError(error ?? signal)}`);
-        if (status === 0 && existsSync(output)) return readFileSync(output);
-        return stdout + stderr || `${program} wrote no SPIR-V`;
-      } finally {
-        rmSync(folder, { recursive: true });
-      }
-    });
-  };
+export async function glslangFor({ glslang }: GlslFlags): Promise<Glslang> {
+  return glslang ? (await import('./native-glslang.ts')).nativeGlslang(glslang) : wasmGlslang;
 }

@@ -65,8 +65,9 @@ async function resultFor(
     define: defines,
     undefine: undefines,
     includeDir: includeDirs.map((folder) => resolve(folder)),
+    glslang: process.env.BURNISH_GLSLANG,
   };
-  const { output } = await (await import('../node/glsl.ts')).compileFile(file, bytesOf(shader), flags, tried);
+  const { output } = await (await import('../node/glsl.ts')).compileFile(file, bytesOf(shader), flags, { tried });
   return optimizedBinary(output, file, options);
 }
 

@@ -63,7 +63,7 @@ test('other options, another format and another build each have their own entry'
   symlinkSync(join(ROOT, 'node_modules'), path('node_modules'));
   const runCopy = () => shell(`"$0" build/${basename(CLI)} opt a.spv --cache c -o b.spv`).status;
   expect([runCopy(), list('c').length]).toEqual([0, 4]);
-  appendFileSync(path(`build/${basename(CLI)}`), '\n');
+  appendFileSync(path('build/program.cjs'), '\n');
   expect([runCopy(), list('c').length]).toEqual([0, 5]);
 });
 

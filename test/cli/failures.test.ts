@@ -102,6 +102,34 @@ test.each(['a.vert', 'a.vert a.frag'])("a signal leaves none of a native glslang
   expect(shell(script).stdout).toBe('143\n');
 });
 
+describe('what a killed run leaves', () => {
+  test('beside an output is cleared by the next, which spares the files of a live one', () => {
+    const live = `.burnish-${process.pid}-abc.tmp`;
+    const files = { 'a.spv': EXAMPLE, [`out/${live}`]: '' };
+    const { run, burnish, list } = withFault(afterCall('writeFileSync', '.tmp', raise('SIGKILL')), files);
+    expect(run('opt a.spv -o out/').status).toBe(137);
+    expect(list('out').filter((name) => name.endsWith('.tmp'))).toHaveLength(2);
+    expect(burnish('opt a.spv -o out/').status).toBe(0);
+    expect(list('out')).toEqual([live, 'a.spv']);
+  });
+
+  test("of a native glslang's is cleared by the next", () => {
+    const { shell } = sandbox({ 'a.vert': GLSL, killer: '#!/bin/sh\nkill -KILL $PPID\n' });
+    const run = (glslang) => shell(`TMPDIR=$PWD/t burnish opt a.vert --glslang ${glslang} -o out/; ls -A t`).stdout;
+    shell('mkdir t; chmod +x killer');
+    expect(run('./killer')).toMatch(/^burnish-/);
+    expect(run('glslangValidator')).toBe('');
+  });
+
+  test('may be mistaken for a live file, which is then written again', () => {
+    const sweepOnce =
+      "if (String(path).includes('out/') && !globalThis.swept) { globalThis.swept = true; fs.rmSync(path); }";
+    const { run, read, list } = withFault(afterCall('writeFileSync', '.tmp', sweepOnce), { 'a.spv': EXAMPLE });
+    expect(run('opt a.spv -o out/').status).toBe(0);
+    expect(list('out').map((name) => read(`out/${name}`))).toEqual([OPTIMIZED]);
+  });
+});
+
 describe('on a full disk', () => {
   test('a batch in place keeps the files that do not fit', () => {
     const small = 'burnish-ir 1\n';

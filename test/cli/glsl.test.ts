@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
+import { findGlslc } from '../../scripts/shaderc.ts';
 import { expectValidSpirv } from '../support/khronos.ts';
+import { LONG } from '../support/long.ts';
 import { EXAMPLE, sandbox } from './sandbox.ts';
 
 const fragment = (head, value) =>
@@ -74,4 +76,45 @@ test('a native glslang compiles other stages, and its errors read the same', () 
   expect(read('a.spv')[5]).toBe(3);
   expect(burnish('dis b.frag --glslang glslangValidator').stderr).toMatch(/^b\.h:1:9: 'y': undeclared identifier\n/);
   expect(burnish('dis a.geom --glslang ./none').stderr).toMatch(/^a\.geom: cannot run \.\/none: no such file/);
+});
+
+test.each(['require', 'enable'])('an extension that the built-in glslang lacks names the way out: %s', (behavior) => {
+  const { shell } = sandbox({
+    'a.frag': `#version 450\n#extension GL_EXT_terminate_invocation : ${behavior}\nvoid main() { terminateInvocation; }`,
+  });
+  expect(shell('BURNISH_GLSLANG= burnish dis a.frag').stderr).toMatch(
+    /^a\.frag:\d.*too old for GL_EXT_terminate_invocation.*--glslang/,
+  );
+  expect(shell('BURNISH_GLSLANG=glslangValidator burnish dis a.frag').status).toBe(0);
+});
+
+test('glslc compiles many shaders in one process, and each gets its own errors', LONG, () => {
+  const { shell, read, list } = sandbox({
+    'in/a.geom': GEOMETRY,
+    'in/b.frag': fragment('#if 1\n#include "b.h"\n#endif', 1),
+    'in/b.h': 'int x = y;',
+    'in/c.frag': fragment('#if 1\n#include "c.h"\n#endif', 'C'),
+    'in/c.h': '#define C 77',
+    'in/d.vert': '#version 450\nvoid other() {}',
+    'in/e.frag': fragment('// crash', 1),
+    'in/f.mesh':
+      '#version 460\n#extension GL_EXT_mesh_shader : require\nlayout(points, max_vertices = 1, max_primitives = 1) out;\nvoid main() {}',
+    ...Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`in/many/${index}.frag`, fragment('', index)])),
+    'my-glslc': `#!/bin/sh\necho >> "$RUNS"\nif grep -qs crash *.glsl; then kill -SEGV $$; fi\nexec '${findGlslc()}' "$@"`,
+  });
+  const run = (args) => shell(`chmod +x my-glslc; RUNS=$PWD/runs burnish opt ${args} --glslang ./my-glslc -j1`);
+  expect(run('in/many -o many').status).toBe(0);
+  expect(read('runs').length).toBeLessThan(4);
+
+  const { stderr } = run('in -o out');
+  expect(stderr).toMatch(/^in\/b\.h:1:9: 'y': undeclared identifier$/m);
+  expect(stderr).toMatch(/^in\/d\.vert: .*Missing entry point/m);
+  expect(stderr).toMatch(/^in\/e\.frag: .*SIGSEGV/m);
+  expect(list('out').filter((name) => !name.startsWith('many'))).toEqual(['a.geom.spv', 'c.frag.spv', 'f.mesh.spv']);
+  for (const name of ['a.geom.spv', 'f.mesh.spv']) expectValidSpirv(read(`out/${name}`));
+  expect(shell('burnish dis out/c.frag.spv').stdout).toContain('77');
+  expect(shell('burnish dis out/many/13.frag.spv').stdout).toContain('store %result, 13');
+  expect(list('many').map((name) => read(`many/${name}`))).toEqual(
+    list('many').map((name) => read(`out/many/${name}`)),
+  );
 });

@@ -142,6 +142,17 @@ test('options reach the compiler and the optimizer', async () => {
   expect((await words({ targetEnv: 'vulkan1.1' }))[1]).toBe(0x10300);
 });
 
+test('BURNISH_GLSLANG names the compiler', async () => {
+  const { path } = sandbox({
+    'a.frag': '#version 450\n#extension GL_EXT_terminate_invocation : require\nvoid main() { terminateInvocation; }',
+    'main.js': importing('a.frag'),
+  });
+  vi.stubEnv('BURNISH_GLSLANG', 'glslangValidator');
+  onTestFinished(() => vi.unstubAllEnvs());
+  const [words] = await run((await BUNDLERS.esbuild(path('.'), {})).script);
+  expect(disassemble(bytesOf(words))).toContain('OpTerminateInvocation');
+});
+
 test("leaves the shaders of 'new URL' and '?url' to the bundler", async () => {
   const files = { 'piece.wgsl': 'half a shader' };
   const { path, read } = sandbox({ ...files, 'main.js': "report(new URL('./piece.wgsl', import.meta.url));" });

@@ -5,20 +5,21 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describeError } from '../../node/errors.ts';
-import { isFile } from '../../node/files.ts';
+import { Sweeper } from '../../node/temporary.ts';
 import type { Memory } from '../batch.ts';
 import { givesGlsl, overwritesGlsl, writeOutput } from '../files.ts';
 import type { Outcome } from '../tasks/index.ts';
 import type { Optimized, OptimizeJob } from '../tasks/optimize.ts';
 import { log } from '../terminal.ts';
 import { decodeEntry, type Entry, encodeEntry } from './entry.ts';
-import { type Identity, Keys } from './keys.ts';
+import { Keys } from './keys.ts';
 
 export class Cache implements Memory<OptimizeJob, Optimized> {
   private readonly folder: string;
   private readonly keys = new Keys();
   /** The keys that had no entry. */
   private readonly missed = new Map<OptimizeJob, string>();
+  private readonly sweeper = new Sweeper();
   private hasWarned = false;
 
   constructor(folder: string) {
@@ -26,7 +27,7 @@ export class Cache implements Memory<OptimizeJob, Optimized> {
   }
 
   recall(job: OptimizeJob): Outcome<Optimized> | undefined {
-    const identity = this.identify(job);
+    const identity = this.keys.identify(job);
     if (identity === undefined) return undefined;
     const entry = this.read(identity.key);
     if (entry === undefined) {
@@ -44,23 +45,14 @@ export class Cache implements Memory<OptimizeJob, Optimized> {
     const key = this.missed.get(job);
     if (key === undefined) return;
     // If a file has been edited meanwhile, there is no telling which text the result is of.
-    const now = this.identify(job);
+    const now = this.keys.identify(job);
     if (now?.key !== key || !includes.every((include) => now.reachable?.has(include))) return;
     const remarks = messages.map((message) => message.slice(job.source.name.length));
     try {
-      writeOutput(this.pathOf(key), encodeEntry(key, { output, remarks, includes, verdict }));
+      writeOutput(this.pathOf(key), encodeEntry(key, { output, remarks, includes, verdict }), this.sweeper);
     } catch (error) {
       if (!this.hasWarned) log(`burnish: warning: results are not being cached: ${describeError(error)}`);
       this.hasWarned = true;
-    }
-  }
-
-  /** Undefined for a pipe, which can be read only once, and for what the task itself will find fault with. */
-  private identify(job: OptimizeJob): Identity | undefined {
-    try {
-      return job.source.bytes !== undefined || isFile(job.source.name) ? this.keys.identify(job) : undefined;
-    } catch {
-      return undefined;
     }
   }
 

@@ -1,13 +1,12 @@
 /** A key is a digest of all that a result depends on: the program, the options, the shader and its includes. */
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename } from 'node:path';
 import { formatOfName, isGlsl, isWebGl } from '../../formats/detect.ts';
 import { stageOfName } from '../../formats/glsl/stages.ts';
-import { readBytes } from '../../node/files.ts';
+import { isFile, readBytes } from '../../node/files.ts';
 import { loadWebGl } from '../../node/webgl.ts';
 import { IncludeScanner } from '../include-scanner.ts';
+import { readProgram } from '../parts.ts';
 import type { OptimizeJob } from '../tasks/optimize.ts';
 import { digest } from './entry.ts';
 
@@ -15,6 +14,8 @@ export interface Identity {
   readonly key: string;
   /** For GLSL, the includes that the key covers. */
   readonly reachable?: ReadonlyMap<string, string>;
+  /** It is Vulkan's GLSL. */
+  readonly isCompiled?: boolean;
 }
 
 export class Keys {
@@ -22,8 +23,16 @@ export class Keys {
   private compiler: string | undefined = undefined;
   private readonly scanner = new IncludeScanner();
 
-  /** Throws if a file cannot be read. */
-  identify({ source, options, probes, sharesOptions }: OptimizeJob): Identity {
+  /** Undefined for a pipe, which can be read only once, and for what the task itself will find fault with. */
+  identify(job: OptimizeJob): Identity | undefined {
+    try {
+      return job.source.bytes !== undefined || isFile(job.source.name) ? this.identityOf(job) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private identityOf({ source, options, probes, sharesOptions }: OptimizeJob): Identity {
     const { name, glsl } = source;
     const bytes = readBytes(source);
     const content = digest(bytes);
@@ -38,7 +47,11 @@ export class Keys {
     }
     this.compiler ??= glsl.glslang && spawnSync(glsl.glslang, ['--version'], { encoding: 'utf8' }).stdout;
     const { answers, reachable } = this.scanner.scan(name, bytes, glsl.includeDir);
-    return { key: keyWith(stageOfName(name), glsl, this.compiler, answers, [...reachable]), reachable };
+    return {
+      key: keyWith(stageOfName(name), glsl, this.compiler, answers, [...reachable]),
+      reachable,
+      isCompiled: true,
+    };
   }
 }
 
@@ -47,7 +60,5 @@ export class Keys {
  * which pins the built-in glslang. Folding uses the engine's `Math`, whose last bits may vary.
  */
 function programDigest(): string {
-  const folder = fileURLToPath(new URL('.', import.meta.url));
-  const scripts = readdirSync(folder).filter((name) => name.endsWith('.cjs'));
-  return digest(process.versions.v8, process.arch, ...scripts.sort().map((name) => readFileSync(join(folder, name))));
+  return digest(process.versions.v8, process.arch, readProgram());
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { known } from '../../compile/names.ts';
 import { planFor } from '../../compile/plan.ts';
 import { formatOfName } from '../../formats/detect.ts';
+import { Sweeper } from '../../node/temporary.ts';
 import { passStepsOf } from '../../pipelines/pipeline.ts';
 import { describeVerdict } from '../../verify/describe.ts';
 import type { Verdict } from '../../verify/index.ts';
@@ -10,7 +11,7 @@ import { checkBinaries } from '../binaries.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, updateOutput, writeOutput } from '../files.ts';
-import { addNames, addTargetFlags, depfileFlag, jobsFlag, minCoverageFlag, pathToWrite } from '../flags.ts';
+import { addNames, addTargetFlags, cacheFlag, depfileFlag, jobsFlag, minCoverageFlag, pathToWrite } from '../flags.ts';
 import { fullKit, kitFor } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
@@ -40,7 +41,7 @@ export function addOpt(program: Command): void {
     .option('--to <format>', "spirv, wgsl, glsl or ir (default: by the output's extension, or as the input)")
     .option('--verify', 'run each shader before and after, and write it only if no difference shows')
     .addOption(minCoverageFlag())
-    .option('--cache <folder>', 'keep results here, and take them from here when nothing has changed', pathToWrite)
+    .addOption(cacheFlag())
     .addOption(depfileFlag())
     .addOption(jobsFlag());
   addOptimizingFlags(command).optionsGroup('For a GPU:');
@@ -86,6 +87,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const bytes = { before: 0, after: 0 };
   const verdicts: Verdict[] = [];
   const includes = new Map<string, readonly string[]>();
+  const sweeper = new Sweeper();
   const ending = await runBatch({
     task: 'optimize',
     jobs,
@@ -93,7 +95,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
     effort: verify ? VERIFY_EFFORT : 1,
     memory: cache === undefined ? undefined : new (await import('../cache/index.ts')).Cache(cache),
     finish(job, result) {
-      updateOutput(job.source.destination, result.output);
+      updateOutput(job.source.destination, result.output, sweeper);
       includes.set(job.source.destination, result.includes);
       bytes.before += job.source.size;
       bytes.after += result.output.length;

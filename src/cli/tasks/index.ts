@@ -1,10 +1,12 @@
 /** The work on one file. Jobs and results are plain data, so it runs on any thread; each task loads when first needed. */
 
 import { isStackOverflow } from '../../compile/faults.ts';
+import type { Glslang } from '../../formats/glsl/glslang.ts';
 import { describeError } from '../../node/errors.ts';
 import type { Job } from './job.ts';
 
 const TASKS = {
+  compile: async () => (await import('./compile.ts')).compileSource,
   optimize: async () => (await import('./optimize.ts')).optimizeFile,
   statistics: async () => (await import('./statistics.ts')).measureFile,
   driverInput: async () => (await import('./driver-input.ts')).prepareForDriver,
@@ -28,11 +30,14 @@ export interface Outcome<Result> {
   readonly needsMoreStack?: boolean;
 }
 
-export async function runTask<Name extends TaskName>({ task, job }: Request<Name>): Promise<Outcome<ResultOf<Name>>> {
-  const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void) => unknown;
+export async function runTask<Name extends TaskName>(
+  { task, job }: Request<Name>,
+  glslang?: Glslang,
+): Promise<Outcome<ResultOf<Name>>> {
+  const run = (await TASKS[task]()) as (job: Job, log: (message: string) => void, glslang?: Glslang) => unknown;
   const messages: string[] = [];
   try {
-    return { result: (await run(job, (message) => messages.push(message))) as ResultOf<Name>, messages };
+    return { result: (await run(job, (message) => messages.push(message), glslang)) as ResultOf<Name>, messages };
   } catch (error) {
     messages.push(describeError(error, job.source.name));
     return { messages, needsMoreStack: isStackOverflow(error) };
@@ -43,6 +48,12 @@ export async function runTask<Name extends TaskName>({ task, job }: Request<Name
 export type Parcel = readonly Request<TaskName>[];
 
 export async function runTasks(requests: Parcel): Promise<Outcome<unknown>[]> {
+  const { glsl } = requests[0].job.source;
+  if (glsl.glslang) {
+    // Shaders that wait for it together can share a process.
+    const glslang = await (await import('../../node/glsl.ts')).glslangFor(glsl);
+    return Promise.all(requests.map((request) => runTask(request, glslang)));
+  }
   const outcomes: Outcome<unknown>[] = [];
   for (const request of requests) outcomes.push(await runTask(request));
   return outcomes;

@@ -3,6 +3,7 @@ import { optionsSuiting } from '../../compile/format-options.ts';
 import type { OptimizeOptions } from '../../compile/options.ts';
 import { planFor } from '../../compile/plan.ts';
 import { bytesOf } from '../../formats/detect.ts';
+import type { Glslang } from '../../formats/glsl/glslang.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { markAsCompiled } from '../binaries.ts';
 import { describeConstantFile } from '../constant-file.ts';
@@ -25,9 +26,13 @@ export interface Optimized {
   readonly verdict: Verdict | undefined;
 }
 
-export async function optimizeFile(job: OptimizeJob, log: (message: string) => void): Promise<Optimized> {
+export async function optimizeFile(
+  job: OptimizeJob,
+  log: (message: string) => void,
+  glslang?: Glslang,
+): Promise<Optimized> {
   const { source, options, probes } = job;
-  const loaded = await readSource(source);
+  const loaded = await readSource(source, glslang);
   const { input, includes, isCompiled } = loaded;
   const times: PassTimes = new Map();
   const given = { file: source.name, ...options, ...loaded.options };

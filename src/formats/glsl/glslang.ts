@@ -11,6 +11,7 @@ interface Instance {
 
 const WASM_STAGES: Partial<Record<Stage, string>> = { vert: 'vertex', frag: 'fragment', comp: 'compute' };
 const NEWEST_WASM_VERSION = 0x10500;
+const ADVICE = 'name a native glslang or glslc with --glslang PATH or in BURNISH_GLSLANG';
 
 let instance: Promise<Instance> | undefined;
 const printed: string[] = [];
@@ -18,9 +19,7 @@ const printed: string[] = [];
 export const wasmGlslang: Glslang = async (text, stage, version) => {
   const name = WASM_STAGES[stage];
   if (name === undefined) {
-    throw new BurnishError(
-      `the built-in glslang compiles only vert, frag and comp shaders: for ${stage}, use a native one with --glslang PATH`,
-    );
+    throw new BurnishError(`the built-in glslang compiles only vert, frag and comp shaders: for ${stage}, ${ADVICE}`);
   }
   instance ??= start();
   const glslang = await instance;
@@ -34,9 +33,16 @@ export const wasmGlslang: Glslang = async (text, stage, version) => {
       instance = undefined;
       throw new BurnishError('an expression or statement nests too deeply for the built-in glslang');
     }
-    return printed.length > 0 ? printed.join('\n') : String(error);
+    return printed.length > 0 ? withAdvice(printed.join('\n')) : String(error);
   }
 };
+
+/** An unknown extension that is only enabled gets a warning, and the error comes where it is used. */
+function withAdvice(log: string): string {
+  const extension = /extension not supported: (\w+)/.exec(log)?.[1];
+  if (extension === undefined) return log;
+  return log.replace(/^(ERROR: .*\S)/m, `$1 (the built-in glslang is too old for ${extension}: ${ADVICE})`);
+}
 
 /** Of the package's builds, only this one runs in both Node and browsers, with no file to locate. */
 async function start(): Promise<Instance> {
