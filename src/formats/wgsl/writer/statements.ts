@@ -52,7 +52,8 @@ class Wgsl extends Expressions implements Language {
   result(value: Value): Expression {
     const { signs, constants } = this.cx;
     if (!isWrapper(value.type)) return this.of(value, signs.ofResult(this.func) === SIGNED);
-    return isConstant(value) ? this.of(constants.part(value, 0)) : this.operand(value as Instruction, 0);
+    if (isConstant(value)) return this.of(constants.part(value, 0), value.type.part(0).signed);
+    return this.operand(value as Instruction, 0);
   }
 
   /** In a loop there always is a value: without it, Chromium leaves a variable as the last iteration did. */

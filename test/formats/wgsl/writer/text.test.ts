@@ -90,6 +90,16 @@ test('an entry point keeps the resources that it named, and its overrides', asyn
   expect(output).toContain('var unused: sampler;');
 });
 
+test.each([
+  ['vec2u', 'vec2u(7, 9)'],
+  ['u32', '0xffffffff'],
+  ['vec2i', 'vec2i(-7, 9)'],
+])('a constant %s that an entry point returns has its sign', async (type, value) => {
+  expect(bodyOf(await written(`@fragment fn main() -> @location(0) ${type} { return ${value}; }`))).toBe(
+    `return ${value};`,
+  );
+});
+
 test('a variable that is read after a loop is not declared in its header', async () => {
   const source = `${WORDS} @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) me: u32) {
     var table = array(3u, 9u, 4u, 7u);
