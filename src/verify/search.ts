@@ -275,7 +275,7 @@ export class Search {
     if (!isReal(recipe)) return;
     if (before.fault !== undefined) notes.add(`On some inputs it ${before.fault}.`);
     for (const { name = 'a variable' } of before.uninitialized)
-      notes.add(`On some inputs it reads ${name} while that is unset, or holds an operation's undefined result.`);
+      notes.add(`On some inputs it reads ${name} while that is unset.`);
     for (const name of undefinedOutputs) notes.add(`On some inputs it leaves undefined values in ${name}.`);
   }
 

@@ -45,10 +45,18 @@ describe('undefined values and behaviour', () => {
   const unset = onInt('%t = var function i32\n %y = load %t\n return %y');
 
   test('anything may replace an undefined value, and reading one is noted', () => {
-    expect(expectSame(unset, onInt('return 7')).notes).toContain(
-      "On some inputs it reads t while that is unset, or holds an operation's undefined result.",
-    );
+    expect(expectSame(unset, onInt('return 7')).notes).toContain('On some inputs it reads t while that is unset.');
     expect(expectDiffers(onInt('return 7'), unset).after).toBe('undefined');
+  });
+
+  test.each([
+    ['a register', '%t = var function i32'],
+    ['memory', '%a = var function array<i32, 2>\n %t = access %a, 1'],
+  ])('%s that holds an undefined result is not called unset', (_, declaration) => {
+    const notesOf = (code) => expectSame(onInt(code), onInt(code)).notes.join();
+    const read = '%y = load %t\n return %y';
+    expect(notesOf(`${declaration}\n ${read}`)).toContain('unset');
+    expect(notesOf(`${declaration}\n %q = ishl 1, %x\n store %t, %q\n ${read}`)).not.toContain('unset');
   });
 
   test('inputs on which the first module branches on an undefined value are left out', () => {

@@ -12,6 +12,8 @@ export interface Memory {
   readonly key: number;
   read(address: number, type: Type): Data;
   write(address: number, type: Type, value: Data): void;
+  /** Of a memory that may start undefined: whether nothing has been written there. */
+  isUnset?(address: number): boolean;
 }
 
 /** A memory whose final contents are part of what the shader did. */
@@ -41,6 +43,10 @@ export class LocalMemory implements Memory {
 
   write(address: number, _: Type, value: Data): void {
     this.cells[address] = value;
+  }
+
+  isUnset(address: number): boolean {
+    return !(address in this.cells);
   }
 
   forget(): void {
@@ -76,6 +82,10 @@ export class CellMemory implements ObservedMemory {
   write(address: number, type: Type, value: Data): void {
     this.written.set(address, type);
     this.cells.set(address, value);
+  }
+
+  isUnset(address: number): boolean {
+    return !this.cells.has(address);
   }
 
   untouched(): Memory {

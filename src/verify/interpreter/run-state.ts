@@ -36,8 +36,10 @@ export class RunState implements Surroundings {
   mayHaveFaulted = false;
   /** The values that it has replaced. */
   readonly forcings = new Set<Data>();
-  /** The variables from which it read an undefined value, whether stored there or never set. */
+  /** The variables that it read before it set them. */
   readonly uninitialized = new Set<Value>();
+  /** The variables in registers that it set to an undefined value. */
+  readonly givenUndefined = new Set<Value>();
 
   constructor(subject: Launchable, regions: number, inputs: Inputs, floats: FloatObserver | undefined) {
     this.program = subject.program;

@@ -100,7 +100,8 @@ const load: Meaning = single(({ operands: [source] }) => {
   return (args, invocation) => {
     const pointer = pointerFrom(args[0], source.type, invocation);
     const value = loadFrom(pointer, invocation);
-    if (value === undefined && pointer.isValid) invocation.run.uninitialized.add(root);
+    if (value === undefined && pointer.isValid && pointer.memory.isUnset?.(pointer.address))
+      invocation.run.uninitialized.add(root);
     return value;
   };
 });

@@ -16,12 +16,13 @@ export function registerAccess(inst: Instruction, program: ProgramMap): Step | u
     const result = program.slotOf(inst);
     return ({ registers, run }) => {
       registers[result] = registers[slot];
-      if (registers[slot] === undefined) run.uninitialized.add(variable);
+      if (registers[slot] === undefined && !run.givenUndefined.has(variable)) run.uninitialized.add(variable);
     };
   }
   const source = program.slotOf(op === Op.Store ? operands[1] : program.module.constants.undef(inst.type.element));
-  return ({ registers }) => {
+  return ({ registers, run }) => {
     registers[slot] = registers[source];
+    if (registers[slot] === undefined && op === Op.Store) run.givenUndefined.add(variable);
   };
 }
 
