@@ -65,7 +65,8 @@ function expressed(task: Task, { carryOut }: Steps): Rewritten {
 }
 
 function optimizerFor(whole: Task, steps: Steps, notes: string[]): Optimizer {
-  const plan = { ...whole.plan, prelude: undefined, defines: undefined, undefines: undefined, mangleInterface: false };
+  const spent = { prelude: undefined, defines: undefined, undefines: undefined };
+  const plan = { ...whole.plan, ...spent, mangleInterface: false, keepsLines: false };
   return {
     growth: plan.minify || plan.isForSize ? 1 : GROWTH_FOR_SPEED,
     optimize({ text, stage, externals, defaults, isExact }) {

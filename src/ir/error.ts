@@ -36,6 +36,9 @@ export class Incomplete extends BurnishError {}
 /** The shader is valid, but the output's format has no way to say it. */
 export class Inexpressible extends BurnishError {}
 
+/** A part of Burnish that is fetched on first use did not arrive. The shader is not at fault. */
+export class NotLoaded extends BurnishError {}
+
 function describe(reason: string, place: Place | undefined, file: string | undefined): string {
   if (place !== undefined && 'line' in place) {
     return `${file === undefined ? '' : `${file}:`}${place.line}:${place.column}: ${reason}${excerpt(place)}`;

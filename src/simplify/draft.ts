@@ -2,7 +2,7 @@
 import { Builder } from '../ir/builder.ts';
 import { NONE } from '../ir/decorations.ts';
 import { type Features, featuresOf } from '../ir/features.ts';
-import { type Instruction, isInstruction } from '../ir/instruction.ts';
+import { type Instruction, isInstruction, type SourceLocation } from '../ir/instruction.ts';
 import { isParam } from '../ir/join.ts';
 import type { Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
@@ -18,6 +18,8 @@ export class Draft {
   readonly literals: readonly number[];
   /** Undefined to inherit those of the instruction that the plan replaces. */
   flags: number | undefined = undefined;
+  /** Likewise. */
+  location: SourceLocation | undefined = undefined;
   mark = 0;
   built: Instruction | undefined = undefined;
 
@@ -30,6 +32,12 @@ export class Draft {
 
   withFlags(flags: number): this {
     this.flags = flags & ARITHMETIC_FLAGS;
+    return this;
+  }
+
+  /** It does the work of `original`, so it has that one's source line. */
+  from(original: Instruction): this {
+    this.location = original.location;
     return this;
   }
 }
@@ -142,6 +150,7 @@ export class Rewriter {
       this.buildBefore(next, operand, stricterFlags(plan.flags ?? flags, flags)),
     );
     this.builder.replacing(next).flags = plan.flags ?? flags;
+    this.builder.location = plan.location ?? next.location;
     plan.built = this.builder.emitAs(plan.type, plan.op, operands, plan.literals);
     this.onBuild?.(plan.built);
     this.progress = true;

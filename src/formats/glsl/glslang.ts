@@ -1,4 +1,4 @@
-import { BurnishError } from '../../ir/error.ts';
+import { BurnishError, NotLoaded } from '../../ir/error.ts';
 import { versionName } from '../../ir/module.ts';
 import type { Stage } from './stages.ts';
 
@@ -16,7 +16,12 @@ const ADVICE = 'name a native glslang or glslc with --glslang PATH or in BURNISH
 let instance: Promise<Instance> | undefined;
 const printed: string[] = [];
 
-export const wasmGlslang: Glslang = async (text, stage, version) => {
+export const wasmGlslang: Glslang = (text, stage, version) => compile(text, stage, version, false);
+
+/** Its output has source lines. */
+export const wasmGlslangWithLines: Glslang = (text, stage, version) => compile(text, stage, version, true);
+
+async function compile(text: string, stage: Stage, version: number, withDebugInfo: boolean): ReturnType<Glslang> {
   const name = WASM_STAGES[stage];
   if (name === undefined) {
     throw new BurnishError(`the built-in glslang compiles only vert, frag and comp shaders: for ${stage}, ${ADVICE}`);
@@ -25,7 +30,7 @@ export const wasmGlslang: Glslang = async (text, stage, version) => {
   const glslang = await instance;
   printed.length = 0;
   try {
-    const words = glslang.compileGLSL(text, name, false, versionName(Math.min(version, NEWEST_WASM_VERSION)));
+    const words = glslang.compileGLSL(text, name, withDebugInfo, versionName(Math.min(version, NEWEST_WASM_VERSION)));
     return new Uint8Array(words.buffer);
   } catch (error) {
     if (error instanceof RangeError) {
@@ -35,7 +40,7 @@ export const wasmGlslang: Glslang = async (text, stage, version) => {
     }
     return printed.length > 0 ? withAdvice(printed.join('\n')) : String(error);
   }
-};
+}
 
 /** An unknown extension that is only enabled gets a warning, and the error comes where it is used. */
 function withAdvice(log: string): string {
@@ -46,7 +51,10 @@ function withAdvice(log: string): string {
 
 /** Of the package's builds, only this one runs in both Node and browsers, with no file to locate. */
 async function start(): Promise<Instance> {
-  const build = await import('@webgpu/glslang/dist/web-devel-onefile/glslang.js');
+  const build = await import('@webgpu/glslang/dist/web-devel-onefile/glslang.js').catch((error) => {
+    instance = undefined;
+    throw new NotLoaded(`glslang, which compiles Vulkan's GLSL, could not be loaded (${error.message})`);
+  });
   // It takes no printer, but binds the console's before its first pause.
   const { log, warn } = console;
   console.log = console.warn = (line: string): number => printed.push(line);

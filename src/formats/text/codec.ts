@@ -9,8 +9,8 @@ import { printModule } from './print-module.ts';
 
 /** IR text holds any module, in any dialect, and may be made into SPIR-V later. */
 export const text: Codec<string> = {
-  read(input) {
-    const module = parseModule(textOf(input), faultInDecoration);
+  read(input, { keepsLines, file = '' }) {
+    const module = parseModule(textOf(input), faultInDecoration, keepsLines ? file : undefined);
     checkExtents(module);
     return module;
   },

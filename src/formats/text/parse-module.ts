@@ -14,15 +14,22 @@ import { type DecorationCheck, type Resolver, TermParser } from './parse-terms.t
 import { fail, type Token, Tokens } from './tokens.ts';
 import { DEFAULT_VERSION, DIALECTS, FORMAT_VERSION, HEADER, HINTS, isReserved } from './vocabulary.ts';
 
-/** Gives a valid module, or throws a `BurnishError` with a line and column. */
-export function parseModule(text: string, faultInDecoration?: DecorationCheck): Module {
+/**
+ * Gives a valid module, or throws a `BurnishError` with a line and column. With `ownFile`, each instruction is located
+ * where it stands in this text.
+ */
+export function parseModule(text: string, faultInDecoration?: DecorationCheck, ownFile?: string): Module {
   const tokens = new Tokens(text);
   // First, since a newer format may have characters that this one lacks.
   readHeader(tokens);
   const stray = tokens.all.find(({ kind }) => kind === 'stray');
   if (stray?.text === '"') fail('malformed string', stray);
   if (stray !== undefined) fail(`unexpected character ${JSON.stringify(stray.text)}`, stray);
-  return new ModuleParser(tokens, faultInDecoration).parse();
+  const parser = new ModuleParser(tokens, faultInDecoration);
+  const module = parser.parse();
+  if (ownFile !== undefined)
+    for (const [inst, { line, column }] of parser.code.places) inst.location = { file: ownFile, line, column };
+  return module;
 }
 
 function readHeader(tokens: Tokens): void {
@@ -60,7 +67,7 @@ class ModuleParser implements Resolver {
   private readonly module = new Module();
   private readonly tokens: Tokens;
   private readonly terms: TermParser;
-  private readonly code: CodeParser;
+  readonly code: CodeParser;
   private readonly definitions = new Map<string, Definition>();
   private depth = 0;
 

@@ -14,6 +14,8 @@ const DEEPEST_INDENT = 40;
 /** Turns functions and instructions into lines. */
 export class CodePrinter {
   readonly lines: string[] = [];
+  /** The source lines of the instructions that have one, by their places in `lines`. */
+  readonly sourceLines = new Map<number, number>();
   private readonly terms: TermPrinter;
   private readonly keepsLocations: boolean;
   private depth = 0;
@@ -34,6 +36,7 @@ export class CodePrinter {
   }
 
   instruction(inst: Instruction): void {
+    if (inst.location !== undefined) this.sourceLines.set(this.lines.length, inst.location.line);
     if (inst.op === Op.If) this.if(inst);
     else if (inst.op === Op.Switch) this.switch(inst);
     else if (inst.op === Op.Loop) this.loop(inst);

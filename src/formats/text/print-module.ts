@@ -10,18 +10,30 @@ export interface PrintOptions {
   readonly locations?: boolean;
 }
 
+export interface Listing {
+  readonly text: string;
+  /** For each of its lines, the line of the source that it comes from, or 0. */
+  readonly sourceLines: readonly number[];
+}
+
 export function printModule(module: Module, { valueNames = true, locations = true }: PrintOptions = {}): string {
-  return print(module, new TermPrinter(valueNames), locations);
+  const terms = new TermPrinter(valueNames);
+  return print(module, terms, new CodePrinter(terms, locations));
 }
 
 /** For printing a module again and again as it changes. Labels last, so a diff shows only the change. */
-export function steadyPrinter(): (module: Module) => string {
+export function steadyPrinter(): (module: Module) => Listing {
   const terms = new TermPrinter(true, true);
-  return (module) => print(module, terms, false);
+  return (module) => {
+    const code = new CodePrinter(terms, false);
+    const text = print(module, terms, code);
+    const lines = text.split('\n');
+    const firstOfCode = lines.length - 1 - code.lines.length;
+    return { text, sourceLines: lines.map((_, index) => code.sourceLines.get(index - firstOfCode) ?? 0) };
+  };
 }
 
-function print(module: Module, terms: TermPrinter, locations: boolean): string {
-  const code = new CodePrinter(terms, locations);
+function print(module: Module, terms: TermPrinter, code: CodePrinter): string {
   const globals = module.globals.instructions();
   // Labelled in order of definition, whatever mentions them first.
   for (const global of globals) terms.value(global);

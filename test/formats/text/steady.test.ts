@@ -9,9 +9,9 @@ test('a steady printer keeps the labels of the values that are left', () => {
       return %1
     }`);
   const print = steadyPrinter();
-  const before = print(module);
+  const before = print(module).text;
   module.functions[0].body.first.remove();
-  expect(print(module)).toBe(before.replace('  %0 = fneg %x\n', ''));
+  expect(print(module).text).toBe(before.replace('  %0 = fneg %x\n', ''));
   expect(printModule(module)).toContain('%0 = fabs %x');
 });
 
@@ -22,7 +22,7 @@ test('a steady printer keeps the labels of types, and declares only those still 
     %first = var private S
     %second = var private S#2`);
   const print = steadyPrinter();
-  print(module);
+  print(module).text;
   module.globals.first.remove();
-  expect(print(module)).toBe('burnish-ir 1\nstruct S#2 { b: i32 }\n%second = var private S#2\n');
+  expect(print(module).text).toBe('burnish-ir 1\nstruct S#2 { b: i32 }\n%second = var private S#2\n');
 });

@@ -4,9 +4,11 @@ import type { Decoration } from '../../../ir/decorations.ts';
 import { Unmodelled } from '../../../ir/error.ts';
 import type { EsslVersion, Precision } from '../../../ir/essl.ts';
 import { SplitBudget } from '../../../ir/extent.ts';
+import type { SourceLocation } from '../../../ir/instruction.ts';
 import { Module } from '../../../ir/module.ts';
 import { F32, type Type } from '../../../ir/types.ts';
 import { Fault, fail, Lack } from '../../source/fault.ts';
+import { type LineOptions, Lines } from '../../source/lines.ts';
 import type { Extension } from '../extensions.ts';
 import { INT, typesOf } from '../types.ts';
 import { isReservedName, reservedWordsOf } from '../words.ts';
@@ -15,7 +17,7 @@ import type { Token } from './lexer.ts';
 import { type PreprocessOptions, Preprocessor } from './preprocessor.ts';
 import { type Build, type Expression, node, type Statement, type UserFunction, type Variable } from './tree.ts';
 
-export interface EsslReadOptions extends PreprocessOptions {
+export interface EsslReadOptions extends PreprocessOptions, LineOptions {
   readonly stage: 'Vertex' | 'Fragment';
   /** For messages. */
   readonly file?: string;
@@ -63,6 +65,8 @@ export class Context {
   readonly functions: UserFunction[] = [];
   /** The initializers of globals that are not constant. */
   readonly prologue: Statement[] = [];
+  /** Empty, unless lines are kept. */
+  readonly locations = new Map<Statement, SourceLocation>();
   /** For the entry point. */
   readonly modes: Decoration[] = [];
   /** Arrays and structs are compared a part at a time. */
@@ -78,6 +82,7 @@ export class Context {
   depth = 0;
   nesting = 0;
 
+  private readonly lines: Lines | undefined;
   private readonly ahead: Token[] = [];
   private readonly folder = new Folder(this.module);
   private readonly bindings = new Map<string, Binding | undefined>();
@@ -85,6 +90,7 @@ export class Context {
 
   constructor(text: string, options: EsslReadOptions) {
     this.options = options;
+    this.lines = options.keepsLines ? new Lines(text, options.file) : undefined;
     this.isFragment = options.stage === 'Fragment';
     this.preprocessor = new Preprocessor(text, options, (name, at) => this.dependOnDevice(name, at));
     this.version = this.preprocessor.version;
@@ -147,6 +153,14 @@ export class Context {
 
   get scope(): Scope {
     return this.scopes[this.scopes.length - 1];
+  }
+
+  /** The statements from `first` on start at `at`, unless they have a place of their own. */
+  locate(statements: readonly Statement[], first: number, at: number): void {
+    const { lines, locations } = this;
+    if (lines === undefined) return;
+    for (const statement of statements.slice(first))
+      if (!locations.has(statement)) locations.set(statement, lines.locate(at));
   }
 
   enterScope(): void {

@@ -48,6 +48,7 @@ export class BodyParser {
   private statement(out: Statement[]): void {
     const { cx } = this;
     const { text, at } = cx.token;
+    const first = out.length;
     if (text === '{') this.scoped(out);
     else if (text === 'if' || text === 'for' || text === 'while' || text === 'do' || text === 'switch') {
       cx.take();
@@ -61,6 +62,7 @@ export class BodyParser {
       out.push(this.jump(text, at));
       cx.expect(';');
     } else this.simple(out);
+    cx.locate(out, first, at);
   }
 
   /** A declaration or an expression, and its semicolon. */

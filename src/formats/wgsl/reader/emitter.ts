@@ -10,6 +10,7 @@ import type { Region } from '../../../ir/region.ts';
 import * as Ir from '../../../ir/types.ts';
 import type { Value } from '../../../ir/value.ts';
 import { fail } from '../../source/fault.ts';
+import type { Lines } from '../../source/lines.ts';
 import { fits } from './literals.ts';
 import { latestPhase, Operand, Phase } from './operand.ts';
 import { concrete, converts, type Type, withScalar } from './types.ts';
@@ -23,6 +24,8 @@ export class Emitter {
   isEvaluated = true;
   /** Of the operation in hand. */
   phase: Phase = Phase.Runtime;
+  /** Set if instructions are to have their source lines. */
+  lines: Lines | undefined = undefined;
   private at = 0;
   /** A table is converted once, however often it is indexed. By the id of the constant and the scalar. */
   private readonly conversions = new Map<string, Constant>();
@@ -38,10 +41,16 @@ export class Emitter {
     this.builder.atEnd(region);
   }
 
+  /** What is emitted next comes from this offset into the text. */
+  locate(at: number): void {
+    this.builder.location = this.lines?.locate(at);
+  }
+
   /** Starts on an operation, whose operands have been evaluated. */
   begin(at: number, operands: readonly Operand[]): void {
     this.at = at;
     this.phase = latestPhase(operands);
+    this.locate(at);
   }
 
   /** Ends the operation. */

@@ -28,6 +28,7 @@ export function declareFunction(cx: Context, node: Fn): [Callable, StageInterfac
   cx.callable = callable;
   emitter.enter(func.body);
   for (const [index, param] of node.params.entries()) {
+    emitter.locate(param.at);
     const value = io?.input(param, params[index]) ?? func.entry.addParam(params[index].ir);
     value.name = param.name;
     cx.locals.set(param, { operand: new Operand(params[index], value), skippedIn: undefined });

@@ -16,6 +16,7 @@ import type { ShaderStage } from '../../../ir/stages.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
 import { Wgsl } from '../../../ir/wgsl.ts';
 import { Fault, fail, Lack, located } from '../../source/fault.ts';
+import { type LineOptions, Lines } from '../../source/lines.ts';
 import { STAGES } from '../interface.ts';
 import { checkUniformity } from './check-uniformity.ts';
 import { Callable, Context } from './context.ts';
@@ -32,7 +33,7 @@ import { resolveType } from './type-names.ts';
 import { constantValue } from './values.ts';
 import { declareVariable } from './variables.ts';
 
-export interface WgslReadOptions {
+export interface WgslReadOptions extends LineOptions {
   /** If false, what even a shader with an entry point lacks is left to other text. */
   readonly final?: boolean;
   /** For messages. */
@@ -64,11 +65,13 @@ function readProgram(text: string, options: WgslReadOptions): Module {
   module.dialect = WGSL_DIALECT;
   module.features = FEATURES;
   const cx = new Context(module, extensions, evaluate);
+  if (options.keepsLines) cx.emitter.lines = new Lines(text, options.file);
   const overrides = new Overrides(cx, options.overrides ?? {});
   const dependencies = new Dependencies(globals);
   const stages = new Map<Global, StageInterface>();
   const declare = (global: Global): void => {
     const { node } = global;
+    cx.emitter.locate(node.at);
     if (node.kind === 'const_assert') checkAssertion(cx, node.condition);
     else if (node.kind === 'struct') cx.globals.set(node.name, declareStruct(cx, node));
     else if (node.kind === 'fn') {

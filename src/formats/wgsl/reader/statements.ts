@@ -61,6 +61,7 @@ export class BodyReader {
 
   private statement(node: Statement): number {
     const { cx, builder } = this;
+    cx.emitter.locate(node.at);
     switch (node.kind) {
       case 'block':
         return this.statements(node.statements);
@@ -241,13 +242,14 @@ export class BodyReader {
     return (ends & RETURN) | (ends & BREAK ? NEXT : 0);
   }
 
-  private continuing({ continuing: statements, breakIf }: Loop, loop: Instruction): void {
+  private continuing({ at, continuing: statements, breakIf }: Loop, loop: Instruction): void {
     const { cx, builder } = this;
     const [body, continuing] = loop.regions;
     const isReached = joinAt(continuing).jumps.some((jump) => body.contains(jump.region));
     if (isReached) cx.emitter.enter(continuing);
     else this.enterUnreachable();
     this.statements(statements);
+    cx.emitter.locate(breakIf?.at ?? at);
     const done = breakIf && evaluateAs(cx, breakIf, BOOL).value;
     if (done !== undefined && isReached) builder.repeatIf(builder.emit(Op.Not, [done]), loop, NONE, NONE);
     else builder.atEnd(continuing).jump(joinAt(body));

@@ -131,7 +131,8 @@ export class Packer {
     const op = laneOp(leader);
     const type = vectorOf(leader.type.scalar, lanes.length);
     const flags = group.reduce((merged, lane) => stricterFlags(merged, lane.source.flags), leader.flags);
-    if (op === Op.Dot) return new Draft(Op.VecMat, type, vectorAndMatrix(group.map(producerOf))).withFlags(flags);
+    if (op === Op.Dot)
+      return new Draft(Op.VecMat, type, vectorAndMatrix(group.map(producerOf))).withFlags(flags).from(leader);
 
     const model = this.operandLanes(group[0]);
     const rows = lanes.map((lane) =>
@@ -142,8 +143,8 @@ export class Packer {
     );
     const scalar = lanes.length === 1 ? -1 : this.scalarOperand(op, columns, model);
     const operands = columns.map((column, index) => this.pack(index === scalar ? [model[index]] : column));
-    if (op !== Op.FMul || scalar < 0) return new Draft(op, type, operands).withFlags(flags);
-    return new Draft(Op.FScale, type, [operands[1 - scalar], operands[scalar]]).withFlags(flags);
+    if (op !== Op.FMul || scalar < 0) return new Draft(op, type, operands).withFlags(flags).from(leader);
+    return new Draft(Op.FScale, type, [operands[1 - scalar], operands[scalar]]).withFlags(flags).from(leader);
   }
 
   private operandLanes(lane: Lane): Lane[] {

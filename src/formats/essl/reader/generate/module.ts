@@ -10,7 +10,7 @@ import { FunctionGenerator } from './statements.ts';
 /** Fills the module with every global, and the functions that `main` reaches. */
 export function generate(cx: Context, main: UserFunction): Pick<EntryPoint, 'func' | 'interface'> {
   const { module } = cx;
-  const generator = new FunctionGenerator(module);
+  const generator = new FunctionGenerator(module, cx.locations);
   for (const source of cx.globals) {
     const { mode, type, name, precision, initial, decorations } = source;
     // A shader may make both `gl_FragColor` and `gl_FragData` invariant, but has only the one that it uses.

@@ -1,8 +1,8 @@
 /** Emits functions. Code that nothing reaches is left out. */
 import { addCase, fallthroughJoin, joinAt } from '../../../../ir/builder.ts';
-import { type Instruction, isInstruction } from '../../../../ir/instruction.ts';
+import { type Instruction, isInstruction, type SourceLocation } from '../../../../ir/instruction.ts';
 import type { Join } from '../../../../ir/join.ts';
-import { Func } from '../../../../ir/module.ts';
+import { Func, type Module } from '../../../../ir/module.ts';
 import * as Op from '../../../../ir/ops/index.ts';
 import type { Region } from '../../../../ir/region.ts';
 import { pointerTo, VOID } from '../../../../ir/types.ts';
@@ -28,6 +28,12 @@ export class FunctionGenerator extends ExpressionGenerator {
   /** Each that has been asked for. A walk over it sees those that are added on the way. */
   readonly funcs = new Map<UserFunction, Func>();
   private current: UserFunction | undefined = undefined;
+  private readonly locations: ReadonlyMap<Statement, SourceLocation>;
+
+  constructor(module: Module, locations: ReadonlyMap<Statement, SourceLocation>) {
+    super(module);
+    this.locations = locations;
+  }
 
   bind(variable: Variable, pointer: Value): void {
     this.bound.set(variable, pointer);
@@ -50,6 +56,7 @@ export class FunctionGenerator extends ExpressionGenerator {
   fill(source: UserFunction, body: readonly Statement[]): void {
     const func = this.funcOf(source);
     this.current = source;
+    this.builder.location = undefined;
     this.enter(func.body);
     for (const [index, { passing, variable }] of source.params.entries()) {
       if (passing === 'in') this.declare(variable, func.params[index]);
@@ -71,6 +78,7 @@ export class FunctionGenerator extends ExpressionGenerator {
   }
 
   private statement(statement: Statement, targets: Targets): boolean {
+    this.builder.location = this.locations.get(statement) ?? this.builder.location;
     switch (statement.kind) {
       case 'evaluate':
         if (statement.value.traits & Trait.Changes) this.value(statement.value);
@@ -135,6 +143,7 @@ export class FunctionGenerator extends ExpressionGenerator {
     const exit: Statement[] = test && testsFirst ? [{ kind: 'if', test, arms: [[], [{ kind: 'break' }]] }] : [];
     this.nested(loop.regions[0], [...exit, ...body], { break: loop.target, continue: continuing }, continuing);
     this.enter(loop.regions[1]);
+    builder.location = loop.location;
     if (step !== undefined) this.value(step);
     if (test === undefined || testsFirst) builder.jump(header);
     else builder.repeatIf(this.value(test), loop, [], []);
