@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 /** These run what is in `dist`. */
 const BUILT = ['test/{cli,package,plugin}/**/*.test.ts'];
+/** These visit the built site. */
+const SITE = ['test/playground/page/*.test.ts'];
 
 export default defineConfig({
   test: {
@@ -17,7 +19,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: BUILT } },
+      { extends: true, test: { name: 'source', include: ['test/**/*.test.ts'], exclude: [...BUILT, ...SITE] } },
+      { extends: true, test: { name: 'site', include: SITE, globalSetup: ['test/playground/page/serve.ts'] } },
       {
         extends: true,
         test: { name: 'built', include: BUILT, globalSetup: ['test/cli/build.ts', 'scripts/cmake.ts'] },

@@ -1,5 +1,8 @@
 import { render } from 'preact';
+import { Workbench } from './session/workbench.ts';
 import { App } from './ui/app.tsx';
-import { startingPoint } from './ui/use-session.ts';
 
-render(<App start={await startingPoint()} />, document.body);
+const workbench = new Workbench();
+await workbench.start();
+workbench.onChange = () => render(<App workbench={workbench} />, document.body);
+workbench.onChange();

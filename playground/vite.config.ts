@@ -1,12 +1,14 @@
 import { defineConfig } from 'vite';
 import { licenses } from '../scripts/licenses.ts';
+import { manual } from '../scripts/site/plugin.ts';
 
 const { collect, write } = licenses('licenses.md');
 
 export default defineConfig({
   // Relative addresses, so that the folder can be served under any path.
   base: './',
-  plugins: [collect(), write],
+  appType: 'mpa',
+  plugins: [collect(), write, manual()],
   preview: { host: '127.0.0.1' },
   // Only a module worker can leave glslang in a chunk of its own.
   worker: {

@@ -8,6 +8,11 @@ const TINTS: Readonly<Partial<Record<string, Decoration>>> = {
   '⋯': Decoration.line({ class: 'line-gap' }),
 };
 
+/** 0 if there is none. */
+export function firstChangedLine(diff: string): number {
+  return diff.split('\n').findIndex((line) => /^[+-]/.test(line)) + 1;
+}
+
 export const DIFF_LINES = EditorView.decorations.compute(['doc'], ({ doc }) => {
   const lines = new RangeSetBuilder<Decoration>();
   let start = 0;

@@ -1,6 +1,6 @@
 /** Each example opens at the pass that it shows off. */
-import { type Language, usualOutput } from '../session/languages.ts';
-import { DEFAULT_SETTINGS, type Session } from '../session/session.ts';
+import type { Language } from '../session/languages.ts';
+import { DEFAULT_SETTINGS, type Session, type Settings } from '../session/session.ts';
 
 export interface Example {
   readonly title: string;
@@ -19,9 +19,17 @@ export const EXAMPLES: readonly Example[] = [
   example('Transform', 'transform.vert', 'matrix-products', 'relaxed'),
 ];
 
+/** Whether it is one as it comes, at whichever pass. */
+export function isExample({ source, settings }: Session): boolean {
+  const names = Object.keys(settings) as (keyof Settings)[];
+  return EXAMPLES.some(
+    ({ session }) =>
+      session.source.content === source.content && names.every((name) => session.settings[name] === settings[name]),
+  );
+}
+
 function example(title: string, file: string, pass: string, floatMode = DEFAULT_SETTINGS.floatMode): Example {
   const [name, language] = file.split('.') as [string, Language];
   const source = { name, language, content: TEXTS[`./${file}`] };
-  const settings = { ...DEFAULT_SETTINGS, floatMode, output: usualOutput(source) };
-  return { title, session: { source, settings, focus: { pass, run: 0 } } };
+  return { title, session: { source, settings: { ...DEFAULT_SETTINGS, floatMode }, focus: { pass, run: 0 } } };
 }

@@ -21,7 +21,11 @@ export async function readSource(file: File): Promise<Source> {
   if (isLanguage(extension)) return { name, language: extension, content };
   if (stageOfName(file.name) !== undefined)
     throw new Error('only vertex, fragment and compute shaders can be GLSL here: compile it to SPIR-V first');
-  return { name, language: guessLanguage(content) ?? (/\.glsl$/i.test(file.name) ? 'frag' : 'wgsl'), content };
+  return {
+    name,
+    language: guessLanguage(content, file.name) ?? (/\.glsl$/i.test(file.name) ? 'frag' : 'wgsl'),
+    content,
+  };
 }
 
 export function download(name: string, content: Shader): void {

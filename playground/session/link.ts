@@ -5,30 +5,17 @@
 import { base64urlnopad as base64 } from '@scure/base';
 import * as v from 'valibot';
 import { MAX_MEGABYTES } from './files.ts';
-import { LANGUAGES, OUTPUT_FORMATS } from './languages.ts';
-import type { Session } from './session.ts';
-import { TARGET_TITLES } from './targets.ts';
+import { usualOutput } from './languages.ts';
+import { SESSION } from './schema.ts';
+import { type Session, settingsFor } from './session.ts';
 
 const VERSION = 1;
 
-const keyOf = <Key extends string>(table: Record<Key, unknown>): v.GenericSchema<Key> =>
-  v.picklist(Object.keys(table) as Key[]);
-
-const STORED = v.object({
-  source: v.object({ name: v.string(), language: keyOf(LANGUAGES), content: v.string() }),
-  settings: v.object({
-    pipeline: v.picklist(['-O', '-Os', 'list']),
-    passList: v.string(),
-    target: v.picklist(['', ...Object.keys(TARGET_TITLES)]),
-    floatMode: v.picklist(['exact', 'default', 'relaxed', 'fast']),
-    output: keyOf(OUTPUT_FORMATS),
-  }),
-  focus: v.object({ pass: v.string(), run: v.number() }),
-});
-
-export async function fragmentOf({ source, settings, focus }: Session): Promise<string> {
+/** A link names the format itself, and not the way to choose one. */
+export async function fragmentOf(session: Session): Promise<string> {
+  const { source, focus } = session;
   const content = typeof source.content === 'string' ? source.content : base64.encode(source.content);
-  const json = JSON.stringify({ source: { ...source, content }, settings, focus });
+  const json = JSON.stringify({ source: { ...source, content }, settings: settingsFor(session), focus });
   const packed = new Blob([json]).stream().pipeThrough(new CompressionStream('deflate'));
   return `#${VERSION}.${base64.encode(new Uint8Array(await new Response(packed).arrayBuffer()))}`;
 }
@@ -42,11 +29,10 @@ export async function sessionIn(fragment: string): Promise<Session> {
     const json = packed
       .pipeThrough(new DecompressionStream('deflate'))
       .pipeThrough(atMost(2 * MAX_MEGABYTES * 2 ** 20));
-    const { source, ...rest } = v.parse(STORED, await new Response(json).json());
-    return {
-      ...rest,
-      source: source.language === 'spv' ? { ...source, content: base64.decode(source.content) } : source,
-    };
+    const { source: stored, settings, focus } = v.parse(SESSION, await new Response(json).json());
+    const source = stored.language === 'spv' ? { ...stored, content: base64.decode(stored.content as string) } : stored;
+    const output = settings.output === usualOutput(source) ? 'auto' : settings.output;
+    return { source, settings: { ...settings, output }, focus };
   } catch (cause) {
     throw new Error('This link is damaged, so its shader cannot be read. It may have been cut short.', { cause });
   }

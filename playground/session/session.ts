@@ -1,6 +1,6 @@
-/** All that the user has chosen: what an example sets up, and what a link carries. */
+/** All that the user has chosen: what an example sets up, and what a link or a draft carries. */
 import type { FloatMode } from '../../src/index.ts';
-import { guessLanguage, isGlsl, type Language, type OutputFormat, usualOutput } from './languages.ts';
+import { formatFor, guessLanguage, type Language, type OutputChoice, type OutputFormat } from './languages.ts';
 
 export interface Source {
   /** The file's name without its extension. */
@@ -10,13 +10,13 @@ export interface Source {
   readonly content: string | Uint8Array;
 }
 
-export interface Settings {
+export interface Settings<Output = OutputChoice> {
   readonly pipeline: '-O' | '-Os' | 'list';
   readonly passList: string;
   /** Empty for none. A target brings its own pipeline, and its output is IR. */
   readonly target: string;
   readonly floatMode: FloatMode;
-  readonly output: OutputFormat;
+  readonly output: Output;
 }
 
 /** A run of a pass. Unlike a position in the pipeline, this still means the same after an edit. */
@@ -40,20 +40,27 @@ export const DEFAULT_SETTINGS: Settings = {
   passList: 'inline,loop(vars-to-ssa,copy-prop,cse,dce)',
   target: '',
   floatMode: 'default',
-  output: 'wgsl',
+  output: 'auto',
 };
 
-/** A shader in another language also brings that language's output. */
-export function withSource(session: Session, source: Source): Session {
-  const output = usualOutput(source);
-  const isSameKind = output === usualOutput(session.source);
-  return { ...session, source, settings: isSameKind ? session.settings : { ...session.settings, output } };
+export function fileNameOf({ name, language }: Source): string {
+  return `${name}.${language}`;
 }
 
-/** Follows a paste of another language, but leaves the stage of GLSL to the user. */
-export function withText(session: Session, content: string): Session {
-  const { source } = session;
-  const guess = guessLanguage(content) ?? source.language;
-  const isNews = guess !== guessLanguage(String(source.content)) && !(isGlsl(guess) && isGlsl(source.language));
-  return withSource(session, { ...source, content, language: isNews ? guess : source.language });
+/** What the choices come to for this source. */
+export function settingsFor({ source, settings }: Job): Settings<OutputFormat> {
+  const pipeline = settings.output === 'smallest' ? '-Os' : settings.pipeline;
+  return { ...settings, pipeline, output: formatFor(source, settings.output) };
+}
+
+/** The language follows an edit that changes what the text looks like. Until then, the user's own choice stands. */
+export function edited(source: Source, content: string): Source {
+  const guess = guessLanguage(content);
+  const isNews = guess !== undefined && guess !== guessLanguage(String(source.content));
+  return { ...source, content, language: isNews ? guess : source.language };
+}
+
+/** Text that takes the place of a whole shader inherits nothing that it shows for itself. */
+export function pasted({ language }: Source, content: string): Source {
+  return { name: 'shader', content, language: guessLanguage(content) ?? (language === 'spv' ? 'wgsl' : language) };
 }

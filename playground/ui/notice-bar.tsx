@@ -1,13 +1,20 @@
 import type { VNode } from 'preact';
-import type { Notice } from './use-session.ts';
+import type { Workbench } from '../session/workbench.ts';
 
-export function NoticeBar({ notice, onDismiss }: { readonly notice?: Notice; onDismiss(): void }): VNode {
+export function NoticeBar({ workbench }: { readonly workbench: Workbench }): VNode {
+  const { notice } = workbench.state;
+  const replaced = notice?.replaced;
   return (
     <div class="notices" role="alert">
       {notice && (
         <p class={`notice ${notice.kind}`}>
           <span>{notice.text}</span>
-          <button type="button" onClick={onDismiss}>
+          {replaced && (
+            <button type="button" onClick={() => workbench.restore(replaced)}>
+              Bring it back
+            </button>
+          )}
+          <button type="button" onClick={() => workbench.tell()}>
             Dismiss
           </button>
         </p>

@@ -1,10 +1,8 @@
-import type { VNode } from 'preact';
-import { Code } from '../editor/code.tsx';
-import { GLSL, IR, WGSL } from '../editor/syntax.ts';
+import type { RefObject, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { download } from '../session/files.ts';
-import { OUTPUT_FORMATS } from '../session/languages.ts';
 import type { Judgement, Result } from '../workers/jobs.ts';
-import { counted } from './numbers.ts';
+import { Output } from './output.tsx';
 import { Statistics } from './statistics.tsx';
 import { Tabs } from './tabs.tsx';
 import type { Progress } from './use-background.ts';
@@ -15,25 +13,20 @@ const TABS = ['Output', 'Statistics', 'Verification'] as const;
 export type Tab = (typeof TABS)[number];
 
 interface Props {
+  readonly paneRef: RefObject<HTMLElement | null>;
   readonly optimization: Progress<Result>;
   readonly verification: Progress<Judgement>;
   readonly tab: Tab;
   onTab(tab: Tab): void;
 }
 
-export function ResultPane({ optimization, verification, tab, onTab }: Props): VNode {
+export function ResultPane({ paneRef, optimization, verification, tab, onTab }: Props): VNode {
   const { value: result, isFresh } = optimization;
   return (
-    <section class="pane result" aria-label="Result">
+    <section ref={paneRef} class="pane result" aria-label="Result">
       <header>
         <Tabs names={TABS} chosen={tab} panel="result-panel" onChoose={onTab} />
-        <button
-          type="button"
-          disabled={!isFresh}
-          onClick={() => result && download(result.fileName, result.run.output)}
-        >
-          Download
-        </button>
+        <Exports result={isFresh ? result : undefined} />
       </header>
       <div
         id="result-panel"
@@ -42,29 +35,33 @@ export function ResultPane({ optimization, verification, tab, onTab }: Props): V
         tabIndex={tab === 'Output' ? undefined : 0}
         class={`derived ${tab === 'Output' ? 'body' : 'prose'}`}
       >
-        {tab === 'Output' && result && <Output result={result} />}
-        {tab === 'Statistics' && result && <Statistics figures={result.figures} />}
+        {tab === 'Output' && result && <Output result={result} verification={verification} />}
+        {tab === 'Statistics' && result && <Statistics result={result} />}
         {tab === 'Verification' && <VerdictReport verification={verification} />}
       </div>
     </section>
   );
 }
 
-function Output({ result }: { readonly result: Result }): VNode {
-  const { to, title } = OUTPUT_FORMATS[result.format];
+/** `result` is missing while there is none for the present text. */
+function Exports({ result }: { readonly result: Result | undefined }): VNode {
+  const [copying, setCopying] = useState<{ result: Result; title: string }>();
+  const copy = async (chosen: Result): Promise<void> => {
+    try {
+      await navigator.clipboard.writeText(chosen.listing);
+      setCopying({ result: chosen, title: 'Copied' });
+    } catch {
+      setCopying({ result: chosen, title: 'Not allowed' });
+    }
+  };
   return (
-    <>
-      <p class="caption">
-        {title}, {counted(result.bytes, 'byte')}
-        {to === 'spirv' && ', shown as IR'}.
-      </p>
-      {result.warnings.length > 0 && <p class="warning">{result.warnings.join('\n')}</p>}
-      <Code
-        label="Optimized shader"
-        text={result.listing}
-        syntax={to === 'wgsl' ? WGSL : to === 'glsl' ? GLSL : IR}
-        subject={result.fileName}
-      />
-    </>
+    <div class="actions">
+      <button type="button" disabled={!result} aria-live="polite" onClick={() => result && copy(result)}>
+        {result && copying?.result === result ? copying.title : 'Copy'}
+      </button>
+      <button type="button" disabled={!result} onClick={() => result && download(result.fileName, result.run.output)}>
+        Download
+      </button>
+    </div>
   );
 }

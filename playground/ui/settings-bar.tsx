@@ -1,58 +1,67 @@
 import type { VNode } from 'preact';
-import { OUTPUT_FORMATS } from '../session/languages.ts';
-import type { Settings } from '../session/session.ts';
+import { canWrite, OUTPUT_FORMATS, type OutputChoice, type OutputFormat, usualOutput } from '../session/languages.ts';
+import { type Job, type Settings, type Source, settingsFor } from '../session/session.ts';
 import { TARGET_TITLES } from '../session/targets.ts';
+import type { Problem } from '../workers/outcome.ts';
+import { PassList } from './pass-list.tsx';
 import { Select } from './select.tsx';
 
 interface Props {
-  readonly settings: Settings;
+  readonly job: Job;
+  /** In the pass list. */
+  readonly problem: Problem | undefined;
   onChange(change: Partial<Settings>): void;
 }
 
-const OUTPUT_TITLES = Object.fromEntries(Object.entries(OUTPUT_FORMATS).map(([name, { title }]) => [name, title]));
+const TARGET_MENU = Object.fromEntries(
+  Object.entries(TARGET_TITLES).map(([name, title]) => [name, `${name}: ${title}`]),
+);
 
-export function SettingsBar({ settings, onChange }: Props): VNode {
-  const hasTarget = settings.target !== '';
+export function SettingsBar({ job, problem, onChange }: Props): VNode {
+  const { pipeline, passList, target, floatMode, output } = settingsFor(job);
+  const choice = job.settings.output;
+  const formats = formatsFor(job.source);
+  const hasTarget = target !== '';
   return (
     <div class="settings">
       <Select<Settings['pipeline']>
         label="Pipeline"
-        value={hasTarget ? '-O' : settings.pipeline}
+        value={hasTarget ? '-O' : pipeline}
         titles={hasTarget ? { '-O': 'The driver’s' } : { '-O': '-O, speed', '-Os': '-Os, size', list: 'Pass list' }}
-        disabled={hasTarget}
-        onChange={(pipeline) => onChange({ pipeline })}
+        disabled={hasTarget || choice === 'smallest'}
+        onChange={(chosen) => onChange({ pipeline: chosen })}
       />
-      {settings.pipeline === 'list' && !hasTarget && (
-        <label class="field pass-list">
-          <span>Passes</span>
-          <input
-            type="text"
-            value={settings.passList}
-            spellcheck={false}
-            autocapitalize="off"
-            onInput={(event) => onChange({ passList: event.currentTarget.value })}
-          />
-        </label>
-      )}
       <Select<string>
         label="Target"
-        value={settings.target}
-        titles={{ '': 'Any GPU', ...TARGET_TITLES }}
-        onChange={(target) => onChange({ target })}
+        value={target}
+        titles={{ '': 'Any GPU', ...TARGET_MENU }}
+        onChange={(chosen) => onChange({ target: chosen })}
       />
       <Select<Settings['floatMode']>
         label="Float mode"
-        value={settings.floatMode}
+        value={floatMode}
         titles={{ exact: 'Exact', default: 'Default', relaxed: 'Relaxed', fast: 'Fast' }}
-        onChange={(floatMode) => onChange({ floatMode })}
+        onChange={(chosen) => onChange({ floatMode: chosen })}
       />
-      <Select<Settings['output']>
+      <Select<OutputChoice>
         label="Format"
-        value={hasTarget ? 'ir' : settings.output}
-        titles={OUTPUT_TITLES}
+        value={hasTarget ? 'ir' : choice in formats ? choice : output}
+        titles={formats}
         disabled={hasTarget}
-        onChange={(output) => onChange({ output })}
+        onChange={(chosen) => onChange({ output: chosen })}
       />
+      {pipeline === 'list' && !hasTarget && (
+        <PassList list={passList} problem={problem} onChange={(list) => onChange({ passList: list })} />
+      )}
     </div>
   );
+}
+
+function formatsFor(source: Source): Partial<Record<OutputChoice, string>> {
+  const formats = (Object.keys(OUTPUT_FORMATS) as OutputFormat[]).filter((format) => canWrite(source, format));
+  return {
+    auto: `Auto: ${OUTPUT_FORMATS[usualOutput(source)].title}`,
+    smallest: 'Smallest text',
+    ...Object.fromEntries(formats.map((format) => [format, OUTPUT_FORMATS[format].title])),
+  };
 }

@@ -6,32 +6,37 @@ import { Code } from '../editor/code.tsx';
 import { goToProblem, markProblem } from '../editor/problems.ts';
 import { GLSL, IR, WGSL } from '../editor/syntax.ts';
 import { isGlsl, LANGUAGES, type Language } from '../session/languages.ts';
-import { type Source, withSource, withText } from '../session/session.ts';
+import { edited, fileNameOf, pasted } from '../session/session.ts';
+import type { Workbench } from '../session/workbench.ts';
 import type { Task } from '../workers/background.ts';
 import { listing } from '../workers/index.ts';
 import type { Optimizer } from '../workers/optimizer.worker.ts';
-import type { Outcome, Problem } from '../workers/outcome.ts';
+import type { Problem } from '../workers/outcome.ts';
 import { counted } from './numbers.ts';
+import { Recent } from './recent.tsx';
 import { Select } from './select.tsx';
 import { useBackground } from './use-background.ts';
-import type { Actions } from './use-session.ts';
 
 interface Props {
-  readonly source: Source;
+  readonly workbench: Workbench;
   readonly problem: Problem | undefined;
   /** The problem is then that of an earlier text. */
   readonly isBusy: boolean;
-  readonly onChange: Actions['change'];
+  readonly litLine: number;
+  onRetry(): void;
 }
 
 const { spv, ...TEXT_LANGUAGES } = LANGUAGES;
 
-export function SourcePane({ source, problem, isBusy, onChange }: Props): VNode {
+export function SourcePane({ workbench, problem, isBusy, litLine, onRetry }: Props): VNode {
   const view = useRef<EditorView>(null);
+  const { source } = workbench.state.session;
   const { name, language, content } = source;
   const isText = typeof content === 'string';
-  const changeSource = (change: Partial<Source>): void =>
-    onChange((old) => withSource(old, { ...old.source, ...change }));
+  const edit = (text: string, isNew: boolean): void => {
+    if (isNew) workbench.replace({ source: pasted(source, text) });
+    else workbench.change({ source: edited(source, text) });
+  };
 
   useEffect(() => {
     if (isText && !isBusy && view.current !== null) markProblem(view.current, problem);
@@ -41,16 +46,15 @@ export function SourcePane({ source, problem, isBusy, onChange }: Props): VNode 
     <section class="pane source" aria-label="Source">
       <header>
         <h2>Source</h2>
-        <span class="detail">
-          {name}.{language}
-        </span>
+        <span class="detail">{fileNameOf(source)}</span>
+        <Recent workbench={workbench} />
         <Select<Language>
           label="Language"
           isLabelHidden
           value={language}
           titles={isText ? TEXT_LANGUAGES : { spv }}
           disabled={!isText}
-          onChange={(chosen) => changeSource({ language: chosen })}
+          onChange={(chosen) => workbench.change({ source: { ...source, language: chosen } })}
         />
       </header>
       {isText ? (
@@ -60,36 +64,65 @@ export function SourcePane({ source, problem, isBusy, onChange }: Props): VNode 
           syntax={syntaxOf(language)}
           subject={name}
           viewRef={view}
-          onEdit={(text) => onChange((old) => withText(old, text))}
+          litLine={litLine}
+          onEdit={edit}
         />
       ) : (
-        <Binary spirv={content} onEdit={(text) => changeSource({ language: 'bir', content: text })} />
+        <Binary
+          spirv={content}
+          litLine={litLine}
+          onPaste={(text) => edit(text, true)}
+          onEditAsIr={(text) => workbench.replace({ source: { name, language: 'bir', content: text } })}
+        />
       )}
       <div role="alert">
-        {problem && <ProblemBar problem={problem} onGo={() => view.current && goToProblem(view.current, problem)} />}
+        {problem && (
+          <ProblemBar
+            problem={problem}
+            onGo={() => view.current && goToProblem(view.current, problem)}
+            onRetry={onRetry}
+          />
+        )}
       </div>
     </section>
   );
 }
 
-function Binary({ spirv, onEdit }: { readonly spirv: Uint8Array; onEdit(text: string): void }): VNode {
-  const list = useCallback<Task<Optimizer, Outcome<string>>>((api) => api.list(spirv), [spirv]);
+interface BinaryProps {
+  readonly spirv: Uint8Array;
+  readonly litLine: number;
+  onPaste(text: string): void;
+  onEditAsIr(text: string): void;
+}
+
+function Binary({ spirv, litLine, onPaste, onEditAsIr }: BinaryProps): VNode {
+  const list = useCallback<Task<Optimizer, string>>((api) => api.list(spirv), [spirv]);
   const { value = '', isFresh } = useBackground(listing, list);
   const text = isFresh ? value : '';
+  const paste = ({ clipboardData }: ClipboardEvent): void => {
+    const pastedText = clipboardData?.getData('text');
+    if (pastedText) onPaste(pastedText);
+  };
   return (
-    <>
+    <div class="body" onPaste={paste}>
       <p class="caption">
-        <span>{counted(spirv.length, 'byte')}, shown as IR.</span>
-        <button type="button" disabled={!isFresh} onClick={() => onEdit(text)}>
+        <span>{counted(spirv.length, 'byte')}, shown as IR. Pasting replaces it.</span>
+        <button type="button" disabled={!isFresh} onClick={() => onEditAsIr(text)}>
           Edit as IR
         </button>
       </p>
-      <Code label="Shader source" text={text} syntax={IR} subject={spirv} />
-    </>
+      <Code label="Shader source" text={text} syntax={IR} subject={spirv} litLine={litLine} />
+    </div>
   );
 }
 
-function ProblemBar({ problem: { reason, place }, onGo }: { readonly problem: Problem; onGo(): void }): VNode {
+interface ProblemProps {
+  readonly problem: Problem;
+  onGo(): void;
+  onRetry(): void;
+}
+
+function ProblemBar({ problem: { reason, place, isNotLoaded }, onGo, onRetry }: ProblemProps): VNode {
   return (
     <p class="problem">
       {place &&
@@ -99,8 +132,13 @@ function ProblemBar({ problem: { reason, place }, onGo }: { readonly problem: Pr
           </button>
         ) : (
           <b>Word {place.word}</b>
-        ))}{' '}
-      <span>{reason}</span>
+        ))}
+      {isNotLoaded && (
+        <button type="button" onClick={onRetry}>
+          Try again
+        </button>
+      )}{' '}
+      <span>{isNotLoaded ? `${reason}. Check the connection.` : reason}</span>
     </p>
   );
 }

@@ -2,17 +2,24 @@ import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { EXAMPLES } from '../examples/index.ts';
 import icon from '../icon.svg';
-import type { Session } from '../session/session.ts';
+import type { Workbench } from '../session/workbench.ts';
+import type { Problem } from '../workers/outcome.ts';
 import { Select } from './select.tsx';
 import { SettingsBar } from './settings-bar.tsx';
-import type { Actions } from './use-session.ts';
+
+interface Props {
+  readonly workbench: Workbench;
+  /** In the pass list. */
+  readonly problem: Problem | undefined;
+}
 
 const EXAMPLE_TITLES = Object.fromEntries(
   EXAMPLES.map(({ title, session }, index) => [index, `${title}: ${session.focus.pass}`]),
 );
 
-export function Toolbar({ session, actions }: { readonly session: Session; readonly actions: Actions }): VNode {
+export function Toolbar({ workbench, problem }: Props): VNode {
   const picker = useRef<HTMLInputElement>(null);
+  const { session } = workbench.state;
   const example = EXAMPLES.findIndex((other) => other.session.source.content === session.source.content);
   return (
     <header class="toolbar">
@@ -25,20 +32,22 @@ export function Toolbar({ session, actions }: { readonly session: Session; reado
           label="Example"
           value={String(example)}
           titles={example < 0 ? { ...EXAMPLE_TITLES, [example]: 'Your shader' } : EXAMPLE_TITLES}
-          onChange={(index) => actions.change(() => EXAMPLES[Number(index)].session)}
+          onChange={(index) => workbench.replace(EXAMPLES[Number(index)].session)}
         />
       </div>
       <SettingsBar
-        settings={session.settings}
-        onChange={(change) => actions.change((old) => ({ ...old, settings: { ...old.settings, ...change } }))}
+        job={session}
+        problem={problem}
+        onChange={(change) => workbench.change({ settings: { ...session.settings, ...change } })}
       />
       <div class="actions">
+        <a href="manual/index.html">Manual</a>
         <input
           type="file"
           hidden
           ref={picker}
           onChange={async ({ currentTarget: input }) => {
-            if (input.files?.length) await actions.open(input.files[0]);
+            if (input.files?.length) await workbench.open(input.files[0]);
             // Or the same file could not be picked again.
             input.value = '';
           }}
@@ -46,7 +55,7 @@ export function Toolbar({ session, actions }: { readonly session: Session; reado
         <button type="button" onClick={() => picker.current?.click()}>
           Open…
         </button>
-        <button type="button" class="primary" onClick={actions.share}>
+        <button type="button" class="primary" onClick={() => workbench.share()}>
           Share
         </button>
       </div>

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Background, Task } from '../workers/background.ts';
-import { type Outcome, type Problem, problemOf } from '../workers/outcome.ts';
+import { type Problem, problemOf } from '../workers/outcome.ts';
 
 export interface Progress<T> {
   /** The last that any task gave. It is the present task's only if `isFresh`. */
@@ -16,7 +16,7 @@ export interface Progress<T> {
 /** Runs `task` after `delay` ms, and again whenever it is another function. What an older one gives is dropped. */
 export function useBackground<Api, T>(
   background: Background<Api>,
-  task: Task<Api, Outcome<T>> | undefined,
+  task: Task<Api, T> | undefined,
   delay = 0,
 ): Progress<T> {
   const [last, setLast] = useState<{ task?: unknown; value?: T; problem?: Problem }>({});

@@ -1,4 +1,5 @@
 import type { Shader } from '../../src/index.ts';
+import type { OutputFormat } from '../session/languages.ts';
 import type { Settings } from '../session/session.ts';
 
 /** A run of the optimizer, with enough to verify it in another worker. */
@@ -7,6 +8,6 @@ export interface Run {
   readonly input: Shader;
   /** The library tells WGSL with no entry point by its name alone. */
   readonly file: string;
-  readonly settings: Settings;
+  readonly settings: Settings<OutputFormat>;
   readonly output: Shader;
 }

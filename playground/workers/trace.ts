@@ -2,7 +2,7 @@
 
 import { describePassStep } from '../../src/compile/describe.ts';
 import type { Watcher } from '../../src/compile/plan.ts';
-import { steadyPrinter } from '../../src/formats/text/index.ts';
+import { type Listing, steadyPrinter } from '../../src/formats/text/index.ts';
 import type { Func, Module } from '../../src/ir/module.ts';
 import * as Op from '../../src/ir/ops/index.ts';
 import { calleesFirst, walk } from '../../src/ir/walk.ts';
@@ -14,7 +14,7 @@ export interface Step {
   readonly summary: string;
   readonly size: number;
   /** Missing once the steps before it have used up `MAX_TEXT`. */
-  readonly ir?: string;
+  readonly ir?: Listing;
 }
 
 const MAX_TEXT = 40_000_000;
@@ -25,7 +25,7 @@ export const NO_MODULE: Step = {
   ...INPUT,
   summary: 'No part of the shader is known well enough for a pass.',
   size: 0,
-  ir: '',
+  ir: { text: '', sourceLines: [] },
 };
 
 export interface Trace {
@@ -36,12 +36,14 @@ export interface Trace {
 }
 
 export function trace(module: Module): Trace {
+  // The page shows the source already.
+  module.sources = [];
   const print = steadyPrinter();
   const steps: Step[] = [];
   let room = MAX_TEXT;
   const record = (description: typeof INPUT): void => {
     const ir = room > 0 ? print(module) : undefined;
-    room -= ir?.length ?? 0;
+    room -= ir?.text.length ?? 0;
     steps.push({ ...description, size: sizeOf(module), ir });
   };
   record(INPUT);

@@ -25,6 +25,13 @@ test.each([SESSION.source, { name: 'a', language: 'spv', content: Uint8Array.of(
   },
 );
 
+test('a link names the format that a choice comes to', async () => {
+  const settingsAfter = async (output) =>
+    (await sessionIn(await fragmentOf({ ...SESSION, settings: { ...SESSION.settings, output } }))).settings;
+  expect(await settingsAfter('smallest')).toMatchObject({ pipeline: '-Os', output: 'minified' });
+  expect(await settingsAfter('auto')).toMatchObject({ pipeline: 'list', output: 'auto' });
+});
+
 test.each([
   ['cut short', () => whole.slice(0, -8)],
   ['with a letter changed', () => whole.slice(0, 60) + (whole[60] === 'a' ? 'b' : 'a') + whole.slice(61)],

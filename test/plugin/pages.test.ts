@@ -5,18 +5,12 @@ import { join } from 'node:path';
 import { build, createServer, preview } from 'vite';
 import glsl from 'vite-plugin-glsl';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { SOFTWARE_GPU } from '../../scripts/chromium.ts';
 import { ROOT } from '../cli/sandbox.ts';
 import { useBrowser } from '../support/browser.ts';
 import { GLSL, gain, pluginOf, project, WGSL } from './project.ts';
 
-const open = useBrowser([
-  '--enable-unsafe-webgpu',
-  '--use-webgpu-adapter=swiftshader',
-  // Without these, a WebGPU canvas never reaches the screen.
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
-  '--use-angle=swiftshader',
-]);
+const open = useBrowser(SOFTWARE_GPU);
 
 const LOCAL = { host: '127.0.0.1', port: 0 };
 const PATIENCE = { timeout: 60_000 };

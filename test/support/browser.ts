@@ -1,4 +1,4 @@
-/** Pages in a real Chromium, which `scripts/chromium.ts` has found or installed. */
+/** Pages in a real browser: the Chromium that `scripts/chromium.ts` has found or installed, or a Firefox. */
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
@@ -8,12 +8,11 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
  */
 export function useBrowser(
   args: string[] = [],
+  firefoxPath?: string,
 ): (url: string, options?: BrowserContextOptions, expected?: RegExp) => Promise<Page> {
   let browser: Browser | undefined;
   beforeAll(async () => {
-    const executablePath = process.env.CHROMIUM;
-    if (executablePath === undefined) throw new Error('install Chromium, or set CHROMIUM to its path');
-    browser = await chromium.launch({ executablePath, args: ['--disable-quic', ...args] });
+    browser = await (firefoxPath === undefined ? startChromium(args) : startFirefox(firefoxPath));
   });
   afterAll(() => browser?.close());
 
@@ -40,4 +39,22 @@ export function useBrowser(
     await page.goto(url);
     return page;
   };
+}
+
+function startChromium(args: string[]): Promise<Browser> {
+  const executablePath = process.env.CHROMIUM;
+  if (executablePath === undefined) throw new Error('install Chromium, or set CHROMIUM to its path');
+  return chromium.launch({ executablePath, args: ['--disable-quic', ...args] });
+}
+
+/** Mozilla's own build, driven by WebDriver BiDi. A newer Playwright sends it a command that its ESR lacks. */
+async function startFirefox(executablePath: string): Promise<Browser> {
+  const { firefox } = await import('playwright-for-firefox');
+  const firefoxUserPrefs = {
+    'webgl.force-enabled': true,
+    'dom.webgpu.enabled': true,
+    'gfx.webgpu.ignore-blocklist': true,
+  };
+  // With no display it has neither WebGL nor WebGPU.
+  return firefox.launch({ channel: 'moz-firefox', executablePath, firefoxUserPrefs, headless: false });
 }

@@ -1,0 +1,81 @@
+/** The served playground, and the parts of its page by the names that a user knows them by. */
+import { readFileSync } from 'node:fs';
+import { expect, inject, onTestFinished } from 'vitest';
+import { EXAMPLES } from '../../../playground/examples/index.ts';
+import { useBrowser } from '../../support/browser.ts';
+
+export const SITE = inject('site');
+export const [{ session: FIRST }] = EXAMPLES;
+export const SPIRV = readFileSync('examples/lighting.frag.spv');
+export const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
+export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true };
+
+/** For a test that takes more than WebDriver BiDi offers, such as running code in a worker. */
+export const CHROMIUM_ONLY = { skip: process.env.FIREFOX !== undefined };
+
+export const scaling = (factor) =>
+  `@fragment\nfn main(@location(0) x: f32) -> @location(0) f32 {\n  return x * (${factor});\n}\n`;
+
+export function useSite(args: string[] = []) {
+  const open = useBrowser(args, process.env.FIREFOX);
+  return async ({ fragment = '', expected = undefined, ...options } = {}) => {
+    const page = await open('about:blank', { viewport: { width: 1440, height: 1000 }, ...options }, expected);
+    const requests = [];
+    page.context().on('request', (request) => requests.push(request.url()));
+    onTestFinished(() => expect(requests.filter((other) => !other.startsWith(SITE))).toEqual([]));
+    await page.goto(SITE + fragment);
+    const parts = partsOf(page);
+    await parts.settled();
+    return { requests, ...parts };
+  };
+}
+
+export function partsOf(page) {
+  const box = (name) => page.getByRole('textbox', { name });
+  const button = (name) => page.getByRole('button', { name });
+  const source = box('Shader source');
+  return {
+    page,
+    source,
+    fileName: page.locator('.source .detail'),
+    notice: page.locator('.notice'),
+    output: box('Optimized shader'),
+    diff: box('IR of the pass'),
+    passList: box('Passes'),
+    summary: page.getByRole('region', { name: 'Summary' }),
+    panel: page.getByRole('tabpanel'),
+    button,
+    tab: (name) => page.getByRole('tab', { name }),
+    menu: (name) => page.getByRole('combobox', { name }),
+    workers: (name) => page.workers().filter((worker) => worker.url().includes(name)),
+    async settled() {
+      await page.locator('.headline[aria-busy=false]').waitFor();
+      await page.locator('.passes[aria-busy=false]').waitFor();
+    },
+    async type(text) {
+      await source.press('ControlOrMeta+a');
+      await page.keyboard.insertText(text);
+    },
+    async paste(text) {
+      await source.press('ControlOrMeta+a');
+      await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await page.keyboard.press('ControlOrMeta+v');
+    },
+    async pick(name, content) {
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Open').click()]);
+      await chooser.setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
+    },
+    async download() {
+      const [file] = await Promise.all([page.waitForEvent('download'), button('Download').click()]);
+      return { name: file.suggestedFilename(), content: readFileSync(await file.path()) };
+    },
+  };
+}
+
+export function eventually(read) {
+  return expect.poll(read, { timeout: 60_000 });
+}
+
+export async function shows(locator, text) {
+  await eventually(() => locator.innerText()).toMatch(text);
+}
