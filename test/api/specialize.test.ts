@@ -194,3 +194,23 @@ describe('prepareVariants', () => {
     expect(variants.forKey({ 0: 1 })).toEqual(optimize(fixture(), { specialize: { 0: 1 } }));
   });
 });
+
+test('a device need not have what only the code that is switched off used', () => {
+  const input = compute(
+    `layout(constant_id = 0) const bool FANCY = true;
+    layout(binding = 0) buffer B { uint x; }; layout(binding = 1) buffer H { float16_t h; };
+    layout(binding = 2) uniform accelerationStructureEXT scene;
+    void main() {
+      x = gl_SubgroupSize;
+      if (!FANCY) return;
+      rayQueryEXT query; rayQueryInitializeEXT(query, scene, 0, 255, vec3(0), 0, vec3(1), 1);
+      x = subgroupAdd(subgroupShuffle(x, 1)) + subgroupBallot(subgroupAny(rayQueryProceedEXT(query))).x + uint(float(h));
+    }`,
+    ['EXT_ray_query', 'EXT_shader_16bit_storage'].concat(
+      ['arithmetic', 'shuffle', 'ballot', 'vote'].map((kind) => `KHR_shader_subgroup_${kind}`),
+    ),
+  );
+  const needs = (text: string) => text.match(/(?<=Op(Capability|Extension) ).*/g);
+  expect(needs(specialized(input, { FANCY: true }))).toHaveLength(9);
+  expect(needs(specialized(input, { FANCY: false }))).toEqual(['Shader', 'GroupNonUniform']);
+});

@@ -2,10 +2,15 @@
 import type { Module } from '../../../ir/module.ts';
 import { floatType, intType } from '../../../ir/types.ts';
 import { instructions } from '../grammar.ts';
+import * as Spv from '../opcodes.generated.ts';
 import type { Output } from './output.ts';
 import type { TypeWriter } from './types.ts';
 
-/** A capability or extension, and what needs it: names of instructions, decorations, built-ins and instruction sets. */
+const SUBGROUPS = 'GroupNonUniform';
+const REDUCTION = /^OpGroupNonUniform([IF](Add|Mul)|[SUF](Min|Max)|Bitwise|Logical)/;
+const RAY_QUERY = /RayQuery|AccelerationStructure|^RayTraversalPrimitiveCulling/;
+
+/** A capability or extension, and what needs it, among the names that `namesWritten` gives. */
 const NEEDED_BY = new Map<string, RegExp>([
   ['ImageQuery', /^OpImageQuery/],
   ['DerivativeControl', /^Op(DPd.|Fwidth)(Fine|Coarse)$/],
@@ -14,6 +19,31 @@ const NEEDED_BY = new Map<string, RegExp>([
   ['StorageImageWriteWithoutFormat', /^OpImageWrite$/],
   ['DemoteToHelperInvocation', /^Op(DemoteTo|Is)HelperInvocation/],
   ['SPV_EXT_demote_to_helper_invocation', /^Op(DemoteTo|Is)HelperInvocation/],
+  ['InterpolationFunction', /^OpExtInst 7[678]$/],
+  ['ShaderClockKHR', /^OpReadClock/],
+  ['SPV_KHR_shader_clock', /^OpReadClock/],
+  ['RayQueryKHR', RAY_QUERY],
+  ['SPV_KHR_ray_query', RAY_QUERY],
+  ['GroupNonUniformVote', /^OpGroupNonUniform(All|Any)/],
+  ['GroupNonUniformBallot', /^OpGroupNonUniform(Broadcast|.*Ballot)|^Subgroup..Mask/],
+  ['GroupNonUniformShuffle', /^OpGroupNonUniformShuffle(Xor)?$/],
+  ['GroupNonUniformShuffleRelative', /^OpGroupNonUniformShuffle(Up|Down)/],
+  ['GroupNonUniformQuad', /^OpGroupNonUniformQuad/],
+  ['GroupNonUniformArithmetic', REDUCTION],
+  ['GroupNonUniformClustered', new RegExp(`${REDUCTION.source}|Rotate`)],
+  ...[
+    'StorageBuffer16BitAccess',
+    'UniformAndStorageBuffer16BitAccess',
+    'StoragePushConstant16',
+    'StorageInputOutput16',
+    'SPV_KHR_16bit_storage',
+  ].map((name) => [name, /^OpType\w+ 16$/] as const),
+  ...[
+    'StorageBuffer8BitAccess',
+    'UniformAndStorageBuffer8BitAccess',
+    'StoragePushConstant8',
+    'SPV_KHR_8bit_storage',
+  ].map((name) => [name, /^OpType\w+ 8$/] as const),
   ['DrawParameters', /^(BaseVertex|BaseInstance|DrawIndex)$/],
   ['SPV_KHR_shader_draw_parameters', /^(BaseVertex|BaseInstance|DrawIndex)$/],
   ['SPV_KHR_non_semantic_info', /^NonSemantic\./],
@@ -58,26 +88,38 @@ export function requirements(
     if (family === 'Int') return types.has(intType(Number(width))) || types.has(intType(Number(width), true));
     const pattern = NEEDED_BY.get(name);
     if (pattern === undefined) return true;
-    written ??= namesWritten(output);
+    written ??= namesWritten(output, module);
     return written.some((item) => pattern.test(item));
   };
   const capabilities = [...module.capabilities].filter(isNeeded);
   // A capability that has gone may have been the one that implied this.
-  if (capabilities.length < module.capabilities.size && !module.capabilities.has('Shader'))
-    capabilities.unshift('Shader');
+  const dropped = [...module.capabilities].filter((name) => !capabilities.includes(name));
+  if (dropped.length > 0 && !module.capabilities.has('Shader')) capabilities.unshift('Shader');
+  if (dropped.some((name) => name.startsWith(SUBGROUPS)) && !module.capabilities.has(SUBGROUPS))
+    capabilities.push(SUBGROUPS);
   const extensions = [...module.extensions].filter(
     (name) => module.version < (CORE_SINCE.get(name) ?? Infinity) && isNeeded(name),
   );
   return { capabilities, extensions };
 }
 
-function namesWritten(output: Output): string[] {
-  const opcodes = new Set<number>();
-  const code = output.code.contents;
-  for (let at = 0; at < code.length; at += code[at] >>> 16) opcodes.add(code[at] & 0xffff);
+/**
+ * Of instructions, decorations, built-ins, instruction sets, and the capabilities that always stay. A number type has its
+ * width after its name, and an extended instruction its number.
+ */
+function namesWritten(output: Output, { capabilities }: Module): string[] {
+  const kinds = new Set<number>();
+  for (const { contents } of [output.declarations, output.code]) {
+    for (let at = 0; at < contents.length; at += contents[at] >>> 16) {
+      const opcode = contents[at] & 0xffff;
+      const isNumber = opcode === Spv.OpTypeInt || opcode === Spv.OpTypeFloat;
+      kinds.add(opcode | ((isNumber ? contents[at + 2] : opcode === Spv.OpExtInst ? contents[at + 4] : 0) << 16));
+    }
+  }
   return [
-    ...[...opcodes].map((opcode) => instructions().withValue(opcode)?.name ?? ''),
+    ...[...kinds].map((kind) => `${instructions().withValue(kind & 0xffff)?.name} ${kind >>> 16 || ''}`.trim()),
     ...output.mentioned,
     ...output.importIds.keys(),
+    ...[...capabilities].filter((name) => !NEEDED_BY.has(name)),
   ];
 }
