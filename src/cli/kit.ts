@@ -9,7 +9,8 @@ export async function kitFor(options: OptimizeOptions, input?: Shader): Promise<
   const { file, to = 'spirv', passes = '-O', target, key } = options;
   const isSpirvOnly =
     to === 'spirv' && (input === undefined || formatOf(input, file, options.stage !== undefined) === 'spirv');
-  const isUsual = isSpirvOnly && NAMED_PIPELINES.has(passes) && target === undefined && key === undefined;
+  const isUsual =
+    isSpirvOnly && (passes === '' || NAMED_PIPELINES.has(passes)) && target === undefined && key === undefined;
   return isUsual ? SPIRV_KIT : fullKit();
 }
 

@@ -1,5 +1,5 @@
 /** The flags that say how to optimize, for `opt` and `link`. */
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { OptimizeOptions } from '../compile/options.ts';
 import type { GlslFlags } from '../node/glsl.ts';
 import { addGlslFlags, floatModeFlag, passesFlag } from './flags.ts';
@@ -12,20 +12,7 @@ export interface OptimizingFlags extends Omit<OptimizeOptions, 'stage'>, GlslFla
   readonly override?: Record<string, string>;
 }
 
-/** `spirv-opt` hands these to its validator. They relax rules that Burnish does not enforce. */
-const VALIDATOR_FLAGS = [
-  '--relax-block-layout',
-  '--uniform-buffer-standard-layout',
-  '--scalar-block-layout',
-  '--workgroup-scalar-block-layout',
-  '--skip-block-layout',
-  '--relax-struct-store',
-  '--relax-logical-pointer',
-  '--skip-validation',
-];
-
 export function addOptimizingFlags(command: Command): Command {
-  for (const flag of VALIDATOR_FLAGS) command.addOption(new Option(flag).hideHelp());
   command
     .optionsGroup('Optimizing:')
     .addOption(passesFlag('-O (least work on the GPU, the default), -Os (fewest bytes), or a,b(limit=8),loop(c,d)'))
@@ -43,7 +30,7 @@ export function addOptimizingFlags(command: Command): Command {
     .optionsGroup('For WGSL and GLSL output:')
     .option('--minify', 'write the shortest text (shorter still with -Os)')
     .option('--mangle-interface', 'with --minify, also rename bindings, members and vertex inputs; in link, varyings')
-    .optionsGroup('As in spirv-opt:')
+    .optionsGroup('As in spirv-opt (most of its other flags work too, and -Oconfig=FILE):')
     .option('--strip-debug', 'drop names, source text and lines')
     .option('--strip-nonsemantic', 'drop reflection and other non-semantic information')
     .option('--canonicalize-ids', 'number the ids so that variants compress well together')

@@ -7,21 +7,23 @@ import { addBuild } from './commands/build.ts';
 import { addDis } from './commands/dis.ts';
 import { addDrivers } from './commands/drivers.ts';
 import { addLink } from './commands/link.ts';
-import { addOpt } from './commands/opt.ts';
+import { actAsSpirvOpt, addOpt } from './commands/opt.ts';
 import { addPasses } from './commands/passes.ts';
 import { addReport } from './commands/report.ts';
 import { addStats } from './commands/stats.ts';
 import { addVerify } from './commands/verify.ts';
 import { Exit, UsageError } from './errors.ts';
 import { expandPipelineFlags, restorePipelineFlags } from './flags.ts';
+import { SPIRV_OPT_VERSION, translateSpirvOptFlags } from './spirv-opt-flags.ts';
 import { log, print } from './terminal.ts';
 
 export { runTasks } from './tasks/index.ts';
 
-export async function main(args: readonly string[]): Promise<void> {
+/** With `isSpirvOpt`, the program has that name, and `args` start with `opt`. */
+export async function main(args: readonly string[], isSpirvOpt = false): Promise<void> {
   const program = new Command('burnish')
     .description(manifest.description)
-    .version(manifest.version)
+    .version(isSpirvOpt ? `Burnish ${manifest.version}, as spirv-opt ${SPIRV_OPT_VERSION}` : manifest.version)
     .configureOutput({
       writeOut: print,
       outputError: (message) =>
@@ -38,8 +40,12 @@ export async function main(args: readonly string[]): Promise<void> {
   // For those who only put `burnish` in the place of `spirv-opt`. Commands that are added earlier do not inherit it.
   program.showHelpAfterError('A command comes first, as in: burnish opt shader.spv -o out.spv');
 
+  if (isSpirvOpt) actAsSpirvOpt(program);
+
   try {
-    await program.parseAsync(expandPipelineFlags(await expandArguments(args)), { from: 'user' });
+    const given = await expandArguments(args);
+    const own = ['opt', 'build', 'link'].includes(given[0]) ? translateSpirvOptFlags(given) : given;
+    await program.parseAsync(expandPipelineFlags(own), { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError) {
       if (error.exitCode !== 0) process.exitCode = Exit.Usage;

@@ -5,6 +5,7 @@ import { bufferLowerings } from './buffers/index.ts';
 import { driverLowerings } from './driver/index.ts';
 import { lowerEssl } from './essl/index.ts';
 import { fixedFunctionLowerings } from './fixed-function/index.ts';
+import { hlslLowerings } from './hlsl/index.ts';
 import { ioLowerings } from './io/index.ts';
 import { scalarLowerings } from './scalar/index.ts';
 import { systemValueLowerings } from './system-values/index.ts';
@@ -22,6 +23,7 @@ export const CALLABLE_GROUPS: Readonly<Record<string, readonly Pass[]>> = {
   'Lowering system values': systemValueLowerings,
   'Lowering buffers': bufferLowerings,
   'Lowering WGSL and GLSL ES': [lowerWgsl, lowerEssl],
+  'Legalizing HLSL': hlslLowerings,
   'Lowering for drivers': driverLowerings,
 };
 

@@ -54,6 +54,13 @@ export function addOpt(program: Command): void {
     .action(opt);
 }
 
+/** `spirv-opt` runs only the passes that it is given, reads the standard input if no file is named, and writes SPIR-V. */
+export function actAsSpirvOpt(program: Command): void {
+  const command = program.commands.find((candidate) => candidate.name() === 'opt') as Command;
+  command.setOptionValue('passes', '').setOptionValue('to', 'spirv');
+  command.registeredArguments[0].argOptional().default([STANDARD_STREAM]);
+}
+
 async function opt(inputs: string[], flags: Flags): Promise<void> {
   const options = optionsFor(flags);
   const kit = await kitFor(options);

@@ -23,6 +23,9 @@ const WITH_OUT_POINTER = new Map([
   [51, Op.Frexp],
 ]);
 
+/** HLSL's front ends give these a value in the place of a pointer, and leave that to `interpolate-inputs`. */
+const INTERPOLATIONS = new Set([Op.InterpolateAtCentroid, Op.InterpolateAtSample, Op.InterpolateAtOffset]);
+
 /** Reads the instructions of a block that are not control flow. */
 export class InstructionReader {
   private readonly source: Source;
@@ -102,6 +105,7 @@ export class InstructionReader {
       encoding.hasOneLiteral && encoding.literalsAt === 1 && literals[0] > Op.GroupOperation.Clustered;
     if (isPartitioned || (this.source.hasOpaqueTypes && involvesOpaqueType(operation)))
       this.opaque(type === VOID || op.effects !== 0 ? Op.Opaque : Op.OpaqueRead);
+    else if (INTERPOLATIONS.has(op) && operands[0]?.type === type) this.opaque(Op.OpaquePure);
     else if (op === Op.Access || op === Op.PtrAccess) this.access(op, operation);
     else if ((op === Op.Bitcast || op === Op.CopyLogical) && operands[0]?.type === type) this.alias(operands[0]);
     else this.finish(this.emit(type, op, operands, literals));

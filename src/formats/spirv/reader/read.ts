@@ -16,7 +16,7 @@ import { isImported, standInFor } from '../../../ir/linkage.ts';
 import { type Func, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { ShaderStage } from '../../../ir/stages.ts';
-import { pointerTo, Type, VOID } from '../../../ir/types.ts';
+import { Type, VOID } from '../../../ir/types.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
 import { isBufferBlock } from '../binary.ts';
 import { modeOf } from '../grammar.ts';
@@ -189,13 +189,12 @@ class ModuleReader {
   private readVariable(): void {
     const { source } = this;
     const { cursor } = source;
-    const declared = source.type(cursor.word());
+    const type = source.type(cursor.word());
     const id = cursor.word();
-    if (declared.mode !== modeOf(cursor.enumerant('StorageClass').name) || declared.mode === 'function') {
+    const stated = modeOf(cursor.enumerant('StorageClass').name);
+    const mode = stated === 'ubo' && isBufferBlock(type.element) ? 'ssbo' : stated;
+    if (type.mode !== mode || mode === 'function')
       cursor.fail("a global variable's storage class is Function, or differs from its type's");
-    }
-    const type =
-      declared.mode === 'ubo' && isBufferBlock(declared.element) ? pointerTo('ssbo', declared.element) : declared;
     const variable = source.builder.emitAs(type, Op.Variable, cursor.hasMore ? [source.value(cursor.word())] : []);
     checkTypes(cursor, Op.Variable, variable);
     defineResult(source, id, variable, type);

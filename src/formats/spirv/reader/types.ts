@@ -23,6 +23,7 @@ import {
   vectorOf,
 } from '../../../ir/types.ts';
 import { hasVariablePointers } from '../../../ir/validate-instruction.ts';
+import { isBufferBlock } from '../binary.ts';
 import { modeOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { readOperands } from './opaque.ts';
@@ -154,7 +155,8 @@ export class TypeReader {
     // Some compilers give every pointer a stride, though only pointer arithmetic reads it.
     const canStep = mode === 'global' || (hasVariablePointers(module) && (mode === 'ssbo' || mode === 'shared'));
     const stride = canStep ? decorationNumber(annotations.of(id), 'ArrayStride') : 0;
-    return pointerTo(mode, pointeeWithId(cursor.word()), stride);
+    const pointee = pointeeWithId(cursor.word());
+    return pointerTo(mode === 'ubo' && isBufferBlock(pointee) ? 'ssbo' : mode, pointee, stride);
   }
 
   /** Reads the pointer's real declaration now, out of order. */
