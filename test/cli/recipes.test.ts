@@ -112,6 +112,15 @@ describe('the single executable', LONG, () => {
       if command -v node; then exit 1; fi`);
   });
 
+  test('acts as spirv-opt under that name, linked or copied', () => {
+    const { shell, read } = sandbox({ 'a.spv': EXAMPLE });
+    const { status, stderr } = shell(`set -e; export XDG_CACHE_HOME=$PWD/cache
+      mkdir bin; ln -s '${executable}' bin/spirv-opt; cp '${executable}' spirv-opt.exe; burnish opt --passes= a.spv -o plain.spv
+      PATH=$PWD/bin spirv-opt a.spv -o linked.spv; ./spirv-opt.exe -o copied.spv < a.spv`);
+    expect(status, stderr).toBe(0);
+    expect([read('linked.spv'), read('copied.spv')]).toEqual([read('plain.spv'), read('plain.spv')]);
+  });
+
   test("gives the package's output, on threads and without", () => {
     const { shell, read, list } = sandbox({ 'in/a.spv': EXAMPLE, 'in/b.vert': SHADERS['sky.vert'] });
     const { status, stderr } = shell(`set -e; export XDG_CACHE_HOME=$PWD/cache
