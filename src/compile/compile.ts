@@ -148,8 +148,9 @@ export function prepare(task: Task): Job {
   const { input, from, to, plan, watcher, afterReading } = task;
   const { kit, driver, file } = plan;
   const warnings: string[] = [];
-  const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan }, from);
-  if (driver !== undefined || (to !== 'spirv' && to !== 'ir')) checkIsWhole(module, file);
+  const destination = driver === undefined && (to === 'spirv' || to === 'ir') ? to : 'elsewhere';
+  const module = readShader(kit, input, { warn: (message) => warnings.push(message), ...plan, destination }, from);
+  if (destination === 'elsewhere') checkIsWhole(module, file);
   applySpecialization(module, plan, warnings);
   afterReading?.(module);
   // The task may be an earlier job, whose module is not the original any more.

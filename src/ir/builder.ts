@@ -35,19 +35,21 @@ export class Builder {
     return this.at(region, region.first);
   }
 
+  /** What is built gets the source line of `inst`. So too with `after`. */
   before(inst: Instruction): this {
+    this.location = inst.host.location;
     return this.at(inst.host.region as Region, inst.host);
   }
 
   after(inst: Instruction): this {
+    this.location = inst.location;
     return this.at(inst.region as Region, inst.next);
   }
 
-  /** Before `inst`, giving what is built its source line and its precision. */
+  /** Before `inst`, giving what is built its precision too. */
   replacing(inst: Instruction): this {
     this.before(inst);
     this.flags = inst.flags & ARITHMETIC_FLAGS;
-    this.location = inst.location;
     return this;
   }
 

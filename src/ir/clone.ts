@@ -1,6 +1,7 @@
 import { addEdge, joinAt } from './builder.ts';
+import { DebugCopier } from './debug/copier.ts';
 import { NONE } from './decorations.ts';
-import { Instruction } from './instruction.ts';
+import { Instruction, type SourceLocation } from './instruction.ts';
 import { Join } from './join.ts';
 import { Func, Module } from './module.ts';
 import * as Op from './ops/index.ts';
@@ -15,6 +16,8 @@ import type { Value } from './value.ts';
 export class Cloner {
   readonly values = new Map<Value, Value>();
   readonly joins = new Map<Join, Join>();
+  /** Made when the first location that has a past is copied, unless it is given before. */
+  debug: DebugCopier | undefined = undefined;
 
   valueFor(original: Value): Value {
     return original.op.isConstant ? original : (this.values.get(original) ?? original);
@@ -45,8 +48,8 @@ export class Cloner {
     copy.name = original.name;
     copy.payload = original.payload;
     copy.decorations = original.decorations;
-    copy.location = original.location;
-    if (original.hasUses()) this.values.set(original, copy);
+    copy.location = this.locationFor(original);
+    if (original.hasUses() || this.debug !== undefined) this.values.set(original, copy);
     if (original.op.isJump) copy.setTarget(this.joinFor(original.target));
     if (original.op.isConstruct) this.fillConstruct(original, copy);
     else if (original.op === Op.RepeatIf) this.copyEdges(original, copy);
@@ -62,6 +65,12 @@ export class Cloner {
       twin.name = param.name;
       this.values.set(param, twin);
     }
+  }
+
+  private locationFor({ location, region }: Instruction): SourceLocation | undefined {
+    if (location?.past === undefined) return location;
+    this.debug ??= new DebugCopier(this, region?.owner?.location?.past);
+    return this.debug.location(location);
   }
 
   private joinFor(original: Join): Join {
@@ -103,6 +112,12 @@ export function cloneModule(module: Module): Module {
   copy.processes = [...module.processes];
 
   const cloner = new Cloner();
+  if (module.debug !== undefined) {
+    const copier = new DebugCopier(cloner, undefined, true);
+    const named = [...module.debug.globals].map(([original, weak]) => [original, copier.weak(weak)] as const);
+    copy.debug = { ...module.debug, globals: new Map(named), remains: new Map() };
+    cloner.debug = copier;
+  }
   const globals = new Map<Value, Instruction>();
   for (const global of module.globals.instructions()) {
     const twin = cloner.instruction(global);
@@ -121,6 +136,7 @@ function cloneFunction(func: Func, cloner: Cloner): Func {
   copy.hint = func.hint;
   copy.flags = func.flags;
   copy.decorations = func.decorations;
+  copy.debug = func.debug && cloner.debug?.function(func.debug);
   cloner.copyJoin(func.entry, copy.entry);
   cloner.range(func.body.first, undefined, copy.body);
   return copy;

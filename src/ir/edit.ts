@@ -7,6 +7,7 @@
  * it.
  */
 
+import { noteDropped } from './debug/info.ts';
 import { groupBy } from './groups.ts';
 import type { Instruction } from './instruction.ts';
 import { Log, Queue, UNLOGGED } from './instruction-lists.ts';
@@ -153,6 +154,11 @@ export class Editor {
     this.releases.strike(inst.releaseIndex);
     inst.editIndex = inst.releaseIndex = UNLOGGED;
     this.raise(inst, region);
+  }
+
+  /** Before an instruction is deleted, or given another first operand. */
+  dropping(inst: Instruction): void {
+    if (this.module.debug !== undefined) noteDropped(this.module.debug, inst);
   }
 
   edited(inst: Instruction): void {

@@ -1,3 +1,4 @@
+import type { DebugEvent, Place } from './debug/info.ts';
 import { type Decoration, NONE } from './decorations.ts';
 import { UNLOGGED } from './instruction-lists.ts';
 import { isParam, type Join, type Param } from './join.ts';
@@ -12,6 +13,11 @@ export interface SourceLocation {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** The rest is for debuggers, and only in a module that has `debug`. */
+  readonly place?: Place;
+  readonly past?: DebugEvent;
+  /** For a call: the event that the code after it goes on from. */
+  readonly returned?: DebugEvent;
 }
 
 /** One operand of an unmodelled SPIR-V instruction. */
@@ -122,6 +128,7 @@ export class Instruction extends Value {
   }
 
   setOperand(index: number, value: Value): void {
+    if (index === 0) this.region?.editor?.dropping(this);
     let use = this.ownUses;
     while (use !== undefined && use.index !== index) use = use.sibling;
     if (use === undefined) use = this.ownUses = new Use(this, index, this.ownUses);
@@ -163,6 +170,7 @@ export class Instruction extends Value {
 
   /** Deletes it with all it holds. Its users must be gone, or about to go. */
   remove(): void {
+    this.region?.editor?.dropping(this);
     this.region?.unlink(this);
     this.setOperands(NONE);
     if (this.op.isJump) this.setTarget(undefined);

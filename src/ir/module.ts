@@ -1,4 +1,5 @@
 import { ConstantPool } from './constants.ts';
+import type { DebugFunction, DebugInfo } from './debug/info.ts';
 import { type Decoration, NONE } from './decorations.ts';
 import { type Dialect, PLAIN_DIALECT } from './dialect.ts';
 import { Editor } from './edit.ts';
@@ -21,6 +22,7 @@ export class Func {
   /** `Flag.Relaxed`, if its result is. */
   flags = 0;
   decorations: readonly Decoration[] = NONE;
+  debug: DebugFunction | undefined = undefined;
 
   constructor(name: string | undefined, returnType: Type) {
     this.name = name;
@@ -68,6 +70,7 @@ export class Module {
   /** The extensions of the source language, and the tools that have processed the module. Debug information. */
   sourceExtensions: string[] = [];
   processes: string[] = [];
+  debug: DebugInfo | undefined = undefined;
   /**
    * The scope around every function: variables, specialization constants, and ordinary
    * instructions that compute on those. One with a decoration is observable even if unused.
@@ -91,6 +94,11 @@ export class Module {
   variables(): Instruction[] {
     return this.globals.instructions().filter((inst) => inst.op === Op.Variable);
   }
+}
+
+/** Whether it is of a non-semantic set, which some tool or runtime reads. */
+export function isMetadata(inst: Instruction): boolean {
+  return inst.op === Op.Opaque && inst.payload !== undefined && inst.opaque.name.startsWith('NonSemantic.');
 }
 
 export function versionName(version: number): string {

@@ -2,7 +2,7 @@
 
 import { SPIRV_1_4 } from './features.ts';
 import type { Instruction } from './instruction.ts';
-import type { Func, Module } from './module.ts';
+import { type Func, isMetadata, type Module } from './module.ts';
 import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
 import { isMergeable, type Type, VOID } from './types.ts';
@@ -17,7 +17,7 @@ export function faultIn(inst: Instruction, func: Func | undefined, module: Modul
   if (!op.isConstruct && (inst.regions.length > 0 || (inst.edges.length > 0 && op !== Op.RepeatIf))) {
     return `${op.name} has no regions or edges`;
   }
-  if (func === undefined && (op.isConstruct || op.isTerminator || op.has(~Effect.MayFault))) {
+  if (func === undefined && !isMetadata(inst) && (op.isConstruct || op.isTerminator || op.has(~Effect.MayFault))) {
     return `${op.name} may not stand among the globals`;
   }
   if (op.isOpaque) return faultInOpaque(inst);

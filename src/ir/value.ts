@@ -28,6 +28,8 @@ export const Flag = {
   DontUnroll: 1 << 10,
   Coherent: 1 << 11,
   NonWritable: 1 << 12,
+  /** Memory that no longer gets all that the source writes to it, and so would mislead a debugger. No pass asks for it. */
+  LostWrites: 1 << 13,
 } as const;
 
 /** A function's param has no decorations, so these flags say how the memory that it points to is declared. */
@@ -98,6 +100,8 @@ export abstract class Value {
   /** Unique, and ordered by creation. Only the order is reproducible, so output never depends on the number. */
   readonly id: number = nextId++;
   name: string | undefined = undefined;
+  /** What has taken over its uses, for a `WeakValue` to follow. */
+  successor: Value | undefined = undefined;
 
   constructor(op: OpInfo, type: Type) {
     this.op = op;
@@ -123,8 +127,11 @@ export abstract class Value {
     return users;
   }
 
+  /** The two must be equal wherever both are visible, unless the replacement is undefined. */
   replaceUsesWith(replacement: Value): void {
     if (replacement === this) return;
+    this.successor = replacement;
+    replacement.successor = undefined;
     while (this.firstUse !== undefined) this.firstUse.user.redirect(this.firstUse, replacement);
   }
 }

@@ -19,6 +19,7 @@ export const FLAGS: ReadonlyMap<string, number> = new Map([
   ['!volatile', Flag.Volatile],
   ['!coherent', Flag.Coherent],
   ['!nonwritable', Flag.NonWritable],
+  ['!lost_writes', Flag.LostWrites],
   ['!flatten', Flag.Flatten],
   ['!dont_flatten', Flag.DontFlatten],
   ['!unroll', Flag.Unroll],

@@ -1,13 +1,21 @@
 import { resumeFunctionsOf } from '../../analysis/driver-state.ts';
 import { isImported, isLibrary, isLinked } from '../../ir/linkage.ts';
-import type { Func, Module } from '../../ir/module.ts';
+import { type Func, isMetadata, type Module } from '../../ir/module.ts';
 import { calleesFirst } from '../../ir/walk.ts';
 
-/** The functions that others know of: entry points, imports, exports and resume functions, or all those of a WGSL library. */
+/**
+ * The functions that others know of: entry points, imports, exports, resume functions and those that metadata names, or
+ * all those of a WGSL library.
+ */
 export function externalFunctions(module: Module): Func[] {
   const { entryPoints, functions } = module;
   if (entryPoints.length === 0 && module.dialect.exportsFunctions) return [...functions];
-  return [...entryPoints.map(({ func }) => func), ...functions.filter(isLinked), ...resumeFunctionsOf(module).values()];
+  const described = module.globals
+    .instructions()
+    .flatMap((global) => (isMetadata(global) ? global.opaque.args : []))
+    .flatMap((arg) => (arg.kind === 'function' ? [arg.func] : []));
+  const entries = entryPoints.map(({ func }) => func);
+  return [...entries, ...functions.filter(isLinked), ...described, ...resumeFunctionsOf(module).values()];
 }
 
 /** Those that may run, each after its callees. In a module with neither entry points nor linkage, any may. */

@@ -9,6 +9,8 @@
  */
 
 import { Builder } from '../../ir/builder.ts';
+import { DebugCopier } from '../../ir/debug/copier.ts';
+import { noteInlined } from '../../ir/debug/info.ts';
 import { type Instruction, isInstruction } from '../../ir/instruction.ts';
 import { MAX_GROWN_NESTING } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
@@ -89,6 +91,10 @@ class Inliner {
   private copyBody({ func, callees }: Candidate, call: Instruction): Value | undefined {
     const cloner = new FoldingCloner(this.folder);
     for (const param of func.params) cloner.values.set(param, call.operands[param.index]);
+    if (func.debug !== undefined) {
+      cloner.debug = new DebugCopier(cloner, undefined);
+      noteInlined(cloner.debug.function(func.debug), call.location);
+    }
     cloner.range(func.body.first, func.body.last, call.region as Region, call);
     for (const callee of callees) callee.references++;
     return cloner.operandsFor(func.body.terminator)[0];
@@ -102,7 +108,8 @@ class Inliner {
   }
 }
 
-function moveBody({ body, params }: Func, call: Instruction): Value | undefined {
+function moveBody({ body, params, debug }: Func, call: Instruction): Value | undefined {
+  noteInlined(debug, call.location);
   for (const param of params) param.replaceUsesWith(call.operands[param.index]);
   const [result] = body.terminator.operands;
   body.terminator.remove();

@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readSpirv, writeSpirv } from '../../../src/formats/spirv/index.ts';
 import { parseModule, printModule } from '../../../src/formats/text/index.ts';
-import { optimize } from '../../../src/index.ts';
 import { OPTIMIZE, OPTIMIZE_SIZE } from '../../../src/pipelines/portable.ts';
 import { compileGlsl, disassemble, expectValidSpirv } from '../../support/khronos.ts';
 import { compileFixture, GLSL_FIXTURES, kernel } from '../../support/spirv.ts';
@@ -40,25 +39,13 @@ describe('debug information', () => {
   test.each(['-g', '-gVS'])('from %s does not change what is optimized, and its lines survive', (flag) => {
     for (const name of ['control-flow.comp', 'textures.frag']) {
       const written = rewritten(compileFixture(name, flag), OPTIMIZE);
-      expect(disassemble(written)).toMatch(/OpLine/);
+      expect(disassemble(written)).toMatch(flag === '-g' ? /OpLine/ : /DebugLine/);
       const opcodes = (bytes: Uint8Array) =>
         disassemble(stripped(bytes))
           .split(/= OpFunction /)[1]
           .match(/\bOp\w+/g);
       expect(opcodes(written)).toEqual(opcodes(rewritten(compileFixture(name), OPTIMIZE)));
     }
-  });
-
-  test('that cannot be kept is dropped with a warning', () => {
-    const warnings: string[] = [];
-    const written = rewritten(compileFixture('invariant.vert', '-gVS'), [], { warn: (text) => warnings.push(text) });
-    expect(warnings).toEqual([expect.stringContaining('NonSemantic.Shader.DebugInfo')]);
-    expect(disassemble(written)).not.toMatch(/NonSemantic|non_semantic/);
-  });
-
-  test.each([false, true])('is said to be kept only if it is, with stripDebug %s', (stripDebug) => {
-    const { warnings } = optimize(compileFixture('invariant.vert', '-gVS'), { passes: '', stripDebug });
-    expect(warnings.map((text) => text.includes('are kept'))).toEqual([!stripDebug]);
   });
 
   test('keeps the names that reflection reads, unless stripped', () => {

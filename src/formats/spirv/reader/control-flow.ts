@@ -13,7 +13,7 @@ import * as Spv from '../opcodes.generated.ts';
 import type { Block, FunctionBody } from './blocks.ts';
 import { orderCases } from './cases.ts';
 import type { Cursor } from './cursor.ts';
-import type { DebugInfoReader } from './debug-info.ts';
+import type { DebugInfoReader } from './debug/index.ts';
 import { Detours } from './detours.ts';
 import { InstructionReader } from './instructions.ts';
 import { findMeetings } from './meetings.ts';

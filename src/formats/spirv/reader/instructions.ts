@@ -10,7 +10,7 @@ import { coreEncoding, type Encoding, extendedEncoding } from '../encodings.ts';
 import * as Spv from '../opcodes.generated.ts';
 import type { Block } from './blocks.ts';
 import type { Cursor } from './cursor.ts';
-import type { DebugInfoReader } from './debug-info.ts';
+import type { DebugInfoReader } from './debug/index.ts';
 import { opaqueOpFor, readOpaque } from './opaque.ts';
 import { checkTypes, involvesOpaqueType, type Operation, readOperation } from './operations.ts';
 import { defineResult, restrict } from './results.ts';

@@ -1,4 +1,5 @@
 /** Reads, by the grammar alone, an instruction that has no op of its own. */
+import { Description } from '../../../ir/debug/info.ts';
 import type { Instruction, OpaqueArgument } from '../../../ir/instruction.ts';
 import { Func } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
@@ -72,6 +73,7 @@ export function readOpaque(
       if (entity instanceof Type) args.push({ kind: 'type', type: entity });
       else if (entity instanceof Func) args.push({ kind: 'function', func: source.callee(id) });
       else if (typeof entity === 'string') args.push({ kind: 'string', text: entity });
+      else if (entity instanceof Description) source.cursor.giveUp(`${name} names debug information`);
       else {
         const value = operand(id);
         operands.push(value);

@@ -13,11 +13,11 @@ import { checkExtents } from '../../../ir/extent.ts';
 import { featuresOfVersion } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { isImported, standInFor } from '../../../ir/linkage.ts';
-import { type Func, type Module, versionName } from '../../../ir/module.ts';
+import { type Func, isMetadata, type Module, versionName } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { ShaderStage } from '../../../ir/stages.ts';
 import { Type, VOID } from '../../../ir/types.ts';
-import { calleesFirst } from '../../../ir/walk.ts';
+import { calleesFirst, someInstruction } from '../../../ir/walk.ts';
 import { isBufferBlock } from '../binary.ts';
 import { modeOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
@@ -25,8 +25,9 @@ import { ANYWHERE, type FunctionBody, scanFunction } from './blocks.ts';
 import { ConstantReader } from './constants.ts';
 import { ControlFlowReader } from './control-flow.ts';
 import { Cursor } from './cursor.ts';
-import { DebugInfoReader } from './debug-info.ts';
+import { DebugInfoReader } from './debug/index.ts';
 import { checkFraming } from './framing.ts';
+import { readOpaque } from './opaque.ts';
 import { checkTypes } from './operations.ts';
 import { defineResult } from './results.ts';
 import { type ReadOptions, Source } from './source.ts';
@@ -102,13 +103,13 @@ class ModuleReader {
     for (const at of this.entryPointOffsets) this.readEntryPoint(at);
     for (const body of this.bodies) {
       source.callees = [];
+      this.debugInfo.debugSet.startFunction(body.func);
       if (isImported(body.func)) standInFor(body.func, new Builder(module));
       else new ControlFlowReader(source, body, this.debugInfo).read();
       this.calls.set(body.func, source.callees);
       module.functions.push(body.func);
     }
-    this.refuseRecursion();
-    this.debugInfo.finish();
+    this.debugInfo.finish(this.orderedByCalls());
     checkExtents(module, this.types.mostScalars);
     return module;
   }
@@ -170,6 +171,10 @@ class ModuleReader {
       case Spv.OpVariable:
         this.readVariable();
         return;
+      case Spv.OpExtInst:
+      case Spv.OpExtInstWithForwardRefsKHR:
+        this.readMetadata();
+        return;
     }
     const { name, operands } = cursor.row;
     if (name.startsWith('OpType')) this.types.read();
@@ -200,6 +205,18 @@ class ModuleReader {
     defineResult(source, id, variable, type);
   }
 
+  /** An instruction of a non-semantic set is an effect, which keeps all that it names. */
+  private readMetadata(): void {
+    const { source } = this;
+    const { cursor } = source;
+    const [type, id] = [source.type(cursor.word()), cursor.word()];
+    const name = source.instructionSets.get(cursor.word()) ?? '';
+    if (!name.startsWith('NonSemantic.')) cursor.misplaced('outside a function');
+    if (cursor.opcode !== Spv.OpExtInst) cursor.giveUp(`the ${name} instructions name later ones`);
+    const metadata = readOpaque(source, Op.Opaque, { name, type, kinds: ['word', 'id*'] }, source.value.bind(source));
+    defineResult(source, id, metadata, type);
+  }
+
   private readEntryPoint(at: number): void {
     const { source } = this;
     const { cursor } = source;
@@ -226,7 +243,8 @@ class ModuleReader {
     });
   }
 
-  private refuseRecursion(): void {
+  /** Each function after its callees. Refuses recursion. */
+  private orderedByCalls(): Func[] {
     const { cursor, module } = this.source;
     const calleesOf = (func: Func): readonly Func[] => this.calls.get(func) as Func[];
     const done = new Set<Func>();
@@ -234,11 +252,19 @@ class ModuleReader {
       if (calleesOf(func).some((callee) => !done.has(callee))) {
         const { at } = this.bodies.find((body) => body.func === func) as FunctionBody;
         const subject = func.name === undefined ? 'a function' : `the function ${func.name}`;
-        if (calleesFirst(module.entryPoints.map((entry) => entry.func)).includes(func))
+        if (someInstruction(func.body, isMetadata))
+          cursor.giveUp(`non-semantic instructions may name ${subject} within itself`, at);
+        if (
+          calleesFirst(
+            module.entryPoints.map((entry) => entry.func),
+            calleesOf,
+          ).includes(func)
+        )
           cursor.failAt(at, `${subject} is recursive, which Vulkan forbids`);
         cursor.giveUp(`${subject} is recursive, though no entry point calls it`, at);
       }
       done.add(func);
     }
+    return [...done];
   }
 }

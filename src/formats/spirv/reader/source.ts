@@ -1,4 +1,5 @@
 import { Builder } from '../../../ir/builder.ts';
+import type { Description } from '../../../ir/debug/info.ts';
 import { MAX_ID_BOUND } from '../../../ir/limits.ts';
 import { Func, Module } from '../../../ir/module.ts';
 import { Type } from '../../../ir/types.ts';
@@ -12,11 +13,15 @@ export interface ReadOptions {
   readonly specDefaults?: ReadonlyMap<number, string>;
   /** Turns specialization constants into constants. */
   readonly freezeSpecConstants?: boolean;
-  /** Leaves out `debugPrintf` and the decorations that only reflection reads. */
+  /** Leaves out every non-semantic set, `debugPrintf` too, and the decorations that only reflection reads. */
   readonly stripNonSemantic?: boolean;
-  /** That the writer will drop names and lines, so no warning may promise them. */
+  /** That the writer will drop what debuggers read. */
   readonly stripDebug?: boolean;
+  /** SPIR-V, the default, has a place for all that is read. IR text has one for metadata, but not for a debugger's scopes. */
+  readonly destination?: 'spirv' | 'ir' | 'elsewhere';
 }
+
+type Entity = Type | Value | Func | Description | string;
 
 /** The module being read, and what each of its ids has turned out to be. */
 export class Source {
@@ -33,7 +38,7 @@ export class Source {
   callees: Func[] = [];
   /** An execution mode fixes how floats behave. */
   hasFloatControls = false;
-  private readonly entities: (Type | Value | Func | string | undefined)[];
+  private readonly entities: (Entity | undefined)[];
   private readonly declaredTypes: (Type | undefined)[];
 
   constructor(cursor: Cursor, options: ReadOptions) {
@@ -46,7 +51,7 @@ export class Source {
     this.declaredTypes = new Array(bound).fill(undefined);
   }
 
-  define(id: number, entity: Type | Value | Func | string): void {
+  define(id: number, entity: Entity): void {
     const { entities } = this;
     if (id === 0 || id >= entities.length) this.cursor.fail(`id ${id} is outside the bound of ${entities.length}`);
     if (entities[id] !== undefined) this.cursor.fail(`id ${id} is defined twice`);
@@ -63,7 +68,7 @@ export class Source {
     return this.declaredTypes[id] as Type;
   }
 
-  entity(id: number): Type | Value | Func | string | undefined {
+  entity(id: number): Entity | undefined {
     return this.entities[id];
   }
 

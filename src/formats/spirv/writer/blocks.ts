@@ -1,4 +1,4 @@
-import type { SourceLocation } from '../../../ir/instruction.ts';
+import type { Instruction, SourceLocation } from '../../../ir/instruction.ts';
 import * as Spv from '../opcodes.generated.ts';
 import type { Output } from './output.ts';
 import type { Section } from './section.ts';
@@ -41,8 +41,10 @@ export interface LoopMerge {
 export class BlockWriter {
   /** Goes up with each block. */
   serial = 0;
-  /** The line that the next instruction belongs to. */
-  location: SourceLocation | undefined = undefined;
+  /** The instruction whose code comes next. All that is visible at it has been written, and dominates that code. */
+  subject: Instruction | undefined = undefined;
+  /** For debug information: the subject of the code at each offset. */
+  readonly subjects: Map<number, Instruction> | undefined;
   /** Whether the open block is a merge block or a loop's header, and so cannot take on another role. */
   hasRole = false;
   private readonly output: Output;
@@ -51,8 +53,9 @@ export class BlockWriter {
   private loopMerge: LoopMerge | undefined = undefined;
   private writtenLocation: SourceLocation | undefined = undefined;
 
-  constructor(output: Output) {
+  constructor(output: Output, notesSubjects: boolean) {
     this.output = output;
+    this.subjects = notesSubjects ? new Map() : undefined;
   }
 
   get isInLoopHeader(): boolean {
@@ -72,8 +75,10 @@ export class BlockWriter {
   /** Where to write the next instruction of the open block, with the block started and the line stated. */
   code(): Section {
     if (this.arm !== undefined) this.current();
-    if (this.location !== this.writtenLocation && this.output.keepsDebugInfo) this.writeLocation();
-    return this.output.code;
+    const { subject, output } = this;
+    if (subject?.location !== this.writtenLocation && output.keepsDebugInfo) this.writeLocation(subject?.location);
+    if (subject !== undefined) this.subjects?.set(output.code.length, subject);
+    return output.code;
   }
 
   /** Writes an instruction that no value of the IR stands for, and gives its id. */
@@ -177,12 +182,23 @@ export class BlockWriter {
     return true;
   }
 
-  private writeLocation(): void {
-    const { location, writtenLocation: written, output } = this;
-    if (location === undefined) output.code.begin(Spv.OpNoLine).end();
-    else if (location.line !== written?.line || location.column !== written.column || location.file !== written.file) {
+  private writeLocation(wanted: SourceLocation | undefined): void {
+    const { writtenLocation: written, output } = this;
+    const location = isPlainLine(wanted) ? wanted : undefined;
+    if (location === undefined) {
+      if (written !== undefined) output.code.begin(Spv.OpNoLine).end();
+    } else if (
+      location.line !== written?.line ||
+      location.column !== written.column ||
+      location.file !== written.file
+    ) {
       output.code.add(Spv.OpLine, [output.stringId(location.file), location.line, location.column]);
     }
     this.writtenLocation = location;
   }
+}
+
+/** Whether it is for `OpLine`. A debugger's scope may have no line, and its lines have an instruction of their own. */
+function isPlainLine(location: SourceLocation | undefined): boolean {
+  return location?.place === undefined || (location.place.span === undefined && location.line > 0);
 }

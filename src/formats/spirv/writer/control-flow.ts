@@ -63,7 +63,7 @@ export class ControlFlowWriter {
     const { blocks } = this.writing;
     for (let inst = region.first as Instruction; inst !== region.last; inst = inst.next as Instruction) {
       const { op } = inst;
-      blocks.location = inst.location;
+      blocks.subject = inst;
       if (!BRANCHING[op.code]) this.straight(inst);
       else if (op === Op.Loop) this.loop(inst);
       else if (op === Op.Switch) this.switch(inst);
@@ -82,7 +82,7 @@ export class ControlFlowWriter {
 
   private terminator(inst: Instruction): void {
     const { blocks, signs } = this.writing;
-    blocks.location = inst.location;
+    blocks.subject = inst;
     if (inst.op === Op.Continue && this.flowIntoContinuing(inst)) this.joins.bind(inst);
     else if (inst.op.isJump) this.joins.jump(inst);
     else if (inst.op === Op.RepeatIf) {

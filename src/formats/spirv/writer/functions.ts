@@ -33,10 +33,11 @@ export function writeFunction(writing: Writing, values: ValueIds, func: Func): R
     if (values.castsGlobals) addGlobalIntegers(inst, values, inputs);
     if (isChoosy(inst.op)) hidden.declareFor(inst);
     else if (inst.op === Op.Variable) {
-      blocks.location = inst.location;
+      blocks.subject = inst;
       instructions.write(inst);
     }
   });
+  blocks.subject = func.body.first;
   for (const input of inputs) values.writeCast(input);
   new ControlFlowWriter(writing, values, instructions, func).region(func.body);
   output.code.add(Spv.OpFunctionEnd, []);

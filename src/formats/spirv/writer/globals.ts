@@ -2,14 +2,14 @@ import { FREE, hasSign, SIGNED, type Sign, type Signs, signOfType, TIED, UNSIGNE
 import { type Constant, isConstant } from '../../../ir/constants.ts';
 import type { Decoration, DecorationArgument } from '../../../ir/decorations.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
-import type { Module } from '../../../ir/module.ts';
+import { isMetadata, type Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import type { Type } from '../../../ir/types.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
 import { storageClassOf } from '../grammar.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { encodeArguments, enumerant, type Output } from './output.ts';
-import { NO_WORDS } from './section.ts';
+import { NO_WORDS, type Section } from './section.ts';
 import { operandSign } from './sign-rules.ts';
 import { literalWords, type Spelling, spell, writtenType } from './spelling.ts';
 import { TypeWriter } from './types.ts';
@@ -110,7 +110,8 @@ export class GlobalWriter {
             const demand = hasSign(operand) ? operandSign(inst, index) : FREE;
             return this.id(operand, demand === TIED ? this.signs.tiedTo(inst) : demand);
           });
-    const id = this.declare(this.types.withSign(writtenType(inst), sign), this.spellGlobal(inst, ids, sign));
+    const typeId = this.types.withSign(writtenType(inst), sign);
+    const id = this.declare(typeId, this.spellGlobal(inst, ids, sign), this.sectionFor(inst));
     this.declared.add(inst);
     this.ids[sign].set(inst, id);
     this.output.name(id, inst.name);
@@ -145,9 +146,15 @@ export class GlobalWriter {
     return op.isOpaque ? { opcode, words } : { opcode: Spv.OpSpecConstantOp, words: [opcode, ...words] };
   }
 
-  private declare(typeId: number, { opcode, words }: Spelling): number {
+  private sectionFor(inst: Instruction): Section {
+    const { declarations, trailer } = this.output;
+    const isLate = isMetadata(inst) && (trailer.length > 0 || inst.opaque.args.some(({ kind }) => kind === 'function'));
+    return isLate ? trailer : declarations;
+  }
+
+  private declare(typeId: number, { opcode, words }: Spelling, section = this.output.declarations): number {
     const id = this.output.newId();
-    this.output.declarations.define(opcode, typeId, id, words);
+    section.define(opcode, typeId, id, words);
     return id;
   }
 }

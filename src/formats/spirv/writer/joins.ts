@@ -53,6 +53,7 @@ export class JoinWriter {
     const { blocks } = this.writing;
     const destination = this.destination(join);
     blocks.start(blocks.labelOf(destination), true);
+    blocks.subject = join.region?.first ?? join.owner?.next;
     for (let i = 0; i < join.params.length; i++) this.merge(join.params[i], destination);
     this.writeCasts(join);
     return destination.label;
@@ -80,6 +81,7 @@ export class JoinWriter {
     const { code } = output;
     const { label, incoming } = this.destination(join);
     blocks.start(label, true);
+    blocks.subject = join.region?.first;
     const sites = join.params.map((param) => {
       code.add(Spv.OpPhi, [
         this.values.typeId(param),

@@ -14,9 +14,11 @@ export class Output {
   readonly annotations = new Section();
   readonly declarations = new Section();
   readonly code = new Section();
+  /** Metadata that names a function must stand after it. */
+  readonly trailer = new Section();
   readonly keepsDebugInfo: boolean;
   bound = 1;
-  /** The kinds of decoration written, and the built-ins. */
+  /** The kinds of decoration written, the built-ins, and the declarations that need an extension. */
   readonly mentioned = new Set<string>();
   readonly importIds = new Map<string, number>();
   private readonly stringIds = new Map<string, number>();

@@ -57,6 +57,12 @@ export class Section {
     return this;
   }
 
+  copy(added: Int32Array | Uint32Array): this {
+    const at = this.extend(added.length);
+    this.words.set(added, at);
+    return this;
+  }
+
   end(): void {
     const { words, start } = this;
     words[start] = head(words[start], this.length - start);

@@ -1,6 +1,6 @@
 import { FREE, hasSign, SIGNED, type Sign, type Signs, slotOf, UNSIGNED } from '../../../analysis/signs.ts';
 import { type Instruction, isInstruction } from '../../../ir/instruction.ts';
-import type { Module } from '../../../ir/module.ts';
+import type { Func, Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { isReadOnly } from '../../../ir/pointers.ts';
 import { Flag, type Value } from '../../../ir/value.ts';
@@ -19,6 +19,9 @@ export interface Writing {
   readonly globals: GlobalWriter;
   readonly blocks: BlockWriter;
 }
+
+/** The globals that each function uses, in the order of the functions. */
+export type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
 
 /** The id of each value that has been written, and its decorations. */
 export class ValueIds {
@@ -50,6 +53,11 @@ export class ValueIds {
     if (value.op.isConstant) return this.writing.globals.id(value, demand);
     if (demand !== FREE && hasSign(value) && demand !== this.signs.of(value)) return this.castIds.get(value) as number;
     return this.ids[slotOf(value)] || this.globalId(value as Instruction);
+  }
+
+  /** 0 for a value of a function that was not written. */
+  localId(value: Value): number {
+    return this.ids[slotOf(value)];
   }
 
   /** The sign of the id that a free operand gets. */

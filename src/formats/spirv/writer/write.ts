@@ -14,7 +14,7 @@ import { SPIRV_1_4 } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
 import { MAX_ID_BOUND, MAX_INSTRUCTION_WORDS } from '../../../ir/limits.ts';
 import { isImported, isLibrary } from '../../../ir/linkage.ts';
-import type { EntryPoint, Func, Module } from '../../../ir/module.ts';
+import { type EntryPoint, type Func, isMetadata, type Module } from '../../../ir/module.ts';
 import * as Op from '../../../ir/ops/index.ts';
 import { floatType } from '../../../ir/types.ts';
 import { calleesFirst } from '../../../ir/walk.ts';
@@ -22,22 +22,21 @@ import { byteSwapped, HEADER_WORDS, MAGIC } from '../binary.ts';
 import { withCanonicalIds } from '../canonical-ids.ts';
 import * as Spv from '../opcodes.generated.ts';
 import { BlockWriter } from './blocks.ts';
+import { withDebugInfo } from './debug/index.ts';
 import { writeFunction } from './functions.ts';
 import { GlobalWriter } from './globals.ts';
 import { encodeArguments, enumerant, Output } from './output.ts';
 import { requirements } from './requirements.ts';
 import { Section, stringWords, textPieces, textWords } from './section.ts';
 import { signRulesFor } from './sign-rules.ts';
-import { ValueIds, type Writing } from './values.ts';
+import { type GlobalUses, ValueIds, type Writing } from './values.ts';
 
 export interface WriteOptions {
-  /** Leaves out names, lines and source text. */
+  /** Leaves out names, lines, source text and a debugger's descriptions. */
   readonly stripDebug?: boolean;
   /** Numbers the ids so that similar modules compress well together. */
   readonly canonicalizeIds?: boolean;
 }
-
-type GlobalUses = ReadonlyMap<Func, ReadonlySet<Instruction>>;
 
 /** Always little-endian. */
 export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Array {
@@ -46,7 +45,8 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
   const output = new Output(!options.stripDebug);
   const signs = new Signs(module, signRulesFor(module));
   const globals = new GlobalWriter(module, output, signs);
-  const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output) };
+  const debug = output.keepsDebugInfo ? module.debug : undefined;
+  const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output, debug !== undefined) };
 
   for (let inst = module.globals.first; inst !== undefined; inst = inst.next)
     if (inst.op === Op.Variable || inst.decorations.length > 0) globals.id(inst, FREE);
@@ -54,12 +54,15 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
   const declarationsFirst = module.functions.toSorted((a, b) => Number(isImported(b)) - Number(isImported(a)));
   const uses = new Map(declarationsFirst.map((func) => [func, writeFunction(writing, values, func)]));
   const entryPoints = entryPointSection(writing, uses);
+  for (let inst = module.globals.first; inst !== undefined; inst = inst.next)
+    if (isMetadata(inst)) globals.id(inst, FREE);
+  const code = debug === undefined ? output.code : withDebugInfo(writing, values, uses, debug);
   const sources = sourceSection(writing);
   const processes = new Section();
   if (output.keepsDebugInfo)
     for (const text of module.processes) processes.add(Spv.OpModuleProcessed, stringWords(text));
 
-  const { imports, strings, names, annotations, declarations, code } = output;
+  const { imports, strings, names, annotations, declarations, trailer } = output;
   const sections = [
     requirementSection(writing),
     imports,
@@ -71,6 +74,7 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
     annotations,
     declarations,
     code,
+    trailer,
   ];
   const bytes = assemble(module.version, output.bound, sections);
   return options.canonicalizeIds ? withCanonicalIds(bytes) : bytes;
