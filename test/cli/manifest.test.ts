@@ -129,7 +129,8 @@ test('a file that is edited during a build is built again by the next', () => {
   const editing = "process.on('worker', () => require('node:fs').writeFileSync('a.bir', 'burnish-ir 1\\n\\n'));";
   const files = { 'a.bir': 'burnish-ir 1\n', 'b.spv': EXAMPLE, 'edit.cjs': editing };
   const { shell } = sandbox({ ...files, 'm.json': manifestOf({ source: ['a.bir', 'b.spv'], output: '{file}.bir' }) });
-  expect(shell('NODE_OPTIONS="--require ./edit.cjs" burnish build m.json').status).toBe(0);
+  expect(shell('NODE_OPTIONS="--require ./edit.cjs" burnish build m.json --stamp s').status).toBe(0);
+  expect(shell('test a.bir -nt s').status).toBe(0);
   expect(countsOf(shell("echo 'burnish-ir 1' > a.bir; burnish build m.json"))).toEqual([1, 0, 1]);
 });
 

@@ -28,6 +28,7 @@ export interface BuildFlags extends OptimizingFlags, BuilderFlags {
 }
 
 export async function build(file: string, flags: BuildFlags): Promise<void> {
+  const start = new Date();
   await checkFlags(flags);
   const manifest = new Manifest(file);
   const { outputDir } = manifest.contents;
@@ -54,7 +55,11 @@ export async function build(file: string, flags: BuildFlags): Promise<void> {
     if (stamp === undefined) touchOutdated(rules);
     writeOutput(depfile, depfileText(depfile, stamp === undefined ? rules : [ruleOfAll(stamp, file, variants, rules)]));
   }
-  if (stamp !== undefined) writeOutput(stamp, '');
+  if (stamp !== undefined) {
+    writeOutput(stamp, '');
+    // A file that was edited meanwhile must count as newer.
+    utimesSync(stamp, start, start);
+  }
 }
 
 async function checkFlags(flags: BuildFlags): Promise<void> {
