@@ -1,5 +1,6 @@
 import { BurnishError, NotLoaded } from '../../ir/error.ts';
 import { versionName } from '../../ir/module.ts';
+import { withoutParametersInInterface } from './interface.ts';
 import type { Stage } from './stages.ts';
 
 /** A build of glslang. It gives SPIR-V of at most `version`, or else its log. */
@@ -31,7 +32,7 @@ async function compile(text: string, stage: Stage, version: number, withDebugInf
   printed.length = 0;
   try {
     const words = glslang.compileGLSL(text, name, withDebugInfo, versionName(Math.min(version, NEWEST_WASM_VERSION)));
-    return new Uint8Array(words.buffer);
+    return new Uint8Array(withoutParametersInInterface(words).buffer);
   } catch (error) {
     if (error instanceof RangeError) {
       // It was cut off in the middle of its work.

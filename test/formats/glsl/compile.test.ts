@@ -143,3 +143,8 @@ describe('errors', () => {
     expect(() => optimize(shader(''))).toThrow(/compileGlsl/);
   });
 });
+
+test('a sampler that is passed to a function gives valid SPIR-V 1.5', async () => {
+  const head = 'layout(binding = 0) uniform sampler2D map;\nint width(sampler2D of) { return textureSize(of, 0).x; }';
+  expectValidSpirv((await compile(shader(head, 'width(map)'), {}, { targetEnv: 'vulkan1.2' })).output);
+});
