@@ -20,7 +20,7 @@ export interface Cost {
 }
 
 export const PEER_SECONDS = 60;
-const MAX_KILOBYTES = 3_000_000;
+export const MAX_KILOBYTES = 3_000_000;
 export const THIS_BUILD = fileURLToPath(new URL('..', import.meta.url));
 export const CLI = join(THIS_BUILD, manifest.bin.burnish);
 /** What it takes to optimize this is start-up. */

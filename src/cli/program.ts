@@ -35,8 +35,10 @@ export async function main(args: readonly string[], isSpirvOpt = false): Promise
     })
     .exitOverride();
 
-  for (const addCommand of [addOpt, addBuild, addLink, addVerify, addStats, addReport, addDrivers, addDis, addPasses])
-    addCommand(program);
+  // `opt` may be started for each of a build's files, and need not pay for declaring the others' flags.
+  const others =
+    args[0] === 'opt' ? [] : [addBuild, addLink, addVerify, addStats, addReport, addDrivers, addDis, addPasses];
+  for (const addCommand of [addOpt, ...others]) addCommand(program);
   // For those who only put `burnish` in the place of `spirv-opt`. Commands that are added earlier do not inherit it.
   program.showHelpAfterError('A command comes first, as in: burnish opt shader.spv -o out.spv');
 
