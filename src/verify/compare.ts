@@ -25,7 +25,10 @@ export function compareModules(original: Module, changed: Module, options: Compa
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
   const [called, newCalled] = withCallers([before, after]);
-  return comparePairs(pairsOf(called, newCalled, options), called, options);
+  const verdict = comparePairs(pairsOf(called, newCalled, options), called, options);
+  const lost = verdict.kind === 'same' ? rootsOf(before).find((func) => twinOf(func, after) === undefined) : undefined;
+  if (lost === undefined) return verdict;
+  return { kind: 'inconclusive', reason: `the second shader has no function like ${lost.name ?? 'one of the first'}` };
 }
 
 /** The first subjects of the pairs all run one program, made from `before`. */
@@ -50,7 +53,7 @@ export function comparePairs(pairs: readonly Pair[], before: Module, options: Co
 }
 
 function describeMismatch({ region, output, before, after }: Mismatch): string {
-  return `mismatch in ${region}, from a state that no input was found for: ${output} is ${before} before and ${after} after`;
+  return `mismatch in ${region}, though no input was found that shows it: ${output} is ${before} before and ${after} after`;
 }
 
 /** The entry points and exports. Failing those, the functions that nothing calls and that both modules have alike. */
@@ -76,7 +79,7 @@ export function pairsOf(
     before: { program: before, func, entry, cooperation, sharedRoles },
     after: { program: after, func: newFunc, entry: newEntry, cooperation, sharedRoles },
   });
-  const { entryPoints, functions } = before.module;
+  const { entryPoints } = before.module;
   const exports = exportedFunctions(before.module).map((func) => {
     const twin = exportedFunctions(after.module).find(({ name }) => name === func.name) as Func;
     return pair(func.name as string, [func, twin], []);
@@ -88,10 +91,20 @@ export function pairsOf(
     });
     return [...entries, ...exports];
   }
-  const called = new Set(functions.flatMap(calleesOf));
-  return functions.flatMap((func) => {
-    const twin = after.module.functions.find(({ name }) => name === func.name);
-    const isComparable = !called.has(func) && twin?.params.length === func.params.length;
-    return isComparable ? [pair(func.name ?? 'a function', [func, twin], [])] : [];
+  return rootsOf(before.module).flatMap((func) => {
+    const twin = twinOf(func, after.module);
+    return twin === undefined ? [] : [pair(func.name ?? 'a function', [func, twin], [])];
   });
+}
+
+/** In a module with no entry point or export, the functions that nothing calls. */
+function rootsOf(module: Module): Func[] {
+  const { entryPoints, functions } = module;
+  if (entryPoints.length + exportedFunctions(module).length > 0) return [];
+  const called = new Set(functions.flatMap(calleesOf));
+  return functions.filter((func) => !called.has(func));
+}
+
+function twinOf({ name, params }: Func, { functions }: Module): Func | undefined {
+  return functions.find((other) => other.name === name && other.params.length === params.length);
 }

@@ -14,7 +14,9 @@ import { exportedFunctions, isImported, isLinked, isSignedAt, linkNameOf } from 
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import * as Op from '../ir/ops/index.ts';
 import { isStageIo, type Mode, type Type } from '../ir/types.ts';
+import { Layouts } from './interpreter/layout.ts';
 import { StageSlots } from './interpreter/slots.ts';
+import { bindingName } from './interpreter/storage.ts';
 import { type Difference, formatScalar } from './verdict.ts';
 
 /** The decorations of an input or output that change what the next stage, or the application, gets. */
@@ -45,6 +47,9 @@ const UNPROMISED_MODES = new Set<DecorationKind>([
   ...DRIVER_FACTS,
 ]);
 
+/** All that is promised of a built-in. The second module may add it. */
+const INVARIANCE = 'invariance';
+
 export function entryName({ stage, name }: EntryPoint): string {
   return `${stage} "${name}"`;
 }
@@ -63,7 +68,8 @@ export function interfaceDifference(
   // What is unused may go. If it was used, running shows it.
   for (const [output, promise] of promisesOf(after, inner)) {
     const original = promised.get(output);
-    if (original !== undefined && original !== promise) return { output, before: original, after: promise };
+    const isGain = original === 'none' && output.startsWith(INVARIANCE);
+    if (original !== undefined && original !== promise && !isGain) return { output, before: original, after: promise };
   }
   return undefined;
 }
@@ -91,15 +97,22 @@ export function spellType({ kind, width, signed, mode, count, element, members }
 function promisesOf(module: Module, inner: readonly Mode[]): Map<string, string> {
   const promises = new Map<string, string>();
   const slots = new StageSlots();
+  const layouts = new Layouts(slots);
   for (const entry of module.entryPoints) {
     const modes = describe(entry, (kind) => !UNPROMISED_MODES.has(kind));
     promises.set(`execution modes of ${entryName(entry)}`, modes);
     for (const variable of module.entryPoints.length === 1 ? module.variables() : entry.interface) {
-      const address = variable.isRemoved || !isStageIo(variable.type.mode) ? undefined : slots.addressOf(variable);
-      if (address === undefined || builtInOf(variable) !== undefined || inner.includes(variable.type.mode)) continue;
-      const name = `qualifiers of ${variable.type.mode}${slots.describe(address)} of ${entryName(entry)}`;
-      const qualifiers = describe(variable, (kind) => QUALIFIERS.has(kind));
-      promises.set(name, qualifiers);
+      const { mode } = variable.type;
+      if (variable.isRemoved || !isStageIo(mode) || inner.includes(mode)) continue;
+      for (const { address, holders } of partsOf(variable, layouts, slots)) {
+        const isBuiltIn = holders.some((holder) => builtInOf(holder) !== undefined);
+        const name = `${isBuiltIn ? INVARIANCE : 'qualifiers'} of ${mode}${slots.describe(address)} of ${entryName(entry)}`;
+        const decorations = holders.flatMap((holder) => holder.decorations);
+        promises.set(
+          name,
+          describe({ decorations }, (kind) => (isBuiltIn ? kind === 'Invariant' : QUALIFIERS.has(kind))),
+        );
+      }
     }
   }
   for (const func of module.functions.filter(isLinked))
@@ -109,8 +122,29 @@ function promisesOf(module: Module, inner: readonly Mode[]): Map<string, string>
       promises.set(`variable "${linkNameOf(inst)}"`, `${spellType(inst.type)} ${describeArgument(inst)}`.trim());
     const id = inst.op === Op.SpecConstant ? decorationNumber(inst, 'SpecId') : undefined;
     if (id !== undefined) promises.set(`default of specialization constant ${id}`, describeArgument(inst));
+    const attachment = decorationNumber(inst, 'InputAttachmentIndex');
+    const [set = 0, binding = 0] = [decorationNumber(inst, 'DescriptorSet'), decorationNumber(inst, 'Binding')];
+    if (attachment !== undefined) promises.set(`input attachment of ${bindingName(set, binding)}`, `${attachment}`);
   }
   return promises;
+}
+
+/** An input or output, or each member if it is a block or an array of them, with all that may qualify it. */
+function partsOf(
+  variable: Instruction,
+  layouts: Layouts,
+  slots: StageSlots,
+): { address: number; holders: Decorated[] }[] {
+  const { element } = variable.type;
+  const block = element.kind === 'array' ? element.element : element;
+  const address = slots.addressOf(variable);
+  if (block.kind !== 'struct') return address === undefined ? [] : [{ address, holders: [variable] }];
+  if (address === undefined && !block.members.some((member) => slots.addressOf(member) !== undefined)) return [];
+  const { offsets } = layouts.inLocations(block, address ?? 0);
+  return block.members.map((member, index) => ({
+    address: (address ?? 0) + offsets[index],
+    holders: [variable, member],
+  }));
 }
 
 function describe({ decorations }: Decorated, isChosen: (kind: DecorationKind) => boolean): string {

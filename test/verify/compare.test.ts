@@ -165,3 +165,34 @@ describe('the interface', () => {
     expect(expectDiffers(shader, edited(shader, piece, replacement)).output).toEqual(output);
   });
 });
+
+describe('what only the interface shows', () => {
+  const shader = `
+    struct Vertex @Block { position: f32x4 @BuiltIn(Position) @Invariant }
+    struct Varyings @Block { first: f32, second: f32 @Flat }
+    %vertex = var out Vertex
+    %varyings = var out Varyings @Location(2)
+    %depth = var handle image<f32, SubpassData, storage> @Binding(3) @InputAttachmentIndex(1)
+    entry Vertex "main" main
+    fn main() { %p = access %vertex, 0\n store %p, f32x4(1.0)\n return }`;
+
+  test.each([
+    [' @Invariant', '', 'invariance of out Position[0] of Vertex "main"'],
+    [' @Flat', '', 'qualifiers of out location 3 component 0 of Vertex "main"'],
+    ['Index(1)', 'Index(0)', 'input attachment of set 0 binding 3'],
+  ])('%s is kept', (piece, replacement, output) => {
+    expect(expectDiffers(shader, edited(shader, piece, replacement)).output).toBe(output);
+  });
+
+  test('a built-in may become invariant', () => {
+    expectSame(edited(shader, ' @Invariant', ''), shader);
+  });
+});
+
+test('a function that the second shader lacks is not passed over', () => {
+  const one = 'fn f(%x: i32) -> i32 { return %x }';
+  expect(verdictOf(`${one}\n fn g() -> i32 { return 1 }`, one)).toEqual({
+    kind: 'inconclusive',
+    reason: 'the second shader has no function like g',
+  });
+});
