@@ -33,6 +33,7 @@ import { constantFolding, cse } from '../passes/visitors.ts';
 import { loop, sequence, using } from '../pipelines/pipeline.ts';
 import { PROMOTE_VARIABLES } from '../pipelines/portable.ts';
 import { runPipeline } from '../pipelines/runner.ts';
+import { checkedBounds } from './checked-bounds.ts';
 import { isIdleLoop } from './interpreter/semantics/control.ts';
 import { regionFor } from './reach/follow-control.ts';
 
@@ -88,6 +89,7 @@ const PROVER = sequence(
       cse,
       constantFolding,
       algebraic,
+      checkedBounds,
       deadCf,
       simplifySwitch,
       dissolveBlocks,
