@@ -55,3 +55,20 @@ test('opt --verify writes what is the same, and warns of what it cannot tell', (
   expect(list('out')).toEqual(['a.spv', 'b.spv']);
   expectValidSpirv(read('out/a.spv'));
 });
+
+test('--min-coverage moves the bar of verify and of opt --verify', () => {
+  // No square ends in the bits 10, so one region of three is never compared.
+  const { burnish } = sandbox({ 'a.spv': shader('uint y = data.x & 7u; if ((y * y & 3u) == 2u) data.x = 1u;') });
+  expect(burnish('verify a.spv a.spv')).toMatchObject({ status: 3, stdout: expect.stringContaining('takes 90%') });
+  expect(burnish('verify a.spv a.spv --min-coverage 67').status).toBe(3);
+  expect(burnish('verify a.spv a.spv --min-coverage 66')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('2 of 3 regions'),
+  });
+  expect(burnish('opt --verify a.spv -o b.spv').stderr).toContain('not verified');
+  expect(burnish('opt --verify --min-coverage 66 a.spv -o b.spv').stderr).not.toContain('not verified');
+  expect(burnish('verify a.spv a.spv --min-coverage 101')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('101'),
+  });
+});
