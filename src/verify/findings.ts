@@ -1,6 +1,7 @@
 /** What the searches of a module's entry points add to. */
 import type { Instruction } from '../ir/instruction.ts';
 import { Effect } from '../ir/ops/op.ts';
+import type { Region } from '../ir/region.ts';
 import { coverageOf, regionName, regionsUnder } from './coverage.ts';
 import { liveAmong } from './dead-regions.ts';
 import type { Program } from './interpreter/program.ts';
@@ -54,8 +55,12 @@ export class Findings {
   noteMismatch(trial: Trial, difference: Difference): void {
     const { pair, before } = trial;
     const news = [...this.unreached].find((region) => before.reached[region] > 0 && this.program.regions[region].owner);
-    const region = news ?? this.program.labelOf(writerOf(trial)?.region ?? pair.before.func.body).region;
-    this.mismatch ??= { region: regionName(this.program, region), ...difference };
+    const region = news === undefined ? writerOf(trial)?.region : this.program.regions[news];
+    this.blame(region ?? pair.before.func.body, difference);
+  }
+
+  blame(region: Region, difference: Difference): void {
+    this.mismatch ??= { region: regionName(this.program, this.program.labelOf(region).region), ...difference };
   }
 }
 

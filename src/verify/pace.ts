@@ -5,6 +5,8 @@ export const FEW_RUNS = 3;
 /** The limit doubles between these while too few runs end. */
 const FIRST_STEP_LIMIT = 100_000;
 const LAST_STEP_LIMIT = 6_400_000;
+const MAX_SLACK = 15_000;
+const PROMISING_STEPS = 400_000;
 
 export class Pace {
   /** How many runs were compared, and the steps of all trials. */
@@ -17,7 +19,7 @@ export class Pace {
 
   /** `size` is the number of the shader's instructions. */
   constructor(size: number) {
-    this.slack = 2 * size + 2000;
+    this.slack = Math.min(2 * size + 2000, MAX_SLACK);
   }
 
   /** For a new input, or one that is made from a run of so many steps. */
@@ -35,9 +37,12 @@ export class Pace {
     this.longest = Math.max(this.longest, steps);
   }
 
-  noteWasted({ steps }: Run): void {
+  /** Where it was `promising`, the runs that are made from it may go on for longer. */
+  noteWasted({ steps }: Run, promising: boolean): void {
     if (steps <= this.limit) return;
     this.overruns++;
-    if (this.compared < FEW_RUNS) this.limit = Math.min(2 * this.limit, LAST_STEP_LIMIT);
+    if (promising) this.longest = Math.max(this.longest, Math.min(steps, PROMISING_STEPS));
+    const mayRise = this.compared < FEW_RUNS || (promising && this.limit < PROMISING_STEPS);
+    if (mayRise) this.limit = Math.min(2 * this.limit, LAST_STEP_LIMIT);
   }
 }

@@ -10,14 +10,16 @@ import { regionsUnder } from './coverage.ts';
 import type { Findings } from './findings.ts';
 import { fewestGuesses, guess, type Hazards, variationOf } from './inputs/guesses.ts';
 import { mix, Random } from './inputs/hash.ts';
-import { Inputs, isReal } from './inputs/inputs.ts';
+import { Inputs, isReal, type Recipe } from './inputs/inputs.ts';
 import { PROFILES, type Vocabulary } from './inputs/profiles.ts';
 import { Run, type Subject } from './interpreter/run.ts';
 import { FEW_RUNS, Pace } from './pace.ts';
 import { type Attempt, Explorer } from './reach/explorer.ts';
+import type { Trace } from './reach/trace.ts';
 import type { Freedom } from './tolerance/noise.ts';
 import { type Pair, TRIAL_STEPS, Trial } from './trial.ts';
 import { type Difference, type Differs, formatScalar } from './verdict.ts';
+import { type Deviation, keepsWorkings, Workings } from './workings/workings.ts';
 
 export interface CompareOptions extends Freedom {
   /** Chooses the inputs. */
@@ -38,7 +40,9 @@ const GUESS_PERIOD = 4;
 const SOLVING_RATIO = 8;
 /** In a shader of no more instructions, the cases of the first module are sought too: the second may have lost some. */
 const SMALL_SHADER = 300;
-const MAX_ROUNDS = 4;
+const MAX_ROUNDS = 8;
+/** A run that was given up after it had entered so many new regions calls for more patience. */
+const MUCH_NEWS = 20;
 /** These inputs are audited even if they reach nothing new. */
 const FIRST_AUDITS = 2;
 /** It guesses for at least the first of these steps. After the second, the fewest guesses will do. */
@@ -47,7 +51,7 @@ const CHEAP_STEPS = 40_000;
 /** The steps after which a search stops, if it has compared a few inputs. They grow with the square of the size, up to a point. */
 const BUDGET = 100_000;
 const MAX_BUDGET_PER_INSTRUCTION = 2000;
-/** Any shader gets this many while it has live regions left, and more while those are a large share. */
+/** A shader gets up to this many while it has live regions left, and more while those are a large share. */
 const GAP_BUDGET = 2_000_000;
 const WIDE_GAP = 0.08;
 /** How far beyond them one run of a whole workgroup may go. */
@@ -55,22 +59,29 @@ const WORKGROUP_STEPS = 500_000;
 /** What it has left after a mismatch. */
 const WITNESS_BUDGET = 3_000_000;
 /** The steps after which it stops in any case. */
-const HARD_BUDGET = 30_000_000;
+const HARD_BUDGET = 40_000_000;
 /** Shares of the budget: for whole workgroups, for seeking regions that may be dead, and on top of it for audits. */
 const WORKGROUP_SHARE = 0.25;
 const UNPROVED_SHARE = 0.2;
+/** After this share, force is tried on the regions that solving has failed on. */
+const SOLVING_SHARE = 0.7;
 const AUDIT_SHARE = 0.1;
+/** Of the steps so far, for guesses while there is something to solve. */
+const GUESS_SHARE = 0.2;
 
 export class Search {
   /** Why inputs told nothing. */
   readonly wasted = new Set<string>();
   private guesses = 0;
+  /** The steps of the guesses. */
+  private guessed = 0;
   private rounds = 1;
   /** Of the runs of whole workgroups, or of any other shader, and of those of an invocation in isolation. */
   private readonly whole: Pace;
   private readonly isolated: Pace;
   private readonly before: Explorer;
   private after: Explorer;
+  private readonly workings: Workings | undefined;
   private readonly landmarks: Landmark[] = [];
   private readonly solved: Attempt[] = [];
   private readonly pair: Pair;
@@ -93,6 +104,7 @@ export class Search {
     this.findings = findings;
     this.isThorough = options.runs === undefined;
     this.budget = Math.min(BUDGET + size * Math.min(size, MAX_BUDGET_PER_INSTRUCTION), HARD_BUDGET);
+    this.workings = this.isThorough && keepsWorkings(pair, options) ? new Workings(pair) : undefined;
     this.whole = new Pace(size);
     this.isolated = new Pace(size);
     this.before = new Explorer(pair.before.program, findings.unreached, random);
@@ -106,15 +118,17 @@ export class Search {
 
   findDifference(): Differs | undefined {
     for (let index = 0; this.mayGoOn(index); index++) {
-      const isGuessDue = index < FIRST_GUESSES || (index % GUESS_PERIOD === 0 && this.wantsGuess) || this.isSolvingDear;
+      const isGuessDue = index < FIRST_GUESSES || (index % GUESS_PERIOD === 0 && this.mayGuess) || this.isSolvingDear;
       const attempt =
         (isGuessDue ? undefined : this.nextPlan()) ??
         (isGuessDue || this.wantsGuess
           ? this.nextGuess()
           : (this.nextRound() ?? this.nextForcing() ?? this.nextEncore()));
       if (attempt === undefined) break;
+      const { steps } = this;
       const found = this.try(this.affordable(attempt), index + 1 >= FIRST_GUESSES);
       if (found !== undefined) return found;
+      if (attempt.steps === undefined) this.guessed += this.steps - steps;
     }
     if (this.isThorough) this.findings.proveDead();
     const found = audit(this.pair, this.landmarks, this.options, this.isThorough ? AUDIT_SHARE * this.budget : 0);
@@ -135,8 +149,13 @@ export class Search {
       const isTraced = this.isThorough && !attempt.isEncore && (attempt.steps !== undefined || after.isCurious);
       const trace = isTraced ? after.startTrace(attempt.focus, trial.before) : undefined;
       const difference = trial.findDifference(trace);
+      const deviation = difference === undefined ? this.findDeviation(trial, trace) : undefined;
       pace.spent += trial.steps;
       if (difference !== undefined) return this.judge(trial, difference);
+      if (deviation !== undefined) {
+        this.findings.blame(deviation.near?.region ?? pair.before.func.body, deviation.difference);
+        return this.seekWitness(attempt.recipe);
+      }
       if (trial.wasted === undefined) this.credit(trial, attempt, pace);
       const made = { ...attempt, steps: trial.before.steps };
       if (trace !== undefined)
@@ -159,7 +178,16 @@ export class Search {
     const { recipe } = trial.before.inputs;
     if (isReal(recipe)) return witnessed(trial, difference);
     this.findings.noteMismatch(trial, difference);
-    // What only such states have shown has to be reached again.
+    return this.seekWitness(recipe);
+  }
+
+  private findDeviation(trial: Trial, trace: Trace | undefined): Deviation | undefined {
+    const isFit = this.mayMakeUp && trial.wasted === undefined && trial.before.inputs.recipe.forced === undefined;
+    return isFit && trace !== undefined ? this.workings?.findDeviation(trial, trace) : undefined;
+  }
+
+  /** Starts over, with real inputs alone: what only made-up states have shown has to be reached again. */
+  private seekWitness(recipe: Recipe): Differs | undefined {
     const { work } = this.after;
     this.after = new Explorer(this.pair.after.program, regionsUnder([this.pair.after]), this.random);
     this.after.work = work;
@@ -180,6 +208,7 @@ export class Search {
     const { pair, before, after } = this;
     while (this.hasBudget) {
       if (this.isThorough && this.steps > UNPROVED_SHARE * this.budget) before.hopeless = this.findings.proveDead();
+      if (this.mayMakeUp && this.steps > SOLVING_SHARE * this.budget) before.resortToForce(before.hopeless, true);
       const plan = after.takePlan('region') ?? before.takePlan('region');
       if (plan !== undefined) return plan;
       if (!(pursue(before, pair.before) || pursue(after, pair.after)))
@@ -236,7 +265,8 @@ export class Search {
     if (steps < this.budget) return true;
     if (!this.isThorough || findings.mismatch !== undefined) return false;
     const missed = findings.missedShare();
-    return missed > 0 && steps < (missed > WIDE_GAP ? 2 * this.budget + 3 * GAP_BUDGET : GAP_BUDGET);
+    const gapBudget = Math.min(3 * this.budget, GAP_BUDGET);
+    return missed > 0 && steps < (missed > WIDE_GAP ? 2 * this.budget + 3 * gapBudget : gapBudget);
   }
 
   private mayGoOn(index: number): boolean {
@@ -249,6 +279,10 @@ export class Search {
   /** More guesses then cost next to nothing, and give the solver easier places to start from. */
   private get isSolvingDear(): boolean {
     return this.steps > SOLVING_RATIO * (this.whole.spent + this.isolated.spent + MIN_STEPS);
+  }
+
+  private get mayGuess(): boolean {
+    return this.wantsGuess && this.guessed < CHEAP_STEPS + GUESS_SHARE * this.steps;
   }
 
   private get wantsGuess(): boolean {
@@ -280,7 +314,7 @@ export class Search {
   }
 
   private writeOff(reason: string, { before }: Trial, pace: Pace): void {
-    pace.noteWasted(before);
+    pace.noteWasted(before, this.before.newsOf(before).length >= MUCH_NEWS);
     if (!isReal(before.inputs.recipe)) return;
     this.wasted.add(reason);
     this.findings.notes.add(`On some inputs it ${reason}; those were not compared.`);
@@ -301,7 +335,7 @@ function pursue(explorer: Explorer, subject: Subject): boolean {
   const lead = explorer.takeLead();
   if (lead === undefined) return false;
   const trace = explorer.startTrace(lead.focus);
-  explorer.pursue(trace, new Run(subject, new Inputs(lead.recipe), lead.steps, { stepper: trace }), lead);
+  explorer.pursue(trace, new Run(subject, new Inputs(lead.recipe), lead.horizon, { stepper: trace }), lead);
   return true;
 }
 

@@ -74,7 +74,12 @@ const square: Constraint = (type) => type.kind === 'matrix' && type.count === ty
 const rowOfFirst: Constraint = (type, { operands: [m] }) => type === vectorOf(m.type.scalar, m.type.count);
 const expensive = { expensive: true };
 
-export const Dot = formula('dot', typed([floatVector, same], firstLane), dot, { commutative: true });
+export const Dot = product(
+  'dot',
+  typed([floatVector, same], firstLane),
+  ({ operands }, dot, a, b) => dot(operands[0].type.lanes, a, b),
+  { commutative: true },
+);
 export const Length = formula('length', typed([floats], firstLane), length, expensive);
 export const Distance = formula(
   'distance',
@@ -145,6 +150,7 @@ function product(
   name: string,
   signature: Signature,
   compute: (site: Site, dot: DotProduct, a: Data, b: Data) => Data,
+  traits?: OpTraits,
 ): OpInfo {
   const evaluator: Evaluator = (site) => {
     const { decode, encode, round } = floatFormat(site.type.width);
@@ -160,7 +166,7 @@ function product(
     };
     return (args) => compute(site, dotProduct, args[0], args[1]);
   };
-  return defineOp(name, signature, { approximate: true, evaluator });
+  return defineOp(name, signature, { approximate: true, evaluator, ...traits });
 }
 
 function applied({ operands }: Site, dot: DotProduct, m: Data, v: Data): Data {

@@ -24,6 +24,9 @@ export class RunState implements Surroundings {
   readonly observed = new Map<string, ObservedMemory>();
   /** For each region of the program, 0 until it is entered, then 1 more than the index of the last invocation to enter. */
   readonly reached: Uint32Array;
+  /** For each region that it has entered, after how many steps it first did. */
+  readonly arrivals: number[] = [];
+  steps = 0;
   traffic: Traffic | undefined = undefined;
   feed: Feed | undefined = undefined;
   /** A hash of the branches taken. */
@@ -52,6 +55,7 @@ export class RunState implements Surroundings {
   }
 
   enter(region: number, invocation: number): void {
+    if (this.reached[region] === 0) this.arrivals[region] = this.steps;
     this.reached[region] = invocation + 1;
     this.route = (Math.imul(this.route, 31) + region) | 0;
   }

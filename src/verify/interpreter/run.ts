@@ -45,7 +45,6 @@ export interface Probes {
 export class Run extends RunState {
   declare readonly program: Program;
   invocations: readonly Invocation[] = [];
-  steps = 0;
   /** Why it stopped early, if it did. */
   abandoned: string | undefined = undefined;
   private readonly stepLimit: number;

@@ -18,7 +18,7 @@ import { casesOf, demandForNumber, demandsFor, isIn } from './cases.ts';
 import { followersOf } from './follow.ts';
 import { regionFor } from './follow-control.ts';
 import { keepWayInto, mendFaults, shorten } from './repair.ts';
-import { Solver } from './solver.ts';
+import { isOfIntegers, Solver } from './solver.ts';
 import { bitsOf, type Decision, type Demand, numberOf, type Term } from './terms.ts';
 import { type Followers, Trace } from './trace.ts';
 
@@ -37,6 +37,9 @@ export interface Attempt {
 interface Lead extends Attempt {
   readonly steps: number;
   readonly region: number;
+  /** How many of its steps have to be run again. */
+  readonly horizon: number;
+  readonly cost: number;
 }
 
 /** An input that the explorer expects to meet some goals. */
@@ -55,6 +58,8 @@ interface Opening {
   demands(): readonly Demand[] | undefined;
 }
 
+/** In regions that it holds. */
+const LARGE_REGION = 20;
 const LANES = 4;
 const CASES = 8;
 /** The case that a result is a number, or an index in range. */
@@ -63,6 +68,8 @@ const IS_SOUND = CASES - 1;
 const REGION_WORTH = 3;
 const GOALS_PER_PLAN = 6;
 const CASES_PER_TRACE = 18;
+const REGIONS_PER_TRACE = 24;
+const REGIONS_PER_LONG_TRACE = 6;
 const FEW_PLANS = 3;
 const VARIATIONS = 2;
 /** How often a run is made again, only to trace it for one region. */
@@ -71,6 +78,7 @@ const MAX_RETRACES = 3;
 const TRACED_STEPS = 10_000;
 /** Plans made from a longer trace also try to be shorter. */
 const LONG_TRACE = 5000;
+const ENDLESS_COST = 4;
 
 export class Explorer {
   /** What tracing and solving have cost, in steps. */
@@ -120,7 +128,17 @@ export class Explorer {
   }
 
   credit(run: Run): void {
-    for (const region of this.newsOf(run)) this.unreached.delete(region);
+    const news = this.newsOf(run);
+    for (const region of news) this.unreached.delete(region);
+    if (news.length === 0) return;
+    // A run that came a new way is a new chance for the large regions that it passed.
+    for (const region of this.unreached) {
+      if (this.program.sizes[region] < LARGE_REGION || !this.siblings[region].some((one) => run.reached[one] > 0))
+        continue;
+      this.leads.delete(region);
+      this.sightings.delete(region);
+      this.retraces.set(region, Math.min(this.retraces.get(region) ?? 0, MAX_RETRACES - 1));
+    }
   }
 
   /** Plans to take the way of an attempt again, with other values in all that does not decide it. */
@@ -129,13 +147,19 @@ export class Explorer {
       this.plans.case.push({ ...attempt, recipe: variationOf(attempt.recipe, this.random), goals: [] });
   }
 
-  noteLeads({ reached, inputs: { recipe }, steps, abandoned }: Run): void {
-    for (const number of this.unreached) {
-      let entrant = reached[number];
-      if (abandoned === undefined) for (const sibling of this.siblings[number]) entrant ||= reached[sibling];
-      if (entrant === 0 || this.hopeless.has(number) || (this.retraces.get(number) ?? 0) >= MAX_RETRACES) continue;
-      if (steps < (this.leads.get(number)?.steps ?? Infinity) || this.random.below(8) === 0)
-        this.leads.set(number, { recipe, steps, focus: entrant - 1, region: number });
+  noteLeads({ reached, arrivals, invocations, inputs: { recipe }, steps, abandoned }: Run): void {
+    const isPlain = abandoned === undefined || abandoned === ENDLESS;
+    for (const region of this.unreached) {
+      let entered = region;
+      if (isPlain && reached[region] === 0)
+        entered = this.siblings[region].find((other) => reached[other] > 0) ?? region;
+      if (reached[entered] === 0 || this.hopeless.has(region) || this.isTried(region)) continue;
+      const isCut = invocations.length === 1 && (entered !== region || abandoned === ENDLESS);
+      const horizon = isCut ? Math.min(steps, arrivals[entered] + TRACED_STEPS) : steps;
+      // What is made from a run that did not end is likely to be as long.
+      const cost = abandoned === ENDLESS ? ENDLESS_COST * steps : steps;
+      if (cost < (this.leads.get(region)?.cost ?? Infinity) || (abandoned !== ENDLESS && this.random.below(8) === 0))
+        this.leads.set(region, { recipe, steps, horizon, cost, focus: reached[entered] - 1, region });
     }
   }
 
@@ -145,7 +169,7 @@ export class Explorer {
     let best: Lead | undefined;
     for (const [region, lead] of this.leads) {
       if (!this.unreached.has(region) || this.hopeless.has(region)) this.leads.delete(region);
-      else if (best === undefined || sizes[region] / lead.steps > sizes[best.region] / best.steps) best = lead;
+      else if (best === undefined || sizes[region] / lead.cost > sizes[best.region] / best.cost) best = lead;
     }
     if (best !== undefined) this.spend(best.region);
     return best;
@@ -153,19 +177,25 @@ export class Explorer {
 
   forgetFailures(): void {
     this.retraces.clear();
+    this.forced.clear();
     for (const region of this.unreached) this.sightings.delete(region);
   }
 
   /** Takes up again the leads that solving got nowhere with. Says whether there are any. */
-  resortToForce(hopeless: ReadonlySet<number>): boolean {
+  resortToForce(hopeless: ReadonlySet<number>, onlyIfTried = false): boolean {
     this.hopeless = hopeless;
     for (const [region, lead] of this.spentLeads) {
       if (!this.unreached.has(region) || hopeless.has(region) || this.forced.has(region)) continue;
+      if (onlyIfTried && !this.isTried(region)) continue;
       this.forced.add(region);
       this.toForce.add(region);
       this.leads.set(region, lead);
     }
     return this.leads.size > 0;
+  }
+
+  private isTried(region: number): boolean {
+    return (this.retraces.get(region) ?? 0) >= MAX_RETRACES;
   }
 
   private spend(region: number): void {
@@ -204,7 +234,7 @@ export class Explorer {
     const isNew = ({ goal, worth }: Opening): boolean =>
       (this.sightings.get(goal) ?? 0) < worth && !this.planned.has(goal);
     this.isCurious = regions.some(isNew) || cases.some(isNew);
-    if (aim !== 'nothing') this.plan(trace, this.due(regions), attempt);
+    if (aim !== 'nothing') this.plan(trace, this.due(regions, regionsFor(trace)), attempt);
     // While there is other work, many cases will be met in passing.
     const isIdle = aim === 'cases' && !this.hasRegionWork && this.plans.case.length < FEW_PLANS;
     if (isIdle) this.plan(trace, this.due(cases, CASES_PER_TRACE), attempt);
@@ -229,7 +259,7 @@ export class Explorer {
   pursue(trace: Trace, run: Run, lead: Lead): void {
     this.work += run.steps + 3 * trace.steps;
     if (run.reached[lead.region] > 0) this.repair(trace, run, lead);
-    if (run.abandoned !== undefined) return;
+    if (run.abandoned !== undefined && run.abandoned !== ENDLESS) return;
     const openings = this.regionOpenings(trace);
     if (this.toForce.delete(lead.region))
       this.plan(
@@ -239,7 +269,10 @@ export class Explorer {
         true,
       );
     else {
-      const others = this.due(openings.filter(({ goal }) => goal !== lead.region && !this.toForce.has(goal)));
+      const others = this.due(
+        openings.filter(({ goal }) => goal !== lead.region && !this.toForce.has(goal)),
+        regionsFor(trace),
+      );
       for (const { goal } of others) this.spend(goal);
       this.plan(trace, [...openings.filter(({ goal }) => goal === lead.region), ...others], lead);
     }
@@ -250,7 +283,7 @@ export class Explorer {
   }
 
   /** Counts a sighting of each, until it has found `most`. */
-  private due(openings: readonly Opening[], most = Infinity): Opening[] {
+  private due(openings: readonly Opening[], most: number): Opening[] {
     let count = 0;
     return openings.filter(({ goal, worth }) => {
       if (this.planned.has(goal) || count === most) return false;
@@ -262,22 +295,21 @@ export class Explorer {
     });
   }
 
-  /** One opening for each goal: mostly the first, which has the fewest guards. */
-  private collect(openings: Map<Goal, Opening>, opening: Opening): void {
-    if (!openings.has(opening.goal) || this.random.below(16) === 0) openings.set(opening.goal, opening);
-  }
-
+  /** One for each goal, the largest goal first. Mostly each is the earliest, which has the fewest guards. */
   private regionOpenings({ decisions }: Trace): Opening[] {
     const openings = new Map<Goal, Opening>();
+    const takesLater = this.random.below(4) === 0;
     for (const { branch, term, value, guard } of decisions) {
       for (const region of branch.regions) {
         const goal = this.program.labelOf(region).region;
         if (!this.unreached.has(goal) || this.hopeless.has(goal) || region === regionFor(branch, value)) continue;
         const demands = (): Demand[] => [{ term, value: this.wayInto(region, term) }];
-        this.collect(openings, { goal, guard, worth: REGION_WORTH, demands });
+        if (!openings.has(goal) || (takesLater && this.random.below(4) === 0))
+          openings.set(goal, { goal, guard, worth: REGION_WORTH, demands });
       }
     }
-    return [...openings.values()];
+    const { sizes } = this.program;
+    return [...openings.values()].sort((a, b) => sizes[b.goal] - sizes[a.goal]);
   }
 
   private wayInto(region: Region, { type }: Term): Bits {
@@ -339,6 +371,7 @@ export class Explorer {
   /** Several goals share a plan. One that does not fit gets another chance with a solver of its own. */
   private plan(trace: Trace, openings: readonly Opening[], attempt: Attempt, forces = false): void {
     let waiting = openings;
+    let mayShorten = !forces && trace.steps > LONG_TRACE;
     while (waiting.length > 0) {
       const solver = new Solver(this.random, forces);
       const goals: Goal[] = [];
@@ -352,10 +385,13 @@ export class Explorer {
         }
         const demands = opening.demands();
         const mayGuess = worth === REGION_WORTH && goals.length === 0 && this.sightings.get(goal) !== 1;
-        if (demands !== undefined && solver.satisfy(demands, guard, mayGuess)) goals.push(goal);
+        // What lies behind a large region is sought from this input, so the way in has to last.
+        const isBold =
+          this.program.sizes[goal] >= LARGE_REGION && !demands?.some(isOfIntegers) && this.random.below(2) === 0;
+        if (demands !== undefined && solver.satisfy(demands, guard, { mayGuess, isBold })) goals.push(goal);
         else if (demands !== undefined && goals.length > 0) misfits += Math.sign(postponed.push(opening));
       }
-      if (goals.length > 0 && !forces && trace.steps > LONG_TRACE) shorten(trace, solver, this.random);
+      if (goals.length > 0 && mayShorten) mayShorten = shorten(trace, solver, this.random);
       this.enqueue(solver, goals, attempt);
       waiting = postponed;
     }
@@ -365,7 +401,9 @@ export class Explorer {
   private repair(trace: Trace, { abandoned }: Run, lead: Lead): void {
     const solver = new Solver(this.random);
     keepWayInto(this.program.regions[lead.region], trace, solver);
-    (abandoned === ENDLESS && trace.steps > LONG_TRACE ? shorten : mendFaults)(trace, solver, this.random);
+    // A loop that does not end may overrun its stack first.
+    const mayBeEndless = abandoned === ENDLESS || (abandoned !== undefined && trace.steps > LONG_TRACE / 5);
+    if (!(mayBeEndless && shorten(trace, solver, this.random))) mendFaults(trace, solver, this.random);
     this.enqueue(solver, [lead.region], lead);
   }
 
@@ -377,4 +415,9 @@ export class Explorer {
     const plans = goals.some((goal) => goal < this.program.regions.length) ? this.plans.region : this.plans.case;
     plans.push({ recipe: changed, focus, steps, goals });
   }
+}
+
+/** A long trace is dear to solve, and so are the runs that come of it. */
+function regionsFor({ steps }: Trace): number {
+  return steps > 3 * LONG_TRACE ? REGIONS_PER_LONG_TRACE : REGIONS_PER_TRACE;
 }

@@ -22,6 +22,7 @@ const NEAREST = 0.003;
 const STEPS = [NEAREST, 0.05, 0.3, 1];
 const SIGNS = [1, -1];
 const SECANT_STEPS = 6;
+const FAR = 1000;
 /** A float beyond this swamps all that it is added to. */
 const HUGE = 1e9;
 
@@ -32,6 +33,7 @@ export function preimage(
   slot: number,
   wanted: Bits,
   random: Random,
+  triesExtremes: boolean,
 ): Preimage | undefined {
   const args = term.argsNow;
   const current = args[slot];
@@ -45,7 +47,16 @@ export function preimage(
     return result;
   };
   const others = args.filter((arg, at) => at !== slot && arg !== undefined && formula.types[at].kind === type.kind);
-  const problem = { term, type, current, wanted, others: others.slice(0, 2) as Bits[], resultFor, random };
+  const problem = {
+    term,
+    type,
+    current,
+    wanted,
+    others: others.slice(0, 2) as Bits[],
+    resultFor,
+    random,
+    triesExtremes,
+  };
   let best: Preimage | undefined;
   for (const value of candidatesFor(problem)) {
     if (value === current) continue;
@@ -73,6 +84,7 @@ interface Problem {
   /** Operands of the same kind. */
   readonly others: readonly Bits[];
   readonly random: Random;
+  readonly triesExtremes: boolean;
   resultFor(value: Bits): Scalar;
 }
 
@@ -95,11 +107,11 @@ function neighboursIn({ others, type }: Problem): number[] {
 
 /** For a test, or a conversion to an integer. */
 function floatCandidates(problem: Problem): number[] {
-  const { term, wanted, random } = problem;
+  const { term, wanted, random, triesExtremes } = problem;
   const goal = numberOf(wanted, term.type);
   if (term.type.kind !== 'bool') return [goal + 0.5, goal - 0.5, random.signedFraction()];
   const neighbours = neighboursIn(problem);
-  const candidates: number[] = [];
+  const candidates = triesExtremes ? [FAR, -FAR] : [];
   // Two tests may leave only a narrow window between them.
   if (random.below(3) === 0) for (const value of neighbours) candidates.push(value / 2, value * 1.5, value);
   for (const value of neighbours) candidates.push(near(value, 1, random), near(value, -1, random));
@@ -136,10 +148,11 @@ function* rootsOf(problem: Problem): Generator<Bits> {
   for (const value of [goal * goal, 2 ** goal, 0.25 + Math.abs(random.signedFraction())]) yield bitsOf(value, type);
 }
 
-function* intCandidates({ term, type, current, wanted, others, random }: Problem): Generator<bigint> {
+function* intCandidates({ term, type, current, wanted, others, random, triesExtremes }: Problem): Generator<bigint> {
   const a = BigInt(current ?? 0);
   const anyBit = 1n << BigInt(random.below(1 + random.below(type.width)));
   if (term.type.kind === 'bool') {
+    if (triesExtremes) yield* [-1n, 0n];
     const other = BigInt(others[0] ?? 0);
     const near = [other + 1n, other, other - 1n];
     const far = [

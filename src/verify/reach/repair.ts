@@ -6,7 +6,7 @@ import type { Region } from '../../ir/region.ts';
 import type { Random } from '../inputs/hash.ts';
 import { demandForNumber } from './cases.ts';
 import { regionFor } from './follow-control.ts';
-import { type Solver, turning } from './solver.ts';
+import { isOfIntegers, type Solver, turning } from './solver.ts';
 import type { Decision } from './terms.ts';
 import type { Trace } from './trace.ts';
 
@@ -20,28 +20,27 @@ export function keepWayInto(region: Region, { decisions }: Trace, solver: Solver
   for (let around: Region | undefined = region; around !== undefined; around = around.parent) {
     const inner = around;
     const entry = decisions.find(({ branch, value }) => branch === inner.owner && regionFor(branch, value) === inner);
-    if (entry !== undefined && solver.satisfy([], entry, false)) return;
+    if (entry !== undefined && solver.satisfy([], entry)) return;
   }
 }
 
 /** Failing that, it turns the last branch. */
 export function mendFaults({ overruns, terms, lastGuard }: Trace, solver: Solver, random: Random): void {
   const spoilt = terms.filter((term) => term.makesNaN).map((term) => ({ ...demandForNumber(term), guard: term.guard }));
-  const mended = [...overruns, ...spoilt]
-    .slice(0, MAX_FAULTS)
-    .filter((fault) => solver.satisfy([fault], fault.guard, false));
-  if (mended.length === 0 && lastGuard !== undefined)
-    solver.satisfy([turning(lastGuard, random)], lastGuard.guard, false);
+  const mended = [...overruns, ...spoilt].slice(0, MAX_FAULTS).filter((fault) => solver.satisfy([fault], fault.guard));
+  if (mended.length === 0 && lastGuard !== undefined) solver.satisfy([turning(lastGuard, random)], lastGuard.guard);
 }
 
-/** Tries to end the longest loop in one of its first iterations. */
-export function shorten({ deepest }: Trace, solver: Solver, random: Random): void {
+/** Tries to end the longest loop in one of its first iterations, and says whether it has. */
+export function shorten({ deepest }: Trace, solver: Solver, random: Random): boolean {
   const chain: Decision[] = [];
   for (let guard = deepest; guard !== undefined; guard = guard.guard) chain.push(guard);
   const tests = [...groupBy<Decision, Instruction>(chain.reverse(), ({ branch }) => branch).values()];
   const turns = tests.filter(({ length }) => length >= MANY_ITERATIONS).flatMap((taken) => taken.slice(0, 2));
-  random
+  return random
     .shuffled(turns)
     .slice(0, MAX_TURNS)
-    .some((turn) => solver.satisfy([turning(turn, random)], turn.guard, false));
+    .some((turn) =>
+      solver.satisfy([turning(turn, random)], turn.guard, { isBold: !isOfIntegers(turn) && random.below(2) === 0 }),
+    );
 }

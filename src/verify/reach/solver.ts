@@ -7,11 +7,22 @@
  * way. An answer is only a good guess: the next run shows whether it was right.
  */
 import type { Bits } from '../../ir/bits.ts';
+import { isConstant } from '../../ir/constants.ts';
 import * as Op from '../../ir/ops/index.ts';
+import type { Region } from '../../ir/region.ts';
 import { mixWide, type Random } from '../inputs/hash.ts';
 import type { Choice, Recipe } from '../inputs/inputs.ts';
 import { distance, type Preimage, preimage } from './invert.ts';
-import { bitsOf, type Decision, type Demand, type Formula, numberOf, type Scalar, type Term } from './terms.ts';
+import {
+  bitsOf,
+  type Decision,
+  type Demand,
+  type Formula,
+  flattened,
+  numberOf,
+  type Scalar,
+  type Term,
+} from './terms.ts';
 
 /** Of one goal. Beyond these, terms count as constants and decisions as safe. */
 const MAX_TERMS = 1500;
@@ -33,8 +44,21 @@ interface Move {
   readonly pivot?: Demand;
 }
 
+/** A branch that chose a constant, and the one that it should choose. */
+interface Detour {
+  readonly decision: Decision;
+  readonly wanted: Bits;
+}
+
 /** Where handing down a demand ends: at a choice, at a branch that must turn, or nowhere. */
-type Ending = Move | Decision | undefined;
+type Ending = Move | Detour | undefined;
+
+interface Manner {
+  /** A shot in the dark will do. */
+  readonly mayGuess?: boolean;
+  /** Go far past a threshold, so that the answer outlasts other changes. */
+  readonly isBold?: boolean;
+}
 
 export class Solver {
   /** The terms looked at and computed. */
@@ -46,6 +70,7 @@ export class Solver {
   private values = new Map<number, Bits>();
   /** Whether the last move went through a term that cannot be followed. */
   private isBlind = false;
+  private triesExtremes = false;
   private clock = 0;
   private readonly forces: boolean;
 
@@ -55,8 +80,13 @@ export class Solver {
     this.random = random;
   }
 
-  /** Adds to the demands that it holds, or changes nothing and says no. With `mayGuess`, a shot in the dark will do. */
-  satisfy(goal: readonly Demand[], guard: Decision | undefined, mayGuess: boolean, detours = 0): boolean {
+  /** Adds to the demands that it holds, or changes nothing and says no. */
+  satisfy(
+    goal: readonly Demand[],
+    guard: Decision | undefined,
+    { mayGuess = false, isBold = false }: Manner = {},
+    detours = 0,
+  ): boolean {
     const guards: Demand[] = [];
     for (let next = guard; next !== undefined && guards.length < MAX_GUARDS; next = next.guard) guards.push(next);
     const kept = [...new Set([...this.held, ...guards])];
@@ -64,7 +94,7 @@ export class Solver {
       return false;
     const [values, terms] = [new Map(this.values), this.terms];
     this.follow([...goal, ...guards]);
-    const outcome = this.search(goal, kept, mayGuess);
+    const outcome = this.search(goal, kept, { mayGuess, isBold });
     if (outcome === true) return true;
     this.assign(values);
     for (const term of this.terms) term.follower = undefined;
@@ -73,8 +103,10 @@ export class Solver {
     this.terms = terms;
     if (outcome === false || detours === MAX_DETOURS) return false;
     // What made the constant may be the branch around the nearest one.
-    const turned = outcome.guard !== undefined && this.random.below(4) === 0 ? outcome.guard : outcome;
-    return this.satisfy([turning(turned, this.random)], turned.guard, mayGuess, detours + 1);
+    const { decision, wanted } = outcome;
+    const isOuter = decision.guard !== undefined && !givesElsewhere(decision, wanted) && this.random.below(4) === 0;
+    const turned = isOuter ? decision.guard : decision;
+    return this.satisfy([turning(turned, this.random, wanted)], turned.guard, { mayGuess, isBold }, detours + 1);
   }
 
   /** The new input, if it is another. The trace is left as it was found. */
@@ -96,18 +128,21 @@ export class Solver {
     return this.values.size === 0 ? undefined : { ...recipe, pins, forced: forced.size > 0 ? forced : undefined };
   }
 
-  private search(goal: readonly Demand[], kept: readonly Demand[], mayGuess: boolean): boolean | Decision {
+  private search(goal: readonly Demand[], kept: readonly Demand[], { mayGuess, isBold }: Manner): boolean | Detour {
     let demands = [...goal, ...kept];
     let failing = demands.filter(fails);
-    let detour: Decision | undefined;
+    let detour: Detour | undefined;
     for (let moves = 0; failing.length > 0; moves++) {
       if (moves >= MAX_MOVES || (moves > 2 && detour !== undefined)) return detour ?? false;
       const demand = this.random.pick(failing);
       const isGoal = goal.includes(demand);
       this.isBlind = false;
+      // A goal that keeps breaking its guards may be met only where a sum wraps around.
+      this.triesExtremes =
+        isGoal && (isBold || (moves > 0 && !this.forces && isOfIntegers(demand) && this.random.below(2) === 0));
       const ending = this.handDown(demand.term, demand.value);
       if (ending === undefined || (this.isBlind && !(isGoal && mayGuess))) moves += 2;
-      else if ('branch' in ending) detour = isGoal ? ending : detour;
+      else if ('decision' in ending) detour = isGoal ? ending : detour;
       else {
         const values = new Map(this.values);
         this.make(ending);
@@ -132,7 +167,7 @@ export class Solver {
       if (term.type.kind === 'float') pivot ??= { term, value: wanted };
       if (origin.kind === 'input')
         return { choice: origin.choice, bits: choiceFor(term, origin.choice, wanted), pivot };
-      if (origin.kind === 'steered') return origin.decision;
+      if (origin.kind === 'steered') return { decision: origin.decision, wanted };
       const next = origin.kind === 'computed' ? this.inverted(term, origin.formula, wanted) : this.guessed(term);
       if (next === undefined) return undefined;
       term = term.sources[next.slot] as Term;
@@ -151,7 +186,7 @@ export class Solver {
       // The arm that a select did not take changes nothing by itself.
       if (formula.op === Op.Select && slot === (term.argsNow[0] ? 2 : 1) && best !== undefined) continue;
       this.work += INVERSION_WORK * term.args.length;
-      const found = preimage(term, formula, slot, wanted, this.random);
+      const found = preimage(term, formula, slot, wanted, this.random, this.triesExtremes);
       if (found !== undefined && (best === undefined || found.miss < best.miss)) best = found;
       if (best?.miss === 0) break;
     }
@@ -254,15 +289,31 @@ function isTelling({ value, type, args }: Term): boolean {
   return Number.isFinite(numberOf(value, type)) && digits.split('01').length > MIN_TRANSITIONS;
 }
 
+export function isOfIntegers({ term: { origin } }: Demand): boolean {
+  return origin.kind === 'computed' && origin.formula.types[0].kind !== 'float';
+}
+
 function fails({ term, value }: Demand): boolean {
   return term.now !== value;
 }
 
-/** That a branch go some other way. */
-export function turning({ term, value, branch }: Decision, random: Random): Demand {
+/** That a branch go some other way: if it can be told, one that gives the constant `wanted`. */
+export function turning({ term, value, branch }: Decision, random: Random, wanted?: Bits): Demand {
   if (branch.op !== Op.Switch) return { term, value: value ? 0 : 1 };
-  const others = branch.regions.flatMap(({ labels }) => labels).filter((label) => label !== value);
-  return { term, value: others.length === 0 ? bitsOf(numberOf(value, term.type) + 1, term.type) : random.pick(others) };
+  const others = branch.regions.filter(({ labels }) => labels.length > 0 && !labels.includes(value));
+  const giving = others.filter((region) => gives(region, wanted));
+  if (others.length === 0) return { term, value: bitsOf(numberOf(value, term.type) + 1, term.type) };
+  return { term, value: random.pick(random.pick(giving.length > 0 ? giving : others).labels) };
+}
+
+function givesElsewhere({ branch }: Decision, wanted: Bits): boolean {
+  return branch.regions.some((region) => gives(region, wanted));
+}
+
+function gives({ terminator }: Region, wanted: Bits | undefined): boolean {
+  return terminator.operands.some(
+    (operand) => isConstant(operand) && flattened(operand.data, operand.type)[0] === wanted,
+  );
 }
 
 function isDirect({ value, type }: Term, choice: Choice): boolean {

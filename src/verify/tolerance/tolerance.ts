@@ -169,7 +169,7 @@ export class Tolerance {
   }
 }
 
-function approximateConstants({ instructions }: Program): Instructions {
+export function approximateConstants({ instructions }: Program): Instructions {
   const computed = new Set<Value>();
   const isKnown = (value: Value): boolean => value.op.isConstant || computed.has(value);
   for (const inst of instructions) if (inst.op.evaluator && inst.operands.every(isKnown)) computed.add(inst);
