@@ -2,6 +2,7 @@
 
 import { FORMATS, type Shader, textOf } from '../formats/detect.ts';
 import { versionOf } from '../formats/spirv/binary.ts';
+import { withoutDebugInfo } from '../formats/spirv/strip-debug.ts';
 import { BurnishError } from '../ir/error.ts';
 import { codecFor } from './kits/kit.ts';
 import type { Task } from './plan.ts';
@@ -10,11 +11,12 @@ import { checkVersion } from './target-env.ts';
 /** The input as the result, with a warning. Throws if the plan asks for more than a better shader. */
 export function unchanged(task: Task, obstacle: BurnishError): { output: Shader; warnings: string[] } {
   const { input, from, plan } = task;
-  const demand = demandOf(task);
-  if (demand !== undefined) {
+  const refuse = (demand: string): never => {
     const error = new BurnishError(`cannot ${demand}: ${obstacle.reason}`, obstacle.place, plan.file);
     throw Object.assign(error, { cause: obstacle });
-  }
+  };
+  const demand = demandOf(task);
+  if (demand !== undefined) refuse(demand);
   const { source } = codecFor(plan.kit, from);
   if (plan.minify && source !== undefined) {
     const warning = `written unchanged: ${obstacle.reason} (only comments and spaces were taken out)`;
@@ -23,14 +25,15 @@ export function unchanged(task: Task, obstacle: BurnishError): { output: Shader;
   const warnings = [`written unchanged: ${obstacle.reason}`];
   if (typeof input === 'string' || from !== 'spirv') return { output: textOf(input), warnings };
   if (plan.targetEnv !== undefined) checkVersion(versionOf(input), plan.targetEnv, plan.file);
-  return { output: new Uint8Array(input), warnings };
+  if (!plan.stripDebug) return { output: new Uint8Array(input), warnings };
+  const output = withoutDebugInfo(input) ?? refuse('strip debug information');
+  return { output, warnings: [`${warnings[0]} (only debug information was taken out)`] };
 }
 
 function demandOf({ from, to, plan }: Task): string | undefined {
   if (plan.driver !== undefined) return `lower for ${plan.driver.gpu}`;
   if (to !== from) return `write ${FORMATS[to].title}`;
   if (plan.namesPasses) return 'run the listed passes';
-  if (plan.stripDebug) return 'strip debug information';
   if (plan.stripNonSemantic) return 'strip non-semantic information';
   if (plan.specialization !== undefined) return 'specialize';
   if (plan.specDefaults?.size) return 'set specialization constants';

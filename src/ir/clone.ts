@@ -1,5 +1,6 @@
 import { addEdge, joinAt } from './builder.ts';
 import { DebugCopier } from './debug/copier.ts';
+import { Remains } from './debug/info.ts';
 import { NONE } from './decorations.ts';
 import { Instruction, type SourceLocation } from './instruction.ts';
 import { Join } from './join.ts';
@@ -67,9 +68,9 @@ export class Cloner {
     }
   }
 
-  private locationFor({ location, region }: Instruction): SourceLocation | undefined {
+  private locationFor({ location }: Instruction): SourceLocation | undefined {
     if (location?.past === undefined) return location;
-    this.debug ??= new DebugCopier(this, region?.owner?.location?.past);
+    this.debug ??= new DebugCopier(this);
     return this.debug.location(location);
   }
 
@@ -113,9 +114,9 @@ export function cloneModule(module: Module): Module {
 
   const cloner = new Cloner();
   if (module.debug !== undefined) {
-    const copier = new DebugCopier(cloner, undefined, true);
+    const copier = new DebugCopier(cloner, { isWholeModule: true });
     const named = [...module.debug.globals].map(([original, weak]) => [original, copier.weak(weak)] as const);
-    copy.debug = { ...module.debug, globals: new Map(named), remains: new Map() };
+    copy.debug = { ...module.debug, globals: new Map(named), remains: new Remains() };
     cloner.debug = copier;
   }
   const globals = new Map<Value, Instruction>();

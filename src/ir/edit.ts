@@ -16,6 +16,7 @@ import * as Op from './ops/index.ts';
 import { Effect } from './ops/op.ts';
 import { bodyOf, type Region } from './region.ts';
 import { hasSideEffects } from './side-effects.ts';
+import { VOID } from './types.ts';
 import { Flag, type Value } from './value.ts';
 import { walk } from './walk.ts';
 
@@ -154,6 +155,11 @@ export class Editor {
     this.releases.strike(inst.releaseIndex);
     inst.editIndex = inst.releaseIndex = UNLOGGED;
     this.raise(inst, region);
+  }
+
+  /** For a value that keeps only the parts which are used. No variable of the source holds it any more. */
+  disown(value: Value): void {
+    value.successor = this.module.constants.undef(VOID);
   }
 
   /** Before an instruction is deleted, or given another first operand. */

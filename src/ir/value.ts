@@ -100,7 +100,7 @@ export abstract class Value {
   /** Unique, and ordered by creation. Only the order is reproducible, so output never depends on the number. */
   readonly id: number = nextId++;
   name: string | undefined = undefined;
-  /** What has taken over its uses, for a `WeakValue` to follow. */
+  /** What has taken over its uses, for a `WeakValue` to follow. A constant is final. */
   successor: Value | undefined = undefined;
 
   constructor(op: OpInfo, type: Type) {
@@ -127,11 +127,11 @@ export abstract class Value {
     return users;
   }
 
-  /** The two must be equal wherever both are visible, unless the replacement is undefined. */
+  /** A debugger takes the two for equal, unless the replacement is undefined or the editor was told to `disown` this. */
   replaceUsesWith(replacement: Value): void {
     if (replacement === this) return;
-    this.successor = replacement;
-    replacement.successor = undefined;
+    if (!this.successor?.op.isConstant) this.successor = replacement;
+    if (!replacement.successor?.op.isConstant) replacement.successor = undefined;
     while (this.firstUse !== undefined) this.firstUse.user.redirect(this.firstUse, replacement);
   }
 }

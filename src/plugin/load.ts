@@ -81,9 +81,9 @@ function optimizedBinary(
   options: PluginOptions & { readonly isProduction: boolean },
 ): OptimizeResult {
   const { to, minify = options.isProduction, mangleInterface, passes = '-Os', floatMode, targetEnv } = options;
-  const common = { file, to, passes, floatMode, targetEnv };
+  const common = { file, to, passes, floatMode, targetEnv, stripDebug: minify };
   try {
-    return optimize(input, optionsSuiting(input, { ...common, minify, mangleInterface, stripDebug: minify }));
+    return optimize(input, optionsSuiting(input, { ...common, minify, mangleInterface }));
   } catch (error) {
     // A production build shrinks unasked, so a shader that can only be passed on unchanged does not stop it.
     if (options.minify === undefined && isUnmodelled(error)) return optimize(input, optionsSuiting(input, common));

@@ -87,7 +87,6 @@ describe('a module that cannot be modelled', () => {
   });
 
   test.each([
-    [{ stripDebug: true }, 'strip debug information'],
     [{ stripNonSemantic: true }, 'strip non-semantic information'],
     [{ to: 'wgsl' }, 'write WGSL'],
     [{ to: 'ir' }, 'write IR text'],

@@ -80,14 +80,17 @@ describe.each(Object.keys(BUNDLERS))('%s', (bundler) => {
     ]);
   });
 
-  test('passes on a module that is too new, unless minify was asked for', async () => {
-    const future = withFutureCapability(EXAMPLE);
-    const files = { 'main.js': importing('a.spv'), 'a.spv': future };
+  test('leaves no source text in a module, even in one that is too new to optimize', async () => {
+    const debugged = compileGlsl(GLSL.replace(/#include.*/, `${gain('3.5')} // secret`), 'frag', ['-gVS']);
+    const files = {
+      'main.js': importing('a.spv', 'b.spv'),
+      'a.spv': withFutureCapability(debugged),
+      'b.spv': debugged,
+    };
     const { script, warnings } = await build(files);
     expect(warnings).toEqual([expect.stringMatching(/a\.spv: written unchanged: unknown Capability/)]);
-    expect(bytesOf((await run(script))[0])).toEqual(future);
-    const refused = await build(files, { options: { minify: true } });
-    expect(refused.error).toContain('cannot strip debug information');
+    const modules = [debugged, ...(await run(script)).map(bytesOf)];
+    expect(modules.map((bytes) => Buffer.from(bytes).includes('secret'))).toEqual([true, false, false]);
   });
 
   // Burnish's own messages count columns from 1, and the bundlers' from 0.

@@ -145,6 +145,7 @@ class Session {
       if (inst.op.name === 'return') [this.scope, this.call, this.line] = this.callers.pop() ?? [];
     }
     if (number < 0) step(invocation);
+    if (this.isSource && inst.op.name === 'store' && invocation.index === 0 && this.line) this.stop(invocation, -pc);
   }
 
   obey({ operands }, number, { registers }) {
@@ -162,7 +163,7 @@ class Session {
 
   stop({ registers }, pc) {
     const state = Object.assign(new Map(), { pc });
-    const show = (variable, data) => state.set(nameOf(variable), data instanceof Pointer ? contentsOf(data) : data);
+    const show = (variable, data) => state.set(nameOf(variable), contentsOf(data));
     for (const global of this.globals) show(global, this.program.valueIn(registers, global.operands[5]));
     for (let { call } = this, isOpen = true; isOpen; isOpen = call !== undefined, call = call?.operands[2]) {
       for (const [variable, data] of this.frames.get(call) ?? [])
@@ -185,7 +186,11 @@ class Session {
 /** Of a function and of a lexical block, not counting their names. */
 const PARENTS = { 20: 4, 21: 3 };
 
-const contentsOf = (pointer) => (pointer.isValid && !pointer.layout.type.isHandle ? pointer.load() : undefined);
+function contentsOf(data) {
+  if (Array.isArray(data)) return data.map(contentsOf);
+  if (!(data instanceof Pointer)) return data;
+  return data.isValid && !data.layout.type.isHandle ? data.load() : undefined;
+}
 
 function withPart(whole, [index, ...rest], part) {
   if (index === undefined) return part;

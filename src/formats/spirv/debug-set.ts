@@ -34,3 +34,8 @@ export const GlobalOperand = { LinkageName: 6, Variable: 7, Flags: 8 } as const;
 
 /** The operation of an expression which says that the value is a pointer to the variable. */
 export const DEREF = 0;
+
+/** Vulkan takes only the first. DXC can write the second, and the third is its forerunner. */
+export function isDebugInfo(set: string): boolean {
+  return set.startsWith(SHADER_DEBUG_INFO) || set === 'OpenCL.DebugInfo.100' || set === 'DebugInfo';
+}

@@ -19,8 +19,11 @@ export class DebugCopier {
   /** Whether globals are copied too. */
   private readonly isWholeModule: boolean;
 
-  /** `shared` is the past from before the code, which needs no copy. */
-  constructor(copies: Copies, shared: DebugEvent | undefined, isWholeModule = false) {
+  /** A `shared` past is not copied, which saves time. It must name no value that the copy replaces. */
+  constructor(
+    copies: Copies,
+    { shared, isWholeModule = false }: { shared?: DebugEvent; isWholeModule?: boolean } = {},
+  ) {
     this.copies = copies;
     this.isWholeModule = isWholeModule;
     if (shared !== undefined) this.events.set(shared, shared);
@@ -104,7 +107,7 @@ export class DebugCopier {
     const twin = this.variables.get(original) ?? {
       ...original,
       frame,
-      home: original.home && this.weak(original.home),
+      home: original.home && this.unlessRemoved(original.home),
     };
     this.variables.set(original, twin);
     return twin;

@@ -7,6 +7,7 @@
  * ends up, its past says what each variable holds, so no motion or deletion can leave a stale value.
  */
 
+import { addToGroup } from '../groups.ts';
 import type { Instruction, SourceLocation } from '../instruction.ts';
 import * as Op from '../ops/index.ts';
 import { rootOf } from '../pointers.ts';
@@ -56,8 +57,13 @@ export interface DebugInfo {
   readonly remains: Remains;
 }
 
-/** The operands that each deleted `construct` and `insert` had. */
-export type Remains = Map<Value, readonly WeakValue[]>;
+/** What is left of values that have been deleted. */
+export class Remains {
+  /** The operands that a `construct` or an `insert` had. */
+  readonly operands = new Map<Value, readonly WeakValue[]>();
+  /** The variables that hold what one did, each the part at its path. */
+  readonly heirs = new Map<Value, { readonly path: readonly number[]; readonly heir: WeakValue }[]>();
+}
 
 /** One function of the source: the body of a function of the IR, or one inlined call. */
 export class Frame {
@@ -122,7 +128,7 @@ export function noteDropped({ remains }: DebugInfo, inst: Instruction): void {
   const { op, operands, region } = inst;
   if (op === Op.Construct || op === Op.Insert) {
     if (inst.successor === undefined)
-      remains.set(
+      remains.operands.set(
         inst,
         operands.map((operand) => new WeakValue(operand)),
       );
@@ -130,6 +136,12 @@ export function noteDropped({ remains }: DebugInfo, inst: Instruction): void {
   // A write that goes with its construct never ran, or has been copied.
   else if ((op === Op.Store || op === Op.Copy) && !region?.owner?.isRemoved)
     rootOf(operands[0]).flags |= Flag.LostWrites;
+}
+
+/** For a pass that moves a variable's contents, before it moves any write. */
+export function noteHeir(info: DebugInfo | undefined, variable: Value, heir: Value, path: readonly number[]): void {
+  if (info === undefined || variable.has(Flag.LostWrites)) return;
+  addToGroup(info.remains.heirs, variable, { path, heir: new WeakValue(heir) });
 }
 
 /** Puts the frame and the events of a body, which has taken the place of a call, between those before and after the call. */

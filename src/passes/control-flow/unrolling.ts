@@ -3,6 +3,7 @@
 import { takenRegion } from '../../analysis/loops.ts';
 import type { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constants.ts';
+import { DebugCopier } from '../../ir/debug/copier.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import type { Join } from '../../ir/join.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -22,9 +23,11 @@ export function unroll(loop: Instruction, iterations: number, builder: Builder, 
   const copies = builder.replacing(loop).loop([]);
   const [copiedBody, neverReached] = copies.regions;
   const results = addParamsLike(copies.target, loop.target);
+  const shared = loop.location?.past;
   let carried = loop.edges[0].operands;
   for (let done = 0; done < iterations; done++) {
     const cloner = new IterationCloner(folder);
+    if (shared !== undefined) cloner.debug = new DebugCopier(cloner, { shared });
     cloner.joins.set(loop.target, copies.target);
     for (const param of header.params) cloner.values.set(param, carried[param.index]);
     cloner.range(body.first, body.last, copiedBody);

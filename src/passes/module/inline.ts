@@ -92,7 +92,7 @@ class Inliner {
     const cloner = new FoldingCloner(this.folder);
     for (const param of func.params) cloner.values.set(param, call.operands[param.index]);
     if (func.debug !== undefined) {
-      cloner.debug = new DebugCopier(cloner, undefined);
+      cloner.debug = new DebugCopier(cloner);
       noteInlined(cloner.debug.function(func.debug), call.location);
     }
     cloner.range(func.body.first, func.body.last, call.region as Region, call);

@@ -51,6 +51,8 @@ class Shrinker {
   private readonly constants: ConstantPool;
   private readonly rewriter: Rewriter;
   private masks = new Map<Value, number>();
+  /** Those that are partly read, and still right in the other lanes. Only a debugger cares. */
+  private intact = new Set<Value>();
 
   constructor(module: Module) {
     this.constants = module.constants;
@@ -70,6 +72,7 @@ class Shrinker {
   run(func: Func, mayGrow: boolean): boolean {
     this.masks = demandedLanes(func, this.constants);
     const partlyRead = [...this.masks.keys()];
+    if (this.rewriter.module.debug !== undefined) this.intact = new Set(partlyRead);
     for (const value of partlyRead) if (isGather(value) && !value.isRemoved) this.dropUnreadLanes(value);
     // Last first, so that narrowed users no longer ask for the wide value.
     for (const value of partlyRead.reverse()) {
@@ -90,7 +93,18 @@ class Shrinker {
     const used = freshMark();
     const cost = markPlan(plan, used);
     const freesOperand = inst.operands.some((operand) => operand.mark !== used && !operand.op.isConstant);
-    if (cost === 0 || (cost === 1 && freesOperand)) this.rewriter.replace(inst, plan);
+    if (cost > 1 || (cost === 1 && !freesOperand)) return;
+    this.spoil([inst]);
+    this.rewriter.replace(inst, plan);
+  }
+
+  /** Their unread lanes are about to change, and with them those of their users. */
+  private spoil(values: Value[]): void {
+    for (const value of values) {
+      if (!this.intact.delete(value)) continue;
+      this.rewriter.module.editor.disown(value);
+      for (let use = value.firstUse; use !== undefined; use = use.next) values.push(consumerOf(use));
+    }
   }
 
   /** The members leave `masks`, so that each web is judged once. */
@@ -148,6 +162,7 @@ class Shrinker {
 
   private narrow(web: ReadonlySet<Value>, kept: readonly number[]): void {
     const inputs = inputsOfWeb(web);
+    this.spoil([...web]);
     for (const member of web) {
       const outside = usesOf(member).filter((use) => !web.has(consumerOf(use)));
       const all = lanesIn(allLanes(member.type));

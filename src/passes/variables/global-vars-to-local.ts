@@ -9,6 +9,7 @@
  */
 
 import { Builder } from '../../ir/builder.ts';
+import { noteHeir } from '../../ir/debug/info.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { accessesOf } from '../../ir/pointers.ts';
 import type { Region } from '../../ir/region.ts';
@@ -46,6 +47,7 @@ function localize(builder: Builder, variable: Instruction): void {
       local = declareLike(builder.atStart(body), variable, 'function', variable.type.element);
       if (variable.operands.length > 0) builder.store(local, variable.operands[0]);
       locals.set(body, local);
+      noteHeir(builder.module.debug, variable, local, []);
     }
     use.user.redirect(use, local);
   }

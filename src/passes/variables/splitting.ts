@@ -2,6 +2,7 @@
 
 import type { Builder } from '../../ir/builder.ts';
 import { constantIndex, isConstant } from '../../ir/constants.ts';
+import { noteHeir } from '../../ir/debug/info.ts';
 import { hasDecoration } from '../../ir/decorations.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import { isLinked } from '../../ir/linkage.ts';
@@ -74,6 +75,8 @@ function split(builder: Builder, variable: Instruction, levels: readonly Type[])
     ? [...new Set(users.map(indexOf))].sort((a, b) => a - b)
     : Array.from({ length: whole.count }, (_, index) => index);
   const parts = new Map(indices.map((index) => [index, declarePart(builder, variable, levels, index)]));
+
+  if (step === 1) for (const [index, part] of parts) noteHeir(builder.module.debug, variable, part, [index]);
 
   for (const user of users) {
     builder.replacing(user);

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { optimize, prepareVariants } from '../../../src/index.ts';
 import { compareSessions, variablesWithValues } from '../../support/debugger.ts';
 import { assemble, compileGlsl, disassemble, expectValidSpirv, run } from '../../support/khronos.ts';
-import { compileFixture, GLSL_FIXTURES } from '../../support/spirv.ts';
+import { compileFixture, GLSL_FIXTURES, withFutureCapability } from '../../support/spirv.ts';
 
 const SOURCE = readFileSync('test/fixtures/debugged.comp', 'utf8');
 const debugged = () => compileGlsl(SOURCE, 'comp', ['-gVS']);
@@ -69,6 +69,54 @@ describe('variables', () => {
     );
   });
 
+  test('are right in code that was threaded into one of the ways to it', () => {
+    const source = `#version 460
+      layout(binding = 0) buffer Data { int a; int b; int c; } data;
+      void main() {
+        bool isOdd = false;
+        if ((data.a & 1) == 1) {
+          data.b = 1;
+          isOdd = true;
+        }
+        if (isOdd) {
+          data.c = 2;
+          return;
+        }
+        data.c += 3;
+      }`;
+    const input = compileGlsl(source, 'comp', ['-gVS']);
+    expect(expectDebuggable(input, optimized(input))).toEqual(['isOdd']);
+  });
+
+  test('do not show a vector whose unread lanes have gone', () => {
+    const source = `#version 460
+      layout(binding = 0) buffer Data { vec4 a; vec4 b; vec2 c; float d; } data;
+      void main() {
+        vec4 patched = data.a;
+        patched.z = data.d;
+        vec4 sum = patched + data.b;
+        data.c = sum.xy;
+        data.d = sum.w;
+      }`;
+    const input = compileGlsl(source, 'comp', ['-gVS']);
+    expect(expectDebuggable(input, optimized(input))).toContain('patched');
+  });
+
+  test('show the part of a private struct that stays in memory', () => {
+    const source = `#version 460
+      layout(binding = 0) buffer Data { int a; int b; } data;
+      struct Stack { int top; int cells[4]; } stack;
+      void main() {
+        stack.top = data.a & 3;
+        stack.cells[stack.top] = data.b;
+        data.a = 1;
+        data.b = stack.cells[data.b & 3];
+      }`;
+    const input = compileGlsl(source, 'comp', ['-gVS']);
+    expect(expectDebuggable(input, optimized(input))).toEqual(['stack']);
+    expect(disassemble(optimized(input))).toMatch(/DebugDeclare %\w+ %stack_cells %\w+ %uint_1/);
+  });
+
   test('show an output that is written twice', () => {
     const source = `#version 460
       layout(binding = 0) buffer Data { float seen; } data;
@@ -108,6 +156,20 @@ test.each([{ stripDebug: true }, { stripNonSemantic: true }])('%j leaves no sour
   expect([hasText(optimized(debugged())), hasText(output)]).toEqual([true, false]);
   expect(disassemble(output)).not.toMatch(/NonSemantic|non_semantic/);
   expect(warnings).toEqual([]);
+});
+
+test('a module that is too new loses it all the same, and nothing else', () => {
+  const input = compileGlsl(
+    '#version 460\n#extension GL_EXT_debug_printf : require\nvoid main() { debugPrintfEXT("hello"); }',
+    'comp',
+    ['-gVS'],
+  );
+  const { output, warnings } = optimize(withFutureCapability(input), { stripDebug: true });
+  expect(warnings).toEqual([expect.stringContaining('only debug information was taken out')]);
+  const present = Uint8Array.of(...output.subarray(0, 20), ...output.subarray(28));
+  expectValidSpirv(present);
+  expect(disassemble(present).match(/OpString .*|OpName|OpSource|DebugInfo/g)).toEqual(['OpString "hello"']);
+  expect(codeOf(present)).toBe(codeOf(input));
 });
 
 test('IR text keeps the lines, and says that the rest is dropped', () => {

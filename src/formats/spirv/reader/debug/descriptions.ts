@@ -1,5 +1,5 @@
 import { constantIndex, isConstant } from '../../../../ir/constants.ts';
-import { type DebugInfo, Description, type DescriptionOperand, WeakValue } from '../../../../ir/debug/info.ts';
+import { type DebugInfo, Description, type DescriptionOperand, Remains, WeakValue } from '../../../../ir/debug/info.ts';
 import { Type } from '../../../../ir/types.ts';
 import { Value } from '../../../../ir/value.ts';
 import { Debug, PARENT_OPERAND } from '../../debug-set.ts';
@@ -56,7 +56,7 @@ export class Descriptions {
   /** The writer makes those of inlined calls anew. */
   result(): DebugInfo {
     const descriptions = [...this.all].filter(({ instruction }) => instruction !== Debug.InlinedAt);
-    return { descriptions, globals: this.globals, remains: new Map() };
+    return { descriptions, globals: this.globals, remains: new Remains() };
   }
 
   private readOperands(description: Description): boolean {

@@ -1,5 +1,5 @@
 import type { Func, SourceText } from '../../../../ir/module.ts';
-import { SHADER_DEBUG_INFO } from '../../debug-set.ts';
+import { isDebugInfo, SHADER_DEBUG_INFO } from '../../debug-set.ts';
 import * as Spv from '../../opcodes.generated.ts';
 import { decodeText } from '../cursor.ts';
 import type { Source } from '../source.ts';
@@ -89,9 +89,4 @@ export class DebugInfoReader {
     const { destination, stripNonSemantic = false } = this.source.options;
     return stripNonSemantic || (destination === 'elsewhere' && !EFFECTS.has(set));
   }
-}
-
-/** Vulkan takes only the first. DXC can write the second, and the third is its forerunner. */
-function isDebugInfo(set: string): boolean {
-  return set.startsWith(SHADER_DEBUG_INFO) || set === 'OpenCL.DebugInfo.100' || set === 'DebugInfo';
 }

@@ -29,13 +29,11 @@ export interface Viewpoint {
 }
 
 /** To look further back for each assignment to a long array would take quadratic time. What lies there counts as gone. */
-const MOST_STEPS = 64;
+const MOST_STEPS = 100;
 
 export function knowledgeOf(variable: SourceVariable, events: readonly DebugEvent[], viewpoint: Viewpoint): Knowledge {
-  const home = events.length > 0 ? variable.home?.get() : undefined;
-  if (home !== undefined && isWholeMemory(home) && viewpoint.canName(home))
-    return { facts: [{ path: NONE, value: home, isHome: true }], isWaiting: false };
   const search = new Search(viewpoint);
+  if (events.length > 0 && variable.home !== undefined) search.findMemory(NONE, variable.home.get());
   for (let i = events.length - 1; i >= 0 && !search.isDone; i--) search.consider(events[i]);
   return { facts: search.facts(), isWaiting: search.isWaiting };
 }
@@ -54,6 +52,12 @@ class Search {
 
   get isDone(): boolean {
     return this.found.at(-1)?.path.length === 0;
+  }
+
+  findMemory(path: readonly number[], home: Value): void {
+    if (isWholeMemory(home) && this.viewpoint.canName(home)) this.found.push({ path, value: home, isHome: true });
+    for (const part of this.viewpoint.remains.heirs.get(home) ?? NONE)
+      if (++this.steps <= MOST_STEPS) this.findMemory([...path, ...part.path], part.heir.get());
   }
 
   consider(event: DebugEvent): void {
@@ -85,7 +89,7 @@ class Search {
     }
     const isAlive = isParam(value) || !(value as Instruction).isRemoved;
     this.isWaiting ||= isAlive;
-    const operands = isAlive ? undefined : this.viewpoint.remains.get(value);
+    const operands = isAlive ? undefined : this.viewpoint.remains.operands.get(value);
     if (operands === undefined || ++this.steps > MOST_STEPS) return false;
     const { op, type, literals } = value as Instruction;
     if (op === Op.Insert) {

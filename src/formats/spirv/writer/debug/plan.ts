@@ -22,6 +22,9 @@ export interface Insertion {
   readonly place: Place | undefined;
 }
 
+/** Nothing may precede a variable. An access chain does no work, and is often hoisted far from its line. */
+const SILENT = new Set([Spv.OpVariable, Spv.OpAccessChain]);
+
 export class Planner implements Surroundings {
   readonly remains: Remains;
   readonly insertions: Insertion[] = [];
@@ -60,7 +63,7 @@ export class Planner implements Surroundings {
       if (opcode === Spv.OpLabel) {
         tracker.enterBlock(words[at + 1]);
         startsBlock = true;
-      } else if (subject !== undefined && opcode !== Spv.OpVariable && (subject !== last || startsBlock)) {
+      } else if (subject !== undefined && !SILENT.has(opcode) && (subject !== last || startsBlock)) {
         const place = this.placeOf(subject, func);
         this.insertions.push({ at, startsBlock, func: starts, statements: tracker.before(subject, place), place });
         [starts, startsBlock, last] = [undefined, false, subject];
