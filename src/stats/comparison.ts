@@ -1,6 +1,9 @@
 import type { Pairing } from './pairing.ts';
 import type { Change, Summary } from './summary.ts';
 
+/** One change on several GPUs, by their names. */
+export type Comparisons = ReadonlyMap<string, Comparison>;
+
 /** All that a format shows. */
 export interface Comparison extends Pairing {
   /** Of the metrics to show. */

@@ -37,3 +37,44 @@ test.each([
 ])('%s exits with %d', (args, status, message) => {
   expect(sandbox(RUNS).burnish(args)).toMatchObject({ status, stderr: expect.stringContaining(message) });
 });
+
+const GPUS = {
+  'old/radeon.txt': '# figures from the driver radeon: Navi, Mesa 1\n<b>.spv - FS shader: 100 inst, 24 waves\n',
+  'new/radeon.txt': '# figures from the driver radeon: Navi, Mesa 2\n<b>.spv - FS shader: 80 inst, 32 waves\n',
+  'old/adreno.txt': '<b>.spv - FS shader: 10 inst, 3 nops\ngone.spv - VS shader: 1 inst, 0 nops\n',
+  'new/adreno.txt': '<b>.spv - FS shader: 15 inst, 3 nops\n',
+};
+
+test('sets the GPUs of two folders side by side', () => {
+  const { stdout } = sandbox(GPUS).burnish('report old new --format html');
+  const rows = stdout.match(/<tr>.*?<\/tr>/g)?.map((row) =>
+    row
+      .replace(/<\/t[dh]>/g, '|')
+      .replace(/<.*?>/g, ' ')
+      .replace(/ +/g, ' ')
+      .trim(),
+  );
+  expect(rows).toEqual(
+    expect.arrayContaining([
+      'Metric| adreno| radeon|',
+      'instructions | +50.00% 10 → 15 0 helped, 1 HURT | -20.00% 100 → 80 1 helped, 0 HURT |',
+      'waves | | +33.33% 24 → 32 1 helped, 0 HURT |',
+      '&#60;b&#62;.spv - FS| 10 → 15 (50.00%)| 100 → 80 (-20.00%)|',
+    ]),
+  );
+  expect(stdout).toContain('<b class="helped">+33.33%</b>');
+  expect(stdout).toContain('The figures after are from the driver radeon: Navi, Mesa 2.');
+  expect(stdout).toContain('LOST: gone.spv VS');
+});
+
+test('gates on every GPU that has the metric, and misses none', () => {
+  const { burnish, shell } = sandbox(GPUS);
+  expect(burnish('report old new --fail-on-hurt waves -m waves').status).toBe(0);
+  expect(burnish('report old new --fail-on-hurt inst')).toMatchObject({
+    status: 1,
+    stdout: expect.stringMatching(/^==== adreno\n[\s\S]*\n==== radeon\n/),
+    stderr: 'burnish: 1 shader HURT in instructions on adreno\n',
+  });
+  expect(Object.keys(JSON.parse(burnish('report old new --format json').stdout).gpus)).toEqual(['adreno', 'radeon']);
+  expect(shell('rm new/adreno.txt; burnish report old new').stderr).toMatch(/adreno\.txt: cannot read/);
+});

@@ -1,7 +1,7 @@
 import type { Comparison } from '../comparison.ts';
 import { ranked, type Summary } from '../summary.ts';
 
-const VERSION = 1;
+export const VERSION = 1;
 
 export function asJson(comparison: Comparison): string {
   const { estimatedFor, compiledBy, keys, shared, leftOut, lost, gained, seconds, summaryOnly } = comparison;

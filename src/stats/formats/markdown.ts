@@ -66,6 +66,6 @@ function code(name: string): string {
   return fence + padding + name.replaceAll('\\|', '\\ |').replaceAll('|', '\\|') + padding + fence;
 }
 
-function text(name: string): string {
+export function text(name: string): string {
   return /^[A-Za-z\d' -]*\.?$/.test(name) ? name : code(name);
 }

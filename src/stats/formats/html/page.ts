@@ -5,8 +5,8 @@ import { hasChanged, type Summary } from '../../summary.ts';
 import { Phrases } from '../phrases.ts';
 import { block } from '../shader-db.ts';
 import { change, originNotes, pairingNote, percent, verdictSentence, verdictWord } from '../wording.ts';
+import { LEGEND, text, wholePage } from './markup.ts';
 import { histogram, scatterPlot } from './plots.ts';
-import { STYLE } from './style.ts';
 import { tableData } from './table-data.ts';
 import { TABLE_SCRIPT } from './table-script.ts';
 
@@ -23,24 +23,12 @@ export function asHtml(comparison: Comparison): Uint8Array {
 function page(comparison: Comparison): string {
   const { summaries, summaryOnly, lost, gained } = comparison;
   const lists = summaryOnly ? [] : [nameList('LOST', lost), nameList('GAINED', gained), shaderTable(comparison)];
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>Shader statistics</title>
-<style>${STYLE}</style>
-<main>
-<h1>Shader statistics</h1>
-<p>${pairingNote(comparison)}${summaryOnly || summaries.length === 0 ? '' : ' <a href="#list">Go to the shaders</a>'}</p>
+  return wholePage(`<p>${pairingNote(comparison)}${summaryOnly || summaries.length === 0 ? '' : ' <a href="#list">Go to the shaders</a>'}</p>
 ${originNotes(comparison)
   .map((note) => `<p class="note">${text(note)}</p>`)
   .join('')}
 ${summaries.length === 0 ? '<p>No changes.</p>' : overview(summaries)}
-${lists.join('\n')}
-</main>
-</html>
-`;
+${lists.join('\n')}`);
 }
 
 function overview(summaries: readonly Summary[]): string {
@@ -51,7 +39,7 @@ function overview(summaries: readonly Summary[]): string {
 <tbody>${summaries.map(summaryRow).join('\n')}</tbody>
 </table></div>
 <h2>Metrics</h2>
-<p><span class="helped">●</span> helped &nbsp; <span class="hurt">●</span> HURT &nbsp; <span class="same">●</span> unchanged</p>
+${LEGEND}
 <div class="cards">${summaries.map(metricCard).join('\n')}</div>`;
 }
 
@@ -108,8 +96,4 @@ function shaderTable({ summaries }: Comparison): string {
 </div>
 <script id="data" type="application/json">${DATA}</script>
 <script type="module">${TABLE_SCRIPT}</script>`;
-}
-
-function text(content: string): string {
-  return content.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

@@ -39,6 +39,11 @@ svg rect { fill: currentColor; }
 .grid { stroke: var(--line); }
 .guide { stroke: var(--same); stroke-dasharray: 3 3; }
 .dots { stroke: currentColor; stroke-width: 4; stroke-linecap: round; stroke-opacity: .85; }
+small { display: block; color: var(--muted); }
+figure { max-width: 22rem; margin: 0; }
+figcaption { font-weight: 600; text-align: center; }
+.across + .across { margin-top: 1rem; }
+.across td:first-child, .origins td { min-width: 12rem; text-align: left; white-space: normal; overflow-wrap: anywhere; }
 pre { overflow-x: auto; font-size: 12px; }
 summary { color: var(--muted); cursor: pointer; }
 .controls { display: flex; flex-wrap: wrap; gap: .6rem 1.2rem; align-items: center; margin: .2rem 0 .6rem; }
