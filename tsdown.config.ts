@@ -29,7 +29,7 @@ export default defineConfig([
   {
     ...CLI,
     entry: { 'driver-host': 'src/drivers/host/main.ts' },
-    copy: 'src/drivers/install/i915-shim.c',
+    copy: 'src/drivers/install/shims',
   },
   { ...CLI, entry: { worker: 'src/cli/worker.ts' } },
   {

@@ -4,7 +4,7 @@ import { known } from '../compile/names.ts';
 import { GPUS } from '../drivers/gpus.ts';
 import { OWN_ARCHITECTURE, Tree } from '../drivers/install/folders.ts';
 import { type InstallOptions, install } from '../drivers/install/install.ts';
-import { ELSEWHERE, INSTALLED } from '../drivers/locate.ts';
+import { ELSEWHERE, INSTALLED, koffiVersion } from '../drivers/locate.ts';
 import { BurnishError } from '../ir/error.ts';
 import { describeError } from '../node/errors.ts';
 import { onStopSignal } from '../node/signals.ts';
@@ -34,13 +34,14 @@ export async function installDrivers(names: string[], flags: Pick<InstallOptions
   const gpus = GPUS.filter(({ name, architecture = own }) =>
     names.length > 0 ? names.includes(name) : architecture === own,
   );
-  const { cache } = await placesHere();
+  const places = await placesHere();
+  const koffi = koffiVersion(places);
   const stopper = new AbortController();
   const release = onStopSignal((_, status) => stopper.abort(status));
-  const options = { ...flags, intelShim: besideProgram('i915-shim.c'), signal: stopper.signal, log };
+  const options = { ...flags, koffi, shims: besideProgram('shims'), signal: stopper.signal, log };
   try {
     for (const architecture of new Set(gpus.map(({ architecture = own }) => architecture))) {
-      const tree = Tree.in(cache, architecture);
+      const tree = Tree.in(places.cache, architecture);
       await install(tree, own, options);
       log(`The drivers are in ${tree.root}. Deleting that folder removes them.`);
     }

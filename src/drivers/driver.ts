@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { BurnishError } from '../ir/error.ts';
+import { withPrintedFigures } from './metrics.ts';
 import { type Answer, DriverProcess, describeFault, type Launch, type Limits } from './process.ts';
 import type { Executable, Identity, Request } from './protocol.ts';
 
@@ -68,8 +69,9 @@ export class Driver {
     if (recalled !== undefined) return recalled;
     const answer = await schedule(() => this.ask(request()));
     if (answer.executables === undefined) throw new BurnishError(`driver ${this.name}: ${describeFault(answer)}`);
-    store?.write(key, answer.executables);
-    return answer.executables;
+    const executables = withPrintedFigures(answer.executables, answer.chatter);
+    store?.write(key, executables);
+    return executables;
   }
 
   private async ask(request: Request): Promise<Answer> {

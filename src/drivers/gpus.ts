@@ -9,8 +9,8 @@ export interface Gpu {
   /** As in `libvulkan_radeon.so`. */
   readonly driver: string;
   /** As in `libamdgpu_noop_drm_shim.so`. */
-  readonly shim: string;
-  /** Debian builds its driver only for this processor. */
+  readonly shims: readonly string[];
+  /** Debian builds its driver only for this processor, so on another it is emulated. */
   readonly architecture?: 'arm64';
   /** The variable by which the shim takes a chip, and the chip to take unless another is named. */
   readonly chip?: readonly [variable: string, usual: string];
@@ -26,7 +26,7 @@ export const GPUS: readonly Gpu[] = [
     name: 'radeon',
     title: 'AMD Radeon RX 6800 (RADV)',
     driver: 'radeon',
-    shim: 'amdgpu',
+    shims: ['amdgpu'],
     chip: ['AMDGPU_GPU_ID', 'navi21'],
     // Code that culls triangles would be counted as the vertex shader's.
     environment: { RADV_DEBUG: 'nonggc' },
@@ -45,7 +45,7 @@ export const GPUS: readonly Gpu[] = [
     name: 'intel',
     title: 'Intel Skylake (ANV)',
     driver: 'intel',
-    shim: 'i915',
+    shims: ['i915'],
     metrics: {
       instructions: 'Instructions',
       regs: 'Max live registers',
@@ -61,7 +61,7 @@ export const GPUS: readonly Gpu[] = [
     name: 'adreno',
     title: 'Qualcomm Adreno 630 (Turnip)',
     driver: 'freedreno',
-    shim: 'freedreno',
+    shims: ['freedreno'],
     chip: ['FD_GPU_ID', '630'],
     metrics: {
       // Its own total wraps at 65,536.
@@ -78,7 +78,7 @@ export const GPUS: readonly Gpu[] = [
     name: 'apple',
     title: 'Apple M1 (Honeykrisp)',
     driver: 'asahi',
-    shim: 'asahi',
+    shims: ['asahi'],
     metrics: {
       instructions: 'Instructions',
       regs: 'GPRs',
@@ -94,7 +94,7 @@ export const GPUS: readonly Gpu[] = [
     name: 'nvidia',
     title: 'NVIDIA Ampere (NVK)',
     driver: 'nouveau',
-    shim: 'nouveau',
+    shims: ['nouveau'],
     chip: ['NOUVEAU_CHIPSET', '172'],
     metrics: {
       instructions: 'Instruction count',
@@ -104,5 +104,41 @@ export const GPUS: readonly Gpu[] = [
       warps: 'Max warps/SM',
       cycles: 'Static cycle count',
     },
+  },
+  {
+    name: 'v3d',
+    title: 'Broadcom VideoCore VI (V3DV)',
+    driver: 'broadcom',
+    shims: ['primary-node', 'v3d'],
+    architecture: 'arm64',
+    chip: ['V3D_GPU_ID', '42'],
+    // It gives most of its figures only in a line for shader-db, and none for a shader that it remembers.
+    environment: { V3D_DEBUG: 'shaderdb', V3DV_ENABLE_PIPELINE_CACHE: 'off' },
+    metrics: {
+      instructions: 'Instruction Count',
+      regs: 'max-temps',
+      threads: 'Thread Count',
+      spills: 'spills',
+      uniforms: 'uniforms',
+      'sfu-stalls': 'sfu-stalls',
+      nops: 'nops',
+      loops: 'loops',
+    },
+  },
+  {
+    name: 'mali',
+    title: 'Arm Mali-G610 (PanVK)',
+    driver: 'panfrost',
+    shims: ['panfrost'],
+    architecture: 'arm64',
+    chip: ['PAN_GPU_ID', 'a867'],
+    metrics: {
+      instructions: 'Instructions',
+      regs: 'Registers used',
+      spills: 'Spills',
+      threads: 'Threads',
+      loops: 'Loops',
+    },
+    splitsStages: true,
   },
 ];

@@ -1,4 +1,5 @@
 /** From a driver's name to the way to start it. */
+import { readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join, resolve } from 'node:path';
 import { known } from '../compile/names.ts';
@@ -10,6 +11,8 @@ import { OWN_ARCHITECTURE, Tree } from './install/folders.ts';
 import type { Launch } from './process.ts';
 
 export const INSTALLED = 'installed';
+
+const EMULATION_SLOWNESS = 10;
 
 export const ELSEWHERE =
   "Mesa's drivers run with no GPU only on Linux, and Burnish unpacks them only with Debian's apt-get. " +
@@ -44,17 +47,19 @@ export function choiceOf(name: string): Choice {
 
 /** Throws if the driver is not there. */
 export function launchOf(choice: Choice, places: Places): Launch {
-  checkKoffi(places.host);
-  if (choice.kind === 'packaged') return packagedLaunch(choice.gpu, choice.chip, places);
+  const koffi = koffiVersion(places);
+  if (choice.kind === 'packaged') return packagedLaunch(choice.gpu, choice.chip, places, koffi);
   // The user's flags for Node are meant for Burnish.
   const own = { command: [process.execPath, places.host], environment: { ...process.env, NODE_OPTIONS: undefined } };
   if (choice.kind === 'installed') return { ...own, deviceName: choice.deviceName };
   return { ...own, library: libraryOf(choice.path) };
 }
 
-function checkKoffi(host: string): void {
+/** Throws if the host lacks it, as the single executable's does. */
+export function koffiVersion({ host }: Places): string {
   try {
-    createRequire(host).resolve('koffi');
+    const manifest = join(dirname(createRequire(realpathSync(host)).resolve('koffi')), 'package.json');
+    return JSON.parse(readFileSync(manifest, 'utf8')).version;
   } catch {
     throw new BurnishError(
       'asking a driver takes the optional package koffi: install Burnish from npm, without --omit=optional',
@@ -68,15 +73,18 @@ function installCommandFor({ name, architecture }: Gpu): string {
 }
 
 /** With nothing of the user's environment, so that the figures are the same for all. */
-function packagedLaunch(gpu: Gpu, chip: string | undefined, { cache, host }: Places): Launch {
+function packagedLaunch(gpu: Gpu, chip: string | undefined, { cache, host }: Places, koffi: string): Launch {
   if (OWN_ARCHITECTURE === undefined) throw new BurnishError(`driver ${gpu.name}: ${ELSEWHERE}`);
   const tree = Tree.in(cache, gpu.architecture ?? OWN_ARCHITECTURE);
-  if (!tree.has(gpu)) throw new BurnishError(`driver ${gpu.name} is not installed: run '${installCommandFor(gpu)}'`);
-  const loading = [tree.loader, '--library-path', tree.libraries, '--preload', basename(tree.shimOf(gpu))];
+  if (!tree.has(gpu) || !tree.hasKoffi(koffi))
+    throw new BurnishError(`driver ${gpu.name} is not installed: run '${installCommandFor(gpu)}'`);
+  const node = tree.isEmulated ? join(tree.root, 'usr/bin/node') : process.execPath;
   return {
-    command: [...loading, process.execPath, host],
+    command: [...tree.runner(...gpu.shims), node, host],
     library: tree.driverOf(gpu),
+    slowness: tree.isEmulated ? EMULATION_SLOWNESS : 1,
     environment: {
+      NODE_PATH: tree.nodeModulesFor(koffi),
       MESA_SHADER_CACHE_DISABLE: 'true',
       DRIRC_CONFIGDIR: join(tree.root, 'usr/share/drirc.d'),
       ...(gpu.chip && { [gpu.chip[0]]: chip ?? gpu.chip[1] }),

@@ -1,9 +1,17 @@
 /** From a driver's statistics to the metrics of a run file. */
+import { figuresByKey, readRun } from '../stats/read-run.ts';
 import type { Metrics } from '../targets/target.ts';
 import { GPUS, type Reading } from './gpus.ts';
-import type { Executable } from './protocol.ts';
+import type { Executable, PipelineStage } from './protocol.ts';
 
 type Statistics = Executable['statistics'];
+
+const PRINTED_STAGES: Partial<Record<PipelineStage, string>> = {
+  Vertex: 'VERTEX',
+  Geometry: 'GEOMETRY',
+  Fragment: 'FRAGMENT',
+  GLCompute: 'COMPUTE',
+};
 
 /** Of a stage's first executable: on Intel the narrowest, and on a tiler the one that shades and does not bin. */
 export function metricsOf([{ statistics }, second]: readonly Executable[]): Metrics {
@@ -14,6 +22,17 @@ export function metricsOf([{ statistics }, second]: readonly Executable[]): Metr
   if (gpu.splitsStages && second !== undefined)
     metrics.instructions += read(gpu.metrics.instructions, second.statistics);
   return metrics;
+}
+
+/** Adds what a driver printed for shader-db. It prints a line for each try, and keeps the last. */
+export function withPrintedFigures(executables: readonly Executable[], chatter: readonly string[]): Executable[] {
+  return executables.map((executable) => {
+    const mark = ` MESA_SHADER_${PRINTED_STAGES[executable.stages[0]]} shader: `;
+    const line = chatter.findLast((one) => one.includes(mark));
+    if (line === undefined) return executable;
+    const [printed] = figuresByKey(readRun(`pipeline - stage shader: ${line.split(mark)[1]}`)).values();
+    return { ...executable, statistics: { ...executable.statistics, ...printed } };
+  });
 }
 
 function read(reading: Reading, statistics: Statistics): number {

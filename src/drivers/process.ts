@@ -11,6 +11,8 @@ export interface Launch extends Pick<Settings, 'library' | 'deviceName'> {
   /** A program and its arguments, which end in Node and the host's script. */
   readonly command: readonly string[];
   readonly environment: NodeJS.ProcessEnv;
+  /** How many times the usual time it gets. */
+  readonly slowness?: number;
 }
 
 export type Limits = Pick<Settings, 'seconds' | 'megabytes'>;
@@ -20,9 +22,9 @@ export interface Answer extends Reply {
   readonly chatter: readonly string[];
 }
 
-/** The host limits CPU time, which a busy machine does not stretch. A driver that sleeps gets this many times as long. */
-const PATIENCE = 5;
-const LEAST_SECONDS_TO_START = 60;
+/** The host keeps the limits. In case it hangs itself, it gets this many times as long by the clock. */
+const PATIENCE = 30;
+const SECONDS_TO_START = 60;
 const LONGEST_TIMER = 2 ** 31 - 1;
 const CHATTER_LINES = 50;
 const QUOTED_LINES = 6;
@@ -36,9 +38,9 @@ export class DriverProcess {
   private chatter: string[] = [];
   private settle: ((reply: Reply) => void) | undefined = undefined;
 
-  constructor({ command: [program, ...args], environment, library, deviceName }: Launch, limits: Limits) {
-    const settings: Settings = { library, deviceName, ...limits };
-    this.seconds = limits.seconds * PATIENCE;
+  constructor({ command: [program, ...args], environment, library, deviceName, slowness = 1 }: Launch, limits: Limits) {
+    const settings: Settings = { library, deviceName, ...limits, seconds: limits.seconds * slowness };
+    this.seconds = settings.seconds * PATIENCE;
     this.child = spawn(program, [...args, JSON.stringify(settings)], {
       env: environment,
       stdio: ['pipe', 'ignore', 'pipe'],
@@ -48,7 +50,7 @@ export class DriverProcess {
     // A host that has died reads no more, and is heard of above.
     this.child.stdin.on('error', () => {});
     createInterface({ input: this.child.stderr }).on('line', (line) => this.readLine(line));
-    this.greeting = this.nextAnswer(Math.max(this.seconds, LEAST_SECONDS_TO_START));
+    this.greeting = this.nextAnswer(SECONDS_TO_START * slowness);
   }
 
   /** One at a time. */

@@ -47,8 +47,8 @@ describe.runIf(process.platform === 'linux')('with a mock driver', () => {
   });
 
   test.for([
-    ['spin', '--driver-seconds 1', /stopped after (1 s of CPU time|5 s with no answer)/],
-    ['doze', '--driver-seconds 1', /stopped after 5 s with no answer/],
+    ['spin', '--driver-seconds 1', /stopped after 1 s of CPU time/],
+    ['doze', '--driver-seconds 1', /stopped after 5 s of doing nothing/],
     ['grow', '--driver-megabytes 200', /stopped at over 200 MB of memory/],
   ] as const)('a driver that is made to %s is stopped', LONG, ([name, limit, message]) => {
     const { run } = withMockDriver({ 'in/a.spv': exampleCalled(name), 'in/b.spv': EXAMPLE });

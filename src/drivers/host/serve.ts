@@ -1,17 +1,14 @@
-/**
- * Compiles what is asked, one pipeline at a time. The driver works on another thread while this one
- * watches its time and memory, which needs nothing of the operating system that Node lacks.
- */
+/** Compiles what is asked, one pipeline at a time. */
 import { createInterface } from 'node:readline';
 import koffi from 'koffi';
 import type { Reply, Request, Settings } from '../protocol.ts';
 import { Device } from './device.ts';
 import { executablesOf } from './executables.ts';
+import { megabytesInUse, withinLimits } from './limits.ts';
 import { createPipeline } from './pipeline.ts';
 
 /** Compilers recurse, and koffi calls them on a stack of its own. This is the largest that it allows. */
 const STACK_BYTES = 16 * 2 ** 20;
-const WATCH_MILLISECONDS = 100;
 /** The share of the memory that may stay in use between pipelines. */
 const SPENT_SHARE = 0.25;
 
@@ -28,21 +25,4 @@ export async function serve(settings: Settings, reply: (reply: Reply) => void): 
     device.destroyObjects();
     reply({ executables, isSpent: megabytesInUse() > settings.megabytes * SPENT_SHARE });
   }
-}
-
-function withinLimits<Result>({ seconds, megabytes }: Settings, work: () => Promise<Result>): Promise<Result> {
-  const start = process.cpuUsage();
-  let timer: NodeJS.Timeout | undefined;
-  const excess = new Promise<never>((_, reject) => {
-    timer = setInterval(() => {
-      const { user, system } = process.cpuUsage(start);
-      if ((user + system) / 1e6 > seconds) reject(new Error(`stopped after ${seconds} s of CPU time`));
-      if (megabytesInUse() > megabytes) reject(new Error(`stopped at over ${megabytes} MB of memory`));
-    }, WATCH_MILLISECONDS);
-  });
-  return Promise.race([Promise.resolve().then(work), excess]).finally(() => clearInterval(timer));
-}
-
-function megabytesInUse(): number {
-  return process.memoryUsage.rss() / 2 ** 20;
 }

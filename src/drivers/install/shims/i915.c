@@ -1,15 +1,8 @@
 /*
  * Plays the kernel's i915 for Mesa's ANV, as far as opening a Skylake GT2 and compiling for it goes. It is preloaded,
- * and takes the place of ioctl and of libdrm's search for devices. Numbers and layouts are those of drm.h, i915_drm.h
- * and xf86drm.h, which are not included, so that a C compiler is all that it takes to build this.
+ * and takes the place of ioctl and of libdrm's search for devices. Numbers and layouts are those of drm.h and i915_drm.h.
  */
-#define _GNU_SOURCE
-#include <errno.h>
-#include <linux/ioctl.h>
-#include <stdint.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include "system.h"
 
 #define INTEL 0x8086
 #define SKYLAKE_GT2 0x1912
@@ -18,17 +11,10 @@
 
 /* libdrm */
 
-struct pci_bus { uint16_t domain; uint8_t bus, device, function; };
-struct pci_chip { uint16_t vendor, device, subvendor, subdevice; uint8_t revision; };
-struct drm_device { const char **nodes; int node_mask, bus_type; struct pci_bus *bus; struct pci_chip *chip; };
-enum { NODE_PRIMARY, NODE_CONTROL, NODE_RENDER, NODE_KINDS };
-
-static struct drm_device skylake = {
-  .nodes = (const char *[NODE_KINDS]){NODE, NODE, NODE},
-  .node_mask = 1 << NODE_RENDER,
-  .bus = &(struct pci_bus){0},
-  .chip = &(struct pci_chip){.vendor = INTEL, .device = SKYLAKE_GT2},
-};
+static const char *nodes[NODE_KINDS] = {NODE, NODE, NODE};
+static struct pci_bus bus;
+static struct pci_chip chip = {.vendor = INTEL, .device = SKYLAKE_GT2};
+static struct drm_device skylake = {.nodes = nodes, .node_mask = 1 << NODE_RENDER, .bus = &bus, .chip = &chip};
 
 int drmGetDevices2(uint32_t flags, struct drm_device *found[], int capacity) {
   if (found != NULL && capacity > 0) found[0] = &skylake;
@@ -61,24 +47,24 @@ enum command {
 };
 
 struct text { size_t length; char *characters; };
-struct query_item { uint64_t id; int32_t length; uint32_t flags; uint64_t data; };
+struct query_item { uint64_t id; int length; uint32_t flags; void *data; };
 
 /* What the commands point to, each as far as its answer. */
 union argument {
   struct { int major, minor, patch; struct text name, date, description; } version;
   struct { uint64_t name, value; } capability;
-  struct { uint32_t handle, flags; int32_t fd; } export;
+  struct { uint32_t handle, flags; int fd; } export;
   struct { uint32_t handle; } object;
   struct { uint64_t size; uint32_t handle; } buffer;
   struct { uint64_t address, size; uint32_t flags, handle; } user_buffer;
   struct { int name; int *value; } parameter;
   struct { uint32_t context, size; uint64_t name, value; } context_parameter;
-  struct { uint32_t count, flags; uint64_t items; } query;
+  struct { uint32_t count, flags; struct query_item *items; } query;
 };
 
 static uint32_t new_handle(void) {
   static uint32_t last;
-  return __atomic_add_fetch(&last, 1, __ATOMIC_RELAXED);
+  return ++last;
 }
 
 /* The caller asks twice: for the length, and then for the text. */
@@ -98,7 +84,7 @@ static int parameter(int name) {
 
 static uint64_t context_parameter(uint64_t name) {
   enum { GTT_SIZE = 3 };
-  return name == GTT_SIZE ? UINT64_C(1) << 48 : 0;
+  return name == GTT_SIZE ? 1ul << 48 : 0;
 }
 
 /* One slice of three subslices, each with eight execution units. */
@@ -110,8 +96,8 @@ static const struct {
 /* An engine that is all zeros is the first one for rendering. */
 static const struct { uint32_t count, reserved[3]; uint64_t engine[7]; } engines = {.count = 1};
 
-static void give_item(struct query_item *item, const void *content, int32_t length) {
-  if (item->length >= length) memcpy((void *)(uintptr_t)item->data, content, length);
+static void give_item(struct query_item *item, const void *content, int length) {
+  if (item->length >= length) memcpy(item->data, content, length);
   item->length = length;
 }
 
@@ -126,8 +112,12 @@ static void query(struct query_item *items, uint32_t count) {
 
 /* A command of DRM's that is not listed succeeds, and does nothing. */
 int ioctl(int fd, unsigned long request, union argument *argument) {
-  if (_IOC_TYPE(request) != 'd') return syscall(SYS_ioctl, fd, request, argument);
-  switch (_IOC_NR(request)) {
+  uint8_t family = request >> 8, command = request;
+  if (family != 'd') {
+    int (*real)(int, unsigned long, void *) = dlsym(RTLD_NEXT, "ioctl");
+    return real(fd, request, argument);
+  }
+  switch (command) {
     case DRM_VERSION:
       give_text(&argument->version.name, "i915");
       give_text(&argument->version.date, "0");
@@ -158,7 +148,7 @@ int ioctl(int fd, unsigned long request, union argument *argument) {
       argument->context_parameter.value = context_parameter(argument->context_parameter.name);
       break;
     case I915_QUERY:
-      query((struct query_item *)(uintptr_t)argument->query.items, argument->query.count);
+      query(argument->query.items, argument->query.count);
       break;
   }
   return 0;
