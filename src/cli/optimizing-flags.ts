@@ -49,6 +49,7 @@ export function optionsFor(flags: OptimizingFlags): OptimizeOptions {
     targetOptions: flags.targetOptions,
     key: flags.key,
     skipPasses: flags.skipPasses,
+    tweaks: flags.tweaks,
     floatMode: flags.floatMode,
     minCoverage: flags.minCoverage,
     preserveBindings: flags.preserveBindings,

@@ -7,7 +7,7 @@
 
 import { provenFeatures } from '../analysis/features-in-use.ts';
 import type { ReadOptions, Source } from '../formats/codec.ts';
-import { FORMATS, type Format, identify, type Outputs, type Shader, textOf } from '../formats/detect.ts';
+import { bytesOf, FORMATS, type Format, identify, type Outputs, type Shader, textOf } from '../formats/detect.ts';
 import { cloneModule } from '../ir/clone.ts';
 import { BurnishError } from '../ir/error.ts';
 import { isLibrary } from '../ir/linkage.ts';
@@ -25,7 +25,7 @@ import { faultIn, guarded, isIncomplete, isInexpressible, isUnmodelled } from '.
 import { codecFor, type Kit } from './kits/kit.ts';
 import { type Plan, type Task, taskFor, type Watcher } from './plan.ts';
 import { checkVersion } from './target-env.ts';
-import { unchanged } from './unchanged.ts';
+import { staysAsIs, unchanged } from './unchanged.ts';
 import { rewriteWebGl, type Steps } from './webgl.ts';
 
 export interface OptimizeResult<To extends Format = Format> {
@@ -55,11 +55,18 @@ export function compile(input: Shader, plan: Plan, watcher?: Watcher): OptimizeR
     return rewriteWebGl(task, steps);
   }
   try {
+    if (staysAsIs(task)) return asIs(task);
     return source !== undefined && task.to === task.from ? rewrite(task, source) : carryOut(task, plan.pipeline);
   } catch (error) {
     if (isUnmodelled(error)) return unchanged(task, error);
     throw error;
   }
+}
+
+/** It is read all the same, so that an error in it stays an error. */
+function asIs(task: Task): OptimizeResult {
+  prepare(task);
+  return { output: new Uint8Array(bytesOf(task.input)), warnings: [] };
 }
 
 /**

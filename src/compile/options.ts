@@ -30,6 +30,8 @@ export interface OptimizeOptions<To extends Format = Format> extends WebGlOption
   readonly key?: Fields;
   /** Passes to leave out, wherever they stand in the pipeline. */
   readonly skipPasses?: readonly string[];
+  /** Departures from `-O` or `-Os`, as `burnish opt --tune` prints them. */
+  readonly tweaks?: readonly string[];
   /** How far float arithmetic may be rewritten. */
   readonly floatMode?: FloatMode;
   /** Keep unused resources. */
@@ -77,6 +79,7 @@ export const OPTION_TYPES: Record<keyof OptimizeOptions, string> = {
   targetOptions: 'object or string',
   key: 'object or string',
   skipPasses: 'object',
+  tweaks: 'object',
   floatMode: 'string',
   preserveBindings: 'boolean',
   preserveInterface: 'boolean',

@@ -8,6 +8,7 @@ import type { Specialization } from '../passes/module/specialize.ts';
 import type { Settings } from '../passes/pass.ts';
 import { omitting, type PassStep, type Pipeline, passStepsOf } from '../pipelines/pipeline.ts';
 import { HEAD_STARTS } from '../pipelines/portable.ts';
+import { excludes, TWEAK_NAMES, TWEAKS, type TweakName } from '../pipelines/tweaks.ts';
 import type { Compilation, Driver } from '../targets/target.ts';
 import { checkAllRun, passesBehind } from './custom-passes.ts';
 import type { Kit } from './kits/kit.ts';
@@ -45,6 +46,8 @@ interface Steps {
   readonly headStart: Pipeline;
   /** The steps that change what the shader does, on purpose. */
   readonly deviations: Pipeline;
+  /** The input is to be the output, if nothing else is asked of it. */
+  readonly isAsIs: boolean;
   /** The user chose passes, and did not just ask for a better shader. */
   readonly namesPasses: boolean;
 }
@@ -156,7 +159,9 @@ function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined)
   checkAllRun(custom, first.pipeline);
   const second = variantOf(kit, driver, options.key);
   const keep = keeper(options.skipPasses ?? [], [...first.pipeline, ...second.pipeline]);
-  const [shared, variant] = [keep(first.pipeline), keep(second.pipeline)];
+  const tweaks = checkedTweaks(options);
+  const tweaked = tweaks.reduce((pipeline, name) => TWEAKS[name].apply(pipeline), first.pipeline);
+  const [shared, variant] = [keep(tweaked), keep(second.pipeline)];
   const deviations = keep([first, second].flatMap((part) => part.deviations ?? []));
   return {
     driver,
@@ -165,8 +170,21 @@ function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined)
     variant,
     headStart: keep(HEAD_STARTS.get(first.pipeline) ?? []),
     deviations,
+    isAsIs: tweaks.includes('as-is'),
     namesPasses: namesPasses(options.passes ?? ''),
   };
+}
+
+function checkedTweaks({ tweaks = [], passes = '', target }: OptimizeOptions): readonly TweakName[] {
+  if (!Array.isArray(tweaks)) throw new BurnishError("option 'tweaks' must be a list of names");
+  if (tweaks.length > 0 && (target !== undefined || namesPasses(passes)))
+    throw new BurnishError('tweaks and tuning are for -O and -Os, not for a target or a list of passes');
+  const names = tweaks.map((name) => known('tweak', name, TWEAK_NAMES));
+  for (const [index, name] of names.entries()) {
+    const rival = names.slice(0, index).find((other) => excludes(other, name));
+    if (rival !== undefined) throw new BurnishError(`the tweaks ${rival} and ${name} exclude each other`);
+  }
+  return names;
 }
 
 function chosenDriver(

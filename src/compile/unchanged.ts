@@ -30,6 +30,11 @@ export function unchanged(task: Task, obstacle: BurnishError): { output: Shader;
   return { output, warnings: [`${warnings[0]} (only debug information was taken out)`] };
 }
 
+/** Whether the plan wants SPIR-V left as it is, and asks nothing that stands in the way. */
+export function staysAsIs(task: Task): boolean {
+  return task.plan.isAsIs && task.from === 'spirv' && !task.plan.canonicalizeIds && demandOf(task) === undefined;
+}
+
 function demandOf({ from, to, plan }: Task): string | undefined {
   if (plan.driver !== undefined) return `lower for ${plan.driver.gpu}`;
   if (to !== from) return `write ${FORMATS[to].title}`;

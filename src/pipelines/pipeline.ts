@@ -71,3 +71,17 @@ export function omitting(pipeline: Pipeline, isOmitted: (step: PassStep) => bool
     return omitting([step.step], isOmitted).map((first) => ({ ...step, step: first, body }));
   });
 }
+
+/** With other values for some options of `pass`, wherever it stands. */
+export function adjusting<Options extends PassOptions>(
+  pipeline: Pipeline,
+  pass: Pass<Options>,
+  options: Partial<Options>,
+): Pipeline {
+  const adjust = (step: Step): Step => {
+    if (step.kind === 'pass') return step.pass === pass ? { ...step, options: { ...step.options, ...options } } : step;
+    const body = step.body.map(adjust);
+    return step.kind === 'ifProgress' ? { ...step, step: adjust(step.step), body } : { ...step, body };
+  };
+  return pipeline.map(adjust);
+}

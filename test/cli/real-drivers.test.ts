@@ -1,13 +1,14 @@
 /** Mesa's own drivers, which the command under test fetches into `.tools`. */
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TOOLS } from '../../scripts/install.ts';
 import { figuresByKey, readRun } from '../../src/stats/read-run.ts';
 import { STAGE_SOURCES } from '../drivers/stages.ts';
-import { compileGlsl } from '../support/khronos.ts';
+import { compileGlsl, disassemble } from '../support/khronos.ts';
 import { LONG } from '../support/long.ts';
 import { sandbox } from './sandbox.ts';
 
+const HAS_APT = existsSync('/usr/bin/apt-get');
 const SINES = `layout(binding = 0) buffer Data { float data[]; };
   void main() { float x = data[0]; for (int i = 0; i < 20; i++) x = sin(x) * data[i + 1]; data[0] = x; }`;
 
@@ -23,7 +24,7 @@ function withMesa() {
   return { ...box, run };
 }
 
-test.runIf(existsSync('/usr/bin/apt-get'))('each of the five drivers compiles every stage that it has', LONG, () => {
+test.runIf(HAS_APT)('each of the five drivers compiles every stage that it has', LONG, () => {
   const { run, read } = withMesa();
   const names = ['radeon', 'intel', 'adreno', 'apple', 'nvidia'];
   const { status, stderr } = run(`stats --driver ${names} --no-driver-cache in -o runs`);
@@ -37,4 +38,19 @@ test.runIf(existsSync('/usr/bin/apt-get'))('each of the five drivers compiles ev
     expect(instructions('sines.spv - CS'), name).toBeGreaterThan(instructions('a.comp.spv - CS') + 20);
   }
   expect(run('stats --driver radeon:navi31 --asm in/sines.spv').stdout).toMatch(/v_sin_f32[\s\S]*NAVI31/);
+});
+
+test.runIf(HAS_APT)('tuning regroups a product for Radeon, and leaves it to the preamble on Adreno', LONG, () => {
+  const { run, path } = withMesa();
+  writeFileSync(
+    path('chain.vert'),
+    `#version 450
+    layout(binding = 0) uniform Scene { mat4 projection, view, model; };
+    layout(location = 0) in vec4 corner;
+    void main() { gl_Position = projection * view * model * corner; }`,
+  );
+  const products = (driver) =>
+    disassemble(run(`opt --tune ${driver} --float-mode relaxed chain.vert -o -`).bytes).match(/MatrixTimesMatrix/g) ??
+    [];
+  expect([products('radeon').length, products('adreno').length]).toEqual([0, 2]);
 });

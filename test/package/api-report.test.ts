@@ -52,11 +52,14 @@ function commandLine() {
   for (const module of Object.values(import.meta.glob('../../src/cli/commands/*.ts', { eager: true }))) {
     for (const [name, add] of Object.entries(module)) if (name.startsWith('add')) add(program);
   }
-  return program.commands.map((command) => {
-    const usage = command.createHelp().subcommandTerm(command);
-    const flags = command.options.toSorted((a, b) => (a.long < b.long ? -1 : 1)).map(({ flags }) => flags);
-    return `## \`burnish ${usage}\`\n\n${fenced('text', flags)}`;
-  });
+  return program.commands
+    .flatMap((command) => [command, ...command.commands])
+    .map((command) => {
+      const usage =
+        (command.parent === program ? '' : `${command.parent?.name()} `) + command.createHelp().subcommandTerm(command);
+      const flags = command.options.toSorted((a, b) => (a.long < b.long ? -1 : 1)).map(({ flags }) => flags);
+      return `## \`burnish ${usage}\`\n\n${fenced('text', flags)}`;
+    });
 }
 
 test('the report of the public API is up to date', async () => {

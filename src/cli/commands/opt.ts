@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { known } from '../../compile/names.ts';
 import { planFor } from '../../compile/plan.ts';
 import { formatOfName } from '../../formats/detect.ts';
@@ -11,7 +11,17 @@ import { checkBinaries } from '../binaries.ts';
 import { checkDepfile, depfileText } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
 import { openSource, STANDARD_STREAM, updateOutput, writeOutput } from '../files.ts';
-import { addNames, addTargetFlags, cacheFlag, depfileFlag, jobsFlag, minCoverageFlag, pathToWrite } from '../flags.ts';
+import {
+  addDriverFlags,
+  addNames,
+  addTargetFlags,
+  cacheFlag,
+  type DriverFlags,
+  depfileFlag,
+  jobsFlag,
+  minCoverageFlag,
+  pathToWrite,
+} from '../flags.ts';
 import { fullKit, kitFor } from '../kit.ts';
 import { addOptimizingFlags, type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { addTime, describeTimes, type PassTimes } from '../pass-times.ts';
@@ -20,7 +30,8 @@ import { tally } from '../tally.ts';
 import type { Probes } from '../tasks/job.ts';
 import { counted, grouped, log } from '../terminal.ts';
 
-interface Flags extends OptimizingFlags, Probes {
+interface Flags extends OptimizingFlags, Probes, DriverFlags {
+  readonly tune?: string[];
   readonly output?: string;
   readonly cache?: string;
   readonly depfile?: string;
@@ -47,6 +58,15 @@ export function addOpt(program: Command): void {
   addOptimizingFlags(command).optionsGroup('For a GPU:');
   addTargetFlags(command)
     .option('--print-constant-file', "print what the driver must put in Adreno's constant file")
+    .option(
+      '--tune <drivers>',
+      "keep the variant that these real drivers compile best ('burnish drivers' lists them)",
+      addNames,
+    )
+    .addOption(
+      new Option('--tweaks <names>', 'make the variant that --tune named').argParser(addNames).conflicts('tune'),
+    );
+  addDriverFlags(command)
     .optionsGroup('Looking inside:')
     .option('--print-after <passes>', 'print the IR after these passes, or after all', addNames)
     .option('--time-passes', 'print the time that each pass took')
@@ -88,6 +108,8 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
 
   if (flags.cache === '') throw new UsageError('--cache needs the name of a folder');
   const sources = await checkBinaries(routes, flags);
+  const tuned = flags.tune === undefined ? jobs : await (await import('../tuning.ts')).tune(jobs, flags.tune, flags);
+  if (tuned === undefined) return;
   // A look at the passes needs them to run.
   const cache = timePasses || printAfter !== undefined ? undefined : flags.cache;
   const times: PassTimes = new Map();
@@ -97,7 +119,7 @@ async function opt(inputs: string[], flags: Flags): Promise<void> {
   const sweeper = new Sweeper();
   const ending = await runBatch({
     task: 'optimize',
-    jobs,
+    jobs: tuned,
     maxThreads: flags.jobs,
     effort: verify ? VERIFY_EFFORT : 1,
     memory: cache === undefined ? undefined : new (await import('../cache/index.ts')).Cache(cache),

@@ -10,6 +10,7 @@ const TASKS = {
   optimize: async () => (await import('./optimize.ts')).optimizeFile,
   statistics: async () => (await import('./statistics.ts')).measureFile,
   driverInput: async () => (await import('./driver-input.ts')).prepareForDriver,
+  candidates: async () => (await import('./candidates.ts')).makeCandidates,
   verify: async () => (await import('./verify.ts')).verifyFiles,
 };
 

@@ -1,13 +1,13 @@
 import { compile } from '../../compile/compile.ts';
 import { optionsSuiting } from '../../compile/format-options.ts';
 import type { OptimizeOptions } from '../../compile/options.ts';
-import { planFor } from '../../compile/plan.ts';
+import { type Plan, planFor } from '../../compile/plan.ts';
 import { bytesOf } from '../../formats/detect.ts';
 import type { Glslang } from '../../formats/glsl/glslang.ts';
 import type { Verdict } from '../../verify/index.ts';
 import { markAsCompiled } from '../binaries.ts';
 import { describeConstantFile } from '../constant-file.ts';
-import { locating, readSource } from '../files.ts';
+import { type Loaded, locating, readSource } from '../files.ts';
 import { kitFor } from '../kit.ts';
 import type { PassTimes } from '../pass-times.ts';
 import type { Job, Probes } from './job.ts';
@@ -31,13 +31,11 @@ export async function optimizeFile(
   log: (message: string) => void,
   glslang?: Glslang,
 ): Promise<Optimized> {
-  const { source, options, probes } = job;
+  const { source, probes } = job;
   const loaded = await readSource(source, glslang);
   const { input, includes, isCompiled } = loaded;
   const times: PassTimes = new Map();
-  const given = { file: source.name, ...options, ...loaded.options };
-  const named = job.sharesOptions ? optionsSuiting(input, given) : given;
-  const plan = planFor(await kitFor(named, input), named, input);
+  const plan = await planOf(job, loaded);
   const isWatched = probes.timePasses || probes.printAfter !== undefined || probes.validateAfterAll;
   const watcher = isWatched ? (await import('./watcher.ts')).watcherFor(job, probes, times, log) : undefined;
   const { output, warnings, constantFile } = locating([loaded], () => compile(input, plan, watcher));
@@ -50,4 +48,11 @@ export async function optimizeFile(
   if (verdict?.kind === 'inconclusive') log(`${source.name}: warning: not verified: ${verdict.reason}`);
   if (isCompiled && typeof output !== 'string') markAsCompiled(output);
   return { output: bytesOf(output), includes, times, verdict };
+}
+
+export async function planOf({ source, options, sharesOptions }: OptimizeJob, loaded: Loaded): Promise<Plan> {
+  const { input } = loaded;
+  const given = { file: source.name, ...options, ...loaded.options };
+  const named = sharesOptions ? optionsSuiting(input, given) : given;
+  return planFor(await kitFor(named, input), named, input);
 }

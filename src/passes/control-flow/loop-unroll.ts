@@ -37,6 +37,8 @@ type Options = {
    * cost, or is marked `unroll` and has one exit. `size`: only what gets no larger.
    */
   readonly when: 'always' | 'gain' | 'size';
+  /** For `gain` and `size`: a loop that gets this many times as large counts as no larger. */
+  readonly growth: number;
 };
 
 /** The limits for a loop marked `unroll`. */
@@ -49,7 +51,7 @@ export const loopUnroll = functionPass<Options>(
     name: 'loop-unroll',
     summary: 'Writes out the iterations of loops with a known trip count.',
     wakesOn: Wake.Loops,
-    defaults: { maxIterations: 32, maxSize: 1000, when: 'always' },
+    defaults: { maxIterations: 32, maxSize: 1000, when: 'always', growth: 1 },
   },
   (func, context, options) => {
     const unroller = new Unroller(func, context, options);
@@ -118,11 +120,12 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   const limits = isHinted ? HINTED : options;
   const size = sizeOf(loop, limits.maxSize);
   if (size > limits.maxSize) return undefined;
-  const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * ARRAY_ALLOWANCE);
+  const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * Math.max(ARRAY_ALLOWANCE, options.growth));
   const trace = traceLoop(loop, folder, { maxIterations: limits.maxIterations, maxSize });
   // Folded, a hash would draw other noise than the GPU does.
   if (trace === undefined || (trace.computesHash && !isFree)) return undefined;
-  if (!isFree && trace.size > size && (options.when === 'size' || trace.freedVariables.size === 0)) return undefined;
+  if (!isFree && trace.size > size * options.growth && (options.when === 'size' || trace.freedVariables.size === 0))
+    return undefined;
   if (!continuesOnlyAtEnd(loop) && !canWrapBody(loop, jumps)) return undefined;
   return { trace, growth: trace.size - size };
 }

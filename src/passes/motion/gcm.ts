@@ -6,7 +6,7 @@
  * Leaving a loop runs an op where the input may not have, so one that may fault only ever moves
  * down. With `valueNumber`, equal ops on a common value become one though neither dominates the other, unless they are
  * too expensive to run on paths that had neither. Either way an op moves up only if there are registers
- * to spare for its result. `moveDown` can cost some, since an op's operands then live longer in its place.
+ * to spare for its result, and `room` scales how many those are. `moveDown` can cost some, since an op's operands then live longer in its place.
  */
 
 import { isSpeculatable } from '../../analysis/effects.ts';
@@ -30,11 +30,11 @@ export const gcm = functionPass(
     name: 'gcm',
     summary: 'Moves pure ops out of loops and into the branches that use them.',
     wakesOn: CONSTRUCTS,
-    defaults: { valueNumber: false as boolean, moveDown: true as boolean },
+    defaults: { valueNumber: false as boolean, moveDown: true as boolean, room: 1 as number },
   },
-  (func, { module }, { valueNumber, moveDown }) => {
+  (func, { module }, { valueNumber, moveDown, room }) => {
     const blocks = new Blocks(func);
-    const hoister = new Hoister(func, blocks, module.globals);
+    const hoister = new Hoister(func, blocks, module.globals, room);
     let progress = false;
     for (const inst of blocks.instructions) {
       if (!inst.isRemoved && isSpeculatable(inst) && hoister.hoist(inst, valueNumber)) progress = true;
@@ -50,12 +50,14 @@ class Hoister {
   private readonly func: Func;
   private readonly blocks: Blocks;
   private readonly globals: Region;
+  private readonly room: number;
   private measured: Pressure | undefined = undefined;
 
-  constructor(func: Func, blocks: Blocks, globals: Region) {
+  constructor(func: Func, blocks: Blocks, globals: Region, room: number) {
     this.func = func;
     this.blocks = blocks;
     this.globals = globals;
+    this.room = room;
   }
 
   hoist(inst: Instruction, meetsTwins: boolean): boolean {
@@ -94,7 +96,7 @@ class Hoister {
     for (const operand of new Set(inst.operands)) {
       if (isReadOnlyBy(operand, inst, merged)) more -= pressure.registers.sizeOf(operand);
     }
-    if (!pressure.hasRoom(start, end, more, leavesLoop)) return false;
+    if (!pressure.hasRoom(start, end, more, leavesLoop, this.room)) return false;
     pressure.add(more, start, end);
     blocks.placeBefore(inst, block.last);
     for (const twin of merged) twin.replaceWith(mergeInto(inst, twin));

@@ -48,11 +48,12 @@ export class Pressure {
     return this.live.maximumIn(start, end) + more > Math.max(AMPLE, this.peak * NEAR_PEAK);
   }
 
-  /** Whether hoisting may keep `more` registers live between two steps. */
-  hasRoom(start: number, end: number, more: number, leavesLoop: boolean): boolean {
+  /** Whether hoisting may keep `more` registers live between two steps, with the limit times `scale`. */
+  hasRoom(start: number, end: number, more: number, leavesLoop: boolean, scale: number): boolean {
     return (
       more <= 0 ||
-      this.live.maximumIn(start, end) + more <= Math.max(leavesLoop ? AFFORDABLE : AMPLE, this.peak * BELOW_PEAK)
+      this.live.maximumIn(start, end) + more <=
+        scale * Math.max(leavesLoop ? AFFORDABLE : AMPLE, this.peak * BELOW_PEAK)
     );
   }
 
