@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { verify } from '../../src/index.ts';
 import { edited, expectSame, verdictOf } from './support.ts';
 
 /** `%y` shows only through a hash that cannot be undone. */
@@ -49,4 +50,11 @@ test.each([
 test('relaxed floats need not keep their bits', () => {
   const before = hidden('%p = fmul %x, 3.0\n %y = fmul %p, 0.7');
   expectSame(before, hidden('%y = fmul %x, 2.1'), { floatMode: 'relaxed' });
+});
+
+test('WGSL may test, by a short circuit, what it computed ahead of a branch', () => {
+  const shader = (body) => `fn f(x: f32, c: bool) -> i32 { ${body} }`;
+  const before = shader('if c { let t = x * 3.0; if t > 0.5 && t < 2.0 { return 1; } } return 2;');
+  const after = shader('let t = x * 3.0; return select(2, select(2, 1, t > 0.5 && t < 2.0), c);');
+  expect(verify(before, after).kind).toBe('same');
 });

@@ -7,6 +7,7 @@
  */
 import { Facts } from '../../analysis/facts.ts';
 import type { Bits } from '../../ir/bits.ts';
+import { PLAIN_DIALECT } from '../../ir/dialect.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -32,14 +33,17 @@ const LOOKS = 3;
 /** What they pass over may have been computed ahead of a branch. */
 const GUARDS = new Set<OpInfo | undefined>([Op.Select, Op.And, Op.Or]);
 
-/** Linking moves work between stages, and a translation or a lowering spells it otherwise. */
+/**
+ * Linking moves work between stages, and a translation or a lowering spells it otherwise. Source text
+ * spells `&&` as a branch, and so acts on what was only computed ahead of one.
+ */
 export function keepsWorkings(
   { before, after }: Pair,
   { floatMode = 'default', approximates, isTranslation }: Freedom,
 ): boolean {
-  const isTranslated = isTranslation || before.program.module.dialect !== after.program.module.dialect;
+  const isPlain = !isTranslation && [before, after].every(({ program }) => program.module.dialect === PLAIN_DIALECT);
   const isLinked = before.prepare !== undefined || before.finish !== undefined;
-  return (floatMode === 'exact' || floatMode === 'default') && !approximates && !isTranslated && !isLinked;
+  return (floatMode === 'exact' || floatMode === 'default') && !approximates && isPlain && !isLinked;
 }
 
 export class Workings {
