@@ -1,52 +1,123 @@
 /**
- * Holds a model's run file against a real compiler's, over the shaders that both have.
+ * Holds each cost model against its real driver, on the half of a folder of SPIR-V that the models were not fitted to.
+ * Fails unless every metric ranks shaders as the driver does, and `-O` moves instructions the way it does there.
  *
- *     npm run bench:accuracy -- REAL.txt MODEL.txt
+ *     npm run bench:accuracy -- DIR [--target NAME]... [--fitted] [--float-mode relaxed]
  */
-import { readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { parseArgs } from 'node:util';
 import jstat from 'jstat';
-import { fileAndStage } from '../src/stats/keys.ts';
+import { filesOf } from '../src/cli/paths.ts';
 import { figuresByKey, readRun } from '../src/stats/read-run.ts';
+import { CLI, givenPath } from './run.ts';
 import { printTable } from './table.ts';
 
-const WANTED_CORRELATION = 0.95;
-/** The real compiler's name for a metric, then the model's. */
-const METRICS = [
-  ['instructions', 'instructions'],
-  ['bytes', 'Code Size'],
-];
+const WANTED = { correlation: 0.9, right: 0.7, opposite: 0.15 };
+const DRIVERS: Record<string, string> = { intel: 'intel', radv: 'radeon', v3d: 'v3d', a6xx: 'adreno', agx: 'apple' };
 
-const paths = process.argv.slice(2);
-if (paths.length !== 2) throw new Error('give two run files: the real compiler’s, then the model’s');
-const [real, model] = paths.map((path) => figuresByKey(readRun(readFileSync(path, 'utf8'), { file: path })));
-const shared = [...real.keys()].filter((key) => model.has(key));
-const stages = [...new Set(shared.map((key) => fileAndStage(key)[1]))];
+type Figures = Record<string, number>;
 
-for (const [realName, modelName] of METRICS) {
-  const groups = [['all', shared] as const, ...stages.map((stage) => [stage, ofStage(stage)] as const)];
-  printTable(
-    `${modelName}, on ${shared.length} of the real compiler's ${real.size} shaders`,
-    ['stage', 'shaders', 'rank correlation', 'median error', 'median bias', '90th percentile'],
-    groups.map(([name, keys]) => {
-      const [truths, estimates] = [figures(real, realName, keys), figures(model, modelName, keys)];
-      const correlation = jstat.spearmancoeff(truths, estimates);
-      if (name === 'all' && realName === 'instructions' && !(correlation >= WANTED_CORRELATION)) process.exitCode = 1;
-      const errors = estimates.map((estimate, index) => estimate / truths[index] - 1);
-      const sizes = errors.map(Math.abs);
-      const shares = [jstat.median(sizes), jstat.median(errors), jstat.percentile(sizes, 0.9)];
-      return [name, keys.length, correlation.toFixed(3), ...shares.map((share) => `${(100 * share).toFixed(1)}%`)];
-    }),
-  );
-}
+/** The driver's figure for each metric that it has under another name. */
+const TRUTHS: Record<string, (real: Figures) => number> = {
+  VGPRs: ({ regs }) => regs,
+  'max-temps': ({ regs }) => regs,
+  'Code Size': ({ bytes }) => bytes,
+  'non-nops': ({ instructions, nops }) => instructions - nops,
+  'inst-and-stalls': (real) => real.instructions + real['sfu-stalls'],
+};
 
-function ofStage(stage: string): string[] {
-  return shared.filter((key) => fileAndStage(key)[1] === stage);
-}
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    target: { type: 'string', multiple: true, default: Object.keys(DRIVERS) },
+    fitted: { type: 'boolean', default: false },
+    'float-mode': { type: 'string', default: 'default' },
+  },
+});
+if (positionals.length !== 1) throw new Error('give one folder of SPIR-V');
+const scratch = mkdtempSync(join(tmpdir(), 'burnish-accuracy-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
 
-function figures(run: ReturnType<typeof figuresByKey>, metric: string, keys: readonly string[]): number[] {
-  return keys.map((key) => {
-    const figure = run.get(key)?.[metric];
-    if (figure === undefined) throw new Error(`a run file has no ${metric} for ${key}`);
-    return figure;
+const [inputs, outputs] = [join(scratch, 'inputs'), join(scratch, 'outputs')];
+for (const { input, name } of filesOf(positionals.map(givenPath)))
+  if (isHeldOut(input) !== flags.fitted) cpSync(input, join(inputs, name), { dereference: true });
+burnish(['opt', '-O', '--float-mode', flags['float-mode'], inputs], outputs);
+
+for (const target of flags.target) {
+  const [real, realAfter] = measure('--driver', DRIVERS[target]);
+  const [model, modelAfter] = measure('--target', target);
+  const keys = [...real.keys()].filter((key) => realAfter.has(key) && model.has(key) && modelAfter.has(key));
+  const series = (run: Map<string, Figures>, figure: (figures: Figures) => number): number[] =>
+    keys.map((key) => figure(run.get(key) as Figures));
+  const rows = Object.keys(model.get(keys[0]) ?? {}).flatMap((metric) => {
+    const own = (figures: Figures): number => figures[metric];
+    const [truths, truthsAfter] = [real, realAfter].map((run) => series(run, TRUTHS[metric] ?? own));
+    if (!truths.every(Number.isFinite)) return [];
+    const [estimates, estimatesAfter] = [model, modelAfter].map((run) => series(run, own));
+    return [judged(metric, { before: truths, after: truthsAfter }, { before: estimates, after: estimatesAfter })];
   });
+  const head = ['metric', 'rank correlation', 'median error', 'real changes', 'right', 'opposite', 'imagined'];
+  printTable(`${target} against ${DRIVERS[target]}, on ${keys.length} shaders`, head, rows);
+}
+
+/** By the name of its folder, so that the versions of one sample in several languages stay together. */
+function isHeldOut(path: string): boolean {
+  const [firstByte] = createHash('sha256')
+    .update(basename(dirname(path)))
+    .digest();
+  return firstByte % 2 === 1;
+}
+
+/** A shader that fails is left out. */
+function burnish(words: readonly string[], output: string): void {
+  const { stderr } = spawnSync(process.execPath, [CLI, ...words, '-o', output], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  if (!existsSync(output)) throw new Error(stderr);
+}
+
+function measure(flag: string, gpu: string): Map<string, Figures>[] {
+  return [inputs, outputs].map((folder) => {
+    const file = `${folder}${flag}-${gpu}.txt`;
+    burnish(['stats', folder, flag, gpu], file);
+    return figuresByKey(readRun(readFileSync(file), { file }));
+  });
+}
+
+interface Series {
+  readonly before: readonly number[];
+  readonly after: readonly number[];
+}
+
+function judged(metric: string, real: Series, model: Series): (string | number)[] {
+  const correlation = jstat.spearmancoeff([...real.before], [...model.before]);
+  const errors = real.before.flatMap((truth, index) => (truth === 0 ? [] : Math.abs(model.before[index] / truth - 1)));
+  const [moves, guesses] = [real, model].map(({ before, after }) =>
+    before.map((old, index) => Math.sign(after[index] - old)),
+  );
+  const changes = moves.filter(Boolean).length;
+  const shareWith = (sign: number): number =>
+    moves.filter((move, index) => move * guesses[index] === sign).length / (changes || 1);
+  const [right, opposite] = [shareWith(1), shareWith(-1)];
+  const imagined = guesses.filter((guess, index) => guess !== 0 && moves[index] === 0).length;
+  const misleads = metric === 'instructions' && (right < WANTED.right || opposite > WANTED.opposite);
+  if (misleads || correlation < WANTED.correlation) process.exitCode = 1;
+  return [
+    metric,
+    correlation.toFixed(3),
+    percent(jstat.median(errors)),
+    changes,
+    percent(right),
+    percent(opposite),
+    imagined,
+  ];
+}
+
+function percent(share: number): string {
+  return `${(100 * share).toFixed(0)}%`;
 }

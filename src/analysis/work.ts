@@ -11,6 +11,12 @@ export function isMove({ op }: Instruction): boolean {
   return MOVES[op.code] === true;
 }
 
+/** Whether only sums and differences read it, negated or not. A driver then fuses a product into each of them. */
+export function isOnlySummed(product: Instruction): boolean {
+  const isSum = ({ op }: Instruction): boolean => op === Op.FAdd || op === Op.FSub;
+  return product.users().every((user) => isSum(user) || (user.op === Op.FNeg && user.users().every(isSum)));
+}
+
 /** `expensive` is what one lane of a division or a transcendental function counts as. */
 export function workOf(inst: Instruction, expensive = 4): number {
   const { op, type, operands } = inst;

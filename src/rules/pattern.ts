@@ -110,6 +110,8 @@ export interface Rule {
   readonly isLowering: boolean;
   /** It is a driver's own way to compute an op, which an option asks for. The default mode grants what it needs. */
   readonly isDriversWay: boolean;
+  /** Mesa's drivers have no such rule, so the targets go without it. */
+  readonly isBeyondDrivers: boolean;
   /** The widths that the root's operands may have, if not all. */
   readonly widths: readonly number[] | undefined;
 }
@@ -133,6 +135,7 @@ export function rule(
     needs,
     isLowering: false,
     isDriversWay: false,
+    isBeyondDrivers: false,
     widths,
   };
 }
@@ -140,6 +143,11 @@ export function rule(
 /** A rule that does what a driver does on its own, such as fusing. Only exact code is spared. */
 export function driverRule(search: Expression, replacement: Operand, options: RuleOptions): Rule {
   return { ...rule(search, replacement, options), isDriversWay: true };
+}
+
+/** Marks rules whose gain a driver would not have found by itself. */
+export function beyondDrivers(...rules: Rule[]): Rule[] {
+  return rules.map((one) => ({ ...one, isBeyondDrivers: true }));
 }
 
 /** A rule for an op that a GPU lacks. A part that its replacement mentions twice, as one object, is built once. */

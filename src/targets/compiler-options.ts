@@ -5,9 +5,9 @@ import { flrp } from '../lowerings/alu/flrp.ts';
 import { forbiddenOps } from '../lowerings/alu/forbidden.ts';
 import { lowerAlu } from '../lowerings/alu/lower-alu.ts';
 import { lowerOps } from '../lowerings/alu/lower-ops.ts';
+import { driverAlgebraic } from '../lowerings/driver/driver-algebraic.ts';
 import { io } from '../lowerings/io/io.ts';
 import type { PassOptions } from '../passes/pass.ts';
-import { algebraic } from '../passes/values/algebraic.ts';
 import { algebraicLate } from '../passes/values/algebraic-late.ts';
 import { constantFolding } from '../passes/visitors.ts';
 import type { Pipeline, Step } from '../pipelines/pipeline.ts';
@@ -41,7 +41,7 @@ export function tunedSteps(options: CompilerOptions): TunedSteps {
   const mixes = using(flrp, { widths });
   const avoid = forbiddenOps([using(expandFunctions), ops, bits, mixes]);
   return {
-    algebraic: sequence(ops, using(algebraic, { avoid })),
+    algebraic: sequence(ops, using(driverAlgebraic, { avoid })),
     algebraicLate: using(algebraicLate, { fuseFma: options.fuse_ffma ?? false, machineOps: true, avoid }),
     lowerAlu: only(Object.values(bitSwitches).includes(true), bits),
     // Nothing makes a mix again.

@@ -4,7 +4,7 @@
  * Every target departs from Mesa in these ways, and each `index.ts` gives its own departures.
  *
  * - The front end's clean-up is not Mesa's. It is there for speed, and shares passes with the drivers' loops.
- * - Subtraction stays subtraction, `fma` is formed only by the late rules, and `switch` stays a switch.
+ * - Subtraction stays subtraction, `fma` is formed only by the late rules, and a switch that falls through stays one.
  * - Constants have no place in the IR, so `constant-folding` undoes `load-const-to-scalar` and `reuse-constants`.
  * - Images and samplers stay variables, and so do local arrays with run-time indices.
  * - An access through a variable pointer stays one, with a warning. One through an untyped pointer is opaque, and stays

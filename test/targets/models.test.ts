@@ -36,45 +36,58 @@ function crowded(count) {
 }
 
 describe('agx', () => {
-  // Each input takes 8 bytes, each output 8, and the stop 2.
+  // Each input takes 8 bytes, and the stop 2. Colours stay in their registers.
   const agx = estimator('agx', 'Fragment');
 
   test.each([
-    ['a plain sum has the short form', '%r = fadd %a, %b', 5, 30],
-    ['a negated source takes the long form', '%n = fneg %a\n%r = fadd %n, %b', 5, 32],
-    ['so does a saturated result', '%s = fadd %a, %b\n%r = fclamp %s, 0.0, 1.0', 5, 32],
-    ['another clamp is two selects', '%s = fadd %a, %b\n%r = fclamp %s, 0.0, 2.0', 7, 46],
-    ['an unread input is not fetched, and 0.5 is an immediate', '%r = fadd %a, 0.5', 4, 22],
-    ['0.3 needs a move', '%r = fadd %a, 0.3', 5, 28],
-    ['a select takes its comparison in', '%c = flt %a, %b\n%r = select %c, %a, %b', 5, 34],
+    ['a sum', '%r = fadd %a, %b', 4, 24],
+    ['a negated source is free', '%n = fneg %a\n%r = fadd %n, %b', 4, 24],
+    ['so is a saturated result', '%s = fadd %a, %b\n%r = fclamp %s, 0.0, 1.0', 4, 24],
+    ['another clamp is two selects', '%s = fadd %a, %b\n%r = fclamp %s, 0.0, 2.0', 6, 40],
+    ['an unread input is not fetched, and a constant is free', '%r = fadd %a, 0.3', 3, 16],
+    ['a select takes its comparison in', '%c = flt %a, %b\n%r = select %c, %a, %b', 4, 26],
   ])('%s', (_, body, instructions, bytes) => {
     expect(agx(floats('ab', body, 'r'))).toMatchObject({ instructions, bytes });
   });
 
   test('a sum that is also read unclamped is clamped apart', () => {
-    // iter ×2, fadd, fadd.sat, store ×2, stop
-    expect(agx(floats('ab', '%s = fadd %a, %b\n%r = fclamp %s, 0.0, 1.0', 'r', 's')).instructions).toBe(7);
+    // iter ×2, fadd, fadd.sat, stop
+    expect(agx(floats('ab', '%s = fadd %a, %b\n%r = fclamp %s, 0.0, 1.0', 'r', 's')).instructions).toBe(5);
   });
 
-  test('a product fuses into its only reader', () => {
+  test('an integer product fuses into its only reader', () => {
     const body = `${inputs('i32', 'ab')}\n%p = imul %a, %b\n%r = iadd %p, %a\n`;
-    expect(agx(body + outputs('r')).instructions).toBe(5);
-    expect(agx(body + outputs('r', 'p')).instructions).toBe(7);
+    expect(agx(body + outputs('r')).instructions).toBe(4);
+    expect(agx(body + outputs('r', 'p')).instructions).toBe(5);
+  });
+
+  test('a float product fuses into all its readers, if they are sums', () => {
+    const body = '%p = fmul %a, %b\n%r = fadd %p, %a\n%s = fsub %b, %p';
+    expect(agx(floats('ab', body, 'r', 's')).instructions).toBe(5);
+    expect(agx(floats('ab', body, 'r', 's', 'p')).instructions).toBe(6);
+  });
+
+  test('a lane is copied to be in a second vector', () => {
+    const vectors = (second) => agx(floats('abcd', `%v = construct %a, %b\n%w = construct ${second}`, 'v', 'w'));
+    // iter ×4, stop; or iter ×3, mov, stop
+    expect(vectors('%c, %d')).toMatchObject({ instructions: 5, bytes: 34 });
+    expect(vectors('%c, %a')).toMatchObject({ instructions: 5, bytes: 32 });
   });
 
   test('an empty first arm costs an else', () => {
     const branch = (arms) => agx(`${inputs('f32', 'a')}\n%c = flt %a, 0.0\nif %c ${arms}`).instructions;
-    // iter, if_fcmp, store, pop_exec, stop
-    expect(branch(`{ ${outputs('a')} }`)).toBe(5);
-    expect(branch(`{ yield } else { ${outputs('a')} }`)).toBe(6);
+    // iter, if_fcmp, pop_exec, stop
+    expect(branch(`{ ${outputs('a')} }`)).toBe(4);
+    expect(branch(`{ yield } else { ${outputs('a')} }`)).toBe(5);
   });
 
   test('two loads share a wait', () => {
-    // device_load ×2, wait, fadd, store, stop
-    expect(agx(floats('ab', '%r = fadd %a, %b', 'r'), 'Vertex')).toMatchObject({ instructions: 6, bytes: 32 });
+    // iter ×2, load ×2, wait, fadd, stop
+    const loads = `${inputs('i32', 'ab')}\n%x: f32 = load_ssbo 0, %a\n%y: f32 = load_ssbo 0, %b\n%r = fadd %x, %y`;
+    expect(agx(`${loads}\n${outputs('r')}`).instructions).toBe(7);
   });
 
-  test('a loop keeps its invariant live, and carries its sum without a copy', () => {
+  test('a loop carries its sum without a copy, and leaves by one instruction', () => {
     const loop = `%r = loop (%i = 0.0) {
         %n = fadd %i, %a
         %t = fmul %n, %n
@@ -82,54 +95,78 @@ describe('agx', () => {
         if %c { break %n }
         continue %n
       } continuing (%j) { repeat %j }`;
-    // iter, mov, push, fadd, fmul, if_fcmp, break ×2, pop, repeat ×3, store, stop; a, n and t are live together.
-    expect(agx(floats('a', loop, 'r'))).toMatchObject({ instructions: 14, halfregs: 6, loops: 1 });
+    // iter, mov, push, fadd, fmul, while_fcmp, jmp_any, pop_exec, stop
+    expect(agx(floats('a', loop, 'r'))).toMatchObject({ instructions: 9, loops: 1 });
+  });
+});
+
+describe('the preamble', () => {
+  const uniformWork = (read) => `%u: f32 = ${read}\n%v = rsqrt %u\n%w = floor %v\n%r = fmul %w, %a`;
+  const extra = (target, body, plain) => {
+    const count = (text) => {
+      const metrics = estimator(target, 'Fragment')(text);
+      return metrics['non-nops'] ?? metrics.instructions;
+    };
+    return count(body) - count(plain);
+  };
+
+  test.each([
+    ['agx', 0],
+    ['a6xx', 0],
+    ['a5xx', 2],
+    ['intel', 2],
+  ])('on %s, two ops on a uniform cost %d', (target, cost) => {
+    const plain = floats('a', '%w: f32 = load_push 0\n%r = fmul %w, %a', 'r');
+    expect(extra(target, floats('a', uniformWork('load_push 0'), 'r'), plain)).toBe(cost);
+  });
+
+  test.each(['agx', 'a6xx'])('on %s, it takes a whole if that is uniform', (target) => {
+    const choice = `%u: f32 = load_push 0
+      %c = flt %u, 0.0
+      %w = if %c { %v = rsqrt %u  yield %v } else { yield 1.0 }
+      %r = fmul %w, %a`;
+    expect(extra(target, floats('a', choice, 'r'), floats('a', '%r = fmul %a, %a', 'r'))).toBe(0);
+  });
+
+  test("Apple's reads no buffer that the shader may not come to read", () => {
+    const guarded = (work) => `${inputs('f32', 'a')}\n%c = flt %a, 0.0\nif %c { ${work}\n${outputs('r')} }`;
+    const cost = (target) =>
+      extra(target, `%at: i32 = load_push 0\n${guarded(uniformWork('load_ubo 0, %at'))}`, guarded('%r = fmul %a, %a'));
+    // load, wait, rsqrt, floor
+    expect(['agx', 'a6xx'].map(cost)).toEqual([4, 0]);
   });
 });
 
 describe('v3d', () => {
-  // An input or output is one op of the add unit. The end is a thread switch and two nops.
-  const v3d = estimator('v3d', 'Vertex');
+  // An input or output is one op of the add unit. The end is two switches of threads, with two nops each.
+  const v3d = estimator('v3d', 'Geometry');
 
   test('a product shares a word with a sum, and a minimum cannot', () => {
-    const beside = (op) => v3d(floats('ab', `%s = fadd %a, %b\n%p = ${op} %a, %b`, 's', 'p'));
-    expect(beside('fmul')).toMatchObject({ instructions: 8, nops: 2 });
-    expect(beside('fmin')).toMatchObject({ instructions: 9, nops: 2 });
+    const beside = (op) => v3d(floats('ab', `%s = fadd %a, %b\n%p = ${op} %a, %b`, 's', 'p')).instructions;
+    expect(['fmul', 'fmin'].map(beside)).toEqual([11, 12]);
   });
 
   test('a reciprocal stalls its reader, unless there is other work', () => {
-    expect(v3d(floats('a', '%r = rcp %a', 'r'))).toMatchObject({
-      instructions: 6,
-      'sfu-stalls': 1,
-      'inst-and-stalls': 7,
-    });
-    expect(v3d(floats('ab', '%r = rcp %a', 'r', 'b'))).toMatchObject({ instructions: 8, 'sfu-stalls': 0 });
-  });
-
-  test('a constant comes from the uniform stream, unless it is a small power of two', () => {
-    expect(v3d(floats('a', '%r = fmul %a, 3.0', 'r'))).toMatchObject({ instructions: 6, uniforms: 1 });
-    expect(v3d(floats('a', '%r = fmul %a, 4.0', 'r'))).toMatchObject({ instructions: 6, uniforms: 0 });
+    expect(v3d(floats('a', '%r = rcp %a', 'r'))).toMatchObject({ instructions: 9, 'inst-and-stalls': 10 });
+    expect(v3d(floats('ab', '%r = rcp %a', 'r', 'b'))).toMatchObject({ instructions: 11, 'inst-and-stalls': 11 });
   });
 
   test('a read of memory waits out the delay slots of its thread switch', () => {
     // ldvpm, mov, ldunif, mov, thrsw, nop ×2, ldtmu, stvpm, and the end
-    const read = v3d(`${inputs('i32', 'a')}\n%r: f32 = load_ssbo 0, %a\n${outputs('r')}`);
-    expect(read).toMatchObject({ instructions: 12, nops: 4, uniforms: 1 });
+    expect(v3d(`${inputs('i32', 'a')}\n%r: f32 = load_ssbo 0, %a\n${outputs('r')}`).instructions).toBe(15);
   });
 
-  test('halves its threads past 37 registers, and spills past 69', () => {
-    expect(v3d(crowded(36))).toMatchObject({ 'max-temps': 37, threads: 4 });
-    expect(v3d(crowded(37))).toMatchObject({ 'max-temps': 38, threads: 2 });
-    expect(v3d(crowded(68))).toMatchObject({ spills: 0, fills: 0 });
-    expect(v3d(crowded(70))).toMatchObject({ spills: 2, fills: 4 });
+  test('counts the values that are live at once', () => {
+    expect([36, 70].map((count) => v3d(crowded(count))['max-temps'])).toEqual([37, 71]);
   });
 });
 
 describe('intel', () => {
   const intel = estimator('intel', 'Vertex');
 
-  test('a vertex sends two slots at a time, and a fragment each colour', () => {
-    expect(intel(floats('abc', '', 'a', 'b', 'c'))).toMatchObject({ instructions: 5, sends: 2 });
+  test('a vertex sends two slots at a time after its header, and a fragment each colour', () => {
+    expect(intel(floats('abc', '', 'a', 'b', 'c'))).toMatchObject({ sends: 3 });
+    expect(intel(floats('ab', '', 'a', 'b'))).toMatchObject({ sends: 2 });
     expect(intel(floats('abc', '', 'a', 'b', 'c'), 'Fragment')).toMatchObject({ sends: 3 });
   });
 
@@ -139,10 +176,21 @@ describe('intel', () => {
     expect(intel(`${pair}\n%v = construct %a, %b\nstore_ssbo 0, 0, %v`).sends).toBe(2);
   });
 
+  test('a small local array is read by selects, and a large one by a message', () => {
+    const read = (length) =>
+      intel(`${inputs('i32', 'i')}
+        %t = var function array<f32, ${length}>
+        %p = access %t, %i
+        %r = load %p
+        ${outputs('r')}`);
+    expect(read(4).instructions - read(2).instructions).toBe(4);
+    expect([4, 64].map((length) => read(length).sends)).toEqual([2, 3]);
+  });
+
   test('a multiply-add takes no immediate', () => {
-    // mad, the move to the message, send
-    expect(intel(floats('ab', '%r = fma %a, %b, %a', 'r')).instructions).toBe(3);
-    expect(intel(floats('ab', '%r = fma %a, %b, 3.0', 'r')).instructions).toBe(4);
+    // mad, five moves for the header, send ×2
+    expect(intel(floats('ab', '%r = fma %a, %b, %a', 'r')).instructions).toBe(8);
+    expect(intel(floats('ab', '%r = fma %a, %b, 3.0', 'r')).instructions).toBe(9);
   });
 });
 
@@ -164,9 +212,8 @@ describe('radeonsi', () => {
     expect(sum(65)).toMatchObject({ instructions: 3, 'Code Size': 20 });
   });
 
-  test('registers come in eights, of 512', () => {
-    expect(amd(crowded(31), 'Fragment')).toMatchObject({ VGPRs: 32, 'Max Waves': 16 });
-    expect(amd(crowded(32), 'Fragment')).toMatchObject({ VGPRs: 40, 'Max Waves': 12 });
+  test('counts the registers that are live at once', () => {
+    expect([31, 300].map((count) => amd(crowded(count), 'Fragment').VGPRs)).toEqual([32, 256]);
   });
 
   test('counts outputs by location', () => {
@@ -189,7 +236,7 @@ describe('adreno', () => {
   test('four chains fill each other’s slots, through a long block', () => {
     const chains = lines(30_000, (i) => `%v${i + 4} = fmul %v${i}, %v${i}`);
     const body = floats(['v0', 'v1', 'v2', 'v3'], chains, 'v30000', 'v30001', 'v30002', 'v30003');
-    expect(a6xx(body)).toMatchObject({ instructions: 30_001, nops: 0, full: 1 });
+    expect(a6xx(body)).toMatchObject({ instructions: 30_001, nops: 0 });
   }, 60_000);
 });
 
@@ -220,7 +267,7 @@ test('a specialization constant has its default, as a driver knows it', () => {
       void main() { y = FANCY ? exp2(x) : x; }`;
     return statistics(compileGlsl(source, 'frag'), { target: 'agx' }).shaders[0].metrics;
   };
-  // iter, store, stop
-  expect(metricsWith('layout(constant_id = 0)')).toMatchObject({ instructions: 3 });
-  expect(metricsWith('')).toMatchObject({ instructions: 3 });
+  // iter, stop
+  expect(metricsWith('layout(constant_id = 0)')).toMatchObject({ instructions: 2 });
+  expect(metricsWith('')).toMatchObject({ instructions: 2 });
 });

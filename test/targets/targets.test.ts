@@ -54,6 +54,35 @@ test.each(TARGET_NAMES)('%s leaves scalar code with only the ops that it has', (
   expect(ops.includes('store_output')).toBe(target !== 'gallium');
 });
 
+test.each([
+  ['v3d', 'fsign iabs'],
+  ['agx', 'sqrt'],
+  ['a6xx', 'sqrt find_lsb sfind_msb fsign iabs'],
+])('%s keeps of the roots, signs and searches for bits only %s', (target, expected) => {
+  const input = shader(
+    'comp',
+    `layout(binding = 0) buffer B { float x, y; int i, j, k; };
+    void main() { x = sqrt(x) + sqrt(max(y, 0)); y = sign(y); i = findLSB(i); j = findMSB(j); k = abs(k); }`,
+  );
+  const { ops } = lower(input, { target });
+  expect(['sqrt', 'find_lsb', 'sfind_msb', 'fsign', 'iabs'].filter((name) => ops.includes(name)).join(' ')).toBe(
+    expected,
+  );
+});
+
+test.each(TARGET_NAMES)('%s folds a table of constants that unrolling has freed', (target) => {
+  const input = shader(
+    'frag',
+    `layout(location = 0) in vec4 a; layout(location = 0) out float c;
+    void main() { float w[3] = float[](2, 0, 3); c = 0; for (int i = 0; i < 3; i++) c += w[i] * a[i]; }`,
+  );
+  const { module, ops } = lower(input, { target });
+  expect(ops).not.toContain('loop');
+  expect(
+    instructionsOf(module).filter(({ op, operands }) => op.name === 'load' && operands[0].type.mode !== 'in'),
+  ).toEqual([]);
+});
+
 test('what a pipeline should have lowered is reported', () => {
   const [warning] = leftoverWarnings(readSpirv(MIXED), planFor(FULL_KIT, { target: 'v3d' }));
   expect(warning).toMatch(/^not lowered for VideoCore VI: /);
@@ -103,8 +132,8 @@ describe('target options', () => {
   });
 
   test('v3d drops the outputs that the next stage does not read', () => {
-    expect(lower(VERTEX, { target: 'v3d' }).ops).toContain('sqrt');
-    expect(lower(VERTEX, { target: 'v3d', targetOptions: { nextStageReads: [0, 15] } }).ops).not.toContain('sqrt');
+    expect(lower(VERTEX, { target: 'v3d' }).ops).toContain('rsqrt');
+    expect(lower(VERTEX, { target: 'v3d', targetOptions: { nextStageReads: [0, 15] } }).ops).not.toContain('rsqrt');
   });
 
   test('Adreno counts vertices from zero before a6xx', () => {

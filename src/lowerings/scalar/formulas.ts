@@ -50,7 +50,7 @@ function dot(s: Scalarizer, a: Vector, b: Vector): Value {
 }
 
 function dots(s: Scalarizer, rows: Matrix, v: Vector): Vector {
-  return rows.map((row) => dot(s, row, v));
+  return rows.map((row) => freeDot(s, row, v));
 }
 
 function scaled(s: Scalarizer, v: Vector, factor: Value): Vector {

@@ -58,7 +58,7 @@ export const phisToScalar = functionPass(
 );
 
 /** A larger aggregate belongs in memory, not in registers. */
-const MOST_SCALARS = 64;
+const MOST_SCALARS = 256;
 const SPLIT_AT_NO_COST = new Set<OpInfo>([Op.Construct, Op.Insert, Op.Shuffle]);
 const READ_BY_COMPONENT = new Set(['in', 'ubo', 'push', 'ssbo', 'global']);
 

@@ -31,7 +31,9 @@ export const collapseIfs = functionPass<SpeculationLimits>(
     let progress = false;
     for (const construct of worklist.constructsIn(func.body)) {
       for (let arm = guardedArm(construct); arm !== undefined; ) {
-        arm = collapseNested(arm, builder, speculation) ?? collapseExits(arm, builder, speculation);
+        arm =
+          collapseNested(arm, builder, speculation) ??
+          (limits.asDriver ? undefined : collapseExits(arm, builder, speculation));
         if (arm !== undefined) progress = true;
       }
     }

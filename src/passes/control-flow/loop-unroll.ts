@@ -8,16 +8,17 @@
  */
 
 import { type LoopTrace, traceLoop, weightOf } from '../../analysis/loops.ts';
+import { isMove } from '../../analysis/work.ts';
 import { Builder } from '../../ir/builder.ts';
 import { isConstant } from '../../ir/constants.ts';
 import { Wake } from '../../ir/edit.ts';
-import type { Instruction } from '../../ir/instruction.ts';
-import type { Join } from '../../ir/join.ts';
+import { type Instruction, isInstruction } from '../../ir/instruction.ts';
+import { isParam, type Join, type Param } from '../../ir/join.ts';
 import { MAX_GROWN_NESTING, MAX_UNROLLED_FUNCTION, MAX_UNROLLED_MODULE } from '../../ir/limits.ts';
 import type { Func } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { Region } from '../../ir/region.ts';
-import { Flag } from '../../ir/value.ts';
+import { Flag, type Value } from '../../ir/value.ts';
 import { countInstructions, someInstruction } from '../../ir/walk.ts';
 import type { Worklist } from '../../ir/worklist.ts';
 import { Folder } from '../../rules/folder.ts';
@@ -34,9 +35,11 @@ type Options = {
   readonly maxSize: number;
   /**
    * `always`: whatever fits the limits. `gain`: what gets no larger, frees a local array at little
-   * cost, or is marked `unroll` and has one exit. `size`: only what gets no larger.
+   * cost, or is marked `unroll` and has one exit. `size`: only what gets no larger. `driver`: an
+   * innermost loop with a plain counter and two exits at the most, if it fits the limits before any folding or
+   * frees a local array.
    */
-  readonly when: 'always' | 'gain' | 'size';
+  readonly when: 'always' | 'gain' | 'size' | 'driver';
   /** For `gain` and `size`: a loop that gets this many times as large counts as no larger. */
   readonly growth: number;
 };
@@ -114,10 +117,11 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   if (loop.has(Flag.DontUnroll) || jumps.length === 0 || !loop.edges[0].operands.some(isConstant)) return undefined;
   // The copies' values would meet in a phi, which a storage-only type may not.
   if (loop.results.some((result) => result.has(Flag.Pinned))) return undefined;
-  const isHinted =
-    loop.has(Flag.Unroll) && (options.when === 'always' || (options.when === 'gain' && hasOneExit(loop)));
-  const isFree = isHinted || options.when === 'always';
-  const limits = isHinted ? HINTED : options;
+  const takesAny = options.when === 'always' || options.when === 'driver';
+  const isHinted = loop.has(Flag.Unroll) && (takesAny || (options.when === 'gain' && hasOneExit(loop)));
+  const isFree = isHinted || takesAny;
+  const isDriversChoice = options.when === 'driver' && !isHinted;
+  const limits = isHinted ? HINTED : isDriversChoice ? { ...options, maxSize: HINTED.maxSize } : options;
   const size = sizeOf(loop, limits.maxSize);
   if (size > limits.maxSize) return undefined;
   const maxSize = isFree ? limits.maxSize : Math.min(limits.maxSize, size * Math.max(ARRAY_ALLOWANCE, options.growth));
@@ -126,8 +130,33 @@ function planFor(loop: Instruction, folder: Folder, options: Options): Plan | un
   if (trace === undefined || (trace.computesHash && !isFree)) return undefined;
   if (!isFree && trace.size > size * options.growth && (options.when === 'size' || trace.freedVariables.size === 0))
     return undefined;
+  if (isDriversChoice && !suitsDriver(loop, trace, options.maxSize)) return undefined;
   if (!continuesOnlyAtEnd(loop) && !canWrapBody(loop, jumps)) return undefined;
   return { trace, growth: trace.size - size };
+}
+
+function suitsDriver(loop: Instruction, trace: LoopTrace, maxSize: number): boolean {
+  const { regions, exits } = loop;
+  if (!(regions[0].join as Join).params.some(isPlainCounter)) return false;
+  let work = 0;
+  const isLoop = (inst: Instruction): boolean => {
+    if (!isMove(inst) && !inst.op.isTerminator) work++;
+    return inst.op === Op.Loop;
+  };
+  if (exits.length > 2 || regions.some((region) => someInstruction(region, isLoop))) return false;
+  return work * (trace.iterations - 1) <= maxSize || trace.freedVariables.size > 0;
+}
+
+/** Whether each iteration steps it by a constant, with no choice on the way. */
+function isPlainCounter(param: Param): boolean {
+  const next = onlySource(param.join.jumps.find(({ op }) => op !== Op.Enter)?.operands[param.index]);
+  if (next === undefined || !isInstruction(next) || next.operands.length !== 2) return false;
+  return next.operands.some(isConstant) && next.operands.some((operand) => onlySource(operand) === param);
+}
+
+function onlySource(value: Value | undefined): Value | undefined {
+  if (value === undefined || !isParam(value) || value.join.jumps.length !== 1) return value;
+  return onlySource(value.join.jumps[0].operands[value.index]);
 }
 
 /** Copies that may each leave stay a chain of branches, so whether they pay is best left to the driver, which sees the hint too. */

@@ -41,6 +41,7 @@ const UNLIMITED: SpeculationLimits = {
   expensiveAlu: true,
   expensiveCost: 1,
   perLane: false,
+  asDriver: false,
 };
 
 interface Job {
@@ -83,6 +84,7 @@ function flattenDiamond(branch: Instruction, builder: Builder, speculation: Spec
 }
 
 function flattenEarlyExit(branch: Instruction, builder: Builder, speculation: Speculation): boolean {
+  if (speculation.limits.asDriver) return false;
   const arm = onlyArm(branch);
   const region = branch.region as Region;
   const end = region.terminator;

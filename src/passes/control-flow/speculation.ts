@@ -2,7 +2,7 @@
 import { isSafeAddress, isSpeculatable, mayBeUnbound } from '../../analysis/effects.ts';
 import { asUnsigned, INTEGER_RANGES } from '../../analysis/integer-range.ts';
 import { ValueAnalysis } from '../../analysis/value-analysis.ts';
-import { isMove, workOf } from '../../analysis/work.ts';
+import { isMove, isOnlySummed, workOf } from '../../analysis/work.ts';
 import { constantIndex } from '../../ir/constants.ts';
 import { Feature } from '../../ir/features.ts';
 import type { Instruction } from '../../ir/instruction.ts';
@@ -23,6 +23,8 @@ export type SpeculationLimits = {
   readonly expensiveCost: number;
   /** Count each lane as an operation, as a GPU will. */
   readonly perLane: boolean;
+  /** Judge as a driver does: signs and fused products are free, and early exits and loads of variables stay. */
+  readonly asDriver: boolean;
 };
 
 export const DEFAULT_LIMITS: SpeculationLimits = {
@@ -31,10 +33,11 @@ export const DEFAULT_LIMITS: SpeculationLimits = {
   expensiveAlu: false,
   expensiveCost: 1,
   perLane: false,
+  asDriver: false,
 };
 
 export class Speculation {
-  private readonly limits: SpeculationLimits;
+  readonly limits: SpeculationLimits;
   private readonly ranges = new ValueAnalysis(INTEGER_RANGES);
 
   constructor(limits: SpeculationLimits) {
@@ -56,6 +59,7 @@ export class Speculation {
     for (let inst = from; inst !== undefined && inst !== until && !inst.op.isTerminator; inst = inst.next) {
       cost += this.costOf(inst);
       if (cost > this.limits.limit) return Infinity;
+      if (this.limits.asDriver && readsMemory(inst)) return Infinity;
       if (inst.op.expensive && !this.limits.expensiveAlu) return Infinity;
       if (!isSpeculatable(inst) && !this.isSafeAccess(inst)) return Infinity;
     }
@@ -63,8 +67,9 @@ export class Speculation {
   }
 
   private costOf(inst: Instruction): number {
-    const { perLane, expensiveCost } = this.limits;
+    const { perLane, asDriver, expensiveCost } = this.limits;
     if (perLane) return workOf(inst, expensiveCost);
+    if (asDriver && isFreeToDriver(inst)) return 0;
     return isMove(inst) ? 0 : inst.op.expensive || isOnMatrices(inst) ? expensiveCost : 1;
   }
 
@@ -80,6 +85,17 @@ export class Speculation {
   private highestIndex(index: Value): number {
     return constantIndex(index) ?? asUnsigned(this.ranges.of(index), index.type.width).high;
   }
+}
+
+/** A driver takes only inputs and descriptors out of a branch, until it has lowered the rest. */
+function readsMemory({ op, type, operands }: Instruction): boolean {
+  return op === Op.Load && operands[0].type.mode !== 'in' && !type.isHandle;
+}
+
+function isFreeToDriver(inst: Instruction): boolean {
+  const { op } = inst;
+  if (op === Op.FMul) return isOnlySummed(inst);
+  return op.evaluator === undefined || op === Op.FNeg || op === Op.FAbs || op === Op.INeg;
 }
 
 function isOnMatrices({ type, operands }: Instruction): boolean {

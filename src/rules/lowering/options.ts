@@ -1,15 +1,18 @@
 /** The rules that each option of `lower-ops` switches on. */
-import { NoInfinity, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
+import { NoInfinity, NoNaN, NoSignedZero, RealNumbers, Reassociate } from '../../analysis/float-freedom.ts';
 import { driverRule, type Expression, lowering, type Operand, type Rule, type Variable } from '../pattern.ts';
 import { FUSING_RULES } from '../tables/late.ts';
 import * as words from '../vocabulary.ts';
 
 const { a, b, c, d } = words.anyValue;
-const { exp2, fadd, fdiv, floor, fmul, fsub, log2, rcp, rsqrt, select, sqrt, trunc, typedLike, usedOnce } = words;
+const { exp2, fadd, fdiv, floor, fmul, fsub, log2, rcp, rsqrt, select, sqrt, trunc, typedLike } = words;
 const { iadd, iand, ieq, ineg, inot, ior, ishl, isub, pair, signBitOf, smax, smin, sshr, ult, ushr, widthOf } = words;
+const { flt, ixor, ufindMsb } = words;
 
 const rounds = { needs: Reassociate };
 const real = { needs: RealNumbers };
+/** Vulkan searches for bits at no other width. */
+const ofWords = { widths: [32] };
 
 /** A scalar offset or count in every lane of `a`. */
 const spread = (scalar: Variable): Expression => typedLike(a, words.splat(words.u2u(scalar)));
@@ -44,7 +47,7 @@ function partsByShifts(unsigned: words.Binary, signed: words.Binary, width: numb
 export const OPTION_RULES = {
   lower_fpow: [lowering(words.pow(a, b), exp2(fmul(log2(a), b)), real)],
   // SPIR-V's one comparison that gives 1.0 or 0.0.
-  lower_scmp: [lowering(words.step(a, b), select(words.flt(b, a), 0, 1))],
+  lower_scmp: [lowering(words.step(a, b), select(flt(b, a), 0, 1))],
   lower_ffract: [lowering(words.fract(a), fsub(a, floor(a)))],
   lower_fmod: [
     lowering(words.fmod(a, b), fsub(a, fmul(b, floor(fdiv(a, b))))),
@@ -54,9 +57,17 @@ export const OPTION_RULES = {
     lowering(fdiv(1, b), rcp(b)),
     lowering(fdiv(a, b), fmul(a, rcp(b)), rounds),
     driverRule(rcp(rcp(a)), a, rounds),
-    driverRule(rcp(usedOnce(sqrt(a))), rsqrt(a), real),
-    driverRule(rcp(usedOnce(rsqrt(a))), sqrt(a), real),
+    driverRule(rcp(sqrt(a)), rsqrt(a), real),
   ],
+  // `rsqrt` is undefined for -0.
+  lower_fsqrt: [lowering(sqrt(a), rcp(rsqrt(words.fabs(a))), real)],
+  lower_fsign: [
+    lowering(words.fsign(a), select(flt(a, 0), -1, select(flt(0, a), 1, 0)), { needs: NoNaN | NoSignedZero }),
+  ],
+  lower_iabs: [lowering(words.iabs(a), smax(a, ineg(a)))],
+  lower_find_lsb: [lowering(words.findLsb(a), ufindMsb(iand(a, ineg(a))), ofWords)],
+  // The highest bit that differs from the sign.
+  lower_ifind_msb: [lowering(words.sfindMsb(a), ufindMsb(ixor(a, sshr(a, 31))), ofWords)],
   lower_isign: [lowering(words.isign(a), smin(smax(a, -1), 1))],
   lower_ldexp: [
     lowering(words.ldexp(a, b), fmul(fmul(a, powerOfTwo(halfExponent)), powerOfTwo(isub(exponent, halfExponent))), {

@@ -1,7 +1,7 @@
 /** Comparisons, and booleans made of two. */
 import { NoInfinity, NoNaN, RealNumbers } from '../../analysis/float-freedom.ts';
 import { isNeverNaN, isPowerOfTwo } from '../conditions.ts';
-import { type Rule, rule } from '../pattern.ts';
+import { beyondDrivers, type Rule, rule } from '../pattern.ts';
 import {
   all,
   and,
@@ -182,12 +182,14 @@ const integerComparisons: Rule[] = [
   ...[
     [slt, ult],
     [sle, ule],
-  ].flatMap(([signed, unsigned]) => [
-    rule(and(sle(0, a), signed(a, b)), unsigned(a, b), { when: sle(0, b) }),
-    rule(or(slt(a, 0), signed(b, a)), unsigned(b, a), { when: sle(0, b) }),
-    rule(and(usedOnce(sle(j, a)), usedOnce(signed(a, k))), unsigned(isub(a, j), isub(k, j)), { when: sle(j, k) }),
-    rule(and(usedOnce(ule(j, a)), usedOnce(unsigned(a, k))), unsigned(isub(a, j), isub(k, j)), { when: ule(j, k) }),
-  ]),
+  ].flatMap(([signed, unsigned]) =>
+    beyondDrivers(
+      rule(and(sle(0, a), signed(a, b)), unsigned(a, b), { when: sle(0, b) }),
+      rule(or(slt(a, 0), signed(b, a)), unsigned(b, a), { when: sle(0, b) }),
+      rule(and(usedOnce(sle(j, a)), usedOnce(signed(a, k))), unsigned(isub(a, j), isub(k, j)), { when: sle(j, k) }),
+      rule(and(usedOnce(ule(j, a)), usedOnce(unsigned(a, k))), unsigned(isub(a, j), isub(k, j)), { when: ule(j, k) }),
+    ),
+  ),
 ];
 
 const real = { needs: RealNumbers };
@@ -217,12 +219,14 @@ const floatComparisons: Rule[] = [
     rule(below(0, usedOnce(fmul(a, k))), below(0, a), { ...finite, when: fle(1, k) }),
     rule(below(usedOnce(fadd(a, j)), 0), below(a, fneg(j)), finite),
     rule(below(0, usedOnce(fadd(a, j))), below(fneg(j), a), finite),
-    rule(below(usedOnce(length(a)), k), below(dot(a, a), fmul(k, k)), { ...real, when: flt(0, k) }),
-    rule(below(k, usedOnce(length(a))), below(fmul(k, k), dot(a, a)), { ...real, when: flt(0, k) }),
-    rule(below(usedOnce(sqrt(a)), k), below(a, fmul(k, k)), { ...real, when: [flt(0, k), fle(0, a)] }),
-    rule(below(k, usedOnce(sqrt(a))), below(fmul(k, k), a), { ...real, when: [flt(0, k), fle(0, a)] }),
-    rule(and(usedOnce(below(j, a)), usedOnce(below(a, k))), below(fabs(a), k), { when: feq(j, fneg(k)) }),
-    rule(or(usedOnce(below(a, j)), usedOnce(below(k, a))), below(k, fabs(a)), { when: feq(j, fneg(k)) }),
+    ...beyondDrivers(
+      rule(below(usedOnce(length(a)), k), below(dot(a, a), fmul(k, k)), { ...real, when: flt(0, k) }),
+      rule(below(k, usedOnce(length(a))), below(fmul(k, k), dot(a, a)), { ...real, when: flt(0, k) }),
+      rule(below(usedOnce(sqrt(a)), k), below(a, fmul(k, k)), { ...real, when: [flt(0, k), fle(0, a)] }),
+      rule(below(k, usedOnce(sqrt(a))), below(fmul(k, k), a), { ...real, when: [flt(0, k), fle(0, a)] }),
+      rule(and(usedOnce(below(j, a)), usedOnce(below(a, k))), below(fabs(a), k), { when: feq(j, fneg(k)) }),
+      rule(or(usedOnce(below(a, j)), usedOnce(below(k, a))), below(k, fabs(a)), { when: feq(j, fneg(k)) }),
+    ),
   ]),
   ...[feq, fne, fequ, fneu].flatMap((test) => [
     rule(test(fneg(a), fneg(b)), test(a, b)),

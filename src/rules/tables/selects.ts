@@ -1,7 +1,7 @@
 /** Selects, and the numbers that front ends make of booleans with them: 1 and 0, or all bits and none. */
 import { NoNaN, NoSignedZero, NoSpecials, RealNumbers } from '../../analysis/float-freedom.ts';
 import { fitsRootLanes, hasScalarSelect, isNumeric, isPowerOfTwo, losesNoUniformWork } from '../conditions.ts';
-import { type Expression, type Operand, type Rule, rule } from '../pattern.ts';
+import { beyondDrivers, type Expression, type Operand, type Rule, rule } from '../pattern.ts';
 import {
   and,
   anyConstant,
@@ -237,4 +237,4 @@ const factors: Rule[] = [
   ),
 ];
 
-export const selects: Rule[] = [...basics, ...idioms, ...ofConstants, ...masks, ...factors];
+export const selects: Rule[] = [...basics, ...idioms, ...ofConstants, ...masks, ...beyondDrivers(...factors)];

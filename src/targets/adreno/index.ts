@@ -11,12 +11,12 @@ import { trigWorkarounds } from '../../lowerings/alu/trig-workarounds.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { ioOffsets } from '../../lowerings/buffers/io-offsets.ts';
 import { uboRanges } from '../../lowerings/buffers/ubo-ranges.ts';
+import { inputsToTop } from '../../lowerings/driver/inputs-to-top.ts';
 import { fbRead } from '../../lowerings/io/fb-read.ts';
 import { ioToElements } from '../../lowerings/io/io-to-elements.ts';
 import { aluToScalar } from '../../lowerings/scalar/alu-to-scalar.ts';
 import { loadConstToScalar } from '../../lowerings/scalar/load-const-to-scalar.ts';
 import { pack } from '../../lowerings/scalar/pack.ts';
-import { phisToScalar } from '../../lowerings/scalar/phis-to-scalar.ts';
 import { varCopies } from '../../lowerings/scalar/var-copies.ts';
 import { helperInvocation } from '../../lowerings/system-values/helper-invocation.ts';
 import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';
@@ -33,21 +33,23 @@ import { gcm } from '../../passes/motion/gcm.ts';
 import { sink } from '../../passes/motion/sink.ts';
 import { intrinsics } from '../../passes/values/intrinsics.ts';
 import { undef } from '../../passes/values/undef.ts';
-import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
 import { constantFolding, copyProp, cse } from '../../passes/visitors.ts';
 import type { Step } from '../../pipelines/pipeline.ts';
-import { ifProgress, loop, quiet, sequence, using, when } from '../../pipelines/pipeline.ts';
+import { ifProgress, loop, sequence, using, when } from '../../pipelines/pipeline.ts';
 import { BASIC_STAGES, OPENGL_STAGES } from '../abilities.ts';
 import {
   CLEAN_UP,
   CONTINUES,
   frontEnd,
   INLINE,
+  LOCALS_TO_VALUES,
   LOWER_DIVISION,
   LOWER_TEXTURES,
   lateRules,
   REMOVE_DEAD_LOCALS,
+  SPLIT_PHIS,
   select,
+  unroll,
 } from '../common.ts';
 import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
@@ -65,6 +67,7 @@ const OPTIONS: CompilerOptions = {
   lower_extract_word: true,
   lower_fdiv: true,
   lower_ffract: true,
+  lower_flrp16: true,
   lower_flrp32: true,
   lower_flrp64: true,
   lower_fmod: true,
@@ -75,6 +78,7 @@ const OPTIONS: CompilerOptions = {
   lower_rotate: true,
   lower_scmp: true,
   lower_uadd_carry: true,
+  lower_usub_borrow: true,
   use_interpolated_input_intrinsics: true,
 };
 
@@ -99,7 +103,7 @@ function driverFor(gpuId: number, gcmMode: number): Driver {
   const gathers = only(gpuId < 500, tg4ToTex);
   return {
     gpu: `Adreno ${gpuId / 100}xx`,
-    estimate: adrenoEstimate,
+    estimate: adrenoEstimate(gpuId),
     abilities: gpuId < 400 ? BASIC_STAGES : OPENGL_STAGES,
     deviations: sequence(TRIGONOMETRY, gathers),
     pipeline: sequence(
@@ -130,6 +134,7 @@ function driverFor(gpuId: number, gcmMode: number): Driver {
             only(lowerings.length > 0, lowerings, explicitIo, optimize),
             // The key's lowerings need the inputs and outputs as variables.
             tuned.io,
+            inputsToTop,
             ioOffsets,
             CLEAN_UP,
             lateRules(tuned),
@@ -146,25 +151,26 @@ function driverFor(gpuId: number, gcmMode: number): Driver {
 /** `ir3_optimize_loop`. */
 function optimizeLoop(tuned: TunedSteps, gcmMode: number): Step {
   return loop(
-    quiet(varsToSsa),
+    LOCALS_TO_VALUES,
     copyPropVars,
     deadWriteVars,
     aluToScalar,
-    phisToScalar,
+    SPLIT_PHIS,
     pack,
     copyProp,
     dce,
     cse,
     only(gcmMode > 0, using(gcm, { valueNumber: gcmMode === 1 })),
-    select(16, true, true),
     intrinsics,
     tuned.algebraic,
     tuned.lowerAlu,
     constantFolding,
     tuned.flrp,
+    select(16, true, true),
     deadCf,
     CONTINUES,
     simplifyIf,
+    unroll(32),
     removePhis,
     undef,
   );

@@ -7,15 +7,12 @@
 
 import { BurnishError } from '../../ir/error.ts';
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
-import { loadStoreVectorize } from '../../lowerings/buffers/load-store-vectorize.ts';
 import { aluToScalar } from '../../lowerings/scalar/alu-to-scalar.ts';
 import { pack } from '../../lowerings/scalar/pack.ts';
-import { phisToScalar } from '../../lowerings/scalar/phis-to-scalar.ts';
 import { varCopies } from '../../lowerings/scalar/var-copies.ts';
 import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-based.ts';
 import { dce } from '../../passes/control-flow/dce.ts';
 import { deadCf } from '../../passes/control-flow/dead-cf.ts';
-import { loopUnroll } from '../../passes/control-flow/loop-unroll.ts';
 import { removePhis } from '../../passes/control-flow/remove-phis.ts';
 import { simplifyIf } from '../../passes/control-flow/simplify-if.ts';
 import { combineStores } from '../../passes/memory/combine-stores.ts';
@@ -26,8 +23,7 @@ import { sweep } from '../../passes/module/sweep.ts';
 import { idivConst } from '../../passes/values/idiv-const.ts';
 import { intrinsics } from '../../passes/values/intrinsics.ts';
 import { undef } from '../../passes/values/undef.ts';
-import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
-import { constantFolding, copyProp, cse, deref } from '../../passes/visitors.ts';
+import { constantFolding, copyProp, cse } from '../../passes/visitors.ts';
 import type { Item, Pipeline } from '../../pipelines/pipeline.ts';
 import { ifProgress, loop, sequence, using, when } from '../../pipelines/pipeline.ts';
 import type { Ability } from '../abilities.ts';
@@ -35,11 +31,15 @@ import { EVERYTHING, OPENGL_STAGES } from '../abilities.ts';
 import {
   CONTINUES,
   frontEnd,
+  LOCALS_TO_VALUES,
   LOWER_TEXTURES,
   lateRules,
   REMOVE_DEAD_LOCALS,
+  SPLIT_PHIS,
   select,
   TRIM_LOCAL_ARRAYS,
+  unroll,
+  VECTORIZE,
 } from '../common.ts';
 import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
@@ -99,7 +99,7 @@ export const intel: Target<{ gen: number; scalar: boolean }> = {
         tuned.io,
         explicitIo,
         optimize(false),
-        ifProgress(loadStoreVectorize, optimize(false)),
+        ifProgress(VECTORIZE, optimize(false)),
         lateRules(tuned),
         sweep,
       ),
@@ -113,18 +113,17 @@ const TESSELLATION = stageIs('TessellationControl', 'TessellationEvaluation');
 /** `brw_nir_optimize`. */
 function optimizeLoop(tuned: TunedSteps, gen: number, scalar: boolean, allowCopies: boolean): Pipeline {
   const ifScalar = (item: Item): Item => (scalar ? item : when(ALWAYS_SCALAR, item));
-  const selects = (indirect: boolean): Pipeline => [select(0, indirect, false), select(1, indirect, gen >= 6)];
+  const selects = (indirect: boolean): Pipeline => select(8, indirect, gen >= 6);
   return sequence(
     loop(
       TRIM_LOCAL_ARRAYS,
-      deref,
-      varsToSsa,
+      LOCALS_TO_VALUES,
       only(allowCopies, findArrayCopies),
       copyPropVars,
       deadWriteVars,
       ifScalar(aluToScalar),
       copyProp,
-      ifScalar(phisToScalar),
+      ifScalar(SPLIT_PHIS),
       copyProp,
       dce,
       cse,
@@ -140,7 +139,7 @@ function optimizeLoop(tuned: TunedSteps, gen: number, scalar: boolean, allowCopi
       deadCf,
       CONTINUES,
       simplifyIf,
-      loopUnroll,
+      unroll(32),
       removePhis,
       undef,
       pack,

@@ -8,6 +8,8 @@ import type { Block, Loop, Machine, Source } from './machine.ts';
 import { isRegister, KEEP, Register } from './machine.ts';
 import type { Recipe } from './recipes.ts';
 
+/** What the hardware loads before the shader starts has its own place. */
+const PRELOADED: readonly Source[] = [];
 /** A constant is loaded again after this many instructions, so that it does not hold a register for long. */
 const CONSTANT_REACH = 20;
 const LASTING = Effect.Writes | Effect.Fence | Effect.Kills;
@@ -30,7 +32,7 @@ export class Emitter {
   startBlock(loop: Loop | undefined): void {
     this.block = { instructions: [], loop };
     this.blocks.push(this.block);
-    this.loaded.clear();
+    if (!this.machine.keepsConstants) this.loaded.clear();
   }
 
   /** Gives a register for each of `widths`. One that no instruction writes is scalar if the value is uniform. */
@@ -46,7 +48,7 @@ export class Emitter {
     if (receive === undefined) {
       if (once.length > 0) return this.chain(once, sent, widths, effects);
       if (effects & LASTING) this.keep(sent);
-      return widths.map((bits) => new Register(bits, isUniform));
+      return widths.map((bits) => Object.assign(new Register(bits, isUniform), { row: PRELOADED }));
     }
     const request = once.length > 0 ? this.chain(once, sent, [0], effects) : sent;
     return widths.map((bits) => this.chain(receive, request, [bits], 0)[0]);
@@ -57,6 +59,21 @@ export class Emitter {
     const hasLiteral = !isRegister(source) && this.machine.placeOf(source) === 'literal';
     const form = (isLoaded && this.machine.loadConstant) || this.machine.move;
     this.append(form, [source], [target], 0, hasLiteral);
+  }
+
+  /** A register lies in one row at the most, so a lane that has its place in another is copied. */
+  inRow(lanes: readonly Source[]): readonly Source[] {
+    const [first] = lanes;
+    const known = isRegister(first) ? first.row?.slice(first.row.indexOf(first)) : undefined;
+    if (lanes.every((lane, index) => lane === known?.[index])) return lanes;
+    const row: Source[] = [];
+    for (const lane of lanes) {
+      const isFree = isRegister(lane) ? !lane.isScalar && lane.row === undefined : lane.op === Op.Undef;
+      const placed = isFree ? lane : this.copied(lane);
+      if (isRegister(placed)) placed.row = row;
+      row.push(placed);
+    }
+    return row;
   }
 
   private sent(forms: readonly Form[], source: Source): Register {
@@ -81,6 +98,7 @@ export class Emitter {
       const operands = this.acceptable(form, index === 0 ? sources : results);
       const isScalar = form.isScalar === true;
       results = (isLast ? widths : [widths[0] ?? 0]).map((bits) => new Register(bits, isScalar));
+      if (results.length > 1) for (const result of results) result.row = results;
       const hasLiteral = operands.some((source) => !isRegister(source) && this.machine.placeOf(source) === 'literal');
       this.append(form, operands, results, effects, hasLiteral);
     }
@@ -108,13 +126,16 @@ export class Emitter {
   private moved(source: Source): Register {
     const at = this.block.instructions.length;
     const known = isRegister(source) ? undefined : this.loaded.get(source);
-    if (known !== undefined && at - known.at <= CONSTANT_REACH) return known.register;
-    const register = new Register(
-      Math.max(isRegister(source) ? source.bits : source.type.width, this.machine.minBits),
-      false,
-    );
-    this.copy(source, register);
+    if (known !== undefined && (this.machine.keepsConstants || at - known.at <= CONSTANT_REACH)) return known.register;
+    const register = this.copied(source);
     if (!isRegister(source)) this.loaded.set(source, { register, at });
+    return register;
+  }
+
+  private copied(source: Source): Register {
+    const bits = isRegister(source) ? source.bits : source.type.width;
+    const register = new Register(Math.max(bits, this.machine.minBits), false);
+    this.copy(source, register);
     return register;
   }
 

@@ -19,7 +19,7 @@ const NARROWER_KINDS = {
 
 const OTHER_KINDS = [
   ...(['output', 'attribute', 'varying', 'flat_varying', 'system_value', 'barrier', 'kill'] as const),
-  ...(['start', 'end', 'if', 'else', 'end_if', 'loop', 'repeat', 'jump'] as const),
+  ...(['start', 'end', 'if', 'else', 'end_if', 'loop', 'repeat', 'jump', 'jump_if'] as const),
 ];
 
 type WideKind = keyof typeof NARROWER_KINDS;

@@ -63,7 +63,9 @@ export class Lanes {
         .slice(-MAX_LANES);
     if (isLarge(type) || (operands.length > 0 && isLarge(operands[0].type))) return undefined;
     if (op === Op.Construct || op === Op.SampledImage) return operands.flatMap((operand) => this.of(operand));
-    if (SAME_BITS.has(op)) return Array.from(this.widthsOf(type), (_, lane) => this.at(operands[0], lane));
+    // A select or a branch takes its condition either way up.
+    if (SAME_BITS.has(op) || op === Op.Not)
+      return Array.from(this.widthsOf(type), (_, lane) => this.at(operands[0], lane));
     if (op === Op.Shuffle) {
       const both = [...this.of(operands[0]), ...this.of(operands[1])];
       return literals.map((lane) => both[lane] ?? this.constants.undef(type.scalar));

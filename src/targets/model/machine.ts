@@ -3,6 +3,7 @@
 import type { Constant } from '../../ir/constants.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
 import type { Form } from './form.ts';
+import type { PreambleReach } from './preamble.ts';
 import type { Recipes } from './recipes.ts';
 
 /** What selection and scheduling need to know of a GPU. */
@@ -12,6 +13,8 @@ export interface Machine {
   readonly move: Form;
   /** Brings in a constant that no instruction can hold. `move` by default. */
   readonly loadConstant?: Form;
+  /** Whether a constant is loaded only once. */
+  readonly keepsConstants?: boolean;
   /** An instruction holds any number of inline constants, but one literal. */
   placeOf(constant: Constant): 'inline' | 'literal' | 'register';
   /** The ports that a literal takes. */
@@ -24,6 +27,9 @@ export interface Machine {
   readonly saturates: boolean;
   /** Whether one instruction computes all lanes of a vector. */
   readonly hasVectors?: boolean;
+  /** Whether a run-time index into a small local array becomes selects. */
+  readonly selectsElements?: boolean;
+  readonly preamble?: PreambleReach;
   /** The least that a value takes of the register file, and what a boolean takes. */
   readonly minBits: number;
   readonly booleanBits: number;
@@ -36,6 +42,8 @@ export class Register {
   readonly isScalar: boolean;
   /** Several for a phi, and none for what the hardware loads before the shader starts. */
   readonly writers: MachineInstruction[] = [];
+  /** The registers that must lie in a row with it, if an instruction reads or writes them as one. */
+  row: readonly Source[] | undefined = undefined;
   private sharedWith: Register = this;
 
   constructor(bits: number, isScalar: boolean) {
@@ -102,6 +110,10 @@ export function isVector(source: Source): boolean {
 
 export function instructionsOf({ blocks }: Program): MachineInstruction[] {
   return blocks.flatMap((block) => block.instructions);
+}
+
+export function lengthOf(program: Program): number {
+  return countOf(program, ({ form }) => form !== KEEP);
 }
 
 export function countOf({ blocks }: Program, weight: (inst: MachineInstruction) => number | boolean): number {

@@ -8,6 +8,8 @@ import { isKind, KINDS, type Kind } from './kinds.ts';
 export interface Recipe {
   /** For each lane of the operands. */
   readonly send?: readonly Form[];
+  /** Whether the lanes of each vector operand must lie in a row of registers. */
+  readonly readsRows?: boolean;
   readonly once?: readonly Form[];
   /** For each lane of the result that is read. */
   readonly receive?: readonly Form[];

@@ -1,23 +1,21 @@
-/** Live ranges of scheduled machine code, and what they take of a register file. */
+/** Live ranges of machine code, and what they take of a register file. */
 
 import { isRegister, type Loop, type Program, type Register } from './machine.ts';
 
 /** Live after instruction `start`, and no longer after instruction `end`. */
-export interface Range {
+interface Range {
   readonly bits: number;
   readonly start: number;
   end: number;
-  writes: number;
-  reads: number;
 }
 
-/** Those of the vector registers, in order of `start`. */
-export function rangesOf({ blocks }: Program): Range[] {
+/** Those of the vector registers. */
+function rangesOf({ blocks }: Program): Range[] {
   const ranges = new Map<Register, Range>();
   const loops = extentsOf(blocks);
   let now = 0;
   const rangeOf = ({ home }: Register, start: number): Range => {
-    const range = ranges.get(home) ?? { bits: home.isScalar ? 0 : home.bits, start, end: start, writes: 0, reads: 0 };
+    const range = ranges.get(home) ?? { bits: home.isScalar ? 0 : home.bits, start, end: start };
     ranges.set(home, range);
     return range;
   };
@@ -28,7 +26,6 @@ export function rangesOf({ blocks }: Program): Range[] {
         if (!isRegister(source)) continue;
         // What nothing has written was there from the start.
         const range = rangeOf(source, 0);
-        range.reads++;
         range.end = Math.max(range.end, now);
         // What a loop reads from outside, its next iteration needs again.
         for (let loop = block.loop; loop !== undefined; loop = loop.outer) {
@@ -37,12 +34,10 @@ export function rangesOf({ blocks }: Program): Range[] {
           range.end = Math.max(range.end, extent.end);
         }
       }
-      for (const result of results) rangeOf(result, now).writes++;
+      for (const result of results) rangeOf(result, now);
     }
   }
-  return [...ranges.values()]
-    .filter(({ bits, start, end }) => bits > 0 && end > start)
-    .sort((a, b) => a.start - b.start);
+  return [...ranges.values()].filter(({ bits, start, end }) => bits > 0 && end > start);
 }
 
 interface Extent {
@@ -62,8 +57,9 @@ function extentsOf(blocks: Program['blocks']): Map<Loop, Extent> {
   return extents;
 }
 
-/** The most bits that are live at once. */
-export function peakBits(ranges: readonly Range[]): number {
+/** The most 32-bit registers that are live at once. */
+export function peakOf(program: Program): number {
+  const ranges = rangesOf(program);
   const changes = new Float64Array(ranges.reduce((last, { end }) => Math.max(last, end), 0) + 1);
   for (const { bits, start, end } of ranges) {
     changes[start] += bits;
@@ -75,26 +71,5 @@ export function peakBits(ranges: readonly Range[]): number {
     live += change;
     peak = Math.max(peak, live);
   }
-  return peak;
-}
-
-/** Linear scan: where the file is full, the value that lives longest goes to memory, and each read fetches it. */
-export function spillsOf(ranges: readonly Range[], fileBits: number): { spills: number; fills: number } {
-  const traffic = { spills: 0, fills: 0 };
-  if (peakBits(ranges) <= fileBits) return traffic;
-  // The last to end comes first.
-  const held: Range[] = [];
-  let bits = 0;
-  for (const range of ranges) {
-    while (held.length > 0 && held[held.length - 1].end <= range.start) bits -= (held.pop() as Range).bits;
-    held.splice(held.findLastIndex(({ end }) => end >= range.end) + 1, 0, range);
-    bits += range.bits;
-    while (bits > fileBits) {
-      const spilled = held.shift() as Range;
-      bits -= spilled.bits;
-      traffic.spills += Math.max(spilled.writes, 1);
-      traffic.fills += spilled.reads;
-    }
-  }
-  return traffic;
+  return Math.ceil(peak / 32);
 }

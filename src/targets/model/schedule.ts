@@ -23,7 +23,7 @@ interface Node {
   /** How many of the instructions that it follows have not been issued. */
   waitsFor: number;
   height: number;
-  /** The first cycle in which it may be issued, and the first in which it would not stall. */
+  /** The first word that may hold it, and the first cycle in which it would not stall. */
   legalAt: number;
   readyAt: number;
 }
@@ -82,7 +82,7 @@ function scheduleBlock(block: Block, nodes: Map<MachineInstruction, Node>, machi
     }
     if (busyPorts === 0 && node.inst.form !== KEEP) startWord(node, timing);
     busyPorts |= freePorts(node.inst, machine, busyPorts) as number;
-    release(node, cycleOf(timing) - 1);
+    release(node, timing);
     window.splice(window.indexOf(node), 1);
     block.instructions.push(node.inst);
   }
@@ -111,17 +111,17 @@ function freePorts({ form, hasLiteral }: MachineInstruction, machine: Machine, b
 }
 
 function startWord({ legalAt, readyAt }: Node, timing: Timing): void {
-  const nops = Math.max(legalAt - cycleOf(timing), 0);
+  const nops = Math.max(legalAt - timing.words, 0);
   timing.nops += nops;
   timing.words += nops;
   timing.stalls += Math.max(readyAt - cycleOf(timing), 0);
   timing.words++;
 }
 
-function release({ readers }: Node, cycle: number): void {
+function release({ readers }: Node, timing: Timing): void {
   for (const { node, latency, isInterlocked } of readers) {
     node.waitsFor--;
-    node.readyAt = Math.max(node.readyAt, cycle + latency);
-    if (!isInterlocked) node.legalAt = Math.max(node.legalAt, cycle + latency);
+    node.readyAt = Math.max(node.readyAt, cycleOf(timing) - 1 + latency);
+    if (!isInterlocked) node.legalAt = Math.max(node.legalAt, timing.words - 1 + latency);
   }
 }

@@ -4,6 +4,7 @@
  */
 
 import type { Uniformity } from '../../analysis/uniformity.ts';
+import { isOnlySummed } from '../../analysis/work.ts';
 import { isConstant } from '../../ir/constants.ts';
 import { type Instruction, isInstruction, producedBy } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
@@ -13,8 +14,10 @@ import { Flag, type Value } from '../../ir/value.ts';
 import type { Emitter } from './emitter.ts';
 import { isArithmetic, type Kind, kindOf } from './kinds.ts';
 import type { Lanes } from './lanes.ts';
+import { selectsFor } from './local-arrays.ts';
 import { isRegister, isVector, type Machine, Register, type Source } from './machine.ts';
-import type { Recipe } from './recipes.ts';
+import type { Preamble } from './preamble.ts';
+import { type Recipe, times } from './recipes.ts';
 
 export interface Selection {
   readonly machine: Machine;
@@ -22,6 +25,7 @@ export interface Selection {
   readonly emitter: Emitter;
   readonly lanes: Lanes;
   readonly uniformity: Uniformity;
+  readonly preamble: Preamble;
   /** By block index, for the buffers that have been reached. */
   readonly descriptors: Map<Value, Register>;
 }
@@ -47,15 +51,21 @@ function access(selection: Selection, inst: Instruction, kind: Kind): readonly S
   const hasBlock = addressing !== undefined && addressing.offset === 1;
   const isStore = inst.type.kind === 'void' && op !== Op.ControlBarrier && op !== Op.MemoryBarrier;
   const isImage = Op.fixedImageOperands(op) !== undefined;
+  const recipe = recipeOfSelects(machine, inst) ?? machine.recipes.find(op, kind, isUniform);
   const sources = operands.flatMap((operand, index): readonly Source[] => {
     if (hasBlock && index === 0) return [descriptorOf(selection, operand)];
     // Constant offsets and scopes are fields of the instruction.
     const isData = isImage || (isStore && index === operands.length - 1);
-    return isConstant(operand) && !isData ? [] : lanes.of(operand);
+    if (isConstant(operand) && !isData) return [];
+    return recipe.readsRows && operand.type.lanes > 1 ? emitter.inRow(lanes.of(operand)) : lanes.of(operand);
   });
-  const recipe = machine.recipes.find(op, kind, isUniform);
   const effects = kind === 'descriptor' ? 0 : op.effects;
   return emitter.follow(recipe, sources, lanes.widthsOf(inst.type), effects, isUniform || kind === 'descriptor');
+}
+
+function recipeOfSelects({ recipes, selectsElements }: Machine, inst: Instruction): Recipe | undefined {
+  const count = selectsElements ? selectsFor(inst) : undefined;
+  return count === undefined ? undefined : { once: times(count, ...(recipes.find(Op.Select, 'integer').once ?? [])) };
 }
 
 function descriptorOf({ machine, emitter, lanes, descriptors }: Selection, block: Value): Register {
@@ -107,18 +117,21 @@ function inWords(emitter: Emitter, recipe: Recipe, sources: Source[], bits: numb
 
 /** `outer` with the first of its operands that the machine can compute in the same instruction. */
 export function fusion(
-  { machine, stage }: Selection,
+  { machine, stage, preamble }: Selection,
   outer: Instruction,
   as: OpInfo | Kind,
   isUniform: boolean,
 ): Match | undefined {
   const fusions = machine.recipes.fusionsInto(as, isUniform);
   if (fusions === undefined || outer.has(Flag.NoContraction)) return undefined;
-  for (const [index, inner] of outer.operands.entries()) {
-    if (!isInstruction(inner) || inner.region === undefined || inner.has(Flag.NoContraction)) continue;
+  for (const [index, operand] of outer.operands.entries()) {
+    const inner = unmodified(machine, operand);
+    if (!isInstruction(inner) || preamble.has(inner) || inner.region === undefined || inner.has(Flag.NoContraction))
+      continue;
     // A comparison is cheaper to repeat than to keep. Anything else would be computed twice.
     const isCondition = index === 0 && kindOf(inner, stage).endsWith('compare');
-    const recipe = isCondition ? fusions.get('compare') : inner.hasOneUse() ? fusions.get(inner.op) : undefined;
+    const isAbsorbed = inner.hasOneUse() || (inner.op === Op.FMul && isOnlySummed(inner));
+    const recipe = isCondition ? fusions.get('compare') : isAbsorbed ? fusions.get(inner.op) : undefined;
     if (recipe !== undefined) return { recipe, operands: [...inner.operands, ...outer.operands.toSpliced(index, 1)] };
   }
   return undefined;

@@ -15,6 +15,7 @@ import type { Kind } from './kinds.ts';
 import { Lanes } from './lanes.ts';
 import type { Block, Machine, MachineInstruction, Program, Source } from './machine.ts';
 import { isRegister, Register } from './machine.ts';
+import { Preamble } from './preamble.ts';
 import type { Recipe } from './recipes.ts';
 import { fusion, type Selection, selectInstruction } from './select.ts';
 
@@ -32,6 +33,7 @@ function translateFunction(module: Module, func: Func, stage: ShaderStage, machi
     emitter,
     lanes,
     uniformity: new Uniformity(func),
+    preamble: new Preamble(func, stage, machine.preamble),
     descriptors: new Map(),
   });
   layout.control('start');
@@ -56,12 +58,13 @@ class Layout {
   /** `isUniform` says that all invocations that started the innermost loop or switch get here together. */
   region(region: Region, isUniform: boolean): void {
     for (let inst = region.first; inst !== undefined; inst = inst.next) {
+      if (this.selection.preamble.has(inst)) continue;
       if (inst.op === Op.If) this.branch(inst, isUniform);
       else if (inst.op === Op.Loop) this.loop(inst);
       else if (inst.op === Op.Switch) this.cases(inst);
       else if (inst.op === Op.RepeatIf) this.repeatIf(inst);
       else if (inst.op.isJump) this.jump(inst, isUniform);
-      else if (inst.op === Op.Return && region.owner !== undefined) this.control('jump', isUniform);
+      else if (inst.op === Op.Return && this.selection.emitter.loop !== undefined) this.control('jump', isUniform);
       else if (inst.op !== Op.Return && inst.op !== Op.Unreachable) selectInstruction(this.selection, inst);
     }
   }
@@ -84,16 +87,22 @@ class Layout {
   }
 
   /** Branches on the first operand, and says whether all invocations go the same way. */
-  private test(inst: Instruction): boolean {
+  private test(inst: Instruction, kind: Kind = 'if'): boolean {
     const isUniform = this.selection.uniformity.isUniform(inst.operands[0]);
-    const fused = fusion(this.selection, inst, 'if', isUniform);
-    if (fused === undefined) this.control('if', isUniform, inst.operands);
+    const fused = fusion(this.selection, inst, kind, isUniform);
+    if (fused === undefined) this.control(kind, isUniform, inst.operands);
     else this.controlBy(fused.recipe, fused.operands);
     return isUniform;
   }
 
   private branch(inst: Instruction, isReachedTogether: boolean): void {
     const [then, otherwise] = inst.regions;
+    if (this.isBareExit(inst)) {
+      this.feed(then.terminator);
+      this.feed(otherwise.terminator);
+      this.test(inst, 'jump_if');
+      return;
+    }
     const isUniform = this.test(inst);
     this.region(then, isUniform && isReachedTogether);
     // The copies of an arm that only yields are made before the branch.
@@ -102,17 +111,24 @@ class Layout {
     this.control('end_if', isUniform);
   }
 
+  /** An if that only leaves or continues a loop is one conditional jump. */
+  private isBareExit({ regions: [then, otherwise] }: Instruction): boolean {
+    const isExit = then.terminator.op === Op.Break || then.terminator.op === Op.Continue;
+    return isExit && then.isEmpty && otherwise.isEmpty && otherwise.terminator.op === Op.Yield;
+  }
+
   /** As a run of ifs, each after a comparison for each of its labels. */
   private cases(inst: Instruction): void {
     const { machine, emitter, lanes, uniformity } = this.selection;
     const isUniform = uniformity.isUniform(inst.operands[0]);
     const compare = machine.recipes.find(Op.IEq, 'compare', isUniform);
     for (const edge of inst.edges) this.feed(edge);
+    const isBlock = inst.regions.length === 1;
     for (const region of inst.regions) {
       for (const _ of region.labels) emitter.follow(compare, lanes.of(inst.operands[0]), [], Effect.Fence);
-      this.control('if', isUniform);
+      if (!isBlock) this.control('if', isUniform);
       this.region(region, isUniform);
-      this.control('end_if', isUniform);
+      if (!isBlock) this.control('end_if', isUniform);
     }
   }
 
@@ -137,21 +153,23 @@ class Layout {
 
   private repeatIf(inst: Instruction): void {
     for (const edge of inst.edges) this.feed(edge);
-    this.test(inst);
+    this.test(inst, 'jump_if');
   }
 
   private jump(inst: Instruction, isUniform: boolean): void {
     this.feed(inst);
     const goesToNext = inst.op !== Op.Break && inst.region?.owner === inst.target.owner;
-    if (!goesToNext) this.control('jump', isUniform);
+    // A driver makes the rest of a block the other arm of the if that leaves it.
+    if (!goesToNext && inst.op !== Op.Leave) this.control('jump', isUniform);
   }
 
   /** Brings a jump's operands to the registers of its target's params. */
   private feed({ target, operands }: Instruction): void {
-    const { lanes, uniformity } = this.selection;
+    const { lanes, uniformity, preamble } = this.selection;
     const isFirst = !this.phis.has(target);
     this.phis.add(target);
     for (const [index, param] of target.params.entries()) {
+      if (preamble.has(param)) continue;
       const operand = operands[index];
       if (target.jumps.length === 1) {
         lanes.set(param, lanes.of(operand));

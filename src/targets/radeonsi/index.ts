@@ -12,7 +12,7 @@ import { vertexIdZeroBased } from '../../lowerings/system-values/vertex-id-zero-
 import { sweep } from '../../passes/module/sweep.ts';
 import { sequence } from '../../pipelines/pipeline.ts';
 import { OPENGL_STAGES } from '../abilities.ts';
-import { LOWER_DIVISION } from '../common.ts';
+import { LOWER_DIVISION, VECTORIZE } from '../common.ts';
 import type { CompilerOptions } from '../compiler-options.ts';
 import { galliumPipeline } from '../gallium/loop.ts';
 import type { Target } from '../target.ts';
@@ -41,7 +41,10 @@ export const radeonsi: Target<{ undefToNan: boolean; undefToZeroFor: readonly st
       gpu: 'AMD RDNA 2 under OpenGL',
       estimate: amdEstimate,
       abilities: OPENGL_STAGES,
-      pipeline: sequence(galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, LOWER_DIVISION], { undefFill }), sweep),
+      pipeline: sequence(
+        galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, LOWER_DIVISION, VECTORIZE], { undefFill }),
+        sweep,
+      ),
     };
   },
 };

@@ -1,23 +1,23 @@
 /**
  * RDNA 2 in waves of 64. What all invocations agree on, other than floats, runs on the scalar unit.
  *
- * Registers and waves are from Mesa's `aco_ir.cpp`, and inline constants from `aco_ir.h` and `aco_validate.cpp`. The
- * start of a vertex shader is set from the real compiler's shortest ones. The recipes, encodings and latencies are
- * assumed.
+ * Inline constants are from Mesa's `aco_ir.h` and `aco_validate.cpp`. The start of a vertex shader is set from the real
+ * compiler's shortest ones. The other recipes and the latencies are assumed.
  */
 
-import { roundUp } from '../../analysis/byte-sizes.ts';
-import { gatherInfo, type ShaderInfo } from '../../analysis/shader-info.ts';
+import { gatherInfo } from '../../analysis/shader-info.ts';
 import type { Constant } from '../../ir/constants.ts';
 import type { EntryPoint, Module } from '../../ir/module.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { ShaderStage } from '../../ir/stages.ts';
-import { compile, waitsOf } from '../model/compile.ts';
 import type { Form } from '../model/form.ts';
 import type { Machine, MachineInstruction, Program } from '../model/machine.ts';
 import { countOf, isVector } from '../model/machine.ts';
 import { Recipes, type RecipeTable, times } from '../model/recipes.ts';
-import { spillsOf } from '../model/registers.ts';
+import { peakOf } from '../model/registers.ts';
+import { schedule } from '../model/schedule.ts';
+import { translate } from '../model/translate.ts';
+import { waitsOf } from '../model/waits.ts';
 import type { Metrics } from '../target.ts';
 
 const unit = (bytes: number, latency: number): Form => ({ bytes, latency, isInterlocked: true });
@@ -39,7 +39,7 @@ const SOPP = unit(4, 1);
 
 const GENERAL: RecipeTable = {
   alu: [VOP2],
-  fma: [FMA],
+  'fma fadd+fmul fsub+fmul': [FMA],
   'imul umul_high smul_high ldexp bitfield_insert ubitfield_extract sbitfield_extract': [VOP3],
   'fclamp nclamp uclamp sclamp saturate': [VOP3],
   'iadd+iadd iadd+ishl ishl+iadd ior+ior ior+iand ior+ishl ixor+ixor iadd+ixor': [VOP3],
@@ -54,14 +54,14 @@ const GENERAL: RecipeTable = {
   flat_varying: { receive: [VOP2] },
   descriptor: { receive: [SMEM] },
   constant_read: [SMEM],
-  'read write': [VMEM],
+  'read write': { readsRows: true, once: [VMEM] },
   'shared_read shared_write': [LDS],
   // The face and the coordinates on it are the shader's to find.
   cube_texture: [...times(4, VOP3), TRANSCENDENTAL, FMA, FMA, VMEM],
   output: [EXPORT],
   barrier: [SOPP, SOPP],
   kill: [MASK, SOPP, MASK],
-  'if else': [MASK, SOPP],
+  'if else jump_if': [MASK, SOPP],
   'end_if loop': [MASK],
   jump: [MASK, SOPP, MASK],
   repeat: [SOPP, MASK],
@@ -71,7 +71,7 @@ const UNIFORM: RecipeTable = {
   'integer logic compare': [SALU],
   float_compare: [VOP2],
   ubo_read: [SMEM],
-  'if else jump repeat': [SOPP],
+  'if else jump jump_if repeat': [SOPP],
   'end_if loop': [],
 };
 
@@ -90,6 +90,7 @@ function machineWith(stage: RecipeTable): Machine {
     maxSharedSources: 2,
     modifiers: [Op.FNeg, Op.FAbs],
     saturates: true,
+    selectsElements: true,
     minBits: 32,
     booleanBits: 0,
   };
@@ -107,24 +108,24 @@ const MACHINES: Readonly<Partial<Record<ShaderStage, Machine>>> = {
 };
 const OTHER_STAGES = machineWith({ end: [SOPP] });
 
-const VGPRS = { perSimd: 512, perWave: 256, granule: 8 };
+const MOST_VGPRS = 256;
+/** For the primitive and the index of the vertex. */
+const VERTEX_VGPRS = 2;
 /** The mask of live lanes is saved, widened to whole quads, and restored. */
 const WHOLE_QUAD_MODE = 3;
-const MAX_WAVES = 16;
-/** A workgroup processor has this much for its four SIMDs. */
-const LDS_BYTES = 128 * 1024;
 
 export function amdEstimate(module: Module, entry: EntryPoint): Metrics {
-  const code = compile(module, entry, MACHINES[entry.stage] ?? OTHER_STAGES);
+  const machine = MACHINES[entry.stage] ?? OTHER_STAGES;
+  const code = translate(module, entry, machine);
+  // The scheduler spends only registers that cost no occupancy, so what counts is the need before it.
+  const vgprs = peakOf(code) + (entry.stage === 'Vertex' ? VERTEX_VGPRS : 0);
+  const { words } = schedule(code, machine);
   const info = gatherInfo(module, entry);
-  const { spills, fills } = spillsOf(code.ranges, 32 * VGPRS.perWave);
   const extras = waitsOf(code) + clausesOf(code) + (info.usesDerivatives ? WHOLE_QUAD_MODE : 0);
-  const vgprs = Math.min(roundUp(Math.max(code.registers, 1), VGPRS.granule), VGPRS.perWave);
   return {
-    instructions: code.words + extras + spills + fills,
-    VGPRs: vgprs,
-    'Code Size': countOf(code, bytesOf) + 4 * extras + 8 * (spills + fills),
-    'Max Waves': Math.min(Math.floor(VGPRS.perSimd / vgprs), wavesByLds(info), MAX_WAVES),
+    instructions: words + extras,
+    VGPRs: Math.min(vgprs, MOST_VGPRS),
+    'Code Size': countOf(code, bytesOf) + 4 * extras,
     Outputs: info.outputsWritten.locations.size,
     'Patch Outputs': info.outputsWritten.patchLocations.size,
   };
@@ -148,9 +149,4 @@ function clausesOf({ blocks }: Program): number {
     }
   }
   return clauses;
-}
-
-function wavesByLds({ sharedBytes, workgroupSize = [] }: ShaderInfo): number {
-  const invocations = workgroupSize.reduce<number>((product, size) => product * (size ?? 1), 1);
-  return Math.ceil((Math.floor(LDS_BYTES / roundUp(sharedBytes, 1024)) * Math.ceil(invocations / 64)) / 4);
 }

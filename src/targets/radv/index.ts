@@ -15,7 +15,7 @@ import { sweep } from '../../passes/module/sweep.ts';
 import { reuseConstants } from '../../passes/motion/reuse-constants.ts';
 import { ifProgress, loop, sequence } from '../../pipelines/pipeline.ts';
 import { EVERYTHING } from '../abilities.ts';
-import { LOWER_DIVISION } from '../common.ts';
+import { LOWER_DIVISION, VECTORIZE } from '../common.ts';
 import { galliumPipeline } from '../gallium/loop.ts';
 import { AMD_OPTIONS } from '../radeonsi/index.ts';
 import { amdEstimate } from '../radeonsi/model.ts';
@@ -31,7 +31,7 @@ export const radv: Target = {
       abilities: EVERYTHING,
       pipeline: sequence(
         reuseConstants,
-        galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, LOWER_DIVISION]),
+        galliumPipeline(AMD_OPTIONS, [vertexIdZeroBased, LOWER_DIVISION, VECTORIZE]),
         // Nothing after it may move or merge values: in a shader that is not cut, one could cross a call again.
         ifProgress(shaderCalls, loop(deadCf, removePhis, dissolveBlocks, dce)),
         sweep,

@@ -7,16 +7,15 @@
 import { explicitIo } from '../../lowerings/buffers/explicit-io.ts';
 import { loadStoreVectorize } from '../../lowerings/buffers/load-store-vectorize.ts';
 import { v3dScalarAccess } from '../../lowerings/buffers/v3d-scalar-access.ts';
+import { inputsToTop } from '../../lowerings/driver/inputs-to-top.ts';
 import { aluToScalar } from '../../lowerings/scalar/alu-to-scalar.ts';
 import { loadConstToScalar } from '../../lowerings/scalar/load-const-to-scalar.ts';
 import { pack } from '../../lowerings/scalar/pack.ts';
-import { phisToScalar } from '../../lowerings/scalar/phis-to-scalar.ts';
 import { varCopies } from '../../lowerings/scalar/var-copies.ts';
 import { v3dSubgroups } from '../../lowerings/system-values/v3d-subgroups.ts';
 import { conditionalDiscard } from '../../passes/control-flow/conditional-discard.ts';
 import { dce } from '../../passes/control-flow/dce.ts';
 import { deadCf } from '../../passes/control-flow/dead-cf.ts';
-import { loopUnroll } from '../../passes/control-flow/loop-unroll.ts';
 import { removePhis } from '../../passes/control-flow/remove-phis.ts';
 import { simplifyIf } from '../../passes/control-flow/simplify-if.ts';
 import { combineStores } from '../../passes/memory/combine-stores.ts';
@@ -31,21 +30,23 @@ import { undef } from '../../passes/values/undef.ts';
 import { globalVarsToLocal } from '../../passes/variables/global-vars-to-local.ts';
 import { removeDeadVariables } from '../../passes/variables/remove-dead-variables.ts';
 import { removeUnusedIoVars } from '../../passes/variables/remove-unused-io-vars.ts';
-import { varsToSsa } from '../../passes/variables/vars-to-ssa.ts';
-import { constantFolding, copyProp, cse, deref } from '../../passes/visitors.ts';
+import { constantFolding, copyProp, cse } from '../../passes/visitors.ts';
 import type { Step } from '../../pipelines/pipeline.ts';
 import { ifProgress, loop, sequence, using, when } from '../../pipelines/pipeline.ts';
 import { BASIC_STAGES } from '../abilities.ts';
 import {
   CONTINUES,
   frontEnd,
+  LOCALS_TO_VALUES,
   LOWER_DIVISION,
   LOWER_TEXTURES,
   lateRules,
   REMOVE_DEAD_LOCALS,
   REMOVE_DEAD_TEMPORARIES,
+  SPLIT_PHIS,
   select,
   TRIM_LOCAL_ARRAYS,
+  unroll,
 } from '../common.ts';
 import type { CompilerOptions, TunedSteps } from '../compiler-options.ts';
 import { tunedSteps } from '../compiler-options.ts';
@@ -64,15 +65,19 @@ const OPTIONS: CompilerOptions = {
   lower_fdiv: true,
   lower_ffma: true,
   lower_ffract: true,
+  lower_find_lsb: true,
   lower_flrp16: true,
   lower_flrp32: true,
   lower_flrp64: true,
   lower_fmod: true,
   lower_fpow: true,
+  lower_fsqrt: true,
+  lower_ifind_msb: true,
   lower_isign: true,
   lower_ldexp: true,
   lower_mul_high: true,
   lower_rotate: true,
+  lower_scmp: true,
   lower_uadd_carry: true,
   lower_usub_borrow: true,
 };
@@ -108,6 +113,7 @@ export const v3d: Target<{ nextStageReads: readonly number[] }> = {
         // When it is compiled.
         v3dSubgroups,
         tuned.io,
+        inputsToTop,
         explicitIo,
         v3dScalarAccess,
         LOWER_DIVISION,
@@ -121,29 +127,27 @@ export const v3d: Target<{ nextStageReads: readonly number[] }> = {
 };
 
 /** The memory unit moves whole words, up to four that lie within 16 aligned bytes. */
-const VECTORIZE = using(loadStoreVectorize, { words: true, boundary: 16 });
+const VECTORIZE = using(loadStoreVectorize, { words: true, boundary: 16, robust: false });
 
 /** `v3d_optimize_nir`. `memory` is how the shader reaches memory by now. */
 function optimize(tuned: TunedSteps, memory: 'copies' | 'variables' | 'offsets'): Step {
   return loop(
     TRIM_LOCAL_ARRAYS,
-    deref,
-    varsToSsa,
+    LOCALS_TO_VALUES,
     only(memory === 'copies', findArrayCopies),
     copyPropVars,
     deadWriteVars,
     combineStores,
     REMOVE_DEAD_TEMPORARIES,
     aluToScalar,
-    phisToScalar,
+    SPLIT_PHIS,
     pack,
     copyProp,
     removePhis,
     dce,
     deadCf,
     cse,
-    select(0, false, false),
-    select(8, true, true),
+    select(24, true, true),
     tuned.algebraic,
     constantFolding,
     intrinsics,
@@ -156,6 +160,6 @@ function optimize(tuned: TunedSteps, memory: 'copies' | 'variables' | 'offsets')
     undef,
     only(memory === 'offsets', ifProgress(VECTORIZE, aluToScalar, pack)),
     tuned.flrp,
-    using(loopUnroll, { maxIterations: 16 }),
+    unroll(16),
   );
 }

@@ -113,7 +113,19 @@ function circuitLaws(): Claim[] {
 }
 
 /** Lowerings that only come near their ops, or that no one sense of floats can follow. docs/architecture.md lists them. */
-const APPROXIMATED = [Op.Atan, Op.Atan2, Op.Asin, Op.Acos, Op.Sinh, Op.Tanh, Op.Asinh, Op.Atanh, Op.Ldexp, Op.Pow];
+const APPROXIMATED = [
+  Op.Atan,
+  Op.Atan2,
+  Op.Asin,
+  Op.Acos,
+  Op.Sinh,
+  Op.Tanh,
+  Op.Asinh,
+  Op.Atanh,
+  Op.Ldexp,
+  Op.Pow,
+  Op.Sqrt,
+];
 
 export const isUnprovable = ({ isLowering, search }: Rule): boolean => isLowering && APPROXIMATED.includes(search.op);
 

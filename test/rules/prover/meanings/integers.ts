@@ -162,6 +162,17 @@ export const INTEGER_MEANINGS: Meanings = [
     onWords(({ k, width }, a) => range(width).reduceRight((higher, at) => ite(isSet(a, at), k(at), higher), k(-1))),
   ],
   [
+    Op.UFindMsb,
+    onWords(({ k, width }, a) => range(width).reduce((lower, at) => ite(isSet(a, at), k(at), lower), k(-1))),
+  ],
+  [
+    Op.SFindMsb,
+    onWords(({ k, width }, a) => {
+      const differsAt = (at: number): Term => ite(isSet(a, width - 1), not(isSet(a, at)), isSet(a, at));
+      return range(width).reduce((lower, at) => ite(differsAt(at), k(at), lower), k(-1));
+    }),
+  ],
+  [
     Op.BitCount,
     perLane((_, { type, operands }) => (a) => {
       // By halves, in as few bits as each sum takes.
