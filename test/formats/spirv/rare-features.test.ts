@@ -254,3 +254,18 @@ test('zeroes workgroup memory with OpConstantNull, as Vulkan demands', () => {
   );
   expect(optimized(bytes).match(/OpVariable \S+ Workgroup %/g)).toHaveLength(3);
 });
+
+test('declares the size of a workgroup before a cooperative matrix that spans one', () => {
+  const source = `#version 460
+    #extension GL_KHR_cooperative_matrix : require
+    #extension GL_NV_cooperative_matrix2 : require
+    #extension GL_KHR_memory_scope_semantics : require
+    layout(local_size_x_id = 0) in;
+    layout(binding = 0) buffer Data { float cells[]; };
+    coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> tile;
+    void main() {
+      coopMatLoad(tile, cells, 0, 16, gl_CooperativeMatrixLayoutRowMajor);
+      coopMatStore(tile, cells, 256, 16, gl_CooperativeMatrixLayoutRowMajor);
+    }`;
+  expectValidSpirv(writeSpirv(readSpirv(compileGlsl(source, 'comp', ['--target-env', 'vulkan1.3']))));
+});

@@ -8,7 +8,6 @@
  */
 
 import { FREE, Signs } from '../../../analysis/signs.ts';
-import type { Decoration } from '../../../ir/decorations.ts';
 import { BurnishError } from '../../../ir/error.ts';
 import { SPIRV_1_4 } from '../../../ir/features.ts';
 import type { Instruction } from '../../../ir/instruction.ts';
@@ -48,12 +47,14 @@ export function writeSpirv(module: Module, options: WriteOptions = {}): Uint8Arr
   const debug = output.keepsDebugInfo ? module.debug : undefined;
   const writing: Writing = { module, output, signs, globals, blocks: new BlockWriter(output, debug !== undefined) };
 
+  // First, since the size of a workgroup must be declared before a cooperative matrix that spans one.
+  const modes = executionModesOf(writing);
   for (let inst = module.globals.first; inst !== undefined; inst = inst.next)
     if (inst.op === Op.Variable || inst.decorations.length > 0) globals.id(inst, FREE);
   const values = new ValueIds(writing);
   const declarationsFirst = module.functions.toSorted((a, b) => Number(isImported(b)) - Number(isImported(a)));
   const uses = new Map(declarationsFirst.map((func) => [func, writeFunction(writing, values, func)]));
-  const entryPoints = entryPointSection(writing, uses);
+  const entryPoints = entryPointSection(writing, uses, modes);
   for (let inst = module.globals.first; inst !== undefined; inst = inst.next)
     if (isMetadata(inst)) globals.id(inst, FREE);
   const code = debug === undefined ? output.code : withDebugInfo(writing, values, uses, debug);
@@ -88,7 +89,7 @@ function requirementSection({ module, output, globals }: Writing): Section {
   return section;
 }
 
-function entryPointSection(writing: Writing, uses: GlobalUses): Section {
+function entryPointSection(writing: Writing, uses: GlobalUses, modes: readonly ExecutionMode[]): Section {
   const { module, output, globals } = writing;
   const section = new Section();
   section.add(Spv.OpMemoryModel, [
@@ -105,10 +106,7 @@ function entryPointSection(writing: Writing, uses: GlobalUses): Section {
       .all(interfaceOf(module, entry, uses).map((variable) => globals.id(variable, FREE)))
       .end();
   }
-  // Modes belong to the function, which entry points may share.
-  for (const { func, decorations } of new Map(module.entryPoints.map((entry) => [entry.func, entry])).values()) {
-    for (const mode of decorations) writeExecutionMode(writing, section, func, mode);
-  }
+  for (const { func, opcode, words } of modes) section.add(opcode, [output.functionId(func), ...words]);
   return section;
 }
 
@@ -130,15 +128,27 @@ function interfaceOf(module: Module, entry: EntryPoint, uses: GlobalUses): Instr
   });
 }
 
-function writeExecutionMode({ output, globals }: Writing, section: Section, func: Func, mode: Decoration): void {
-  const { value, operands } = enumerant('ExecutionMode', mode.kind);
-  const args = [...encodeArguments('ExecutionMode', mode, globals.unsignedId)];
-  if (mode.kind === 'FPFastMathDefault') args[0] = globals.types.id(floatType(args[0]));
-  section.add(operands[0] === 'id' ? Spv.OpExecutionModeId : Spv.OpExecutionMode, [
-    output.functionId(func),
-    value,
-    ...args,
-  ]);
+interface ExecutionMode {
+  readonly func: Func;
+  readonly opcode: number;
+  readonly words: readonly number[];
+}
+
+/** Declares what they name. Modes belong to the function, which entry points may share. */
+function executionModesOf({ module, globals }: Writing): ExecutionMode[] {
+  const entries = new Map(module.entryPoints.map((entry) => [entry.func, entry]));
+  return [...entries.values()].flatMap(({ func, decorations }) =>
+    decorations.map((mode) => {
+      const { value, operands } = enumerant('ExecutionMode', mode.kind);
+      const args = [...encodeArguments('ExecutionMode', mode, globals.unsignedId)];
+      if (mode.kind === 'FPFastMathDefault') args[0] = globals.types.id(floatType(args[0]));
+      return {
+        func,
+        opcode: operands[0] === 'id' ? Spv.OpExecutionModeId : Spv.OpExecutionMode,
+        words: [value, ...args],
+      };
+    }),
+  );
 }
 
 function sourceSection({ module, output }: Writing): Section {
