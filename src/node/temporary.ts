@@ -1,5 +1,5 @@
 /** A killed process cannot remove its temporary files. So their names say whose they are, and a later one does. */
-import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 /** Process ids are used again, so what is this old is abandoned whatever its name says. */
@@ -46,10 +46,15 @@ function removeAbandoned(folder: string, pattern: RegExp, isOrphan: (name: RegEx
 
 function isRunning(pid: number): boolean {
   try {
-    return process.kill(pid, 0);
+    return process.kill(pid, 0) && !isZombie(pid);
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
+}
+
+/** Dead, but not yet waited for, which in a container with no init it never is. Only Linux tells. */
+function isZombie(pid: number): boolean {
+  return /^State:\s*Z/m.test(attempt(() => readFileSync(`/proc/${pid}/status`, 'latin1')) ?? '');
 }
 
 /** A folder may not exist yet, and what is in it may be another user's. */

@@ -113,6 +113,18 @@ describe('what a killed run leaves', () => {
     expect(list('out')).toEqual([live, 'a.spv']);
   });
 
+  test.runIf(process.platform === 'linux')('is cleared even if nothing has waited for it', () => {
+    const { shell, list } = sandbox({ 'a.spv': EXAMPLE });
+    // `cat` takes the place of the parent, and waits for no child.
+    const script = `mkdir out; mkfifo held
+      sh -c 'sleep 100 & echo $! > pid; exec cat held' &
+      until grep -qs cat /proc/$!/comm; do sleep 0.01; done
+      kill -KILL $(cat pid); until grep -q zombie /proc/$(cat pid)/status; do sleep 0.01; done
+      touch out/.burnish-$(cat pid)-abc.tmp; burnish opt a.spv -o out/; : > held`;
+    expect(shell(script).status).toBe(0);
+    expect(list('out')).toEqual(['a.spv']);
+  });
+
   test("of a native glslang's is cleared by the next", () => {
     const { shell } = sandbox({ 'a.vert': GLSL, killer: '#!/bin/sh\nkill -KILL $PPID\n' });
     const run = (glslang) => shell(`TMPDIR=$PWD/t burnish opt a.vert --glslang ${glslang} -o out/; ls -A t`).stdout;
