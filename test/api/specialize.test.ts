@@ -45,6 +45,13 @@ test.each([
   expect(verdict?.kind).toBe('same');
 });
 
+test('debug information follows the values', () => {
+  const input = compileFixture('specialization.comp', '-gVS');
+  const text = specialized(input, { 0: 4, 1: 6 });
+  expect(text).toContain('DebugTypeArray');
+  expect(text).not.toContain('OpSpecConstantOp');
+});
+
 describe('every scalar type', () => {
   const cases = [
     ['int8_t', -128, 128, /OpConstant %char -128/],

@@ -3,8 +3,9 @@
  * and a compressor finds it. With dense ids, one more instruction changes every id after it.
  *
  * A variable or specialization constant goes by its decorations, and any other global by its words, with the globals that
- * they name taken the same way. An instruction in a function goes by the opcodes from it on: variants often differ in
- * types and constants alone, and its users should not show that too. Names play no part, since a release strips them.
+ * they name taken the same way. An instruction goes by its opcode, the opcodes around its block's label, and the signature of its
+ * function. So a change moves few ids, and a change of types or constants in the code moves none. Names play no part,
+ * since a release strips them.
  */
 import { mix } from '../../analysis/value-table.ts';
 import { MAX_ID_BOUND } from '../../ir/limits.ts';
@@ -13,10 +14,12 @@ import { type Placed, placeIds } from './id-places.ts';
 import * as Spv from './opcodes.generated.ts';
 import { Cursor } from './reader/cursor.ts';
 
-/** How many opcodes tell an instruction. More keep its id among look-alikes, and fewer keep it near a change. */
-const WINDOW = 3;
-/** The least number of ids to choose from. More collide less, but cost bits, and drivers keep tables of that length. */
-const LEAST_RANGE = 2 ** 14;
+/** How many opcodes on each side of its label tell a block. More keep its ids among look-alikes, and fewer keep them near a change. */
+const REACH = 2;
+/** So many ids with one hash follow each other, which is cheap to encode. Longer runs would collide more. */
+const RUN = 128;
+/** The least number of ids to choose from. More collide less, but drivers keep tables of that length. */
+const LEAST_RANGE = 24_000;
 
 const KNOWN_BY_DECORATIONS = new Set([
   Spv.OpVariable,
@@ -65,24 +68,32 @@ function hashOfWords({ opcode, at, end, places }: Placed, words: Uint32Array, ha
 
 function hashCode(code: readonly Placed[], words: Uint32Array, hashes: Int32Array): void {
   const kinds = code.map(({ opcode, at }) => (opcode === Spv.OpExtInst ? mix(opcode, words[at + 4]) : opcode));
-  for (const [index, { result }] of code.entries())
-    if (result !== 0) hashes[result] = kinds.slice(index, index + WINDOW).reduce((hash, kind) => mix(hash, kind), 1);
+  let [func, block] = [0, 0];
+  for (const [index, inst] of code.entries()) {
+    if (inst.opcode === Spv.OpFunction) block = func = hashOfWords(inst, words, hashes);
+    if (inst.opcode === Spv.OpLabel)
+      block = kinds.slice(Math.max(index - REACH, 0), index + REACH + 1).reduce((hash, kind) => mix(hash, kind), func);
+    if (inst.result !== 0) hashes[inst.result] = mix(block, kinds[index]);
+  }
 }
 
-/** Gives the new id for each old one. Those with one hash follow each other, which is cheap to encode. */
+/** Gives the new id for each old one. Of those with one hash, each is told by how many came before it. */
 function assignIds(all: readonly Placed[], hashes: Int32Array): Uint32Array {
   let range = LEAST_RANGE;
-  while (range < 1.5 * hashes.length) range *= 2;
+  while (range < 2 * hashes.length) range *= 2;
   range = Math.min(range, MAX_ID_BOUND - 1);
   const ids = new Uint32Array(hashes.length);
   const isTaken = new Uint8Array(range);
-  const lastSlots = new Map<number, number>();
+  const counts = new Map<number, number>();
   for (const { result } of all) {
     if (result === 0) continue;
     const hash = hashes[result];
-    let slot = isTaken.indexOf(0, lastSlots.get(hash) ?? (mix(hash, 1) >>> 0) % range);
+    const count = counts.get(hash) ?? 0;
+    counts.set(hash, count + 1);
+    let slot = ((mix(mix(hash, 1), Math.floor(count / RUN)) >>> 0) + (count % RUN)) % range;
+    // The next free id would be another's first choice, and so on down its run.
+    if (isTaken[slot]) slot = isTaken.indexOf(0, (mix(mix(hash, 2), count) >>> 0) % range);
     if (slot < 0) slot = isTaken.indexOf(0);
-    lastSlots.set(hash, slot);
     isTaken[slot] = 1;
     ids[result] = slot + 1;
   }

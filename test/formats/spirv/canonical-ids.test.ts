@@ -23,7 +23,7 @@ test.each(GLSL_FIXTURES)('changes nothing but the ids of %s', (name) => {
 });
 
 test('finds the ids in debug information', () => {
-  const input = compileFixture('control-flow.comp', '-gVS');
+  const input = optimize(compileFixture('control-flow.comp', '-gVS'), { to: 'spirv' }).output;
   expect(disassemble(input)).toContain('DebugLocalVariable');
   expectOnlyIdsChanged(input, withCanonicalIds(input));
   expectValidSpirv(withCanonicalIds(input));
