@@ -48,8 +48,8 @@ test.each([
 test('debug information follows the values', () => {
   const input = compileFixture('specialization.comp', '-gVS');
   const text = specialized(input, { 0: 4, 1: 6 });
-  expect(text).toContain('DebugTypeArray');
-  expect(text).not.toContain('OpSpecConstantOp');
+  expect(text).toMatch(/DebugTypeArray %\d+ %uint_4\n/);
+  expect(idsIn(text)).toEqual([2, 3, 4]);
 });
 
 describe('every scalar type', () => {

@@ -3,9 +3,9 @@
  * and a compressor finds it. With dense ids, one more instruction changes every id after it.
  *
  * A variable or specialization constant goes by its decorations, and any other global by its words, with the globals that
- * they name taken the same way. An instruction goes by its opcode, the opcodes around its block's label, and the signature of its
- * function. So a change moves few ids, and a change of types or constants in the code moves none. Names play no part,
- * since a release strips them.
+ * they name taken the same way. An instruction goes by its opcode and the next, those around its block's label, and the
+ * signature of its function. So a change moves few ids, and a change of types or constants in the code moves none.
+ * Names play no part, since a release strips them.
  */
 import { mix } from '../../analysis/value-table.ts';
 import { MAX_ID_BOUND } from '../../ir/limits.ts';
@@ -73,7 +73,7 @@ function hashCode(code: readonly Placed[], words: Uint32Array, hashes: Int32Arra
     if (inst.opcode === Spv.OpFunction) block = func = hashOfWords(inst, words, hashes);
     if (inst.opcode === Spv.OpLabel)
       block = kinds.slice(Math.max(index - REACH, 0), index + REACH + 1).reduce((hash, kind) => mix(hash, kind), func);
-    if (inst.result !== 0) hashes[inst.result] = mix(block, kinds[index]);
+    if (inst.result !== 0) hashes[inst.result] = mix(mix(block, kinds[index]), kinds[index + 1]);
   }
 }
 
