@@ -20,6 +20,8 @@ const REACH = 2;
 const RUN = 128;
 /** The least number of ids to choose from. More collide less, but drivers keep tables of that length. */
 const LEAST_RANGE = 24_000;
+/** Globals are few and often named, so their first choice is among the ids of fewer bits. */
+const GLOBAL_RANGE = 4096;
 
 const KNOWN_BY_DECORATIONS = new Set([
   Spv.OpVariable,
@@ -39,7 +41,7 @@ export function withCanonicalIds(bytes: Uint8Array): Uint8Array {
   hashGlobals(globals, words, hashes);
   hashCode(all.slice(globals.length), words, hashes);
 
-  const ids = assignIds(all, hashes);
+  const ids = assignIds(all, globals.length, hashes);
   for (const { places } of all) for (const place of places) words[place] = ids[words[place]];
   words[3] = 1 + ids.reduce((highest, id) => Math.max(highest, id));
   const output = new Uint8Array(words.buffer);
@@ -78,19 +80,20 @@ function hashCode(code: readonly Placed[], words: Uint32Array, hashes: Int32Arra
 }
 
 /** Gives the new id for each old one. Of those with one hash, each is told by how many came before it. */
-function assignIds(all: readonly Placed[], hashes: Int32Array): Uint32Array {
+function assignIds(all: readonly Placed[], globalCount: number, hashes: Int32Array): Uint32Array {
   let range = LEAST_RANGE;
   while (range < 2 * hashes.length) range *= 2;
   range = Math.min(range, MAX_ID_BOUND - 1);
   const ids = new Uint32Array(hashes.length);
   const isTaken = new Uint8Array(range);
   const counts = new Map<number, number>();
-  for (const { result } of all) {
+  for (const [index, { result }] of all.entries()) {
     if (result === 0) continue;
     const hash = hashes[result];
     const count = counts.get(hash) ?? 0;
     counts.set(hash, count + 1);
-    let slot = ((mix(mix(hash, 1), Math.floor(count / RUN)) >>> 0) + (count % RUN)) % range;
+    const start = mix(mix(hash, 1), Math.floor(count / RUN)) >>> 0;
+    let slot = (start + (count % RUN)) % (index < globalCount ? GLOBAL_RANGE : range);
     // The next free id would be another's first choice, and so on down its run.
     if (isTaken[slot]) slot = isTaken.indexOf(0, (mix(mix(hash, 2), count) >>> 0) % range);
     if (slot < 0) slot = isTaken.indexOf(0);
