@@ -21,7 +21,7 @@ import type { ShaderStage } from '../../ir/stages.ts';
 import type { Value } from '../../ir/value.ts';
 import { walk } from '../../ir/walk.ts';
 import { modulePass } from '../pass.ts';
-import { bodiesRunOnce, declareLike, variablesOf } from './variables.ts';
+import { bodiesRunOnce, declareLike, inOrderOfUse, variablesOf } from './variables.ts';
 
 const STAGES: readonly ShaderStage[] = ['Vertex', 'TessellationEvaluation', 'Fragment'];
 
@@ -35,7 +35,7 @@ export const outputsToTemporaries = modulePass(
     const returns = new Map<Func, Instruction[]>();
     const runOnce = bodiesRunOnce(module);
     let progress = false;
-    for (const output of variablesOf(module, ['out']).flatMap(partsOf)) {
+    for (const output of inOrderOfUse(variablesOf(module, ['out']).flatMap(partsOf))) {
       const body = bodyOf(output.accesses[0]);
       const entries = module.entryPoints.filter(({ func }) => func.body === body);
       if (!runOnce.has(body) || !entries.every(({ stage }) => STAGES.includes(stage))) continue;

@@ -46,6 +46,14 @@ export function removeWithPaths(pointer: Instruction): void {
   pointer.remove();
 }
 
+/** By their first accesses. The order of declarations would not do: glslang's debug builds have another. */
+export function inOrderOfUse<Item extends { readonly accesses: readonly Instruction[] }>(items: Item[]): Item[] {
+  const firstOf = ({ accesses }: Item): number =>
+    accesses.reduce((first, { id }) => Math.min(first, id), Number.MAX_SAFE_INTEGER);
+  const firsts = new Map(items.map((item) => [item, firstOf(item)]));
+  return items.sort((a, b) => (firsts.get(a) as number) - (firsts.get(b) as number));
+}
+
 /** Whether one of `accessesOf(variable)` writes it. A copy may be there only for reading it. */
 export function writes(access: Instruction, variable: Value): boolean {
   return access.op === Op.Store || (access.op === Op.Copy && rootOf(access.operands[0]) === variable);

@@ -24,7 +24,7 @@ import { Flag, type Value } from '../../ir/value.ts';
 import { blend, expandCopy, forwardLoad, partOf } from '../../simplify/memory-rewrites.ts';
 import { modulePass } from '../pass.ts';
 import { joinsNeeded } from './live-ranges.ts';
-import { removeWithPaths } from './variables.ts';
+import { inOrderOfUse, removeWithPaths } from './variables.ts';
 
 export const varsToSsa = modulePass(
   {
@@ -41,19 +41,20 @@ export const varsToSsa = modulePass(
 );
 
 function promote(body: Region, locals: readonly Instruction[], builder: Builder): boolean {
-  const candidates: Instruction[] = [];
+  const found: { variable: Instruction; accesses: Instruction[] }[] = [];
   let progress = false;
   for (const variable of locals) {
     const accesses = accessesOf(variable);
     if (variable.has(Flag.Pinned) || accesses === undefined || !accesses.every(isStatic)) continue;
-    candidates.push(variable);
+    found.push({ variable, accesses });
     for (const access of accesses) {
       if (access.op !== Op.Copy || access.isRemoved) continue;
       expandCopy(builder, access);
       progress = true;
     }
   }
-  if (candidates.length === 0) return false;
+  if (found.length === 0) return false;
+  const candidates = inOrderOfUse(found).map(({ variable }) => variable);
 
   const renamer = new Renamer(builder);
   const needed = joinsNeeded(body, candidates);

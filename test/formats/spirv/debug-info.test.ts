@@ -26,6 +26,26 @@ test.each(GLSL_FIXTURES)('%s has the same code with debug information as without
   expect(codeOf(output)).toBe(codeOf(optimized(input, { stripDebug: true })));
 });
 
+test('the order in which glslang then declares variables changes no instruction', () => {
+  const source = `#version 460
+    layout(location = 0) flat in int count;
+    layout(location = 0) out float second;
+    layout(location = 1) out float first;
+    void main() {
+      float late;
+      float early = 1.0;
+      late = 2.0;
+      for (int i = 0; i < count; i++) early += late *= early;
+      first = early;
+      second = late;
+      first *= second;
+      second -= first;
+    }`;
+  const [plain, debug] = [[], ['-gVS']].map((flags) => disassemble(optimized(compileGlsl(source, 'frag', flags))));
+  const named = (text) => text.match(/%\w+ = OpPhi|OpStore %\w+/g);
+  expect(named(debug)).toEqual(named(plain));
+});
+
 describe('variables', () => {
   const ALL = 'calls candidate factor first found k limit pair patched product second steps sum table term value x';
 
