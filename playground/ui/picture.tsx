@@ -48,16 +48,14 @@ export function Picture({ scene, verification }: Props): VNode {
     );
   }
   if (frame === undefined || problem !== undefined) return <p class="caption">Drawing…</p>;
-  const isStale = isBusy || !mayDraw;
+  const isAwaited = mayDraw ? isBusy && !isPlaying : verification.isBusy;
   return (
-    <div class="frame" aria-busy={isStale}>
+    <div class="frame" aria-busy={isBusy || !mayDraw}>
       <Canvas title="Input" pixels={frame.pictures.input} />
       <Canvas title="Output" pixels={frame.pictures.output} />
       <Canvas title="Difference" pixels={frame.pictures.difference} />
       <p class="caption">
-        <span>
-          {describe(frame)} {frame.api}, made-up inputs.
-        </span>
+        <span>{isAwaited ? 'Drawing…' : `${describe(frame)} ${frame.api}, made-up inputs.`}</span>
         {frame.hasClock && (
           <button type="button" onClick={() => setEpoch(isPlaying ? undefined : performance.now() - 1000 * time)}>
             {isPlaying ? 'Pause' : 'Play'}

@@ -1,5 +1,5 @@
 /** Pages in a real browser: the Chromium that `scripts/chromium.ts` has found or installed, or a Firefox. */
-import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { type Browser, type BrowserContextOptions, chromium, type LaunchOptions, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
 /**
@@ -8,11 +8,11 @@ import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
  */
 export function useBrowser(
   args: string[] = [],
-  firefoxPath?: string,
+  firefox?: LaunchOptions,
 ): (url: string, options?: BrowserContextOptions, expected?: RegExp) => Promise<Page> {
   let browser: Browser | undefined;
   beforeAll(async () => {
-    browser = await (firefoxPath === undefined ? startChromium(args) : startFirefox(firefoxPath));
+    browser = await (firefox === undefined ? startChromium(args) : startFirefox(firefox));
   });
   afterAll(() => browser?.close());
 
@@ -48,7 +48,7 @@ function startChromium(args: string[]): Promise<Browser> {
 }
 
 /** Mozilla's own build, driven by WebDriver BiDi. A newer Playwright sends it a command that its ESR lacks. */
-async function startFirefox(executablePath: string): Promise<Browser> {
+async function startFirefox(options: LaunchOptions): Promise<Browser> {
   const { firefox } = await import('playwright-for-firefox');
   const firefoxUserPrefs = {
     'webgl.force-enabled': true,
@@ -56,5 +56,5 @@ async function startFirefox(executablePath: string): Promise<Browser> {
     'gfx.webgpu.ignore-blocklist': true,
   };
   // With no display it has neither WebGL nor WebGPU.
-  return firefox.launch({ channel: 'moz-firefox', executablePath, firefoxUserPrefs, headless: false });
+  return firefox.launch({ channel: 'moz-firefox', firefoxUserPrefs, headless: false, ...options });
 }

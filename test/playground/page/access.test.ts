@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LONG } from '../../support/long.ts';
-import { eventually, PHONE, shows, useSite } from './site.ts';
+import { CHROMIUM_ONLY, eventually, PHONE, shows, TAP, useSite } from './site.ts';
 
 const visit = useSite();
 
@@ -36,7 +36,7 @@ describe('access', LONG, () => {
     await shows(page.locator(':focus'), 'Verification');
   });
 
-  test('follows light and dark, with text that can be read in both', async () => {
+  test('follows light and dark, with text that can be read in both', CHROMIUM_ONLY, async () => {
     const { page } = await visit();
     const luminances = async (selector, property) => {
       const colours = await page.$$eval(
@@ -61,7 +61,7 @@ describe('access', LONG, () => {
 
   test('fits a phone, and each wider layout', async () => {
     const { page, menu, settled } = await visit(PHONE);
-    await page.getByRole('slider').tap({ position: { x: 2, y: 60 } });
+    await page.getByRole('slider')[TAP]({ position: { x: 2, y: 60 } });
     await shows(page.locator('.passes h2'), 'input');
     await menu('Pipeline').selectOption('Pass list');
     await settled();
@@ -97,7 +97,7 @@ describe('on a phone', LONG, () => {
     await shows(problem, "unknown pass 'inlin'");
     expect(await passList.getAttribute('aria-invalid')).toBe('true');
     expect([await isOnScreen(passList), await isOnScreen(problem)]).toEqual([true, true]);
-    await button('inline').tap();
+    await button('inline')[TAP]();
     await problem.waitFor({ state: 'detached' });
     await menu('Add a pass').selectOption('dce');
     expect([await passList.inputValue(), await menu('Add a pass').inputValue()]).toEqual(['cse,inline,dce', '']);
@@ -105,13 +105,13 @@ describe('on a phone', LONG, () => {
 
     await passList.fill('loop(cse');
     await shows(page.locator('.pass-list .problem'), "expected ',' or ')'");
-    await page.getByRole('link', { name: 'How to write a list' }).tap();
+    await page.getByRole('link', { name: 'How to write a list' })[TAP]();
     await shows(page.locator(':target'), 'Pass lists');
   });
 
   test('tapping the verdict shows it', async () => {
     const { page, button } = await visit(PHONE);
-    await button('Verified same').tap();
+    await button('Verified same')[TAP]();
     await eventually(() => isOnScreen(page.locator('.verdict'))).toBe(true);
   });
 

@@ -13,7 +13,7 @@ const webgl = (colour, declarations = '') =>
 async function visitPicture() {
   const site = await visit();
   const picture = site.page.locator('.picture');
-  await shows(picture, 'made-up inputs');
+  await shows(picture, /made-up inputs|has no WebGPU/);
   /** Red, green and blue, 64 pixels from the left and 32 from the top. */
   const colourOf = (name) =>
     site.page
@@ -38,7 +38,7 @@ test('WebGL draws both shaders as you type, with its origin at the bottom', asyn
   await shows(picture, 'all have one colour');
 });
 
-test('WebGPU draws both shaders, with its origin at the top', LONG, async () => {
+test('WebGPU draws both shaders, with its origin at the top', { ...LONG, ...CHROMIUM_ONLY }, async () => {
   const { picture, draws } = await visitPicture();
   await draws(wgsl('vec4f(uv, 1, 0)'), [64, 32, 255]);
   await shows(picture, 'No pixel changed. WebGPU,');
@@ -46,7 +46,7 @@ test('WebGPU draws both shaders, with its origin at the top', LONG, async () => 
 
 describe('made-up inputs', LONG, () => {
   // Each channel is 1 only if all its inputs arrived.
-  test('WebGPU gets every kind', async () => {
+  test('WebGPU gets every kind', CHROMIUM_ONLY, async () => {
     const { draws } = await visitPicture();
     const shader = `
       struct Scene { count: i32, tint: vec3f, turns: array<mat3x3f, 2>, resolution: vec2f }
@@ -120,7 +120,7 @@ describe('made-up inputs', LONG, () => {
 });
 
 describe('what goes wrong', LONG, () => {
-  test('a difference is shown and counted', async () => {
+  test('a difference is shown and counted', CHROMIUM_ONLY, async () => {
     const { picture, passList, menu, type, colourOf } = await visitPicture();
     const resources = '@group(0) @binding(0) var t: texture_2d<f32>; @group(0) @binding(1) var s: sampler;';
     await type(wgsl('textureSample(t, s, uv + vec2(1.1, 0))', resources));

@@ -1,8 +1,13 @@
 /** The served playground, and the parts of its page by the names that a user knows them by. */
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { expect, inject, onTestFinished } from 'vitest';
 import { EXAMPLES } from '../../../playground/examples/index.ts';
 import { useBrowser } from '../../support/browser.ts';
+
+const { FIREFOX } = process.env;
+/** Where Firefox saves files. */
+const DOWNLOADS = resolve('.tools', `downloads-${process.pid}`);
 
 export const SITE = inject('site');
 export const [{ session: FIRST }] = EXAMPLES;
@@ -10,14 +15,20 @@ export const SPIRV = readFileSync('examples/lighting.frag.spv');
 export const CLIPBOARD = { permissions: ['clipboard-read', 'clipboard-write'] };
 export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true };
 
-/** For a test that takes more than WebDriver BiDi offers, such as running code in a worker. */
-export const CHROMIUM_ONLY = { skip: process.env.FIREFOX !== undefined };
+/** For a test that takes WebGPU, or more than WebDriver BiDi offers, such as running code in a worker. */
+export const CHROMIUM_ONLY = { skip: FIREFOX !== undefined };
+
+/** Playwright's taps do not reach Firefox. */
+export const TAP = FIREFOX === undefined ? 'tap' : 'click';
 
 export const scaling = (factor) =>
   `@fragment\nfn main(@location(0) x: f32) -> @location(0) f32 {\n  return x * (${factor});\n}\n`;
 
 export function useSite(args: string[] = []) {
-  const open = useBrowser(args, process.env.FIREFOX);
+  const open = useBrowser(
+    args,
+    FIREFOX === undefined ? undefined : { executablePath: FIREFOX, downloadsPath: DOWNLOADS },
+  );
   return async ({ fragment = '', expected = undefined, ...options } = {}) => {
     const page = await open('about:blank', { viewport: { width: 1440, height: 1000 }, ...options }, expected);
     const requests = [];
@@ -34,6 +45,11 @@ export function partsOf(page) {
   const box = (name) => page.getByRole('textbox', { name });
   const button = (name) => page.getByRole('button', { name });
   const source = box('Shader source');
+  const paste = async (text) => {
+    await source.press('ControlOrMeta+a');
+    await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await page.keyboard.press('ControlOrMeta+v');
+  };
   return {
     page,
     source,
@@ -53,23 +69,34 @@ export function partsOf(page) {
       await page.locator('.passes[aria-busy=false]').waitFor();
     },
     async type(text) {
+      // There, `insertText` leaves a line of the old text.
+      if (FIREFOX !== undefined) return paste(text);
       await source.press('ControlOrMeta+a');
       await page.keyboard.insertText(text);
     },
-    async paste(text) {
-      await source.press('ControlOrMeta+a');
-      await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
-      await page.keyboard.press('ControlOrMeta+v');
-    },
+    paste,
     async pick(name, content) {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Open').click()]);
       await chooser.setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
     },
     async download() {
+      if (FIREFOX !== undefined) return fileSavedBy(button('Download'));
       const [file] = await Promise.all([page.waitForEvent('download'), button('Download').click()]);
       return { name: file.suggestedFilename(), content: readFileSync(await file.path()) };
     },
   };
+}
+
+/** Firefox does not report the download of a blob. */
+async function fileSavedBy(button) {
+  mkdirSync(DOWNLOADS, { recursive: true });
+  await button.click();
+  const saved = () =>
+    readdirSync(DOWNLOADS).find((name) => !name.endsWith('.part') && statSync(join(DOWNLOADS, name)).size > 0);
+  await eventually(saved).toBeDefined();
+  const file = { name: saved(), content: readFileSync(join(DOWNLOADS, saved())) };
+  rmSync(join(DOWNLOADS, file.name));
+  return file;
 }
 
 export function eventually(read) {
