@@ -134,14 +134,14 @@ describe('statistics', () => {
 
   test('a target has a before and an after, beside those of all the others', LONG, async () => {
     const { page, tab, panel, menu, pick } = await visit();
-    const glsl = readFileSync('playground/examples/plasma.frag');
+    const wgsl = readFileSync('playground/examples/particles.wgsl');
     const estimates = (target) =>
-      [undefined, '-O'].map((passes) => statistics(glsl, { file: 'a.frag', target, passes }).shaders[0].metrics);
-    await pick('a.frag', glsl);
+      [undefined, '-O'].map((passes) => statistics(wgsl, { target, passes }).shaders[0].metrics);
+    await pick('a.wgsl', wgsl);
     await tab('Statistics').click();
-    await menu('Target').selectOption('radv');
-    await shows(panel, 'Estimates for AMD RDNA 2');
-    await eventually(() => rowsOf(page, 'FS')).toEqual(expectedRows(...estimates('radv')));
+    await menu('Target').selectOption('v3d');
+    await shows(panel, 'Estimates for VideoCore VI');
+    await eventually(() => rowsOf(page, 'CS')).toEqual(expectedRows(...estimates('v3d')));
     const leading = TARGET_NAMES.map((target) => {
       const [[name, ...figures]] = expectedRows(...estimates(target));
       return [`${target} ${name}`, ...figures];
