@@ -1,4 +1,5 @@
 import { cloneModule } from '../ir/clone.ts';
+import { PLAIN_DIALECT } from '../ir/dialect.ts';
 import { exportedFunctions, isLibrary } from '../ir/linkage.ts';
 import type { EntryPoint, Func, Module } from '../ir/module.ts';
 import { calleesOf } from '../ir/walk.ts';
@@ -25,7 +26,9 @@ export function compareModules(original: Module, changed: Module, options: Compa
   const difference = interfaceDifference(before, after);
   if (difference !== undefined) return { kind: 'differs', entry: 'the interface', input: [], ...difference };
   const [called, newCalled] = withCallers([before, after]);
-  const verdict = comparePairs(pairsOf(called, newCalled, options), called, options);
+  const isPlain = original.dialect === PLAIN_DIALECT && changed.dialect === PLAIN_DIALECT;
+  const pairs = pairsOf(called, newCalled, options).map((pair) => ({ ...pair, isPlain }));
+  const verdict = comparePairs(pairs, called, options);
   const lost = verdict.kind === 'same' ? rootsOf(before).find((func) => twinOf(func, after) === undefined) : undefined;
   if (lost === undefined) return verdict;
   return { kind: 'inconclusive', reason: `the second shader has no function like ${lost.name ?? 'one of the first'}` };

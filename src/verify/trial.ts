@@ -15,6 +15,8 @@ export interface Pair {
   readonly name: string;
   readonly before: Subject;
   readonly after: Subject;
+  /** Both came in SPIR-V's own terms, and neither is linked to other stages. */
+  readonly isPlain?: boolean;
 }
 
 /** What starting and judging a trial costs, in steps. */

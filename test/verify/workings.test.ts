@@ -58,3 +58,8 @@ test('WGSL may test, by a short circuit, what it computed ahead of a branch', ()
   const after = shader('let t = x * 3.0; return select(2, select(2, 1, t > 0.5 && t < 2.0), c);');
   expect(verify(before, after).kind).toBe('same');
 });
+
+test('the parts of a struct count as computed', () => {
+  const shader = `struct Parts { fraction: f32, whole: f32 }\n ${hidden('%m: Parts = modf %x\n %y = extract<0> %m')}`;
+  expectSame(shader, shader);
+});

@@ -36,7 +36,7 @@ export class FloatRecord implements FloatObserver {
   evaluate(inst: Instruction, evaluate: Evaluate, args: readonly Data[]): Data {
     const result = evaluate(args);
     const { op, type, operands } = inst;
-    let isFirm = type.scalar !== F32 || this.note(result, inst);
+    let isFirm = (type.scalar !== F32 && type.kind !== 'struct') || this.note(result, inst);
     for (let i = 0; i < args.length; i++)
       if (operands[i].type.scalar === F32 && !this.note(args[i], inst)) isFirm = false;
     if (!isFirm) for (const value of tellingIn(args, [op])) this.exposed.add(value);

@@ -7,7 +7,6 @@
  */
 import { Facts } from '../../analysis/facts.ts';
 import type { Bits } from '../../ir/bits.ts';
-import { PLAIN_DIALECT } from '../../ir/dialect.ts';
 import type { Instruction } from '../../ir/instruction.ts';
 import * as Op from '../../ir/ops/index.ts';
 import type { OpInfo } from '../../ir/ops/op.ts';
@@ -38,12 +37,10 @@ const GUARDS = new Set<OpInfo | undefined>([Op.Select, Op.And, Op.Or]);
  * spells `&&` as a branch, and so acts on what was only computed ahead of one.
  */
 export function keepsWorkings(
-  { before, after }: Pair,
+  { isPlain }: Pair,
   { floatMode = 'default', approximates, isTranslation }: Freedom,
 ): boolean {
-  const isPlain = !isTranslation && [before, after].every(({ program }) => program.module.dialect === PLAIN_DIALECT);
-  const isLinked = before.prepare !== undefined || before.finish !== undefined;
-  return (floatMode === 'exact' || floatMode === 'default') && !approximates && isPlain && !isLinked;
+  return isPlain === true && (floatMode === 'exact' || floatMode === 'default') && !approximates && !isTranslation;
 }
 
 export class Workings {
