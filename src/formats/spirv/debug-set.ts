@@ -29,8 +29,8 @@ export const PARENT_OPERAND: ReadonlyMap<number, number> = new Map([
   [Debug.LexicalBlockDiscriminator, 2],
 ]);
 
-/** A global variable's description starts as a local's does, and has these after it. */
-export const GlobalOperand = { LinkageName: 6, Variable: 7, Flags: 8 } as const;
+/** A global variable's description starts as a local's does, up to the parent. */
+export const GlobalOperand = { Parent: 5, LinkageName: 6, Variable: 7, Flags: 8 } as const;
 
 /** The operation of an expression which says that the value is a pointer to the variable. */
 export const DEREF = 0;

@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Debug } from '../../../src/formats/spirv/debug-set.ts';
+import { OpExtInst } from '../../../src/formats/spirv/opcodes.generated.ts';
 import { optimize, prepareVariants } from '../../../src/index.ts';
 import { compareSessions, variablesWithValues } from '../../support/debugger.ts';
 import { assemble, compileGlsl, disassemble, expectValidSpirv, run } from '../../support/khronos.ts';
@@ -151,6 +153,96 @@ describe('variables', () => {
     const input = compileGlsl(source, 'frag', ['-gVS']);
     expect(expectDebuggable(input, optimized(input))).toContain('color');
   });
+});
+
+describe('RenderDoc, which files each statement under its scope alone,', () => {
+  const DATA = '#version 460\nlayout(binding = 0) buffer Data { int a; int b; int c; } data;';
+
+  /** For each statement about the variable, what its scope is and what makes its value. */
+  function statementsOf(name, bytes) {
+    const text = disassemble(bytes);
+    const [, string] = text.match(`(%\\d+) = OpString "${name}"`);
+    const [, variable] = text.match(`(%\\d+) = .* DebugLocalVariable ${string} `);
+    const makerOf = (id) => text.match(`\n${id} = (?:OpExtInst %void %\\w+ )?(\\w+)`)[1];
+    return [...text.matchAll(new RegExp(`DebugValue ${variable} (%\\w+)`, 'g'))].map(({ 1: value, index }) => {
+      const [, scope] = [...text.slice(0, index).matchAll(/DebugScope (%\w+)/g)].at(-1);
+      return { scope: makerOf(scope), value: makerOf(value), isInlined: text.match(`DebugScope ${scope} %`) !== null };
+    });
+  }
+
+  test("finds those about a global in the entry point's", () => {
+    const source = `${DATA}
+      int total;
+      void add() {
+        total += data.b;
+        data.c = total;
+      }
+      void main() {
+        total = data.a;
+        if (data.a > 1) {
+          total *= data.c;
+          data.b = total;
+        }
+        add();
+        data.a = total;
+      }`;
+    const input = compileGlsl(source, 'comp', ['-gVS']);
+    expect(expectDebuggable(input, optimized(input))).toEqual(['total']);
+    const statements = statementsOf('total', optimized(input));
+    expect(statements.length).toBeGreaterThan(2);
+    for (const statement of statements) expect(statement).toMatchObject({ scope: 'DebugFunction', isInlined: false });
+  });
+
+  test('is not left with the value from an earlier call', () => {
+    const source = `${DATA}
+      int square() {
+        int product = data.a * data.a;
+        data.a += 1;
+        return product;
+      }
+      void main() {
+        data.b = square();
+        square();
+      }`;
+    const statements = statementsOf('product', optimized(compileGlsl(source, 'comp', ['-gVS'])));
+    expect(statements.map(({ value }) => value)).toEqual(['OpIMul', 'OpUndef']);
+  });
+});
+
+test('a case of a switch says nothing of what cases long before it changed', () => {
+  const each = (line) => Array.from({ length: 40 }, (_, index) => line(index)).join('\n');
+  const source = `#version 460
+    layout(binding = 0) buffer Data { int a; int b[40]; } data;
+    void main() {
+      ${each((i) => `int v${i} = data.b[${i}];`)}
+      switch (data.a & 63) {
+        ${each((i) => `case ${i}: v${i} *= data.a;\n data.b[${i}] = v${i}; break;`)}
+      }
+      ${each((i) => `data.b[${i}] += v${i};`)}
+    }`;
+  const input = compileGlsl(source, 'comp', ['-gVS']);
+  const output = optimized(input);
+  expect(expectDebuggable(input, output)).toHaveLength(40);
+  expect(disassemble(output).match(/DebugValue/g).length).toBeLessThanOrEqual(5 * 40);
+});
+
+test('a description that is cut short is no internal error', () => {
+  const source = `#version 460
+    layout(binding = 0) buffer Data { int a; int b; } data;
+    int total;
+    void main() {
+      total = data.a;
+      data.b = total;
+    }`;
+  const words = [...new Uint32Array(new Uint8Array(compileGlsl(source, 'comp', ['-gVS'])).buffer)];
+  for (let at = 5; at < words.length; at += words[at] >>> 16) {
+    if (words[at] !== ((14 << 16) | OpExtInst) || words[at + 4] !== Debug.GlobalVariable) continue;
+    words[at] -= 1 << 16;
+    words.splice(at + 13, 1);
+  }
+  const input = new Uint8Array(Uint32Array.from(words).buffer);
+  expect(input.length).toBeLessThan(compileGlsl(source, 'comp', ['-gVS']).length);
+  expect(optimize(input).warnings).toEqual([]);
 });
 
 test('each inlined call has its line', () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { optimize } from '../../../src/index.ts';
-import { assemble, disassemble, expectValidSpirv } from '../../support/khronos.ts';
+import { assemble, compileGlsl, disassemble, expectValidSpirv } from '../../support/khronos.ts';
 
 const shader = ({ inMain = '' } = {}) =>
   assemble(`
@@ -68,6 +68,18 @@ test('stays by way of IR text', () => {
 test('that names the function around it is no recursion', () => {
   const input = shader({ inMain: '%mark = OpExtInst %void %set 4 %main' });
   expect(optimize(input)).toEqual({ output: input, warnings: [expect.stringContaining('written unchanged')] });
+});
+
+test('that names debug information keeps that from being stripped, and says so', () => {
+  const text = disassemble(compileGlsl('#version 460\nvoid main() {}', 'comp', ['-gVS']));
+  const input = assemble(
+    text
+      .replace('OpMemoryModel', '%set = OpExtInstImport "NonSemantic.Engine"\n$&')
+      .replace(/(%\w+) = .* DebugCompilationUnit .*/, '$&\n%note = OpExtInst %void %set 1 $1'),
+  );
+  expect(() => optimize(input, { stripDebug: true })).toThrow(
+    'cannot strip debug information: NonSemantic.Engine names debug information',
+  );
 });
 
 test('goes on request, and so does what only it named', () => {

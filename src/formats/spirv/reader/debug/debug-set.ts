@@ -1,5 +1,5 @@
 import { constantIndex } from '../../../../ir/constants.ts';
-import { type Description, Frame, type Place, type SourceVariable, WeakValue } from '../../../../ir/debug/info.ts';
+import { Description, Frame, type Place, type SourceVariable, WeakValue } from '../../../../ir/debug/info.ts';
 import { NONE } from '../../../../ir/decorations.ts';
 import { addToGroup } from '../../../../ir/groups.ts';
 import type { Func } from '../../../../ir/module.ts';
@@ -76,7 +76,8 @@ export class DebugSetReader {
     if (instruction === Debug.Source) this.files.set(id, this.source.string(cursor.words[cursor.at + 5]));
     if (instruction === Debug.Line) this.readLine();
     else if (instruction === Debug.NoLine) this.clearLine();
-    else if (!this.keeps) return;
+    // The id stays known, so that metadata which names it is not taken for damage.
+    else if (!this.keeps) this.source.define(id, new Description(set, instruction));
     else if (instruction === Debug.Scope) this.readScope();
     else if (instruction === Debug.NoScope) this.moveTo(undefined, this.nowhere?.frame);
     else if (instruction === Debug.Declare || instruction === Debug.Value) this.readStatement(instruction);

@@ -44,7 +44,7 @@ export class DescriptionWriter {
       let { instruction, operands } = description;
       if (instruction === Debug.GlobalVariable && localized.has(description)) {
         instruction = Debug.LocalVariable;
-        operands = [...operands.slice(0, GlobalOperand.LinkageName), operands[GlobalOperand.Flags]];
+        operands = operands.filter((_, index) => index < GlobalOperand.LinkageName || index === GlobalOperand.Flags);
       }
       const words = operands.map((operand) => this.operandId(operand, instruction));
       const looksAhead = operands.some((operand) => operand instanceof Description && !declared.has(operand));

@@ -3,10 +3,10 @@
  * block, and not even the sign that a constant is declared with.
  */
 import { FREE, signOfType } from '../../../../analysis/signs.ts';
-import type { DebugInfo, Description, Frame, SourceVariable, Span } from '../../../../ir/debug/info.ts';
+import { type DebugInfo, Description, type Frame, type SourceVariable, type Span } from '../../../../ir/debug/info.ts';
 import type { Func } from '../../../../ir/module.ts';
 import { I32, type Type } from '../../../../ir/types.ts';
-import { Debug } from '../../debug-set.ts';
+import { Debug, GlobalOperand } from '../../debug-set.ts';
 import { Section } from '../section.ts';
 import type { GlobalUses, ValueIds, Writing } from '../values.ts';
 import { DescriptionWriter } from './descriptions.ts';
@@ -18,7 +18,7 @@ export function withDebugInfo(writing: Writing, values: ValueIds, uses: GlobalUs
   const descriptions = new DescriptionWriter(writing, info);
   const planner = new Planner(writing, values, descriptions, info.remains);
   for (const [func, globals] of uses) planner.plan(func, globals);
-  descriptions.declareAll(new Set([...planner.valued].map(({ description }) => description)));
+  descriptions.declareAll(planner.valued);
 
   const splicer = new Splicer(writing, values, descriptions, planner.valued);
   const words = writing.output.code.contents;
@@ -36,20 +36,17 @@ class Splicer {
   private readonly writing: Writing;
   private readonly values: ValueIds;
   private readonly descriptions: DescriptionWriter;
-  /** A variable that never has a value needs no word of its being optimized out. */
-  private readonly valued: ReadonlySet<SourceVariable>;
+  /** The others need no word of their being optimized out. RenderDoc does not tell one inlined call's from another's. */
+  private readonly valued: ReadonlySet<Description>;
   private readonly defined = new Set<Description>();
+  /** That of the function being written. */
+  private outermost: Frame | undefined = undefined;
   /** What holds here. All of it ends with the block. */
   private scope: Description | undefined = undefined;
   private frame: Frame | undefined = undefined;
   private span: Span | undefined = undefined;
 
-  constructor(
-    writing: Writing,
-    values: ValueIds,
-    descriptions: DescriptionWriter,
-    valued: ReadonlySet<SourceVariable>,
-  ) {
+  constructor(writing: Writing, values: ValueIds, descriptions: DescriptionWriter, valued: ReadonlySet<Description>) {
     this.writing = writing;
     this.values = values;
     this.descriptions = descriptions;
@@ -60,16 +57,23 @@ class Splicer {
     if (startsBlock) this.scope = this.frame = this.span = undefined;
     if (func !== undefined) this.define(func);
     for (const { variable, facts } of statements) {
-      if (!this.valued.has(variable)) continue;
-      this.enter(variable.scope ?? place?.scope, variable.frame ?? place?.frame);
+      if (!this.valued.has(variable.description)) continue;
+      this.enter(variable.scope ?? this.scopeOfGlobal(variable), variable.frame ?? this.outermost);
       for (const fact of facts) this.state(variable, fact);
     }
     this.enter(place?.scope, place?.frame);
     this.moveTo(place?.span);
   }
 
+  /** RenderDoc forgets a statement on leaving the scope that it stands in, and crashes on one that stands in none. */
+  private scopeOfGlobal({ description }: SourceVariable): Description | undefined {
+    const unit = description.operands[GlobalOperand.Parent];
+    return this.outermost?.definition ?? (unit instanceof Description ? unit : undefined);
+  }
+
   private define(func: Func): void {
     const frame = func.debug?.frame;
+    this.outermost = frame;
     const description = frame?.definition;
     if (description === undefined || this.defined.has(description)) return;
     this.defined.add(description);

@@ -112,7 +112,11 @@ class Search {
   }
 }
 
-export function isSameFact(a: Fact, b: Fact | undefined): boolean {
+export function startsWith(facts: readonly Fact[], first: readonly Fact[]): boolean {
+  return first.every((fact, index) => isSameFact(fact, facts[index]));
+}
+
+function isSameFact(a: Fact, b: Fact | undefined): boolean {
   return b !== undefined && a.value === b.value && a.path.length === b.path.length && covers(a.path, b.path);
 }
 

@@ -1,6 +1,6 @@
 /** Goes through the finished code, and plans what to say before each instruction. */
 
-import type { Frame, Place, Remains, SourceVariable } from '../../../../ir/debug/info.ts';
+import type { Description, Frame, Place, Remains, SourceVariable } from '../../../../ir/debug/info.ts';
 import { NONE } from '../../../../ir/decorations.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import type { Func } from '../../../../ir/module.ts';
@@ -28,7 +28,8 @@ const SILENT = new Set([Spv.OpVariable, Spv.OpAccessChain]);
 export class Planner implements Surroundings {
   readonly remains: Remains;
   readonly insertions: Insertion[] = [];
-  readonly valued = new Set<SourceVariable>();
+  /** The variables that have a value or a home anywhere. */
+  readonly valued = new Set<Description>();
   private readonly writing: Writing;
   private readonly values: ValueIds;
   private readonly descriptions: DescriptionWriter;
@@ -70,7 +71,7 @@ export class Planner implements Surroundings {
       }
       for (const label of targetsAt(words, at, last)) tracker.branchTo(label);
     }
-    for (const variable of tracker.valued) this.valued.add(variable);
+    for (const { description } of tracker.valued) this.valued.add(description);
   }
 
   /** To name a global variable is to use it, which would have to be declared in the entry point's interface. */

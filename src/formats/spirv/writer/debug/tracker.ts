@@ -7,9 +7,10 @@
 import { History, type HistoryWatcher } from '../../../../ir/debug/history.ts';
 import type { DebugEvent, Frame, Place, Remains, SourceVariable } from '../../../../ir/debug/info.ts';
 import { NONE } from '../../../../ir/decorations.ts';
+import { addToGroup } from '../../../../ir/groups.ts';
 import type { Instruction } from '../../../../ir/instruction.ts';
 import type { Value } from '../../../../ir/value.ts';
-import { type Fact, isSameFact, knowledgeOf, type Viewpoint } from './knowledge.ts';
+import { type Fact, knowledgeOf, startsWith, type Viewpoint } from './knowledge.ts';
 
 export interface Statement {
   readonly variable: SourceVariable;
@@ -40,8 +41,8 @@ export class Tracker implements HistoryWatcher, Viewpoint {
   /** Those that may have to be stated, by frame. They wait while theirs is not open. */
   private readonly doubtful = new Map<Frame | undefined, Set<SourceVariable>>();
   private readonly blocks = new Map<number, BlockState>();
-  /** For each block still to come, the shortest log at the end of one that leads to it. */
-  private readonly earliest = new Map<number, number>();
+  /** For each block still to come, how long the log was at the end of each one that leads to it. */
+  private readonly departures = new Map<number, number[]>();
   private block: BlockState = { first: undefined, opened: 0 };
   private subject: Instruction | undefined = undefined;
   private statements: Statement[] = [];
@@ -50,13 +51,10 @@ export class Tracker implements HistoryWatcher, Viewpoint {
     this.surroundings = surroundings;
   }
 
-  /** What was stated since one of its predecessors ended may or may not have run. */
   enterBlock(label: number): void {
     const { log } = this;
-    for (let i = this.earliest.get(label) ?? log.length; i < log.length; i++) {
-      this.shown.delete(log[i].variable);
-      this.doubt(log[i].variable);
-    }
+    const departures = this.departures.get(label) ?? NONE;
+    for (const [index, from] of departures.entries()) this.skip(log.slice(from, departures[index + 1]));
     this.block = { first: undefined, opened: log.length };
     this.blocks.set(label, this.block);
   }
@@ -64,7 +62,7 @@ export class Tracker implements HistoryWatcher, Viewpoint {
   branchTo(label: number): void {
     const header = this.blocks.get(label);
     if (header !== undefined) this.closeLoop(header);
-    else this.earliest.set(label, Math.min(this.earliest.get(label) ?? Infinity, this.log.length));
+    else addToGroup(this.departures, label, this.log.length);
   }
 
   /** What must be stated before the code of `subject`. The list may grow until the function ends. */
@@ -102,6 +100,19 @@ export class Tracker implements HistoryWatcher, Viewpoint {
     if (facts.some(({ value }) => value !== undefined)) this.show(variable, facts);
   }
 
+  /** A path goes around these changes. That is no matter for a variable that has since been put back as it was. */
+  private skip(changes: readonly Statement[]): void {
+    const met = new Set<SourceVariable>();
+    for (const { variable, facts } of changes) {
+      if (met.has(variable)) continue;
+      met.add(variable);
+      const now = this.shown.get(variable);
+      if (now?.length === facts.length && startsWith(now, facts)) continue;
+      this.shown.delete(variable);
+      this.doubt(variable);
+    }
+  }
+
   private doubt(variable: SourceVariable): boolean {
     if (!this.surroundings.isStated(variable)) return false;
     this.doubtful.set(variable.frame, (this.doubtful.get(variable.frame) ?? new Set()).add(variable));
@@ -120,7 +131,7 @@ export class Tracker implements HistoryWatcher, Viewpoint {
 
   private show(variable: SourceVariable, facts: readonly Fact[]): void {
     const before = this.shown.get(variable) ?? NONE;
-    const goesOn = before.every((fact, index) => isSameFact(fact, facts[index]));
+    const goesOn = startsWith(facts, before);
     if (goesOn && before.length === facts.length) return;
     this.statements.push({ variable, facts: goesOn ? facts.slice(before.length) : facts });
     this.log.push({ variable, facts: before });
