@@ -24,7 +24,8 @@ export function withArgumentFiles(args: readonly string[], open: readonly string
 function wordsIn(file: string): string[] {
   const text = textOf(readBytes({ name: file }));
   return [...text.matchAll(TOKEN)].flatMap(({ 1: word, 2: quote, index }) => {
-    if (quote === undefined) return word?.replace(QUOTED, '$1$2') ?? [];
-    throw new UsageError(new BurnishError('this quote is not closed', placeOf(text, index), file).message);
+    if (quote === undefined && !word?.includes('\uFFFD')) return word?.replace(QUOTED, '$1$2') ?? [];
+    const reason = quote === undefined ? 'this is not UTF-8: save the file as that' : 'this quote is not closed';
+    throw new UsageError(new BurnishError(reason, placeOf(text, index), file).message);
   });
 }

@@ -163,3 +163,8 @@ function withoutCollisions(routes: readonly Route[]): Route[] {
 export function identity(path: string): string {
   return IGNORES_CASE ? resolve(path).toLowerCase() : resolve(path);
 }
+
+/** Whether `path` is `folder` or lies under it. */
+export function isWithin(path: string, folder: string): boolean {
+  return join(identity(path), sep).startsWith(join(identity(folder), sep));
+}

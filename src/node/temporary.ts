@@ -1,6 +1,8 @@
 /** A killed process cannot remove its temporary files. So their names say whose they are, and a later one does. */
 import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { BurnishError } from '../ir/error.ts';
+import { describeError } from './errors.ts';
 
 /** Process ids are used again, so what is this old is abandoned whatever its name says. */
 const LONGEST_USE_MS = 24 * 60 * 60 * 1000;
@@ -30,7 +32,11 @@ export class Sweeper {
 export function makeTemporaryFolder(parent: string, host: string): string {
   const machine = host.replace(/\W/g, '_');
   removeAbandoned(parent, FOLDER_NAME, ([, pid, owner]) => owner === machine && !isRunning(Number(pid)));
-  return mkdtempSync(join(parent, `burnish-${process.pid}@${machine}-`));
+  try {
+    return mkdtempSync(join(parent, `burnish-${process.pid}@${machine}-`));
+  } catch (error) {
+    throw new BurnishError(`cannot make a temporary folder in ${parent}: ${describeError(error)}`);
+  }
 }
 
 function removeAbandoned(folder: string, pattern: RegExp, isOrphan: (name: RegExpExecArray) => boolean): void {

@@ -17,9 +17,14 @@ test('@file gives arguments, with quotes, comments and further files, in any enc
 test.each([
   ['@circle', 2, 'burnish: @circle leads back to itself\n'],
   ['@open', 2, 'burnish: open:2:4: this quote is not closed\n  -o "out\n     ^\n'],
+  ['@ansi', 2, 'burnish: ansi:2:4: this is not UTF-8: save the file as that\n  -o \uFFFD\n     ^\n'],
   ['@none', 1, '@none: cannot read: no such file or directory\n'],
 ])('%s is an error', (arg, status, stderr) => {
-  const { burnish } = sandbox({ circle: '@circle', open: 'a.spv\n-o "out\n' });
+  const { burnish } = sandbox({
+    circle: '@circle',
+    ansi: Buffer.from('# é\n-o é', 'latin1'),
+    open: 'a.spv\n-o "out\n',
+  });
   expect(burnish(`dis ${arg}`)).toMatchObject({ status, stderr });
 });
 

@@ -134,14 +134,64 @@ test('a file that is edited during a build is built again by the next', () => {
   expect(countsOf(shell("echo 'burnish-ir 1' > a.bir; burnish build m.json"))).toEqual([1, 0, 1]);
 });
 
+test('outputs may lie beside the sources, and wildcards never take them up', () => {
+  const { burnish, list } = sandbox({
+    'in/a.spv': EXAMPLE,
+    'm.json': manifestOf({ source: 'in/*.spv', output: '{name}.opt.spv' }),
+  });
+  expect(countsOf(burnish('build m.json -o in'))).toEqual([1, 0, 0]);
+  expect(countsOf(burnish('build m.json -o in'))).toEqual([0, 0, 1]);
+  expect(list('in')).toEqual(['.m.json.receipts', 'a.opt.spv', 'a.spv']);
+});
+
+test('a stamp depends on each folder that a wildcard searches, and is newer than what its own run has changed', () => {
+  const { shell, read } = sandbox({
+    'x/deep/a.spv': EXAMPLE,
+    'y/notes.txt': '',
+    'tree/other/notes.txt': '',
+    'm.json': manifestOf({ source: '**/*.spv' }),
+  });
+  const folders = () => String(read('d')).match(/^[^.\n]*\.?(?=:$)/gm);
+  expect(shell('burnish build m.json --depfile d --stamp tree/s && test ! . -nt tree/s').status).toBe(0);
+  expect(folders()).toEqual(['.', 'x', 'x/deep', 'y']);
+});
+
+test('a source that appears during a build leaves the stamp out of date', () => {
+  const adding = "process.on('worker', () => require('node:fs').copyFileSync('in/a.spv', 'in/c.spv'));";
+  const files = { 'in/a.spv': EXAMPLE, 'in/b.bir': 'burnish-ir 1\n', 'add.cjs': adding };
+  const { shell } = sandbox({ ...files, 'm.json': manifestOf({ source: 'in/*', output: '{file}.bir' }) });
+  expect(shell('NODE_OPTIONS="--require ./add.cjs" burnish build m.json --stamp s && test in -nt s').status).toBe(0);
+});
+
+test('a compiler that has changed, though not its version, is run again', () => {
+  const { shell, read } = sandbox({ ...SOURCES, 'm.json': manifestOf({ source: 'a.vert' }) });
+  const buildWith = (flag) => {
+    const script = `printf '#!/bin/sh\\nexec glslangValidator "$@" ${flag}' > compiler; chmod +x compiler`;
+    expect(shell(`${script}; burnish build m.json --glslang ./compiler --depfile d`).status).toBe(0);
+    return disassemble(read('out/a.vert.spv'));
+  };
+  expect(buildWith('')).toContain('OpName');
+  expect(buildWith('-g0')).not.toContain('OpName');
+  expect(String(read('d'))).toContain('./compiler:');
+  expect(shell('TMPDIR=none burnish build m.json --glslang glslangValidator').stderr).toContain(
+    'a.vert: cannot make a temporary folder in none: no such file',
+  );
+});
+
 test.each([
+  ['-o src', { source: 'a.spv', output: '{name}.h' }, 'src/a.h: would be written over, but Burnish did not make it'],
   ['-o .', { source: 'a.spv' }, 'a.spv is an input'],
   ['-o lib', sums({}, 'extra.glsl'), 'lib/extra.glsl is an input'],
   ['--depfile m.json', { source: 'a.spv' }, 'm.json is an input'],
   ['--stamp out/a.spv', { source: 'a.spv' }, 'out/a.spv would be written twice'],
   ['-j1', { source: 'a.spv', options: { passes: 'dse' } }, "m.json:1:43: unknown pass 'dse'"],
 ])('with %s, nothing is written', (flags, shader, message) => {
-  const { burnish, list } = sandbox({ ...SOURCES, 'a.spv': EXAMPLE, 'm.json': manifestOf(shader) });
+  const { burnish, list } = sandbox({
+    ...SOURCES,
+    'a.spv': EXAMPLE,
+    'src/a.h': 'class A;',
+    'm.json': manifestOf(shader),
+  });
   const before = list();
   expect(burnish(`build m.json ${flags}`)).toMatchObject({ status: 1, stderr: expect.stringContaining(message) });
   expect(list()).toEqual(before);
@@ -168,6 +218,8 @@ describe('a manifest', () => {
     [entry('"matrix": { "A": { "values": [1] } }'), '3:13: "constant" is missing'],
     [entry('"matrix": { "A": [1] }, "exclude": [{ "B": 1 }]'), "3:39: unknown axis 'B'; expected A"],
     [entry('"matrix": { "A": [1] }, "exclude": [{ "A": 2 }]'), "3:39: unknown value of A '2'; expected 1"],
+    [entry('"matrix": { "A": { "cases": { "prototype": {}, "b": {} } } }'), "3:31: 'prototype' is reserved"],
+    [Buffer.from(entry('/* é */ "output": "é.spv"'), 'latin1'), '3:19: this is not UTF-8'],
     [entry('"exclude": [{}]'), '3:13: an exclusion needs an axis'],
     [entry(`"matrix": { ${switches} }`), '3:1: this has more combinations than the limit of 200000'],
     [entry('"defines": { "A B": 1 }'), "2:1: 'A B' cannot be the name of a macro"],

@@ -89,6 +89,9 @@ function expectCmakeToBuild(prefix = '') {
 
   edit('sky.comp', '#version 450\nvoid main() {}');
   expect(built()).toBe('1');
+  // Or what is made from the new output would always be one build behind.
+  built();
+  expect(String(read('build/build.ninja'))).toContain('shaders/sky.comp.spv');
 
   expect(built(configure.replace('Release', 'Debug'))).toBe('9');
   expect(text('sky.frag')).toContain('OpName');
@@ -97,6 +100,19 @@ function expectCmakeToBuild(prefix = '') {
 test('CMake builds the shaders in one call, and then only those whose includes have changed', LONG, () =>
   expectCmakeToBuild(),
 );
+
+test("CMake keeps each configuration's shaders apart, and passes flags on", LONG, () => {
+  const { shell, read } = project({
+    'CMakeLists.txt': block('cmake').replace('manifest.json)', 'manifest.json --duplicates same.json)'),
+    'shaders/manifest.json': '{ "version": 1, "shaders": [{ "source": "sky.frag" }] }',
+  });
+  const { status, stdout, stderr } = shell(`set -e; cmake -G 'Ninja Multi-Config' -B 'my build'
+    for config in Release Debug; do cmake --build 'my build' --config $config; done`);
+  expect(status, stdout + stderr).toBe(0);
+  expect(disassemble(read('my build/shaders/Release/sky.frag.spv'))).not.toContain('OpName');
+  expect(disassemble(read('my build/shaders/Debug/sky.frag.spv'))).toContain('OpName');
+  expect(JSON.parse(read('my build/same.json'))).toEqual([]);
+});
 
 describe('the single executable', LONG, () => {
   const executable = join(ROOT, `out/executable/${process.platform}-${process.arch}/burnish`);

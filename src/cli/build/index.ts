@@ -1,9 +1,9 @@
 /** `burnish build`: checks a manifest and the flags, has the outputs made, and tells a build system of them. */
 import { utimesSync } from 'node:fs';
-import { dirname, sep } from 'node:path';
+import { sep } from 'node:path';
 import { planFor } from '../../compile/plan.ts';
 import { BurnishError } from '../../ir/error.ts';
-import { realPath, statOf } from '../../node/files.ts';
+import { isFile, realPath, statOf } from '../../node/files.ts';
 import { summary } from '../batch.ts';
 import { depfileText, type Rule } from '../depfile.ts';
 import { checkUsage, UsageError } from '../errors.ts';
@@ -14,10 +14,13 @@ import { identity } from '../paths.ts';
 import { tally } from '../tally.ts';
 import { counted, grouped, log, print } from '../terminal.ts';
 import { Builder, type BuilderFlags, type Built } from './builder.ts';
+import { checkHeader } from './header.ts';
 import { Manifest } from './manifest.ts';
 import { receiptsFileFor } from './receipts.ts';
 import { Sources } from './sources.ts';
+import { Stamp } from './stamp.ts';
 import { type Variant, variantsOf } from './variants.ts';
+import { Wildcards } from './wildcards.ts';
 
 export interface BuildFlags extends OptimizingFlags, BuilderFlags {
   readonly output?: string;
@@ -28,38 +31,42 @@ export interface BuildFlags extends OptimizingFlags, BuilderFlags {
 }
 
 export async function build(file: string, flags: BuildFlags): Promise<void> {
-  const start = new Date();
+  const start = Date.now();
   await checkFlags(flags);
   const manifest = new Manifest(file);
   const { outputDir } = manifest.contents;
   const folder = flags.output ?? (outputDir && manifest.locate(outputDir));
   if (folder === undefined) throw new UsageError(`say which folder to write to, with -o or with outputDir in ${file}`);
-  const variants = variantsOf(manifest, folder, flags);
+  const wildcards = new Wildcards(manifest, folder);
+  const variants = variantsOf(manifest, folder, flags, wildcards);
   await checkOptions(manifest, variants);
   if (flags.list) return print(variants.map(({ output }) => `${output.replaceAll(sep, '/')}\n`).join(''));
 
   const sources = new Sources();
-  const rules = variants.map((variant) => ({
-    output: variant.output,
-    inputs: [file, variant.input],
-    includes: sources.read(variant).includes,
-  }));
-  const { duplicates, depfile, stamp } = flags;
-  checkOutputs(rules, [duplicates, depfile, stamp], file);
+  const compiler = flags.glslang !== undefined && isFile(flags.glslang) ? [flags.glslang] : [];
+  const rules = variants.map((variant) => {
+    const { includes, isCompiled } = sources.read(variant);
+    const inputs = [file, variant.input];
+    return { output: variant.output, inputs, includes: isCompiled ? [...includes, ...compiler] : includes };
+  });
+  const read = [...new Set([file, ...rules.flatMap(prerequisitesOf)])];
+  const { duplicates, depfile } = flags;
+  checkOutputs([...rules.map(({ output }) => output), duplicates, depfile, flags.stamp], read, file);
+  for (const { output } of variants) checkHeader(output);
   const built = await new Builder(sources, receiptsFileFor(file, folder), flags).build(variants);
   log(summary(totalsOf(built), built));
   // After a failure the old depfile and stamp stay, and say why the build is out of date.
   if (built.undone.length > 0) return;
   if (duplicates !== undefined) writeOutput(duplicates, `${JSON.stringify(duplicatesOf(variants, built), null, 2)}\n`);
+  const stamp = flags.stamp === undefined ? undefined : new Stamp(flags.stamp, read, wildcards);
   if (depfile !== undefined) {
     if (stamp === undefined) touchOutdated(rules);
-    writeOutput(depfile, depfileText(depfile, stamp === undefined ? rules : [ruleOfAll(stamp, file, variants, rules)]));
+    writeOutput(depfile, depfileText(depfile, stamp === undefined ? rules : [stamp.rule()]));
   }
-  if (stamp !== undefined) {
-    writeOutput(stamp, '');
-    // A file that was edited meanwhile must count as newer.
-    utimesSync(stamp, start, start);
-  }
+  stamp?.write(
+    variants.map(({ name }) => name),
+    start,
+  );
 }
 
 async function checkFlags(flags: BuildFlags): Promise<void> {
@@ -83,11 +90,10 @@ async function checkOptions(manifest: Manifest, variants: readonly Variant[]): P
   }
 }
 
-function checkOutputs(rules: readonly Rule[], others: readonly (string | undefined)[], manifest: string): void {
-  const read = new Set([manifest, ...rules.flatMap(prerequisitesOf)]);
-  const inputs = new Set(Array.from(read, (path) => identity(realPath(path))));
+function checkOutputs(outputs: readonly (string | undefined)[], read: readonly string[], manifest: string): void {
+  const inputs = new Set(read.map((path) => identity(realPath(path))));
   const written = new Set<string>();
-  for (const path of [...rules.map(({ output }) => output), ...others]) {
+  for (const path of outputs) {
     if (path === undefined || path === STANDARD_STREAM) continue;
     const file = identity(realPath(path));
     if (inputs.has(file)) throw new BurnishError(`${path} is an input, and would be written over`, undefined, manifest);
@@ -115,14 +121,6 @@ function duplicatesOf(variants: readonly Variant[], { results }: Built): string[
     if (groups.get(result)?.push(variant.name) === undefined) groups.set(result, [variant.name]);
   }
   return [...groups.values()].filter((names) => names.length > 1);
-}
-
-/** A folder's time changes when a file comes or goes, which a wildcard may match. */
-function ruleOfAll(stamp: string, manifest: string, variants: readonly Variant[], rules: readonly Rule[]): Rule {
-  const folders = variants.flatMap(({ input, isMatched }) => (isMatched ? dirname(input) : []));
-  const files = new Set([...rules.flatMap(prerequisitesOf), ...folders]);
-  files.delete(manifest);
-  return { output: stamp, inputs: [manifest], includes: [...files] };
 }
 
 /** Make would ask again and again for an output that was right already, and so is older than its sources. */

@@ -18,6 +18,8 @@ import { type Contents, MANIFEST } from './schema.ts';
 
 /** Under these, a number keeps its spelling: as a macro `1.0` is not `1`, and a constant may have 64 bits. */
 const SPELT = ['defines', 'specialize', 'matrix', 'exclude'];
+/** Valibot would drop these from a record without a word. */
+const RESERVED = ['__proto__', 'prototype', 'constructor'];
 
 export class Manifest {
   readonly file: string;
@@ -80,10 +82,14 @@ export class Manifest {
   private valueOf({ type, value, children = [], offset, length }: Node, isSpelt: boolean): unknown {
     if (type === 'array') return children.map((child) => this.valueOf(child, isSpelt));
     if (type === 'number' && isSpelt) return this.text.slice(offset, offset + length);
+    if (type === 'string' && value.includes('\uFFFD'))
+      throw this.errorAt(offset, 'this is not UTF-8: save the file as that');
     if (type !== 'object') return value;
     const properties = new Map<string, unknown>();
     for (const [key, member] of children.map((property) => property.children as Node[])) {
       if (properties.has(key.value)) throw this.errorAt(key.offset, `'${key.value}' is given twice`);
+      if (RESERVED.includes(key.value))
+        throw this.errorAt(key.offset, `'${key.value}' is reserved: choose another name`);
       properties.set(
         key.value,
         this.valueOf(member, key.value !== 'minCoverage' && (isSpelt || SPELT.includes(key.value))),

@@ -1,11 +1,11 @@
 /** From a manifest to the list of its outputs, each with all that says how it is made. */
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
 import type { JSONPath } from 'jsonc-parser';
 import type { OptimizeOptions } from '../../compile/options.ts';
 import { checkMacro } from '../../compile/webgl-options.ts';
 import { formatOfName } from '../../formats/detect.ts';
 import type { GlslFlags } from '../../node/glsl.ts';
-import { filesMatching, isPattern } from '../glob.ts';
+import { isPattern } from '../glob.ts';
 import { type OptimizingFlags, optionsFor } from '../optimizing-flags.ts';
 import { identity } from '../paths.ts';
 import { isHeaderName } from './header.ts';
@@ -13,6 +13,7 @@ import type { Manifest } from './manifest.ts';
 import { type Choice, combinationsOf, MAX_VARIANTS } from './matrix.ts';
 import { DEFAULT_PATTERN, outputName } from './output-name.ts';
 import type { Settings, ShaderEntry } from './schema.ts';
+import { Wildcards } from './wildcards.ts';
 
 export interface Variant {
   /** Of the output, within its folder. */
@@ -24,11 +25,14 @@ export interface Variant {
   readonly options: OptimizeOptions;
   /** The entry of `shaders` that it comes from. */
   readonly at: JSONPath;
-  /** It was found by a wildcard, so a new file beside it may be another. */
-  readonly isMatched: boolean;
 }
 
-export function variantsOf(manifest: Manifest, folder: string, flags: OptimizingFlags): Variant[] {
+export function variantsOf(
+  manifest: Manifest,
+  folder: string,
+  flags: OptimizingFlags,
+  wildcards = new Wildcards(manifest, folder),
+): Variant[] {
   const { contents } = manifest;
   const fromFlags = settingsOf(flags);
   const variants = new Map<string, Variant>();
@@ -37,7 +41,7 @@ export function variantsOf(manifest: Manifest, folder: string, flags: Optimizing
     const pattern = shader.output ?? contents.output ?? DEFAULT_PATTERN;
     const patternAt = shader.output === undefined && contents.output !== undefined ? ['output'] : [...at, 'output'];
     const combinations = combinationsOf(manifest, shader, at);
-    for (const [input, isMatched] of sourcesOf(manifest, shader, at, folder)) {
+    for (const input of sourcesOf(manifest, shader, at, wildcards)) {
       const source = relative(dirname(manifest.file), input).replaceAll(sep, '/');
       for (const chosen of combinations) {
         // The flags override the manifest, but do not flatten a matrix.
@@ -45,16 +49,7 @@ export function variantsOf(manifest: Manifest, folder: string, flags: Optimizing
         const { glsl, options } = manifest.checking(at, () => merged(manifest, layers, flags));
         const name = manifest.checking(patternAt, () => outputName(pattern, source, glsl.stage, chosen));
         const to = isHeaderName(name) ? 'spirv' : formatOfName(name);
-        const variant = {
-          name,
-          input,
-          output: join(folder, name),
-          chosen,
-          glsl,
-          options: { ...options, to },
-          at,
-          isMatched,
-        };
+        const variant = { name, input, output: join(folder, name), chosen, glsl, options: { ...options, to }, at };
         const rival = variants.get(identity(variant.output));
         if (rival !== undefined)
           throw manifest.error(
@@ -74,20 +69,14 @@ export function describe({ input, chosen }: Variant): string {
   return values.length === 0 ? input : `${input} (${values.join(', ')})`;
 }
 
-/** Each with whether a wildcard found it. None finds what an earlier build wrote to a folder of its own. */
-function sourcesOf(manifest: Manifest, shader: ShaderEntry, at: JSONPath, folder: string): Map<string, boolean> {
-  const base = dirname(manifest.file);
-  const isUnderOutputs = (path: string): boolean => identity(path).startsWith(identity(folder) + sep);
-  const skipsOutputs = !isUnderOutputs(manifest.file);
-  const sources = [shader.source].flat().flatMap((source): [string, boolean][] => {
-    if (!isPattern(source)) return [[manifest.locate(source), false]];
-    const matches = filesMatching(source.replaceAll('\\', '/'), resolve(base))
-      .map((match) => manifest.locate(match))
-      .filter((match) => !(skipsOutputs && isUnderOutputs(match)));
+function sourcesOf(manifest: Manifest, shader: ShaderEntry, at: JSONPath, wildcards: Wildcards): Set<string> {
+  const sources = [shader.source].flat().flatMap((source) => {
+    if (!isPattern(source)) return manifest.locate(source);
+    const matches = wildcards.matching(source);
     if (matches.length === 0) throw manifest.error([...at, 'source'], `no file matches ${source}`);
-    return matches.map((match) => [match, true]);
+    return matches;
   });
-  return new Map(sources);
+  return new Set(sources);
 }
 
 function settingsOf(flags: OptimizingFlags): Settings {

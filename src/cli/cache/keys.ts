@@ -1,5 +1,6 @@
 /** A key is a digest of all that a result depends on: the program, the options, the shader and its includes. */
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { formatOfName, isGlsl, isWebGl } from '../../formats/detect.ts';
 import { stageOfName } from '../../formats/glsl/stages.ts';
@@ -45,7 +46,7 @@ export class Keys {
       const key = keyWith(basename(name), joined.text, includes, options);
       return { key, reachable: new Map(includes.map((include) => [include, key])) };
     }
-    this.compiler ??= glsl.glslang && spawnSync(glsl.glslang, ['--version'], { encoding: 'utf8' }).stdout;
+    this.compiler ??= glsl.glslang && compilerDigest(glsl.glslang);
     const { answers, reachable } = this.scanner.scan(name, bytes, glsl.includeDir);
     return {
       key: keyWith(stageOfName(name), glsl, this.compiler, answers, [...reachable]),
@@ -61,4 +62,10 @@ export class Keys {
  */
 function programDigest(): string {
   return digest(process.versions.v8, process.arch, readProgram());
+}
+
+/** A script that adds flags to a compiler keeps its version, and a compiler that is a shared library keeps its file. */
+function compilerDigest(program: string): string {
+  const { stdout } = spawnSync(program, ['--version'], { encoding: 'utf8' });
+  return digest(stdout ?? '', isFile(program) ? readFileSync(program) : '');
 }

@@ -15,7 +15,7 @@ export function addBuild(program: Command): void {
     .addOption(minCoverageFlag())
     .addOption(cacheFlag())
     .addOption(depfileFlag())
-    .option('--stamp <file>', "write this empty file last, and make it the depfile's only target", pathToWrite)
+    .option('--stamp <file>', "list the outputs in this file last, and make it the depfile's only target", pathToWrite)
     .addOption(jobsFlag());
   addOptimizingFlags(command).action(async (manifest, flags) =>
     (await import('../build/index.ts')).build(manifest, flags),
