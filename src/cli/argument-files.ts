@@ -6,7 +6,7 @@ import { readBytes, realPath, statOf } from '../node/files.ts';
 import { UsageError } from './errors.ts';
 
 /** A comment, a word, or a quote that is not closed. A backslash is a character like any other, as Windows's paths need. */
-const TOKEN = /^[ \t]*#.*|((?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s"'])+)|(["'])/gm;
+const TOKEN = /#.*|((?:"[^"\r\n]*"|'[^'\r\n]*'|[^\s"'])+)|(["'])/gm;
 const QUOTED = /"([^"]*)"|'([^']*)'/g;
 
 /** As with GCC, `@name` stays as it is if there is no such file: it may be a path, such as that of an npm scope. */
@@ -21,7 +21,7 @@ export function withArgumentFiles(args: readonly string[], open: readonly string
   });
 }
 
-function wordsIn(file: string): string[] {
+export function wordsIn(file: string): string[] {
   const text = textOf(readBytes({ name: file }));
   return [...text.matchAll(TOKEN)].flatMap(({ 1: word, 2: quote, index }) => {
     if (quote === undefined && !word?.includes('\uFFFD')) return word?.replace(QUOTED, '$1$2') ?? [];

@@ -1,10 +1,11 @@
 /** What happens to the command line before it is parsed. */
 import { statOf } from '../node/files.ts';
+import { withArgumentFiles } from './argument-files.ts';
 
 /** Puts the words of each `@file` in its place. On Windows, whose shells do not, it also expands wildcards. */
 export async function expandArguments(args: readonly string[]): Promise<readonly string[]> {
-  if (args.some((arg) => arg.startsWith('@'))) args = (await import('./argument-files.ts')).withArgumentFiles(args);
-  return process.platform === 'win32' ? expandWildcards(args) : args;
+  const words = withArgumentFiles(args);
+  return process.platform === 'win32' ? expandWildcards(words) : words;
 }
 
 /** As in a POSIX shell, a pattern that matches nothing stays as it is. */

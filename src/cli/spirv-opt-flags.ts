@@ -1,6 +1,5 @@
 /** `spirv-opt`'s flags in Burnish's terms. They are put in those terms before parsing, and so stay out of `--help`. */
-import { textOf } from '../formats/detect.ts';
-import { readBytes } from '../node/files.ts';
+import { wordsIn } from './argument-files.ts';
 import { UsageError } from './errors.ts';
 
 /** The release whose flags the table holds. */
@@ -43,8 +42,12 @@ const TABLE: readonly (readonly [names: string, meaning: Meaning])[] = [
   ['eliminate-dead-branches cfg-cleanup', passes('loop(dead-cf,remove-phis)')],
   ['eliminate-dead-code-aggressive', passes(`sweep,loop(${DEAD_CODE}),sweep`)],
   ['eliminate-dead-functions eliminate-dead-const', passes('sweep')],
-  ['eliminate-dead-variables', passes('remove-dead-variables')],
-  ['remove-unused-interface-variables remove-unused-interface-variables-pass', passes('remove-dead-variables')],
+  // An entry point's mention keeps an input from the first, and the second leaves every resource declared.
+  ['eliminate-dead-variables', passes('remove-dead-variables(modes=[private,shared,ubo,ssbo,push,handle])')],
+  [
+    'remove-unused-interface-variables remove-unused-interface-variables-pass',
+    passes('remove-dead-variables(modes=[in])'),
+  ],
   ['eliminate-dead-members', passes('split-struct-vars,remove-dead-variables(modes=[function,private])')],
   ['vector-dce eliminate-dead-inserts', passes('copy-prop,shrink-vectors(mayGrow=false),erase-unused')],
   ['legalize-multidim-array', passes('deref,flatten-resource-arrays')],
@@ -104,6 +107,8 @@ export function translateSpirvOptFlags(given: readonly string[]): string[] {
 function translate(arg: string): readonly string[] {
   const [, name, value] = /^--([\w-]+)(?:=(.*))?$/s.exec(arg) ?? [];
   if (name === undefined) return [arg];
+  if (name === 'target-env' && value?.startsWith('opencl'))
+    throw new UsageError(`${arg} is not supported: run Khronos's spirv-opt on OpenCL kernels`);
   const plain = meaningOf(name);
   if (plain !== undefined && 'instead' in plain) throw new UsageError(`--${name} is not supported: ${plain.instead}`);
   if (value === undefined) return (plain ?? [arg]) as readonly string[];
@@ -125,10 +130,7 @@ function isConfig(arg: string): boolean {
 function flagsIn(flag: string): string[] {
   const file = flag.slice(CONFIG.length + 1);
   if (file === '') throw new UsageError(`name the file of flags, as in ${CONFIG}=passes.txt`);
-  const flags =
-    textOf(readBytes({ name: file }))
-      .replace(/^\s*#.*/gm, '')
-      .match(/\S+/g) ?? [];
+  const flags = wordsIn(file);
   if (flags.some(isConfig)) throw new UsageError(`${file}: ${CONFIG} cannot stand in a file of flags`);
   return flags;
 }

@@ -73,7 +73,8 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
   const { floatMode = 'default', preserveBindings = false, preserveInterface = false } = options;
   if (to !== undefined) known('format', to, FORMAT_NAMES);
   if (targetEnv !== undefined) known('target environment', targetEnv, Object.keys(TARGET_ENVS));
-  const specialization = specializationOf(options);
+  const specDefaults = options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault));
+  const specialization = specializationOf(options, specDefaults);
   return {
     kit,
     file,
@@ -83,6 +84,7 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     stripNonSemantic,
     // The reader would leave nothing to specialize.
     freezeSpecConstants: freezeSpecConstants && specialization === undefined,
+    specDefaults: specialization?.rest === undefined ? specDefaults : undefined,
     specialization,
     overrides,
     entry,
@@ -95,7 +97,6 @@ export function planFor(kit: Kit, options: OptimizeOptions, input?: Shader): Pla
     canonicalizeIds: options.canonicalizeIds,
     minify: options.minify,
     mangleInterface: options.mangleInterface,
-    specDefaults: options.specDefaults && new Map(Object.entries(options.specDefaults).map(specDefault)),
     ...stepsFor(kit, options, input),
     settings: {
       floatMode: known('float mode', floatMode, FLOAT_MODES),
@@ -125,7 +126,7 @@ function asOverrides(plan: Plan): Plan {
 function misfitOf(plan: Plan, from: Format, to: Format): string | undefined {
   if (from !== 'wgsl' && plan.isSpecialized) return 'choosing an entry point or setting overrides needs WGSL input';
   if (from !== 'spirv' && plan.stripNonSemantic) return 'stripping non-semantic information needs SPIR-V input';
-  if (from !== 'spirv' && (plan.specDefaults?.size || plan.freezeSpecConstants || plan.specialization?.fixesAll))
+  if (from !== 'spirv' && (plan.specDefaults?.size || plan.freezeSpecConstants || plan.specialization?.rest))
     return `changing specialization constants needs SPIR-V input${from === 'wgsl' ? ': WGSL has overrides' : ''}`;
   if (from === 'glsl' && plan.specialization !== undefined) return "WebGL's GLSL has no constants to specialize";
   if (from !== 'glsl' && (plan.defines ?? plan.undefines ?? plan.prelude ?? plan.chunks) !== undefined)
@@ -142,9 +143,14 @@ function specDefault([id, value]: [string, unknown]): [number, string] {
   return [Number(id), spelled(value)];
 }
 
-function specializationOf({ specialize, freezeSpecConstants = false }: OptimizeOptions): Specialization | undefined {
+/** To set defaults and freeze them is `spirv-opt`'s way to specialize, and its values need the same checks. */
+function specializationOf(
+  { specialize, freezeSpecConstants }: OptimizeOptions,
+  defaults: ReadonlyMap<number, string> = new Map(),
+): Specialization | undefined {
   const pairs = Object.entries(specialize ?? {}).map(([key, value]) => [key, spelled(value)]);
-  return pairs.length === 0 ? undefined : { values: Object.fromEntries(pairs), fixesAll: freezeSpecConstants };
+  const rest = freezeSpecConstants ? defaults : undefined;
+  return pairs.length > 0 || rest?.size ? { values: Object.fromEntries(pairs), rest } : undefined;
 }
 
 function spelled(value: unknown): string {

@@ -75,3 +75,16 @@ export function wrap(value: number | bigint, width: number): Bits {
 export function signedValue(bits: Bits, width: number): number | bigint {
   return typeof bits === 'bigint' ? BigInt.asIntN(64, bits) : (bits << (32 - width)) >> (32 - width);
 }
+
+/** The value of a literal such as `0x1.8p3`, with no sign or suffix. */
+export function hexadecimalFloat(text: string): number {
+  const [mantissa, exponent = '0'] = text.slice(2).split(/p/i);
+  const [whole, fraction = ''] = mantissa.split('.');
+  const digits = (whole + fraction).replace(/^0+/, '');
+  if (digits === '') return 0;
+  // Digits past these cannot move a double by more than its last bit.
+  const kept = digits.slice(0, 32);
+  const power = Number(exponent) + 4 * (digits.length - kept.length - fraction.length);
+  const half = Math.trunc(power / 2);
+  return Number(BigInt(`0x${kept}`)) * 2 ** half * 2 ** (power - half);
+}

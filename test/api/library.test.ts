@@ -95,6 +95,22 @@ test('a module with an entry point and exports keeps the state that they share',
   expect(disassemble(both)).toMatch(/"peek" Export.*%counter = OpVariable \S+ Private/s);
 });
 
+test('what spirv-link makes of types that two modules spell differently is mended', () => {
+  // The second pointer has become the first, and the plain array has taken the first module's length.
+  const merged = `OpCapability Shader OpCapability PhysicalStorageBufferAddresses
+    OpMemoryModel PhysicalStorageBuffer64 GLSL450 OpEntryPoint GLCompute %main "main" OpExecutionMode %main LocalSize 1 1 1
+    OpDecorate %Data Block OpMemberDecorate %Data 0 Offset 0 OpDecorate %Spaced ArrayStride 16
+    %void = OpTypeVoid %Main = OpTypeFunction %void %u32 = OpTypeInt 32 0 %Place = OpTypeVector %u32 2
+    %two = OpConstant %u32 2 %again = OpConstant %u32 2 %place = OpConstantComposite %Place %two %two
+    %Pair = OpTypeArray %u32 %two %Spaced = OpTypeArray %u32 %again %pair = OpConstantNull %Pair
+    %Data = OpTypeStruct %Spaced %Address = OpTypePointer PhysicalStorageBuffer %Data
+    OpTypeForwardPointer %Address PhysicalStorageBuffer
+    %main = OpFunction %void None %Main %entry = OpLabel
+    %spaced = OpCopyLogical %Spaced %pair %data = OpCompositeConstruct %Data %spaced
+    %address = OpBitcast %Address %place OpStore %address %data Aligned 16 OpReturn OpFunctionEnd`;
+  expectValidSpirv(optimize(assemble(merged, 'vulkan1.2'), { to: 'spirv' }).output);
+});
+
 test('an import that nothing calls goes', () => {
   const output = optimized(client('OpFunctionCall %u32 %peek', 'OpCopyObject %u32 %x'));
   expect(disassemble(output)).not.toContain('"peek"');

@@ -62,6 +62,7 @@ describe('every scalar type', () => {
     ['uint64_t', '18446744073709551615', true, /OpConstant %ulong 18446744073709551615/],
     ['float16_t', 0.5, 1e5, /OpConstant %half 0x1p-1/],
     ['float', -0, 'one', /OpConstant %float -0\n/],
+    ['float', '-0x1.8p1', '0x3f800000', /OpConstant %float -3\n/],
     ['double', 1e300, Number.NaN, /OpConstant %double 1\.0*1e\+300/],
   ] as const;
   const input = () =>
@@ -82,6 +83,15 @@ describe('every scalar type', () => {
       `a.spv: "${bad}" is no value for specialization constant ${id}, a`,
     );
   });
+});
+
+test('a number fixes a bool and an integer that share an id', () => {
+  const input = kernel({
+    annotations: 'OpDecorate %isOn SpecId 0 OpDecorate %count SpecId 0',
+    declarations: '%isOn = OpSpecConstantFalse %bool %count = OpSpecConstant %u32 0',
+    body: '%chosen = OpSelect %u32 %isOn %count %x OpStore %out %chosen OpReturn',
+  });
+  expect(specialized(input, { 0: 1 })).toMatch(/OpStore %\w+ %uint_1\n/);
 });
 
 test.each(['vulkan1.2', 'vulkan1.3'])('the size of a workgroup is where reflection reads it, for %s', (env) => {
@@ -135,6 +145,13 @@ describe('a length', () => {
     [{ N: 1, 0: 2 }, "specialization constant 0 is given two values, one of them as 'N'"],
     [{ M: 1 }, "there is no specialization constant 'M': the shader has 1 PARTS, 0 N"],
   ])('refuses %j', (specialize, message) => expect(() => optimize(input(), { specialize })).toThrow(message));
+
+  test.each([
+    [-2, 'give an array the length -2'],
+    [3, 'longer than the room that it has'],
+  ])('refuses the frozen default %d', (value, message) => {
+    expect(() => optimize(input(), { specDefaults: { 0: value }, freezeSpecConstants: true })).toThrow(message);
+  });
 
   test('may shrink below a literal index that a test guards', () => {
     const guarded = kernel({

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { translateSpirvOptFlags } from '../../src/cli/spirv-opt-flags.ts';
 import { optimize } from '../../src/index.ts';
-import { disassemble, expectValidSpirv } from '../support/khronos.ts';
+import { compileGlsl, disassemble, expectValidSpirv } from '../support/khronos.ts';
 import { LONG } from '../support/long.ts';
 import { compileFixture } from '../support/spirv.ts';
 import { CLI, EXAMPLE, sandbox } from './sandbox.ts';
@@ -64,9 +64,9 @@ describe("spirv-opt's flags", () => {
     });
   });
 
-  const textAfter = (...flags: string[]) => {
+  const textAfter = (flags: string[], shader = input()) => {
     const passes = translateSpirvOptFlags(flags).map((flag) => flag.replace('--passes=', ''));
-    return disassemble(optimize(input(), { to: 'spirv', passes: passes.join() }).output);
+    return disassemble(optimize(shader, { to: 'spirv', passes: passes.join() }).output);
   };
 
   test.each([
@@ -74,7 +74,18 @@ describe("spirv-opt's flags", () => {
     ['--ssa-rewrite', /OpVariable/g],
     ['--merge-return', /OpReturn/g],
   ])('%s leaves fewer of %s', (flag, pattern) => {
-    expect(textAfter(flag).match(pattern)?.length ?? 0).toBeLessThan(textAfter().match(pattern)?.length ?? 0);
+    expect(textAfter([flag]).match(pattern)?.length ?? 0).toBeLessThan(textAfter([]).match(pattern)?.length ?? 0);
+  });
+
+  test.each([
+    ['--remove-unused-interface-variables', 'idleInput', 'idleTexture'],
+    ['--eliminate-dead-variables', 'idleTexture', 'idleInput'],
+  ])('%s drops %s and keeps %s', (flag, dropped, kept) => {
+    const source = `#version 450
+      layout(binding = 0) uniform sampler2D idleTexture; layout(location = 0) in vec4 idleInput; void main() {}`;
+    const text = textAfter([flag], compileGlsl(source, 'frag', ['--target-env', 'vulkan1.0']));
+    expect(text).not.toContain(dropped);
+    expect(text).toContain(kept);
   });
 
   test('the last of --canonicalize-ids and --compact-ids decides', () => {
@@ -85,15 +96,17 @@ describe("spirv-opt's flags", () => {
   test.each([
     ['--ccp=1', '--ccp takes no value'],
     ['--scalar-replacement=all', "--scalar-replacement takes a number, not 'all'"],
+    ['--target-env=opencl2.0', "run Khronos's spirv-opt on OpenCL kernels"],
     ['-Oconfig', 'name the file of flags'],
   ])('%s is bad usage', (flag, message) => expect(() => translateSpirvOptFlags([flag])).toThrow(message));
 });
 
 test('-Oconfig puts the flags of a file in its place', () => {
-  const text = '\ufeff# release\r\n\r\n--ssa-rewrite\t-Os  \r\n--strip-debug';
+  const text = '\ufeff# release\r\n\r\n--ssa-rewrite\t-Os # small\r\n--strip-debug --specialize "1:2 3:4"';
   const { path } = sandbox({ 'a.cfg': text, 'b.cfg': Buffer.from(text, 'utf16le'), 'c.cfg': '-Oconfig=a.cfg' });
   const translated = (file) => translateSpirvOptFlags(['--ccp', `-Oconfig=${path(file)}`, 'x.spv']);
-  const expected = translateSpirvOptFlags(['--ccp', '--ssa-rewrite', '-Os', '--strip-debug', 'x.spv']);
+  const flags = ['--ssa-rewrite', '-Os', '--strip-debug', '--specialize', '1:2 3:4'];
+  const expected = translateSpirvOptFlags(['--ccp', ...flags, 'x.spv']);
   expect([translated('a.cfg'), translated('b.cfg')]).toEqual([expected, expected]);
   expect(() => translated('c.cfg')).toThrow('c.cfg: -Oconfig cannot stand in a file of flags');
   expect(() => translated('d.cfg')).toThrow('d.cfg: cannot read');

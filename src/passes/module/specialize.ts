@@ -28,8 +28,8 @@ import { Folder } from '../../rules/folder.ts';
 export interface Specialization {
   /** As the user spelled them, by `SpecId` or by name. */
   readonly values: Readonly<Record<string, string>>;
-  /** All other constants are fixed at their defaults. */
-  readonly fixesAll: boolean;
+  /** If present, all other constants are fixed too: at the value that this has for their id, or else at their default. */
+  readonly rest?: ReadonlyMap<number, string>;
 }
 
 export function specialize(module: Module, specialization: Specialization, warn: (message: string) => void): void {
@@ -46,11 +46,11 @@ export function specialize(module: Module, specialization: Specialization, warn:
 
 function chosenValues(
   module: Module,
-  { values, fixesAll }: Specialization,
+  { values, rest }: Specialization,
   warn: (message: string) => void,
 ): Map<Value, Value> {
   const all = module.globals.instructions().filter(({ op }) => op === Op.SpecConstant);
-  const idOf = (inst: Instruction): number | undefined => decorationNumber(inst, 'SpecId');
+  const idOf = (inst: Instruction): number => decorationNumber(inst, 'SpecId') as number;
   const chosen = new Map<Value, Value>();
   for (const [key, text] of Object.entries(values)) {
     const id = /^\d+$/.test(key) ? Number(key) : idOf(named(all, key));
@@ -65,7 +65,14 @@ function chosenValues(
       chosen.set(inst, value);
     }
   }
-  if (fixesAll) for (const inst of all) if (!chosen.has(inst)) chosen.set(inst, inst.operands[0]);
+  if (rest === undefined) return chosen;
+  for (const inst of all) {
+    if (chosen.has(inst)) continue;
+    const text = rest.get(idOf(inst));
+    const value =
+      text === undefined ? inst.operands[0] : parseSpecValue(module.constants, text, declaredType(inst), idOf(inst));
+    chosen.set(inst, value);
+  }
   return chosen;
 }
 

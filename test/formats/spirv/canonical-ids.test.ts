@@ -5,8 +5,9 @@ import { optimize } from '../../../src/index.ts';
 import { compileGlsl, disassemble, expectValidSpirv, run } from '../../support/khronos.ts';
 import { compileFixture, GLSL_FIXTURES, kernel } from '../../support/spirv.ts';
 
-function spirvOpt(bytes: Uint8Array, flag: string): Uint8Array {
-  const { stdout, log } = run('spirv-opt', ['--target-env=spv1.6', '--skip-validation', flag, '-', '-o', '-'], bytes);
+function spirvOpt(bytes: Uint8Array, ...flags: string[]): Uint8Array {
+  const args = ['--target-env=spv1.6', '--skip-validation', ...flags, '-', '-o', '-'];
+  const { stdout, log } = run('spirv-opt', args, bytes);
   expect(log).toBe('');
   return stdout;
 }
@@ -64,13 +65,13 @@ test('variants compress together better than with dense ids, and than after spir
       if ((KEY & 4) != 0) color = mix(color, fog, exp(-length(position)));
       color.rgb = pow(color.rgb / (1 + color.rgb), vec3(0.45));
     }`.replace('void main', 'layout(constant_id = 0) const int KEY = 0; void main');
+  const input = compileGlsl(source, 'frag');
+  const keys = [0, 1, 2, 3, 4, 5, 6, 7];
   const variants = (canonicalizeIds) =>
-    Array.from({ length: 8 }, (_, KEY) => {
-      const options = { to: 'spirv', specialize: { KEY }, stripDebug: true, canonicalizeIds } as const;
-      return optimize(compileGlsl(source, 'frag'), options).output;
-    });
+    keys.map((KEY) => optimize(input, { to: 'spirv', specialize: { KEY }, stripDebug: true, canonicalizeIds }).output);
   const [dense, canonical] = [variants(false), variants(true)];
-  const theirs = dense.map((bytes) => spirvOpt(bytes, '--canonicalize-ids'));
+  const recipe = ['--freeze-spec-const', '--fold-spec-const-op-composite', '-O', '--canonicalize-ids', '--strip-debug'];
+  const theirs = keys.map((key) => spirvOpt(input, `--set-spec-const-default-value=0:${key}`, ...recipe));
   for (const compress of [gzipSync, brotliCompressSync]) {
     const size = (set: Uint8Array[]) => compress(Buffer.concat(set)).length;
     expect(size(canonical)).toBeLessThan(Math.min(size(dense), size(theirs)));

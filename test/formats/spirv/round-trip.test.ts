@@ -144,7 +144,7 @@ describe('specialization constants', () => {
   test.each([
     [1, '2147483648'],
     [4, '-1'],
-    [2, '1'],
+    [2, '2'],
     [3, '1e99'],
     [3, ''],
   ])('%i refuses the default "%s"', (id, text) => {

@@ -1,4 +1,4 @@
-import { floatFormat } from '../../../ir/bits.ts';
+import { floatFormat, hexadecimalFloat } from '../../../ir/bits.ts';
 import type { ConstantPool } from '../../../ir/constants.ts';
 import { fail } from '../../source/fault.ts';
 import { Operand, Phase } from './operand.ts';
@@ -30,16 +30,4 @@ export function fits(value: number | bigint, { ir }: Type): boolean {
   if (ir.kind === 'float') return Number.isFinite(floatFormat(ir.width).round(Number(value)));
   const limit = 2 ** (ir.signed ? ir.width - 1 : ir.width);
   return value < limit && value >= (ir.signed ? -limit : 0);
-}
-
-function hexadecimalFloat(text: string): number {
-  const [mantissa, exponent = '0'] = text.slice(2).split(/p/i);
-  const [whole, fraction = ''] = mantissa.split('.');
-  const digits = (whole + fraction).replace(/^0+/, '');
-  if (digits === '') return 0;
-  // Digits past these cannot move a double by more than its last bit.
-  const kept = digits.slice(0, 32);
-  const power = Number(exponent) + 4 * (digits.length - kept.length - fraction.length);
-  const half = Math.trunc(power / 2);
-  return Number(BigInt(`0x${kept}`)) * 2 ** half * 2 ** (power - half);
 }
