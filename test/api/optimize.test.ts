@@ -62,7 +62,7 @@ test.each([
   [{ targetEnv: 'vulcan1.3' }, "unknown target environment 'vulcan1.3'; did you mean vulkan1.3?"],
   [{ specDefaults: { size: 1 } }, "a specialization constant's id is a whole number, not 'size'"],
 ])('refuses the options %j', (options, message) => {
-  expect(() => optimize(EXAMPLE, options)).toThrow(new BurnishError(message));
+  expect(() => optimize(EXAMPLE, options)).toThrow(expect.objectContaining({ name: 'BurnishError', message }));
 });
 
 test('takes an ArrayBuffer or words for a mistake that it can name', () => {
