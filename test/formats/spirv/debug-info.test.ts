@@ -290,7 +290,7 @@ test('IR text keeps the lines, and says that the rest is dropped', () => {
   expect(warnings).toEqual([expect.stringMatching(/dropped the NonSemantic.Shader.DebugInfo.*lines are kept/)]);
 });
 
-/** As DXC and Slang write it: a wrapper with no scope, a store before its declaration, and values by part. */
+/** As DXC and Slang write it: a wrapper with no scope, a store before its declaration, values by part, and a pointer into other memory. */
 test("takes other compilers' habits", () => {
   const debug = (id, operands) => `%${id} = OpExtInst %void %set ${operands}`;
   const line = (n) => debug(`line${n}`, `DebugLine %source %c${n} %c${n} %c0 %c0`);
@@ -310,12 +310,16 @@ test("takes other compilers' habits", () => {
     %In = OpTypePointer Input %f32
     %Out = OpTypePointer Output %f32
     %Local = OpTypePointer Function %f32
+    %Cells = OpTypeStruct %f32
+    %LocalCells = OpTypePointer Function %Cells
     %Wrapper = OpTypeFunction %void
     %Shade = OpTypeFunction %f32 %Local
-    ${[0, 1, 2, 3, 4, 5, 32].map((n) => `%c${n} = OpConstant %u32 ${n}`).join('\n')}
+    ${[0, 1, 2, 3, 4, 5, 6, 32].map((n) => `%c${n} = OpConstant %u32 ${n}`).join('\n')}
     %in = OpVariable %In Input
     %out = OpVariable %Out Output
     ${debug('plain', 'DebugExpression')}
+    ${debug('deref', 'DebugOperation %c0')}
+    ${debug('pointed', 'DebugExpression %deref')}
     ${debug('source', 'DebugSource %file_')}
     ${debug('unit', 'DebugCompilationUnit %c1 %c4 %source %c5')}
     ${debug('Float', 'DebugTypeBasic %float_ %c32 %c3 %c0')}
@@ -338,6 +342,7 @@ test("takes other compilers' habits", () => {
     %parameter = OpFunctionParameter %Local
     %body = OpLabel
     %local = OpVariable %Local Function
+    %cells = OpVariable %LocalCells Function
     ${debug('scope', 'DebugScope %function')}
     ${debug('definition', 'DebugFunctionDefinition %function %shade')}
     ${debug('declare1', 'DebugDeclare %input %parameter %plain')}
@@ -351,7 +356,13 @@ test("takes other compilers' habits", () => {
     ${debug('value', 'DebugValue %pair %z %plain %c1')}
     ${line(4)}
     %w = OpFDiv %f32 %z %yy
-    OpReturnValue %w
+    ${line(5)}
+    %cell = OpAccessChain %Local %cells %c0
+    OpStore %cell %w
+    ${debug('moved', 'DebugValue %square %cell %pointed')}
+    ${line(6)}
+    %v = OpFMul %f32 %w %y
+    OpReturnValue %v
     OpFunctionEnd`);
   const output = optimized(input);
   expect(expectDebuggable(input, output)).toEqual(['input', 'pair', 'square']);

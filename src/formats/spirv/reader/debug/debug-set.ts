@@ -170,7 +170,9 @@ export class DebugSetReader {
     const dereferences = expression.operands.length === 1 && operation && numberAt(operation, 0) === DEREF;
     let value = operand instanceof Value && (operation === undefined || dereferences) ? operand : undefined;
     const isMemory = value?.type.kind === 'pointer' && value.type.mode !== 'global';
-    const declares = isMemory && path.length === 0 && (instruction === Debug.Declare || dereferences === true);
+    // Writes are traced by their root, so a part of other memory cannot be a home.
+    const isWhole = isMemory && path.length === 0 && value?.op !== Op.Access;
+    const declares = isWhole && (instruction === Debug.Declare || dereferences === true);
     if (declares) this.house(variable, value as Value);
     else if (isMemory || dereferences) value = undefined;
     else if (path.length === 0 && value !== undefined) variable.type ??= source.declaredType(id);

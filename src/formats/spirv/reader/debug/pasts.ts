@@ -16,7 +16,7 @@ import type { Join } from '../../../../ir/join.ts';
 import type { Func } from '../../../../ir/module.ts';
 import * as Op from '../../../../ir/ops/index.ts';
 import { isVisibleAt } from '../../../../ir/order.ts';
-import { stepsOf } from '../../../../ir/pointers.ts';
+import { rootOf, stepsOf } from '../../../../ir/pointers.ts';
 import type { Region } from '../../../../ir/region.ts';
 import { isMergeable } from '../../../../ir/types.ts';
 import type { Value } from '../../../../ir/value.ts';
@@ -189,10 +189,9 @@ class Tracer {
     for (const pointer of pointersWrittenBy(call)) this.write(pointer);
   }
 
-  /** With the path from each variable's memory to the pointer. That memory may itself be a part of other memory. */
+  /** With the path from each variable's memory to the pointer. */
   private visitResidents(pointer: Value, visit: (variable: SourceVariable, path: readonly Value[]) => void): void {
-    const root = pointer.op === Op.Access ? (pointer as Instruction).operands[0] : pointer;
-    for (const variable of this.notes.residents.get(root) ?? NONE) visit(variable, stepsOf(pointer));
+    for (const variable of this.notes.residents.get(rootOf(pointer)) ?? NONE) visit(variable, stepsOf(pointer));
   }
 
   private add(
