@@ -23,13 +23,17 @@ describe('work', () => {
     const { page, source, menu, type } = await visit();
     await type(scaling('2.0'));
     await menu('Float mode').selectOption('Fast');
+    const toPlayground = page.getByRole('link', { name: 'Playground', exact: true });
+    // Playwright's own way waits for a load, which a page that was kept frozen does not have.
+    const go = (steps) => page.evaluate((count) => void setTimeout(() => history.go(count)), steps);
     for (const travel of [
       () => page.reload(),
-      () => page.goBack().then(() => page.goForward()),
-      () =>
-        page
-          .goto(`${SITE}manual/index.html`)
-          .then(() => page.getByRole('link', { name: 'Playground', exact: true }).click()),
+      () => page.goto(`${SITE}manual/index.html`).then(() => toPlayground.click()),
+      async () => {
+        await go(-1);
+        await toPlayground.waitFor();
+        await go(1);
+      },
     ]) {
       await travel();
       await shows(source, '(2.0)');

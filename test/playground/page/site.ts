@@ -76,8 +76,11 @@ export function partsOf(page) {
     },
     paste,
     async pick(name, content) {
+      const file = { name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) };
+      // There, a test that opens the chooser many times stalls.
+      if (FIREFOX !== undefined) return page.locator('[type=file]').setInputFiles(file);
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button('Open').click()]);
-      await chooser.setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) });
+      await chooser.setFiles(file);
     },
     async download() {
       if (FIREFOX !== undefined) return fileSavedBy(button('Download'));
