@@ -121,7 +121,8 @@ export class Expressions {
     const splat = constant.splat;
     const isInferred = type.kind === 'array' || (typing === 'given' && type.kind === 'vector');
     const args = (splat === undefined ? parts : [splat]).map((part, index) => {
-      const isExample = type.kind === 'array' && index === 0 && typing !== 'given';
+      // naga cannot convert an abstract array that is an element of another.
+      const isExample = type.kind === 'array' && ((index === 0 && typing !== 'given') || part.type.kind === 'array');
       return this.constant(part, type.isAggregate ? type.part(index).signed : signed, isExample ? 'exact' : 'given');
     });
     const node = call(isInferred ? types.inferred(type, signed) : types.of(type, signed), args);

@@ -1,3 +1,4 @@
+import * as naga from 'naga-wasm';
 import { afterAll, expect, test } from 'vitest';
 import { scalarLiteral } from '../../../../src/formats/wgsl/writer/literals.ts';
 import { Printer } from '../../../../src/formats/wgsl/writer/print.ts';
@@ -102,4 +103,12 @@ test("a fragment shader takes the vertex shader's struct only if it declared all
 
 test('a table that is indexed once needs no name', async () => {
   expect(await minified(compute('w[0] = T[w[1] % 3];', 'const T = array(5u, 7u, 9u);'))).toContain('=array(5u,7,9)[');
+});
+
+test('each row of a table has a type of its own, as naga needs', async () => {
+  const text = await minified(
+    compute('w[0] = T[w[1] % 2][w[2] % 2];', 'const T = array(array(5u, 7u), array(8u, 9u));'),
+  );
+  expect(text).toContain('array(array(5u,7),array(8u,9))');
+  naga.validate(naga.parseWgsl(text)).free();
 });
