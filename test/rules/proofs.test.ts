@@ -44,7 +44,7 @@ describe('the record', () => {
   });
 
   test('leaves out only the lowerings that the manual lists', () => {
-    const [sentence] = readFileSync('docs/architecture.md', 'utf8').match(/The lowerings of [^.]* are not proved/);
+    const [sentence] = readFileSync('docs/architecture.md', 'utf8').match(/The lowerings of [^.]*\sare\snot\sproved/);
     const listed = sentence.match(/(?<=`)\w+(?=`)/g);
     const unproved = RULES.filter(isUnprovable).map(({ search }) => search.op.name);
     expect(listed.sort()).toEqual(unproved.sort());
