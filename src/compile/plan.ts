@@ -174,7 +174,7 @@ function stepsFor(kit: Kit, options: OptimizeOptions, input: Shader | undefined)
     pipeline: [...shared, ...variant],
     shared,
     variant,
-    headStart: keep(HEAD_STARTS.get(first.pipeline) ?? []),
+    headStart: keep(HEAD_STARTS.get(tweaked) ?? []),
     deviations,
     isAsIs: tweaks.includes('as-is'),
     namesPasses: namesPasses(options.passes ?? ''),

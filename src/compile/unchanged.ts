@@ -32,7 +32,8 @@ export function unchanged(task: Task, obstacle: BurnishError): { output: Shader;
 
 /** Whether the plan wants SPIR-V left as it is, and asks nothing that stands in the way. */
 export function staysAsIs(task: Task): boolean {
-  return task.plan.isAsIs && task.from === 'spirv' && !task.plan.canonicalizeIds && demandOf(task) === undefined;
+  const { isAsIs, stripDebug, canonicalizeIds } = task.plan;
+  return isAsIs && task.from === 'spirv' && !stripDebug && !canonicalizeIds && demandOf(task) === undefined;
 }
 
 function demandOf({ from, to, plan }: Task): string | undefined {

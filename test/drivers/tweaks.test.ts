@@ -45,12 +45,33 @@ test('hoists more with more room', () => {
   expect(hoisted(['less-hoisting'])).toBeLessThan(hoisted([]));
 });
 
-test('as-is gives the input, unless something else is asked of it', () => {
+test('as-is gives the input, if that is sound', () => {
   expect(optimize(SHADER, { tweaks: ['as-is'] }).output).toEqual(new Uint8Array(SHADER));
-  expect(disassemble(optimize(SHADER, { tweaks: ['as-is'], to: 'spirv', stripDebug: true }).output)).not.toContain(
-    'OpName',
-  );
   expect(() => optimize(SHADER.subarray(0, -8), { tweaks: ['as-is'] })).toThrow();
+});
+
+const WITH_SECRETS = `#version 450
+  layout(constant_id = 0) const float secretScale = 3;
+  layout(location = 0) out float secretColour;
+  float secretHelper(float secretParam) { return secretParam * secretScale; } // A secret remark.
+  void main() { secretColour = secretHelper(gl_FragCoord.x); }`;
+
+test.each([
+  ['as-is', '-g'],
+  ['as-is', '-gVS'],
+  ['gentle', '-gVS'],
+] as const)('%s leaves no name or source of a %s build that is to be stripped', (name, flag) => {
+  const input = compileGlsl(WITH_SECRETS, 'frag', [flag]);
+  const { output } = optimize(input, { tweaks: [name], to: 'spirv', stripDebug: true });
+  expect([input, output].map((bytes) => Buffer.from(bytes).includes('secret'))).toEqual([true, false]);
+  expectValidSpirv(output);
+});
+
+test('as-is specializes, and does no more', () => {
+  const options = { tweaks: ['as-is'], to: 'spirv', specialize: { 0: 5 } } as const;
+  const text = disassemble(optimize(compileGlsl(WITH_SECRETS, 'frag'), options).output);
+  expect(text).not.toContain('OpSpecConstant');
+  expect(text).toContain('OpFunctionCall');
 });
 
 test.each([
