@@ -1,8 +1,7 @@
 /** Which of two compilations of a shader is the better, by whatever metrics the driver has. */
+import { OCCUPANCY } from '../stats/metrics.ts';
 import type { Metrics } from '../targets/target.ts';
 
-/** How many invocations run at once, and so hide each other's waits. */
-const OCCUPANCY = /^(threads|width)$|waves|warps|occupancy|subgroups-per/;
 const SPILLS = /spill/;
 const SCRATCH = /scratch|local-memory|stack-size/;
 const CYCLES = /cycles|cycle-count|latency/;

@@ -11,3 +11,6 @@ export interface ShaderStatistics {
   readonly compiledBy?: string;
   readonly metrics: Metrics;
 }
+
+/** The metrics that tell how many invocations run at once, as drivers name them. Only in these is more better. */
+export const OCCUPANCY = /^(threads|thread-count|width)$|dispatch-width|waves|warps|occupancy|subgroups-per/i;

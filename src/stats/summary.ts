@@ -1,5 +1,7 @@
 /** What happened to one metric: totals, who was helped and hurt, and whether that is more than chance. */
+
 import jStat from 'jstat';
+import { OCCUPANCY } from './metrics.ts';
 import { ascendingBy, medianOf } from './order.ts';
 import type { Series } from './pairing.ts';
 import { largestOf, meanOf, sizesOf, smallestOf, squaresAbout, sumAt, sumOf } from './samples.ts';
@@ -46,12 +48,11 @@ export interface Summary {
   readonly confidence?: Confidence;
 }
 
-const HIGHER_IS_BETTER = /^(threads|warps|width|(max[ _-]?)?waves)$/i;
 const FEWEST_FOR_SPREAD = 3;
 const FEWEST_FOR_INTERVAL = 4;
 
 export function summarize(metric: string, series: Series): Summary {
-  const higherIsBetter = HIGHER_IS_BETTER.test(metric);
+  const higherIsBetter = OCCUPANCY.test(metric);
   const { total, affected, risen, fallen } = tallyOf(series);
   const [helped, hurt] = higherIsBetter ? [risen, fallen] : [fallen, risen];
   const hasStatistics = !isSpillMetric(metric);
