@@ -14,9 +14,12 @@ import { DRIVER_DEFAULTS } from './flags.ts';
 import { log, printLine } from './terminal.ts';
 
 const APT = '/usr/bin/apt-get';
+const READY = 'ready: ';
 
-/** Starts each, since only that tells whether it can be used. */
-export async function listDrivers(rows = [{ name: INSTALLED, title: "This machine's GPU" }, ...GPUS]): Promise<void> {
+/** Starts each, since only that tells whether it can be used. Returns whether any can. */
+export async function listDrivers(
+  rows = [{ name: INSTALLED, title: "This machine's GPU" }, ...GPUS],
+): Promise<boolean> {
   const states = await Promise.all(rows.map(({ name }) => stateOf(name)));
   const [nameWidth, titleWidth] = (['name', 'title'] as const).map((column) =>
     Math.max(...rows.map((row) => row[column].length)),
@@ -24,6 +27,7 @@ export async function listDrivers(rows = [{ name: INSTALLED, title: "This machin
   for (const [index, { name, title }] of rows.entries())
     printLine(`${name.padEnd(nameWidth)}  ${title.padEnd(titleWidth)}  ${states[index]}`);
   if (!canInstall()) printLine(`\n${ELSEWHERE}.`);
+  return states.some((state) => state.startsWith(READY));
 }
 
 export async function installDrivers(names: string[], flags: Pick<InstallOptions, 'mirror' | 'update'>): Promise<void> {
@@ -42,7 +46,8 @@ export async function installDrivers(names: string[], flags: Pick<InstallOptions
   try {
     for (const architecture of new Set(gpus.map(({ architecture = own }) => architecture))) {
       const tree = Tree.in(places.cache, architecture);
-      await install(tree, own, options);
+      const wanted = gpus.filter((gpu) => (gpu.architecture ?? own) === architecture);
+      await install(tree, wanted, own, options);
       log(`The drivers are in ${tree.root}. Deleting that folder removes them.`);
     }
   } catch (error) {
@@ -52,7 +57,8 @@ export async function installDrivers(names: string[], flags: Pick<InstallOptions
   } finally {
     release();
   }
-  await listDrivers(gpus);
+  if (!(await listDrivers(gpus)))
+    throw new BurnishError("none of the drivers starts: 'burnish drivers install --update' fetches them anew");
 }
 
 function canInstall(): boolean {
@@ -61,7 +67,7 @@ function canInstall(): boolean {
 
 async function stateOf(name: string): Promise<string> {
   try {
-    return await withDrivers([name], DRIVER_DEFAULTS, async ([{ identity }]) => `ready: ${identity.description}`);
+    return await withDrivers([name], DRIVER_DEFAULTS, async ([{ identity }]) => READY + identity.description);
   } catch (error) {
     const [reason] = describeError(error).split('\n');
     return reason.replace(new RegExp(`^driver ${name}(:| is) `), '').replace(ELSEWHERE, 'not on this system');

@@ -5,7 +5,9 @@ export function addDrivers(program: Command): void {
   program
     .command('drivers')
     .description("list the GPU drivers that 'stats --driver' and 'opt --tune' can ask")
-    .action(async () => (await late()).listDrivers())
+    .action(async () => {
+      await (await late()).listDrivers();
+    })
     .command('install')
     .description("fetch Mesa's drivers from Debian and unpack them in the user's cache, with no need for root")
     .argument('[gpus...]', 'those that are needed (default: all that run without emulation)')

@@ -44,6 +44,9 @@ export class Apt {
       // Or root would hand the download to a user who cannot write here.
       'APT::Sandbox::User': 'root',
       'APT::Update::Error-Mode': 'any',
+      // Whatever the system allows its own sources.
+      'Acquire::AllowInsecureRepositories': false,
+      'APT::Get::AllowUnauthenticated': false,
       'Acquire::Languages': 'none',
       'Acquire::Retries': 3,
       'Debug::NoLocking': true,

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { hostname } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { makeTemporaryFolder } from '../../node/temporary.ts';
+import type { Gpu } from '../gpus.ts';
 import { Apt, type Archive, debianArchive } from './apt.ts';
 import { type Architecture, Tree } from './folders.ts';
 import { Workshop } from './workshop.ts';
@@ -25,8 +26,14 @@ export interface InstallOptions {
   log(message: string): void;
 }
 
-export async function install(tree: Tree, own: Architecture, options: InstallOptions): Promise<void> {
-  const needsMesa = options.update || !existsSync(tree.root);
+/** Also where a part of what `gpus` need has been deleted. */
+export async function install(
+  tree: Tree,
+  gpus: readonly Gpu[],
+  own: Architecture,
+  options: InstallOptions,
+): Promise<void> {
+  const needsMesa = options.update || !gpus.every((gpu) => tree.has(gpu));
   mkdirSync(dirname(tree.root), { recursive: true });
   const folder = makeTemporaryFolder(dirname(tree.root), hostname());
   try {
