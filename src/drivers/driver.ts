@@ -19,9 +19,9 @@ export interface DriverOptions {
   schedule<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
-/** The variables by which drivers are told to compile differently. */
+/** The variables by which drivers are told to compile differently. Those of Mesa's driconf are in lower case. */
 const DRIVER_SETTING =
-  /^(ACO|AGX|AMD|AMDGPU|ANV|ASAHI|FD|HK|INTEL|IR3|MESA|NAK|NIR|NOUVEAU|NVK|PAN|RADV|TU|V3D|VK|__GL)/;
+  /^(ACO|AGX|AMD|AMDGPU|ANV|ASAHI|FD|HK|INTEL|IR3|MESA|NAK|NIR|NOUVEAU|NVK|PAN|RADV|TU|V3D|VK|__GL)/i;
 
 export class Driver {
   readonly name: string;

@@ -85,7 +85,7 @@ describe.runIf(process.platform === 'linux')('with a mock driver', () => {
       return compilations().length - before;
     };
     expect([asked(), asked(), asked('--no-driver-cache'), asked('', 'MOCK_VERSION=2')]).toEqual([1, 0, 1, 1]);
-    expect(asked('', 'RADV_DEBUG=llvm')).toBe(1);
+    expect([asked('', 'RADV_DEBUG=llvm'), asked('', 'radv_invariant_geom=true')]).toEqual([1, 1]);
     for (const name of list('cache')) writeFileSync(path(`cache/${name}`), 'burnish-cache 1 ');
     expect([asked(), asked()]).toEqual([1, 0]);
   });

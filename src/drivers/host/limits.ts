@@ -11,13 +11,16 @@ const LEAST_IDLE_SECONDS = 5;
 
 export function withinLimits<Result>({ seconds, megabytes }: Settings, work: () => Promise<Result>): Promise<Result> {
   const idleSeconds = Math.max(seconds, LEAST_IDLE_SECONDS);
-  const start = clocks();
+  const start = cpuSeconds();
   let lastBusy = start;
+  // By the clock, a run that was suspended for a while would look idle.
+  let idleLooks = 0;
   const excess = (): string | undefined => {
-    const now = clocks();
-    if (now.cpu - lastBusy.cpu > idleSeconds * IDLE_SHARE) lastBusy = now;
-    if (now.cpu - start.cpu > seconds) return `stopped after ${seconds} s of CPU time`;
-    if (now.wall - lastBusy.wall > idleSeconds) return `stopped after ${idleSeconds} s of doing nothing`;
+    const now = cpuSeconds();
+    idleLooks++;
+    if (now - lastBusy > idleSeconds * IDLE_SHARE) [lastBusy, idleLooks] = [now, 0];
+    if (now - start > seconds) return `stopped after ${seconds} s of CPU time`;
+    if (idleLooks * WATCH_MILLISECONDS > idleSeconds * 1000) return `stopped after ${idleSeconds} s of doing nothing`;
     return megabytesInUse() > megabytes ? `stopped at over ${megabytes} MB of memory` : undefined;
   };
   return new Promise((resolve, reject) => {
@@ -34,7 +37,7 @@ export function megabytesInUse(): number {
   return process.memoryUsage.rss() / 2 ** 20;
 }
 
-function clocks(): { cpu: number; wall: number } {
+function cpuSeconds(): number {
   const { user, system } = process.cpuUsage();
-  return { cpu: (user + system) / 1e6, wall: process.uptime() };
+  return (user + system) / 1e6;
 }
