@@ -24,6 +24,8 @@ const TAB = 'burnish-playground-tab';
 export class Drafts {
   private readonly store = createStore('burnish-playground', 'drafts');
   private readonly tab = identifyTab();
+  /** Those that the browser has refused, or not yet taken. They last as long as the page. */
+  private readonly unsaved = new Map<string, KeptDraft>();
 
   newKey(): string {
     return `${this.tab}/${randomName()}`;
@@ -34,21 +36,40 @@ export class Drafts {
   }
 
   async save({ key, session }: Draft): Promise<void> {
-    await set(key, { version: VERSION, savedAt: Date.now(), session }, this.store);
+    const draft = { key, session, savedAt: Date.now() };
+    this.unsaved.set(key, draft);
+    await set(key, { version: VERSION, savedAt: draft.savedAt, session }, this.store);
+    if (this.unsaved.get(key) === draft) this.unsaved.delete(key);
   }
 
   async load(key: string): Promise<KeptDraft | undefined> {
-    return draftIn(key, await get(key, this.store));
+    return this.unsaved.get(key) ?? draftIn(key, await unlessBlocked(() => get(key, this.store)));
   }
 
   /** The newest first. */
   async list(): Promise<KeptDraft[]> {
-    const all = await entries<string>(this.store);
-    return all.flatMap(([key, value]) => draftIn(key, value) ?? []).sort((a, b) => b.savedAt - a.savedAt);
+    const all = (await unlessBlocked(() => entries<string>(this.store))) ?? [];
+    const stored = all.filter(([key]) => !this.unsaved.has(key)).flatMap(([key, value]) => draftIn(key, value) ?? []);
+    return [...stored, ...this.unsaved.values()].sort((a, b) => b.savedAt - a.savedAt);
   }
 
   async delete(key: string): Promise<void> {
-    await del(key, this.store);
+    this.unsaved.delete(key);
+    await unlessBlocked(() => del(key, this.store));
+  }
+
+  /** What leaving the page would lose. */
+  atRisk(): Draft[] {
+    return [...this.unsaved.values()];
+  }
+}
+
+/** Storage that is blocked holds nothing. Only a save tells the user of it. */
+async function unlessBlocked<T>(access: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return await access();
+  } catch {
+    return undefined;
   }
 }
 
@@ -57,10 +78,14 @@ function draftIn(key: string, value: unknown): KeptDraft | undefined {
   return v.is(STORED, value) ? { key, savedAt: value.savedAt, session: value.session } : undefined;
 }
 
-/** A name that lasts through a reload. It is stored only between pages, or a duplicate of the tab would inherit it. */
+/**
+ * A name that lasts through a reload, and no further: a duplicate of the tab inherits `sessionStorage`, even while it
+ * shows another page.
+ */
 function identifyTab(): string {
   try {
-    const name = sessionStorage.getItem(TAB) ?? randomName();
+    const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+    const name = (arrival?.type === 'reload' && sessionStorage.getItem(TAB)) || randomName();
     sessionStorage.removeItem(TAB);
     addEventListener('pagehide', () => sessionStorage.setItem(TAB, name));
     addEventListener('pageshow', () => sessionStorage.removeItem(TAB));

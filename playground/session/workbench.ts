@@ -29,19 +29,19 @@ export class Workbench {
   readonly drafts = new Drafts();
   state: PageState = this.firstExample();
   onChange = (): void => {};
-  /** The last draft given to the browser, until that has taken it. */
-  private unsaved: Draft | undefined;
+  /** Why the last save failed. It stays up through an edit, or the page would jump at each key. */
+  private refusal: Notice | undefined;
 
   async start(): Promise<void> {
     if (history.state === null) {
-      const [latest] = await this.drafts.list().catch(() => []);
+      const [latest] = await this.drafts.list();
       this.state = latest ?? this.state;
     }
     await this.followHistory();
     addEventListener('popstate', () => this.followHistory());
-    // A later page of this tab may have changed the draft while the browser kept this one frozen.
-    addEventListener('pageshow', ({ persisted }) => persisted && !this.unsaved && this.followHistory());
-    addEventListener('beforeunload', (event) => this.unsaved && isWork(this.unsaved.session) && event.preventDefault());
+    addEventListener('beforeunload', (event) => {
+      if (this.drafts.atRisk().some(({ session }) => isWork(session))) event.preventDefault();
+    });
   }
 
   change(changes: Partial<Session>): void {
@@ -109,18 +109,19 @@ export class Workbench {
   private keep(draft: Draft, method: 'pushState' | 'replaceState'): void {
     if (location.hash !== '' || history.state?.draft !== draft.key)
       history[method]({ draft: draft.key }, '', addressWithoutLink());
-    this.show(draft);
+    this.show({ ...draft, notice: this.refusal });
     this.save(draft);
   }
 
   private async save(draft: Draft): Promise<void> {
-    this.unsaved = draft;
     try {
       await this.drafts.save(draft);
-      if (this.unsaved === draft) this.unsaved = undefined;
+      this.refusal = undefined;
     } catch (error) {
+      if (!isWork(draft.session)) return;
       const text = `This browser does not keep your work (${messageOf(error)}). Share makes a link that does.`;
-      if (isWork(draft.session)) this.tell({ ...this.state.notice, kind: 'error', text });
+      this.refusal = { kind: 'error', text };
+      this.tell({ ...this.state.notice, ...this.refusal });
     }
   }
 
@@ -144,13 +145,8 @@ export class Workbench {
 
   /** A draft that is not there was never changed from the first example, or has been deleted. */
   private async draftNamed(key: string | undefined): Promise<Draft> {
-    const { key: present, session } = this.state;
-    try {
-      if (key !== undefined) return (await this.drafts.load(key)) ?? this.firstExample();
-    } catch {
-      // With no storage, what is on the page is all there is.
-    }
-    return { key: present, session };
+    if (key === undefined) return { key: this.state.key, session: this.state.session };
+    return (await this.drafts.load(key)) ?? this.firstExample();
   }
 }
 

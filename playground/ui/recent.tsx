@@ -12,7 +12,7 @@ export function Recent({ workbench }: { readonly workbench: Workbench }): VNode 
   const dialog = useRef<HTMLDialogElement>(null);
   const [drafts, setDrafts] = useState<readonly KeptDraft[]>([]);
   const refresh = async (): Promise<void> =>
-    setDrafts((await workbench.drafts.list().catch(() => [])).filter(({ session }) => isWork(session)));
+    setDrafts((await workbench.drafts.list()).filter(({ session }) => isWork(session)));
   const show = (): Promise<void> => refresh().then(() => dialog.current?.showModal());
   return (
     <>

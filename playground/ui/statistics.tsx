@@ -30,7 +30,10 @@ export function Statistics({ result: { run, sizes } }: { readonly result: Result
       </p>
       <h3>Estimates for all targets</h3>
       <Targets run={run} />
-      <p class="aside">Estimates come from a model of the GPU, not from its driver. Compare along a row.</p>
+      <p class="aside">
+        Estimates come from a model of the GPU, not from its driver. Compare along a row. A driver optimizes too, so a
+        small shader often ends as the same machine code either way.
+      </p>
     </>
   );
 }

@@ -20,14 +20,14 @@ async function recent({ page, button }) {
 
 describe('work', () => {
   test('the shader and the settings outlast a reload, and leaving the page', async () => {
-    const { page, source, menu, type } = await visit();
+    const { page, source, menu, type, reload } = await visit();
     await type(scaling('2.0'));
     await menu('Float mode').selectOption('Fast');
     const toPlayground = page.getByRole('link', { name: 'Playground', exact: true });
     // Playwright's own way waits for a load, which a page that was kept frozen does not have.
     const go = (steps) => page.evaluate((count) => void setTimeout(() => history.go(count)), steps);
     for (const travel of [
-      () => page.reload(),
+      reload,
       () => page.goto(`${SITE}manual/index.html`).then(() => toPlayground.click()),
       async () => {
         await go(-1);
@@ -42,9 +42,9 @@ describe('work', () => {
   });
 
   test('a shared shader that was changed outlasts a reload', LONG, async () => {
-    const { page, source, menu } = await visit({ fragment: await linkTo(scaling('3.0')) });
+    const { source, menu, reload } = await visit({ fragment: await linkTo(scaling('3.0')) });
     await menu('Pipeline').selectOption('-Os');
-    await page.reload();
+    await reload();
     await shows(source, '(3.0)');
     expect(await menu('Pipeline').inputValue()).toBe('-Os');
   });
@@ -72,7 +72,7 @@ describe('work', () => {
       await shows(source, '(2.0)');
     }
 
-    await page.reload();
+    await site.reload();
     const bytes = `${SPIRV.length.toLocaleString('en')} bytes`;
     expect((await recent(site)).sort()).toEqual([bytes, scaling('2.0'), scaling('3.0'), scaling('4.0')]);
     await button('Recent').click();
@@ -98,12 +98,36 @@ describe('work', () => {
     await shows(second.source, '(2.0)');
     const tabs = Object.entries({ a: first, b: second });
     for (const [letter, { source }] of [...tabs, ...tabs]) await source.press(letter);
-    for (const [letter, { page, source }] of tabs) {
-      await page.reload();
+    for (const [letter, { source, reload }] of tabs) {
+      await reload();
       await shows(source, letter + letter);
       await source.press(letter);
     }
     await eventually(() => recent(first)).toEqual([expect.stringContaining('bbb'), expect.stringContaining('aa')]);
+  });
+
+  test('a tab that was duplicated on another page harms no other', LONG, async () => {
+    const first = await visit();
+    await first.type(scaling('2.0'));
+    await eventually(first.mayLeave).toBe(true);
+    await first.page.goto(`${SITE}manual/index.html`);
+    const [tab] = await Promise.all([
+      first.page.context().waitForEvent('page'),
+      first.page.evaluate(() => void open(location.href)),
+    ]);
+    const tabs = Object.entries({ q: first, z: partsOf(tab) });
+    for (const [, { page, source }] of tabs) {
+      await page.getByRole('link', { name: 'Playground', exact: true }).click();
+      await shows(source, '(2.0)');
+    }
+    for (const [letter, { source, mayLeave }] of tabs) {
+      await source.press(letter);
+      await eventually(mayLeave).toBe(true);
+    }
+    for (const [letter, { source, reload }] of tabs) {
+      await reload();
+      await shows(source, letter);
+    }
   });
 
   test('a draft of version 1 still opens, and one of a later version is left alone', LONG, async () => {
@@ -128,19 +152,28 @@ describe('work', () => {
     expect(await passList.inputValue()).toBe('cse,dce');
   });
 
-  test('a browser that will not store it says so, and asks before leaving', LONG, async () => {
-    const { page, notice, output, type } = await visit();
-    await page.evaluate(() => {
-      IDBObjectStore.prototype.put = () => {
-        throw new DOMException('the disk is full', 'QuotaExceededError');
-      };
-    });
-    await type(scaling('2.0'));
-    await shows(notice, 'does not keep your work (the disk is full)');
-    await shows(output, 'x');
-    const mayLeave = await page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })));
-    expect(mayLeave).toBe(false);
-  });
+  test.each([
+    ['full', 'IDBObjectStore.prototype.put'],
+    ['blocked', 'IDBFactory.prototype.open'],
+  ])(
+    'with storage that is %s, the page says so, holds the work, and asks before leaving',
+    LONG,
+    async (why, method) => {
+      const site = await visit();
+      const { page, source, notice, output, menu, type, reload, mayLeave } = site;
+      await page.addInitScript(`${method} = () => { throw new DOMException('${why}'); };`);
+      await reload();
+      await type(scaling('2.0'));
+      await shows(notice, `does not keep your work (${why})`);
+      await shows(output, 'x');
+      await menu('Example').selectOption({ index: 1 });
+      await shows(source, 'Material');
+      expect(await mayLeave()).toBe(false);
+      expect(await recent(site)).toEqual([scaling('2.0')]);
+      await page.goBack();
+      await shows(source, '(2.0)');
+    },
+  );
 });
 
 describe('links', () => {

@@ -173,13 +173,13 @@ describe('what goes wrong', LONG, () => {
   });
 
   test('a GPU that hangs holds up nothing, and costs no work', CHROMIUM_ONLY, async () => {
-    const { page, source, output, type, draws, workers } = await visitPicture();
+    const { page, source, output, type, draws, workers, reload } = await visitPicture();
     const [worker] = workers('picture');
     await worker.evaluate('WebGLRenderingContext.prototype.readPixels = () => { console.log("hung"); for (;;); }; 0');
     await Promise.all([page.waitForEvent('console', (line) => line.text() === 'hung'), type(webgl('vec4(uv, uv)'))]);
     await shows(output, 'uv');
     await draws(webgl('vec4(0.2)'), [51, 51, 51]);
-    await page.reload();
+    await reload();
     await shows(source, 'vec4(0.2)');
   });
 });

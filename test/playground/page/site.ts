@@ -50,6 +50,7 @@ export function partsOf(page) {
     await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
     await page.keyboard.press('ControlOrMeta+v');
   };
+  const mayLeave = () => page.evaluate(() => dispatchEvent(new Event('beforeunload', { cancelable: true })));
   return {
     page,
     source,
@@ -75,6 +76,12 @@ export function partsOf(page) {
       await page.keyboard.insertText(text);
     },
     paste,
+    mayLeave,
+    /** Until the draft is stored the page asks before leaving, and Playwright would leave all the same. */
+    async reload() {
+      await eventually(mayLeave).toBe(true);
+      await page.reload();
+    },
     async pick(name, content) {
       const file = { name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) };
       // There, a test that opens the chooser many times stalls.
