@@ -54,6 +54,8 @@ async function startFirefox(options: LaunchOptions): Promise<Browser> {
     'webgl.force-enabled': true,
     'dom.webgpu.enabled': true,
     'gfx.webgpu.ignore-blocklist': true,
+    // Playwright does not support a page that Back restores frozen, and turns that cache off in Chromium itself.
+    'browser.sessionhistory.max_total_viewers': 0,
   };
   // With no display it has neither WebGL nor WebGPU.
   return firefox.launch({ channel: 'moz-firefox', firefoxUserPrefs, headless: false, ...options });
