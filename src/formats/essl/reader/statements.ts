@@ -86,6 +86,7 @@ export class BodyParser {
     if (token.kind !== 'name') return false;
     const meaning = cx.lookUp(token.text);
     if (meaning !== undefined) return meaning.kind === 'type' && !this.seesConstructor();
+    if (cx.sees('return') || cx.sees('do')) return false;
     // Two names in a row are a declaration, though the type may be unknown.
     return cx.sees('precision') || cx.sees('struct') || seesQualifier(cx) || cx.peek().kind === 'name';
   }
@@ -226,7 +227,7 @@ export class BodyParser {
     const declared: Statement[] = [];
     this.statement(this.seesDeclaration() ? declared : body);
     for (const statement of declared) {
-      if (statement.kind !== 'declare') continue;
+      if (statement.kind !== 'declare') throw new Error(`a ${statement.kind} was taken for a declaration`);
       const { variable, value } = statement;
       before.push({ ...statement, value: undefined });
       if (value !== undefined) body.push({ kind: 'evaluate', value: setting(variable, value) });

@@ -155,3 +155,19 @@ test('only the functions that main reaches become IR', () => {
   const { functions } = read('void a() {} void b() { a(); } void c() { b(); } void main() { b(); }');
   expect(functions.map(({ name }) => name)).toEqual(['a', 'b', 'main']);
 });
+
+test('a case may start with a keyword and a name, as a declaration starts with two names', () => {
+  const shader = (start, end) => `#version 300 es
+    precision highp float;
+    uniform int n;
+    out vec4 o;
+    float pick(float a) {
+      switch (n) {
+        case 0: ${start} return a; ${end}
+        case 1: ${start} do a *= 2.0; while (a < 0.0); ${end}
+      }
+      return -a;
+    }
+    void main() { o = vec4(pick(float(n))); }`;
+  expect(printModule(read(shader('', '')))).toBe(printModule(read(shader('{', '}'))));
+});
