@@ -55,9 +55,16 @@ export class Spread {
 
   /** Whether something reached reads through it. Such a reader is not told when the access gets another base. */
   private leadsToReached(access: Instruction): boolean {
-    for (let use = access.firstUse; use !== undefined; use = use.next)
-      if (use.user.op === Op.Access ? this.leadsToReached(use.user) : this.reached.has(use.user)) return true;
+    for (let use = access.firstUse; use !== undefined; use = use.next) if (this.isReader(use.user)) return true;
     return false;
+  }
+
+  private isReader(user: Instruction): boolean {
+    if (user.op === Op.Access) return this.leadsToReached(user);
+    const [destination] = user.operands;
+    return user.op === Op.Copy
+      ? this.reached.has(destination) || this.reached.has(rootOf(destination))
+      : this.reached.has(user);
   }
 
   private renew(value: Value): void {

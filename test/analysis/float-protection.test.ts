@@ -157,6 +157,29 @@ test('protection follows an access to its new variable', () => {
   expect(named.product.has(Flag.KeepSpecials)).toBe(true);
 });
 
+test('it follows a copy from that access too', () => {
+  const module = parse(`fn f(%x: f32, %i: i32) {
+    %old = var function array<f32, 4>
+    %new = var function array<f32, 4>
+    %tested = var function f32
+    %product = fmul %x, 0.0
+    %first = access %new, 0
+    store %first, %product
+    %p = access %old, %i
+    copy %tested, %p
+    %a = load %tested
+    %r = is_nan %a
+    return }`);
+  const named = {};
+  walkModule(module, (inst) => Object.assign(named, { [inst.name]: inst }));
+  module.editor.attach();
+  const protection = new FloatProtection(module);
+  protection.update();
+  named.p.setOperand(0, named.new);
+  protection.update();
+  expect(named.product.has(Flag.KeepSpecials)).toBe(true);
+});
+
 test('a comparison that comes to compare a place with itself is protected from then on', () => {
   const module = parse(`fn f(%x: f32, %i: i32, %j: i32) {
     %v = var function array<f32, 4>
