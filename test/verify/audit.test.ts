@@ -118,3 +118,12 @@ describe('promises', () => {
     expectSame(product('!relaxed'), product(''));
   });
 });
+
+test('a plain store beside an atomic may be split into lanes', () => {
+  const shader = (store) =>
+    compute(`%lane = access %pair, 0, 1\n ${store}\n %old = atomic_iadd %lane, 1, 0, 0`, {
+      globals: `struct Pair @Block { both: i32x2 @Offset(0) }
+        %pair = var ssbo Pair @DescriptorSet(0) @Binding(1)`,
+    });
+  expectSame(shader('%both = access %pair, 0\n store<2> %both, i32x2(0)'), shader('store %lane, 0'));
+});

@@ -15,6 +15,7 @@ import { isDescriptorArray } from '../../ir/pointers.ts';
 import type { Mode } from '../../ir/types.ts';
 import { Flag, type Value } from '../../ir/value.ts';
 import type { Invocation, Step, Stepper } from '../interpreter/invocation.ts';
+import type { Pointer } from '../interpreter/memory.ts';
 import type { Program } from '../interpreter/program.ts';
 import type { Subject } from '../interpreter/run.ts';
 import { pointerFrom } from '../interpreter/semantics/memory.ts';
@@ -203,19 +204,27 @@ function accessNote(inst: Instruction): Note | undefined {
     ledger.separate(invocation);
     const ordering = Op.ATOMICS.has(op) ? ATOMIC | ofOrdering(args[1], args[2]) : 0;
     for (const { target, at, verb, asked } of targets) {
-      const place = placeOf(target, args[at], invocation);
-      if (place !== undefined) ledger.noteAccess(`the ${verb} of ${place}`, asked | ordering);
-      else if (ordering !== 0) ledger.noteAccess(`${op.name} in ${target.type.mode} memory`, ordering);
+      const places = placesOf(target, args[at], invocation, op === Op.Store ? inst.literals[0] : undefined);
+      for (const place of places) ledger.noteAccess(`the ${verb} of ${place}`, asked | ordering);
+      if (places.length === 0 && ordering !== 0)
+        ledger.noteAccess(`${op.name} in ${target.type.mode} memory`, ordering);
     }
   };
 }
 
-/** Undefined where the two shaders have no name for it in common. */
-function placeOf({ type }: Value, data: Data, invocation: Invocation): string | undefined {
-  if (type.isHandle) return invocation.run.storage.handleName(data);
-  const { memory, address, isValid } = pointerFrom(data, type, invocation);
-  if (!memory.isExternal || !isValid) return undefined;
-  return invocation.run.storage.placeName(memory, address);
+/** Each scalar, since either shader may access them one by one. None where the two have no name for it in common. */
+function placesOf({ type }: Value, data: Data, invocation: Invocation, writeMask: number | undefined): string[] {
+  const { storage } = invocation.run;
+  if (type.isHandle) return [storage.handleName(data)];
+  const pointer = pointerFrom(data, type, invocation);
+  if (!pointer.memory.isExternal || !pointer.isValid) return [];
+  const scalars = scalarsAt(pointer).filter((_, lane) => writeMask === undefined || (writeMask >> lane) & 1);
+  return scalars.map(({ memory, address }) => storage.placeName(memory, address));
+}
+
+function scalarsAt(pointer: Pointer): Pointer[] {
+  const { count } = pointer.layout;
+  return count > 0 ? Array.from({ length: count }, (_, index) => scalarsAt(pointer.part(index))).flat() : [pointer];
 }
 
 function computationNote(inst: Instruction, precisions: Guarantees): Note | undefined {
