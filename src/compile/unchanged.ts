@@ -2,7 +2,6 @@
 
 import { FORMATS, type Shader, textOf } from '../formats/detect.ts';
 import { versionOf } from '../formats/spirv/binary.ts';
-import { withoutDebugInfo } from '../formats/spirv/strip-debug.ts';
 import { BurnishError } from '../ir/error.ts';
 import { codecFor } from './kits/kit.ts';
 import type { Task } from './plan.ts';
@@ -17,7 +16,7 @@ export function unchanged(task: Task, obstacle: BurnishError): { output: Shader;
   };
   const demand = demandOf(task);
   if (demand !== undefined) refuse(demand);
-  const { source } = codecFor(plan.kit, from);
+  const { source, stripDebug } = codecFor(plan.kit, from);
   if (plan.minify && source !== undefined) {
     const warning = `written unchanged: ${obstacle.reason} (only comments and spaces were taken out)`;
     return { output: source.strip(textOf(input), plan.file), warnings: [warning] };
@@ -26,7 +25,7 @@ export function unchanged(task: Task, obstacle: BurnishError): { output: Shader;
   if (typeof input === 'string' || from !== 'spirv') return { output: textOf(input), warnings };
   if (plan.targetEnv !== undefined) checkVersion(versionOf(input), plan.targetEnv, plan.file);
   if (!plan.stripDebug) return { output: new Uint8Array(input), warnings };
-  const output = withoutDebugInfo(input) ?? refuse('strip debug information');
+  const output = stripDebug?.(input) ?? refuse('strip debug information');
   return { output, warnings: [`${warnings[0]} (only debug information was taken out)`] };
 }
 

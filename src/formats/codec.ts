@@ -21,6 +21,8 @@ export interface Codec<Output extends Shader = Shader> {
   readonly legalize: Pipeline;
   /** Those that it can be written from, besides the plain one. */
   readonly dialects: readonly Dialect[];
+  /** For a module that cannot be read. Undefined if that cannot be done. */
+  stripDebug?(input: Uint8Array): Uint8Array | undefined;
   /** For a language that people write. */
   readonly source?: Source;
   /** For a language whose text is not taken to be all there is. `optimizer` gets the parts that are known. */

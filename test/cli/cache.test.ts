@@ -129,7 +129,7 @@ test('a module that is too new is copied with a warning each time, unless a flag
     expect([status, read(`${output}/a.spv`), read(`${output}/new.spv`)]).toEqual([0, OPTIMIZED, future]);
     expect(stderr).toContain('new.spv: warning: written unchanged: unknown Capability 60000');
   }
-  const { status, stderr } = burnish('opt in -o stripped --cache c --strip-debug');
+  const { status, stderr } = burnish('opt in -o stripped --cache c --strip-nonsemantic');
   expect([status, list('stripped')]).toEqual([1, ['a.spv']]);
-  expect(stderr).toContain('new.spv: word 5: cannot strip debug information: unknown Capability 60000');
+  expect(stderr).toContain('new.spv: word 5: cannot strip non-semantic information: unknown Capability 60000');
 });
