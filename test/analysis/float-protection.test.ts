@@ -135,7 +135,10 @@ test('an invariant member leaves the others free', () => {
   );
 });
 
-test('protection follows an access to its new variable', () => {
+test.each([
+  ['loaded', '%a = load %p'],
+  ['copied', '%tested = var function f32\n copy %tested, %p\n %a = load %tested'],
+])('protection follows an access that is %s to its new variable', (_, reading) => {
   const module = parse(`fn f(%x: f32, %i: i32) {
     %old = var function array<f32, 4>
     %new = var function array<f32, 4>
@@ -143,7 +146,7 @@ test('protection follows an access to its new variable', () => {
     %first = access %new, 0
     store %first, %product
     %p = access %old, %i
-    %a = load %p
+    ${reading}
     %r = is_nan %a
     return }`);
   const named = {};
@@ -152,29 +155,6 @@ test('protection follows an access to its new variable', () => {
   const protection = new FloatProtection(module);
   protection.update();
   expect(named.product.has(Flag.KeepSpecials)).toBe(false);
-  named.p.setOperand(0, named.new);
-  protection.update();
-  expect(named.product.has(Flag.KeepSpecials)).toBe(true);
-});
-
-test('it follows a copy from that access too', () => {
-  const module = parse(`fn f(%x: f32, %i: i32) {
-    %old = var function array<f32, 4>
-    %new = var function array<f32, 4>
-    %tested = var function f32
-    %product = fmul %x, 0.0
-    %first = access %new, 0
-    store %first, %product
-    %p = access %old, %i
-    copy %tested, %p
-    %a = load %tested
-    %r = is_nan %a
-    return }`);
-  const named = {};
-  walkModule(module, (inst) => Object.assign(named, { [inst.name]: inst }));
-  module.editor.attach();
-  const protection = new FloatProtection(module);
-  protection.update();
   named.p.setOperand(0, named.new);
   protection.update();
   expect(named.product.has(Flag.KeepSpecials)).toBe(true);

@@ -67,6 +67,7 @@ class Shrinker {
     if (channels >= texel.type.lanes || !isTransparent(write)) return;
     write.setOperand(2, this.rewriter.buildBefore(write, this.subset(texel, lanesIn((1 << channels) - 1))));
     this.rewriter.module.editor.eraseIfUnused(texel);
+    this.rewriter.progress = true;
   }
 
   run(func: Func, mayGrow: boolean): boolean {

@@ -59,6 +59,10 @@ test('trims a texel to its format only on request', () => {
     before: shader('Rg8Snorm', whole),
     after: shader('Rg8Snorm', '%w = shuffle<0, 1> %v, %v\n image_write %h, %at, %w'),
   });
+  expectRewrite(trimming, {
+    before: shader('Rg8Snorm', 'image_write %h, %at, f32x4(0.5)'),
+    after: shader('Rg8Snorm', 'image_write %h, %at, f32x2(0.5)'),
+  });
   expectUnchanged(trimming, shader('Rgb10A2', whole));
   expectUnchanged(shrinkVectors, shader('Rg8Snorm', whole));
 });
