@@ -30,7 +30,7 @@ export function operation(inst: Instruction, from: Expressions): Expression {
     case Op.Extract:
       return from.part(from.operand(inst, 0), first.type, literals);
     case Op.ExtractDynamic:
-      return from.part(from.operand(inst, 0), first.type, [operands[1]]);
+      return from.part(indexable(first, from.operand(inst, 0)), first.type, [operands[1]]);
     case Op.Shuffle:
       return swizzle(from.operand(inst, 0), literals);
     case Op.Construct:
@@ -127,4 +127,12 @@ function infixed(inst: Instruction, operator: string, a: Expression, b: Expressi
   if (subtrahend !== undefined) return binary(a, '-', from.of(subtrahend, from.isSigned(inst)));
   // The order of `&&` says what is evaluated.
   return commutes(op) && type.kind !== 'bool' ? commuted(a, operator, b) : binary(a, operator, b);
+}
+
+/** Compilers refuse a run-time index into a fragment's output, but not into a swizzle of it. */
+function indexable(vector: Value, spelled: Expression): Expression {
+  let source = vector;
+  while (source.op === Op.Extract) [source] = (source as Instruction).operands;
+  const isOutput = source.op === Op.Load && (source as Instruction).operands[0].type.mode === 'out';
+  return isOutput ? swizzle(spelled, [0, 1, 2, 3].slice(0, vector.type.lanes)) : spelled;
 }

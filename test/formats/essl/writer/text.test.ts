@@ -149,6 +149,11 @@ describe("a derivative's operand", () => {
   });
 });
 
+test('an output is not indexed at run time, where the source indexed a copy', () => {
+  const body = 'for (int i = 0; i < n; i++) { vec4 copy = o; o.x = copy[n & 3] + u; }';
+  expect(written(in300(body))).toContain('o.xyzw[');
+});
+
 describe('cases that fall through', () => {
   const switching = (cases: string) =>
     mainOf(written(in300(`float a = u; switch (n & 7) { ${cases} } o = vec4(a);`), SMALL));
