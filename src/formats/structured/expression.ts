@@ -54,6 +54,8 @@ export interface Shorthand extends Node {
   readonly kind: 'shorthand';
   readonly type: Phrase;
   readonly word: Word;
+  /** If an array's element gets a name, the type is spelled out: naga would infer another. */
+  readonly element: Phrase | undefined;
 }
 
 export interface Call extends Node {
@@ -106,8 +108,8 @@ export function word(text: string, template: readonly Expression[] = NONE): Word
   return { kind: 'word', isStatic: true, text, template };
 }
 
-export function shorthand(type: Phrase, text: string): Shorthand {
-  return { kind: 'shorthand', isStatic: true, type, word: word(text) };
+export function shorthand(type: Phrase, text: string, element?: Phrase): Shorthand {
+  return { kind: 'shorthand', isStatic: true, type, word: word(text), element };
 }
 
 /** A string names a built-in function. */

@@ -35,7 +35,8 @@ type Spelled = Exclude<Expression, Phrase | Shorthand>;
 /** What stands in the text for an expression, after `declarePhrases`. */
 export function settled(node: Expression): Spelled {
   if (node.kind === 'phrase') return node.name ?? settled(node.value);
-  return node.kind === 'shorthand' ? (node.type.name ?? node.word) : node;
+  if (node.kind !== 'shorthand') return node;
+  return node.element?.name === undefined ? (node.type.name ?? node.word) : settled(node.type);
 }
 
 /** By the serial of each phrase. */

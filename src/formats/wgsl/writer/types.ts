@@ -65,7 +65,9 @@ export class Types {
   inferred(type: Type, signed: boolean): Expression {
     const full = this.of(type, signed);
     if (full.kind !== 'phrase' || type.kind === 'struct') return full;
-    return type.kind === 'array' ? shorthand(full, 'array') : this.names.minify ? shorthand(full, shapeOf(type)) : full;
+    if (type.kind !== 'array') return this.names.minify ? shorthand(full, shapeOf(type)) : full;
+    const element = this.of(type.element);
+    return shorthand(full, 'array', element.kind === 'phrase' ? element : undefined);
   }
 
   member(struct: Type, index: number): string {

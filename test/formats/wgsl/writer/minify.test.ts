@@ -112,3 +112,14 @@ test('each row of a table has a type of its own, as naga needs', async () => {
   expect(text).toContain('array(array(5u,7),array(8u,9))');
   naga.validate(naga.parseWgsl(text)).free();
 });
+
+test('an array of an alias says its type, which naga would infer otherwise', async () => {
+  const body = `var rows = array(vec3u(24), vec3u(5, 256, 2));
+    for (var i = 0u; i < w[3]; i++) {
+      w[i] = rows[w[1] % 2][w[2] % 3] + dot(vec3u(i), vec3u(w[4], w[5], i)) + dot(vec3u(w[6]), vec3u(w[7], i, w[8]));
+      if w[9] > i { rows = array(vec3u(9, 1, 3), vec3u(5)); }
+    }`;
+  const text = await minified(compute(body));
+  expect(text).toMatch(/alias \w=vec3u;/);
+  naga.validate(naga.parseWgsl(text)).free();
+});
